@@ -1,0 +1,1 @@
+"""The rules engine: one folder a game, each behind the interface in `api`."""

@@ -1,0 +1,57 @@
+"""A game's cards. A card is its place in sort order, a set of cards a bit mask, a deck a byte a card."""
+
+from collections.abc import Iterable
+
+from arena.games import bits
+
+
+class Pack:
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = tuple(names)
+        self.numbers = {name: card for card, name in enumerate(self.names)}
+
+    def named(self, mask: int) -> list[str]:
+        """The cards of a mask, sorted."""
+        cards = []
+        while mask:
+            cards.append(self.names[bits.lowest(mask)])
+            mask &= mask - 1
+        return cards
+
+    def mask(self, names: Iterable[str]) -> int:
+        return sum({1 << self.numbers[name] for name in names})
+
+    def in_order(self, cards: str) -> str:
+        """`4k+3b` as `3B+4K`. Words that are no cards are kept, so the move stays illegal."""
+        names = cards.upper().split("+")
+        if all(name in self.numbers for name in names):
+            names.sort(key=self.numbers.__getitem__)
+        return "+".join(names)
+
+    def deck(self, names: Iterable[str]) -> bytes:
+        """A deck from its cards' names, top first. Raises ValueError unless each card is there once."""
+        cards = [name.strip().upper() for name in names]
+        for name in cards:
+            if name not in self.numbers:
+                raise ValueError(f"{name[:20]!r} is not a card of this game")
+        for name in self.names:
+            if cards.count(name) != 1:
+                raise ValueError(f"the deck holds {name} {cards.count(name)} times, not once")
+        return bytes([self.numbers[name] for name in cards])
+
+    def shuffled(self, entropy: bytes) -> bytes:
+        """A Fisher-Yates shuffle. With 32 bytes of entropy or more, its bias is below 2^-96."""
+        number = int.from_bytes(entropy, "little")
+        deck = list(range(len(self.names)))
+        for last in range(len(deck) - 1, 0, -1):
+            number, other = divmod(number, last + 1)
+            deck[last], deck[other] = deck[other], deck[last]
+        return bytes(deck)
+
+
+def packet(deck: bytes, start: int, size: int) -> int:
+    """The mask of `size` cards that lie together in a deck."""
+    mask = 0
+    for place in range(start, start + size):
+        mask |= bits.bit(deck[place])
+    return mask

@@ -1,0 +1,14 @@
+"""The 32 cards and the six contracts."""
+
+from arena.games.pack import Pack
+
+PACK = Pack(rank + suit for suit in "SDHC" for rank in "789TJQKA")
+
+CONTRACTS = {2: "spades", 3: "diamonds", 4: "hearts", 5: "clubs", 6: "betl", 7: "sans"}
+"""By the number bid. A contract is worth twice its number."""
+LOWEST_BID, BETL, HIGHEST_BID = 2, 6, 7
+NO_TRUMP = 4
+
+
+def trump_of(contract: int) -> int:
+    return min(contract - LOWEST_BID, NO_TRUMP)

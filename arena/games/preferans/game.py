@@ -1,0 +1,53 @@
+"""Preferans' options, and what the arena needs to know of it."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from arena.games.api import MAX_DEALS, Figure, Game, Rules, ratio
+from arena.games.preferans.cards import PACK
+from arena.games.preferans.state import COUNTERS, EVENTS, PreferansState
+
+
+class Preferans(Game):
+    name = "preferans"
+    rules_version = 1
+    pack = PACK
+    options = MappingProxyType(
+        {"bula": range(1, 10_001), "refa_doubles_defenders": bool, "clamp_bula": bool, "max_deals": MAX_DEALS}
+    )
+    longest_deal = 48  # 14 calls, the discard, the contract, two answers and 30 cards.
+    ranked_by = "score"
+    counters = COUNTERS
+    figures_title = "Contracts, defences and the sheet"
+
+    def _with_defaults(self, given: Rules) -> Rules:
+        return {"bula": 30, "refa_doubles_defenders": True, "clamp_bula": False, "max_deals": 100} | given
+
+    def sides(self, rules: Rules) -> tuple[int, ...]:
+        return 0, 1, 2
+
+    def start(self, rules: Rules) -> PreferansState:
+        return PreferansState(rules)
+
+    def spelled(self, move: str) -> str:
+        word, colon, rest = "".join(move.lower().split()).partition(":")
+        if word == "discard":
+            return word + colon + PACK.in_order(rest)
+        return word.upper() if word.upper() in PACK.numbers and not colon else word + colon + rest
+
+    def stand_in(self, legal: Sequence[str]) -> int:
+        return legal.index("stay") if "stay" in legal else 0  # `pass` comes first.
+
+    def forfeit_score(self, rules: Rules, played: int) -> int:
+        return min(played, 0) - 10 * rules["bula"]
+
+    def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
+        return [
+            *(Figure(key, key.replace("_", " ").capitalize(), totals[key], 0) for key in EVENTS),
+            Figure("supe_written", "Supe written, a match", ratio(totals["supe_written"], matches), 1),
+            Figure("supe_against", "Supe against, a match", ratio(totals["supe_against"], matches), 1),
+            Figure("bula", "Final bula", ratio(totals["bula"], matches), 1),
+        ]
+
+
+GAME = Preferans()

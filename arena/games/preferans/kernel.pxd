@@ -1,0 +1,21 @@
+cimport cython
+
+from arena.games cimport bits
+from arena.games.bits cimport Mask
+
+cdef Mask suit_cards(int suit) noexcept
+cpdef Mask playable(Mask hand, int led, int trump) noexcept
+cpdef bint beats(int card, int best, int trump) noexcept
+
+@cython.final
+cdef class Tricks:
+    cdef readonly Mask[3] hands
+    cdef readonly int[3] won
+    cdef readonly int trump, betl_declarer, turn, in_trick, led, best, winner
+    cdef readonly bint over
+
+    cpdef Mask legal(self) noexcept
+    cpdef void play(self, int card) noexcept
+
+    @cython.locals(twin=Tricks)
+    cpdef Tricks copy(self)

@@ -1,0 +1,62 @@
+"""Preferans' card play on bit masks; kernel.pxd gives the C types.
+
+Card 8 × suit + rank is that bit of a mask. Suits S, D, H and C are 0 to 3, and a trump of 4 is none.
+"""
+
+from arena.games import bits
+
+
+def suit_cards(suit: int) -> int:
+    """For "no trump" these bits lie above the pack, so no hand has any."""
+    return bits.bit(8 * suit) * 255
+
+
+def playable(hand: int, led: int, trump: int) -> int:
+    """The cards that may follow the card `led`, or lead if it is -1."""
+    if led < 0:
+        return hand
+    return hand & suit_cards(led >> 3) or hand & suit_cards(trump) or hand
+
+
+def beats(card: int, best: int, trump: int) -> bool:
+    """Whether a card takes over a trick from the best one so far."""
+    return card > best if card >> 3 == best >> 3 else card >> 3 == trump
+
+
+class Tricks:
+    """The play of one contract."""
+
+    def __init__(self, hands: list[int], leader: int, trump: int, betl_declarer: int) -> None:
+        """`betl_declarer` is the seat whose first trick stops the play, or -1."""
+        self.hands = [hands[0], hands[1], hands[2]]
+        self.won = [0, 0, 0]
+        self.trump = trump
+        self.betl_declarer = betl_declarer
+        self.turn = leader
+        self.in_trick = 0
+        self.led = self.best = self.winner = -1
+        self.over = False
+
+    def legal(self) -> int:
+        return playable(self.hands[self.turn], self.led, self.trump)
+
+    def play(self, card: int) -> None:
+        self.hands[self.turn] ^= bits.bit(card)
+        if self.in_trick == 0:
+            self.led = card
+        if self.in_trick == 0 or beats(card, self.best, self.trump):
+            self.best, self.winner = card, self.turn
+        self.in_trick += 1
+        if self.in_trick < 3:
+            self.turn = (self.turn + 1) % 3
+            return
+        self.won[self.winner] += 1
+        self.turn, self.in_trick, self.led = self.winner, 0, -1
+        self.over = not self.hands[self.turn] or self.winner == self.betl_declarer
+
+    def copy(self) -> "Tricks":
+        twin = Tricks(self.hands, self.turn, self.trump, self.betl_declarer)
+        twin.won = [self.won[0], self.won[1], self.won[2]]
+        twin.in_trick, twin.over = self.in_trick, self.over
+        twin.led, twin.best, twin.winner = self.led, self.best, self.winner
+        return twin

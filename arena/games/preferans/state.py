@@ -1,0 +1,194 @@
+"""A Preferans match: the phases of each deal, in order."""
+
+from collections import Counter
+from itertools import combinations
+from typing import Self
+
+from arena.games.api import Rules, State
+from arena.games.pack import packet
+from arena.games.preferans.auction import Auction
+from arena.games.preferans.cards import BETL, CONTRACTS, PACK, trump_of
+from arena.games.preferans.kernel import Tricks
+from arena.games.preferans.sheet import Result, Sheet
+from arena.games.preferans.view import View
+
+HAND_SIZE = 10
+EVENTS = (
+    *(f"{name}_{outcome}" for name in CONTRACTS.values() for outcome in ("bid", "made")),
+    "defences_made",
+    "defences_failed",
+)
+COUNTERS = (*EVENTS, "supe_written", "supe_against", "bula")
+
+_DISCARDS = {pair: f"discard:{pair[0]}+{pair[1]}" for pair in combinations(PACK.names, 2)}
+_CONTRACTS_FROM = {
+    bid: tuple(f"contract:{name}" for number, name in CONTRACTS.items() if number >= bid) for bid in CONTRACTS
+}
+_DEFENCE = ("defend", "stay")
+
+
+class PreferansState(State):
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules, 3)
+        self._sheet = Sheet.blank(rules["bula"])
+        self._results: tuple[Result, ...] = ()
+        self._clear_table()
+
+    def _clear_table(self) -> None:
+        # Apart from the histories and `_tricks`, values are replaced, never changed, so copies share them.
+        self._phase = "bid"
+        self._hands = [0, 0, 0]
+        self._talon = 0
+        self._auction = Auction()
+        self._declarer: int | None = None
+        self._shown_talon: list[str] | None = None
+        self._discard: list[str] | None = None
+        self._contract = 0
+        self._defending: list[int] = []
+        self._tricks: Tricks | None = None
+        self._defenders_history: list[tuple[int, str]] = []
+
+    def deal(self, deck: bytes) -> None:
+        self._begin_deal()
+        self._clear_table()
+        for place in range(3):
+            self._hands[self._seat_at(place)] = packet(deck, place * HAND_SIZE, HAND_SIZE)
+        self._talon = packet(deck, 3 * HAND_SIZE, 2)
+        self._offer("bid", self._seat_at(0), self._auction.legal())
+
+    def play(self, choice: int) -> None:
+        move = self.legal[choice]
+        entry = (self.turn, move)
+        self.history.append(entry)
+        self._defenders_history.append((self.turn, "discard") if self._phase == "discard" else entry)
+        if self._tricks is not None:
+            self._play_card(self._tricks, move)
+        elif self._phase == "bid":
+            self._bid(move)
+        elif self._phase == "discard":
+            self._put_away(move.removeprefix("discard:").split("+"))
+        elif self._phase == "contract":
+            self._name_contract(self._auction.bid + choice)
+        else:
+            self._answer_contract(move == "defend")
+
+    def view(self, seat: int) -> View:
+        tricks, sheet = self._tricks, self._sheet
+        is_declarer = seat == self._declarer
+        return View(
+            self.dealer,
+            self._phase,
+            PACK.named((tricks.hands if tricks else self._hands)[seat]),
+            self._auction.bid,
+            self._declarer,
+            self._shown_talon,
+            self._discard if is_declarer else None,
+            CONTRACTS.get(self._contract),
+            self._defending,
+            self.history[-tricks.in_trick :] if tricks and tricks.in_trick else [],
+            tricks.won if tricks else [0, 0, 0],
+            sheet.bula,
+            sheet.refas,
+            sheet.supe,
+            self.history if is_declarer else self._defenders_history,
+        )
+
+    def scores(self) -> list[int]:
+        return self._sheet.scores()
+
+    def standing(self) -> list[int]:
+        return self._sheet.thirds()
+
+    def counters(self) -> list[list[int]]:
+        events: list[Counter[str]] = [Counter() for _ in range(3)]
+        for result in self._results:
+            name = CONTRACTS[result.contract]
+            events[result.declarer][f"{name}_bid"] += 1
+            events[result.declarer][f"{name}_made"] += result.made
+            for seat, _, enough in result.defences():
+                events[seat]["defences_made" if enough else "defences_failed"] += 1
+        sheet = self._sheet
+        return [
+            [
+                *(own[name] for name in EVENTS),
+                sum(sheet.supe[seat]),
+                sheet.written_against(seat),
+                sheet.bula[seat],
+            ]
+            for seat, own in enumerate(events)
+        ]
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._defenders_history = self._defenders_history.copy()
+        twin._tricks = self._tricks and self._tricks.copy()
+        return twin
+
+    def _seat_at(self, place: int) -> int:
+        return (self.dealer + 1 + place) % 3
+
+    def _offer(self, phase: str, seat: int, legal: tuple[str, ...]) -> None:
+        self._phase, self.turn, self.legal = phase, seat, legal
+
+    def _bid(self, move: str) -> None:
+        auction = self._auction = self._auction.after(move)
+        if not auction.over:
+            self._offer("bid", self._seat_at(auction.place), auction.legal())
+        elif auction.holder is None:
+            self._write(self._sheet.passed_out())
+        else:
+            declarer = self._declarer = self._seat_at(auction.holder)
+            self._shown_talon = PACK.named(self._talon)
+            self._swap(declarer, self._talon)
+            pairs = combinations(PACK.named(self._hands[declarer]), 2)
+            self._offer("discard", declarer, tuple(map(_DISCARDS.__getitem__, pairs)))
+
+    def _swap(self, seat: int, cards: int) -> None:
+        """Move cards into or out of a hand."""
+        self._hands = self._hands.copy()
+        self._hands[seat] ^= cards
+
+    def _put_away(self, cards: list[str]) -> None:
+        self._discard = cards
+        self._swap(self.turn, PACK.mask(cards))
+        self._offer("contract", self.turn, _CONTRACTS_FROM[self._auction.bid])
+
+    def _name_contract(self, contract: int) -> None:
+        self._contract = contract
+        if contract == BETL:
+            self._defending = [seat for seat in range(3) if seat != self.turn]
+            self._begin_play(betl_declarer=self.turn)
+        else:
+            self._offer("defend", (self.turn + 1) % 3, _DEFENCE)
+
+    def _answer_contract(self, defends: bool) -> None:
+        if defends:
+            self._defending = sorted([*self._defending, self.turn])
+        following = (self.turn + 1) % 3
+        if following != self._declarer:
+            self._offer("defend", following, _DEFENCE)
+        elif self._defending:
+            self._begin_play(betl_declarer=-1)
+        else:
+            self._score([0, 0, 0])
+
+    def _begin_play(self, betl_declarer: int) -> None:
+        self._tricks = Tricks(self._hands, self._seat_at(0), trump_of(self._contract), betl_declarer)
+        self._phase, self.turn, self.legal = "play", self._tricks.turn, PACK.named(self._tricks.legal())
+
+    def _play_card(self, tricks: Tricks, card: str) -> None:
+        tricks.play(PACK.numbers[card])
+        if tricks.over:
+            self._score(tricks.won)
+        else:
+            self.turn, self.legal = tricks.turn, PACK.named(tricks.legal())
+
+    def _score(self, tricks: list[int]) -> None:
+        assert self._declarer is not None
+        result = Result(self._declarer, self._contract, self._defending, tricks)
+        self._results += (result,)
+        self._write(self._sheet.after(result, self.rules))
+
+    def _write(self, sheet: Sheet) -> None:
+        self._sheet, self._phase = sheet, "over"
+        self._end_deal(decided=min(sheet.bula) <= 0)

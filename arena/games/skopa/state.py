@@ -1,0 +1,100 @@
+"""A Skopa match: deals, points and the end."""
+
+from typing import Self
+
+from arena.games.api import Rules, State
+from arena.games.skopa.cards import MOVE_NAMES, PACK
+from arena.games.skopa.kernel import Deal, point_winners
+from arena.games.skopa.view import View
+
+POINTS = ("cards", "dinari", "lijepa", "setante", "skope")
+MISDEAL_POINTS = 4
+
+
+def deal_points(piles: list[int], sweeps: list[int], needs_all_suits: bool) -> list[list[int]]:
+    """By side, the points of each kind in POINTS."""
+    winners = point_winners(piles, needs_all_suits)
+    return [[*(int(winner == side) for winner in winners), sweeps[side]] for side in range(len(piles))]
+
+
+class SkopaState(State):
+    def __init__(self, rules: Rules, sides: int) -> None:
+        super().__init__(rules, rules["players"])
+        self._sides = sides
+        self._deal: Deal | None = None
+        self._moves: list[int] = []
+        # The lists below are replaced, never changed, so copies and views can share them.
+        self._totals = [0] * sides
+        self._before = self._totals
+        self._points: list[int] | None = None
+        self._counters = [[0] * len(POINTS)] * sides
+
+    def deal(self, deck: bytes) -> None:
+        self._begin_deal()
+        self._before, self._points = self._totals, None
+        self._deal = Deal(deck, self.seats, self.rules["hand_size"], self.rules["table_cards"], self.dealer)
+        self._offer(self._deal)
+
+    def misdeal(self) -> None:
+        self._begin_deal()
+        dealing_side = self.dealer % self._sides
+        self._add([0 if side == dealing_side else MISDEAL_POINTS for side in range(self._sides)])
+
+    def play(self, choice: int) -> None:
+        deal = self._deal
+        assert deal is not None
+        self.history.append((self.turn, self.legal[choice]))
+        deal.play(self._moves[choice])
+        if deal.moves_left:
+            self._offer(deal)
+        else:
+            self._score(deal)
+
+    def view(self, seat: int) -> View:
+        deal = self._deal
+        assert deal is not None
+        named = PACK.named
+        return View(
+            self.dealer,
+            named(deal.hands[seat]),
+            named(deal.table),
+            deal.stock,
+            list(map(named, deal.piles[: self._sides])),
+            deal.sweeps[: self._sides],
+            self._before,
+            None if deal.last_capture < 0 else deal.last_capture,
+            self.history,
+            self._points,
+        )
+
+    def scores(self) -> list[int]:
+        return self._totals
+
+    def counters(self) -> list[list[int]]:
+        return self._counters
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._deal = self._deal and self._deal.copy()
+        return twin
+
+    def _offer(self, deal: Deal) -> None:
+        self.turn = deal.turn
+        self._moves = deal.moves()
+        self.legal = list(map(MOVE_NAMES.__getitem__, self._moves))
+
+    def _score(self, deal: Deal) -> None:
+        needs_all_suits = bool(self.rules["setante_needs_all_suits"])
+        by_kind = deal_points(deal.piles[: self._sides], deal.sweeps, needs_all_suits)
+        self._counters = [_sums(old, new) for old, new in zip(self._counters, by_kind, strict=True)]
+        self._add([sum(points) for points in by_kind])
+
+    def _add(self, points: list[int]) -> None:
+        self._points = points
+        self._totals = _sums(self._totals, points)
+        best = max(self._totals)
+        self._end_deal(decided=best >= self.rules["target"] and self._totals.count(best) == 1)
+
+
+def _sums(first: list[int], second: list[int]) -> list[int]:
+    return [one + other for one, other in zip(first, second, strict=True)]

@@ -1,0 +1,124 @@
+"""A bot's side of the protocol, reading and writing in bulk."""
+
+import gc
+import importlib
+import os
+import sys
+from collections.abc import Callable, Collection, Iterator
+from time import perf_counter
+from typing import Any
+
+import msgspec
+
+from arena.protocol import Act, DealEnd, Hello, MatchEnd, Reply, ViewT, encode_lines
+
+# The arena's clock runs from the previous reply, so replies are held back no longer than this.
+HOLD_SECONDS = 0.0005
+
+
+class Ask(Act[ViewT], tag="act"):
+    """A request for a move, with the `rules` and `options` that came with `hello`."""
+
+    rules: Any = None
+    options: Any = None
+
+
+class Refuse(Exception):
+    """Raise this in `on_hello` to say why the bot cannot play these rules or options."""
+
+
+def serve(
+    choose: Callable[[Ask[ViewT]], str | tuple[str, str]],
+    *,
+    games: Collection[str] | None = None,
+    on_hello: Callable[[Hello], object] | None = None,
+    on_deal_end: Callable[[DealEnd[ViewT]], object] | None = None,
+    on_match_end: Callable[[MatchEnd], object] | None = None,
+) -> None:
+    """Answer the arena until its input ends. `choose` returns a move, or a move and a note."""
+    sys.stdout.flush()
+    output = os.dup(1)
+    # From here on nothing that the bot prints can land in the middle of a reply.
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    gc.freeze()
+
+    others = _OtherMessages(games, on_hello, {"deal_end": on_deal_end, "match_end": on_match_end})
+    replies: list[Reply] = []
+    for lines in _waiting_lines():
+        due = perf_counter() + HOLD_SECONDS
+        try:
+            for line in lines:
+                try:
+                    ask = others.decode_ask(line)
+                except msgspec.ValidationError:
+                    replies.append(others.answer(line))
+                else:
+                    ask.rules, ask.options = others.rules, others.options
+                    choice = choose(ask)
+                    replies.append(Reply(ask.id, *choice) if type(choice) is tuple else Reply(ask.id, choice))
+                if perf_counter() > due:
+                    _send(output, replies)
+                    due = perf_counter() + HOLD_SECONDS
+        finally:
+            _send(output, replies)  # After an exception too: only the request that raised it is at fault.
+
+
+class _OtherMessages:
+    """Answers all but `act`, and keeps what `hello` said."""
+
+    def __init__(
+        self,
+        games: Collection[str] | None,
+        on_hello: Callable[[Hello], object] | None,
+        listeners: dict[str, Callable[[Any], object] | None],
+    ) -> None:
+        self.rules: dict[str, Any] = {}
+        self.options: dict[str, Any] = {}
+        self.decode_ask: Callable[[bytes], Ask[Any]] = msgspec.json.Decoder(Ask).decode
+        self._games = games
+        self._on_hello = on_hello
+        self._listeners = {name: listener for name, listener in listeners.items() if listener}
+        self._types: dict[str, Any] = {}
+
+    def answer(self, line: bytes) -> Reply:
+        message = msgspec.json.decode(line)
+        kind = message.get("type")
+        if kind == "hello":
+            return self._greet(msgspec.convert(message, Hello))
+        if kind == "act":
+            self.decode_ask(line)  # Raises the error that says what is wrong with it.
+        if kind in self._listeners:
+            self._listeners[kind](msgspec.convert(message, self._types[kind]))
+        return Reply(message["id"])
+
+    def _greet(self, hello: Hello) -> Reply:
+        if self._games is not None and hello.game not in self._games:
+            return Reply(hello.id, error=f"this bot does not play {hello.game}")
+        try:
+            if self._on_hello:
+                self._on_hello(hello)
+        except Refuse as refusal:
+            return Reply(hello.id, error=str(refusal))
+        view = importlib.import_module(f"arena.games.{hello.game}.view").View
+        self.rules, self.options = hello.rules, hello.options
+        self.decode_ask = msgspec.json.Decoder(Ask[view]).decode  # type: ignore[valid-type]
+        self._types = {"deal_end": DealEnd[view], "match_end": MatchEnd}  # type: ignore[valid-type]
+        return Reply(hello.id, wants=list(self._listeners) or None)
+
+
+def _waiting_lines() -> Iterator[list[bytes]]:
+    """All the whole lines that wait on stdin, as often as there are any."""
+    unfinished = b""
+    while chunk := os.read(0, 1 << 16):
+        *lines, unfinished = (unfinished + chunk).split(b"\n")
+        yield [line for line in lines if line]
+    if unfinished.strip():
+        yield [unfinished]
+
+
+def _send(output: int, replies: list[Reply]) -> None:
+    data = encode_lines(replies)
+    replies.clear()
+    while data:
+        data = data[os.write(output, data) :]

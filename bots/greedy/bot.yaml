@@ -1,0 +1,2 @@
+run: greedy.py
+games: [skopa]

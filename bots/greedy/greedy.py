@@ -1,0 +1,47 @@
+"""Plays Skopa one move deep: what a move takes now, less what it offers the next player."""
+
+from collections import Counter
+from math import comb
+
+from arena.sdk import Ask, SkopaView, serve
+
+VALUE = {f"{value}{suit}": value for value in range(1, 11) for suit in "BDKS"}
+SETANTE_SHARE = {7: 0.22, 6: 0.09, 1: 0.05, 5: 0.02}
+
+# Roughly the points that a card brings: towards cards, setante, dinari and the lijepa.
+WORTH = {
+    card: 0.08 + SETANTE_SHARE.get(value, 0) + 0.15 * card.endswith("D") + (card == "7D")
+    for card, value in VALUE.items()
+}
+# Some of what stays on the table comes back to us, so it is not all the opponent's.
+LOST_FROM_TABLE = 0.4
+
+
+def choose(ask: Ask[SkopaView]) -> str:
+    view = ask.view
+    unseen = Counter(VALUE[card] for card in VALUE.keys() - set().union(view.hand, view.table, *view.piles))
+    hidden = unseen.total()
+    # The next player holds as many cards as we do, unless we are the dealer and so play last.
+    next_hand = len(view.hand)
+    if ask.seat == view.dealer:
+        next_hand = next_hand - 1 or ask.rules["hand_size"]
+    next_hand = min(next_hand, hidden)
+
+    def chance_held(value: int) -> float:
+        return 1 - comb(hidden - unseen[value], next_hand) / comb(hidden, next_hand)
+
+    def merit(move: str) -> float:
+        card, *taken = move.replace(":", "+").split("+")
+        left = [other for other in view.table if other not in taken] if taken else [*view.table, card]
+        gain = WORTH[card] + sum(WORTH[other] for other in taken) if taken else 0
+        if not left:
+            return gain + 1
+        sweep_risk = chance_held(sum(VALUE[other] for other in left))
+        exposed = sum(WORTH[other] * chance_held(VALUE[other]) for other in left)
+        return gain - sweep_risk - LOST_FROM_TABLE * exposed
+
+    return max(ask.legal, key=merit)
+
+
+if __name__ == "__main__":
+    serve(choose, games=["skopa"])

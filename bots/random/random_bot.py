@@ -1,0 +1,12 @@
+"""Plays any legal move, in any game: the floor of every table."""
+
+from arena.sdk import Ask, serve
+
+
+def choose(ask: Ask[object]) -> str:
+    # The request's seed is already a uniform random number, and using it makes runs repeat.
+    return ask.legal[ask.seed % len(ask.legal)]
+
+
+if __name__ == "__main__":
+    serve(choose)

@@ -1,0 +1,6 @@
+# Two bundled bots at two-player Skopa. To try your own, add its file to the list: `- my_bot.py`.
+game: skopa
+bots:
+  - greedy
+  - random
+matches: 1000
