@@ -1,6 +1,7 @@
 """Protocol 1: the messages between the arena and a bot. docs/protocol.md describes it."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -31,7 +32,7 @@ class Act(Message, Generic[ViewT], tag="act"):
     seed: int
     time_ms: int
     view: ViewT
-    legal: list[str]
+    legal: Sequence[str]
 
 
 class DealEnd(Message, Generic[ViewT], tag="deal_end"):

@@ -1,11 +1,13 @@
 """Showing text that came from a user or a bot."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable
 
 _JOINERS = "\u200c\u200d"  # Invisible, but part of ordinary words and emoji.
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
+_RAW_CONTROLS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
@@ -13,9 +15,7 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(
-        ascii(char)[1:-1]
-        if unicodedata.category(char) in _UNSAFE_CATEGORIES and char not in _JOINERS
-        else char
+        ascii(char)[1:-1] if unicodedata.category(char) in _UNSAFE_CATEGORIES and char not in _JOINERS else char
         for char in text
     )
 
@@ -46,8 +46,15 @@ def listed(words: Iterable[str], most: int = 20) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
+def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     """The sentence that follows "unknown word": the nearest choice, or else all of them."""
     known = list(choices)
     nearest = difflib.get_close_matches(word.lower()[:100], known, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"The choices are {listed(known)}."
+    return f"Did you mean '{nearest[0]}'?" if nearest else otherwise or f"The choices are {listed(known)}."
+
+
+def json_for_terminal(encoded: bytes) -> bytes:
+    """The same JSON, with escapes for the controls that JSON allows raw and a terminal would obey."""
+    if encoded.isascii() and b"\x7f" not in encoded:
+        return encoded
+    return _RAW_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", encoded.decode()).encode()

@@ -1,0 +1,1 @@
+"""Where batches of blocks are played."""

@@ -10,8 +10,8 @@ import msgspec
 from arena.games.pack import Pack
 from arena.text import quoted, suggestion
 
-Rules = dict[str, int]
-"""Every option with its value; a switch is a bool."""
+Rules = dict[str, int | bool]
+"""Every option with its value."""
 
 NOBODY = -1
 """Whose turn it is between deals and after the match."""
@@ -30,6 +30,7 @@ class RulesError(ValueError):
 class Figure(NamedTuple):
     """One of a game's own figures in a report."""
 
+    table: str
     key: str
     title: str
     value: float | None
@@ -104,7 +105,6 @@ class Game(ABC):
     ranked_by: Literal["elo", "score"]
     counters: tuple[str, ...]
     """What is counted for each side in each match; `figures` is made from the totals."""
-    figures_title: str
 
     def rules(self, given: Mapping[str, object]) -> Rules:
         """Every option with its value, from those given. Raises RulesError."""

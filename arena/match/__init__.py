@@ -1,0 +1,1 @@
+"""Playing matches between bot processes: starting, timing, confining and refereeing them."""

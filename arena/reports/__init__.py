@@ -1,0 +1,1 @@
+"""What a stored run shows, in each format."""

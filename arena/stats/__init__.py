@@ -1,0 +1,1 @@
+"""Ratings and intervals, from arrays. docs/statistics.md gives the methods."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from arena.games.api import MAX_DEALS, Figure, Game, Rules, ratio
-from arena.games.preferans.cards import PACK
-from arena.games.preferans.state import COUNTERS, EVENTS, PreferansState
+from arena.games.preferans.cards import CONTRACTS, PACK
+from arena.games.preferans.state import COUNTERS, PreferansState
 
 
 class Preferans(Game):
@@ -18,7 +18,6 @@ class Preferans(Game):
     longest_deal = 48  # 14 calls, the discard, the contract, two answers and 30 cards.
     ranked_by = "score"
     counters = COUNTERS
-    figures_title = "Contracts, defences and the sheet"
 
     def _with_defaults(self, given: Rules) -> Rules:
         return {"bula": 30, "refa_doubles_defenders": True, "clamp_bula": False, "max_deals": 100} | given
@@ -42,11 +41,18 @@ class Preferans(Game):
         return min(played, 0) - 10 * rules["bula"]
 
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
+        contracts = [
+            Figure(f"Contracts {outcome}", f"{name}_{outcome}", name.capitalize(), totals[f"{name}_{outcome}"], 0)
+            for outcome in ("bid", "made")
+            for name in CONTRACTS.values()
+        ]
+        table = "Defences, and the sheet at the end of a match"
+        defences = {"defences_made": "Defences made", "defences_failed": "Failed"}
+        means = {"supe_written": "Supe written", "supe_against": "Supe against", "bula": "Bula"}
         return [
-            *(Figure(key, key.replace("_", " ").capitalize(), totals[key], 0) for key in EVENTS),
-            Figure("supe_written", "Supe written, a match", ratio(totals["supe_written"], matches), 1),
-            Figure("supe_against", "Supe against, a match", ratio(totals["supe_against"], matches), 1),
-            Figure("bula", "Final bula", ratio(totals["bula"], matches), 1),
+            *contracts,
+            *(Figure(table, key, title, totals[key], 0) for key, title in defences.items()),
+            *(Figure(table, key, title, ratio(totals[key], matches), 1) for key, title in means.items()),
         ]
 
 

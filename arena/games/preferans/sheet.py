@@ -32,9 +32,7 @@ class Result(NamedTuple):
         if len(self.defending) == 1:
             tricks = sum(self.tricks) - self.tricks[self.declarer]
             return [(self.defending[0], tricks, tricks >= LONE_DEFENDER_NEEDS)]
-        return [
-            (seat, self.tricks[seat], self.tricks[seat] >= EACH_DEFENDER_NEEDS) for seat in self.defending
-        ]
+        return [(seat, self.tricks[seat], self.tricks[seat] >= EACH_DEFENDER_NEEDS) for seat in self.defending]
 
 
 class Sheet(NamedTuple):
@@ -74,8 +72,7 @@ class Sheet(NamedTuple):
     def thirds(self) -> list[int]:
         """The exact scores in thirds of a point, which makes them whole."""
         return [
-            10 * (sum(self.bula) - 3 * self.bula[seat])
-            + 3 * (sum(self.supe[seat]) - self.written_against(seat))
+            10 * (sum(self.bula) - 3 * self.bula[seat]) + 3 * (sum(self.supe[seat]) - self.written_against(seat))
             for seat in range(3)
         ]
 

@@ -109,12 +109,7 @@ class PreferansState(State):
                 events[seat]["defences_made" if enough else "defences_failed"] += 1
         sheet = self._sheet
         return [
-            [
-                *(own[name] for name in EVENTS),
-                sum(sheet.supe[seat]),
-                sheet.written_against(seat),
-                sheet.bula[seat],
-            ]
+            [*(own[name] for name in EVENTS), sum(sheet.supe[seat]), sheet.written_against(seat), sheet.bula[seat]]
             for seat, own in enumerate(events)
         ]
 

@@ -31,7 +31,6 @@ class Skopa(Game):
     longest_deal = len(PACK.names)
     ranked_by = "elo"
     counters = POINTS
-    figures_title = "Points a deal"
 
     def _with_defaults(self, given: Rules) -> Rules:
         players = given.get("players", 2)
@@ -65,8 +64,8 @@ class Skopa(Game):
         return 0
 
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
-        by_kind = [Figure(kind, kind.capitalize(), ratio(totals[kind], deals)) for kind in POINTS]
-        return [*by_kind, Figure("points", "All", ratio(sum(totals[kind] for kind in POINTS), deals))]
+        points = {kind: totals[kind] for kind in POINTS} | {"all": sum(totals[kind] for kind in POINTS)}
+        return [Figure("Points a deal", kind, kind.capitalize(), ratio(won, deals)) for kind, won in points.items()]
 
 
 GAME = Skopa()

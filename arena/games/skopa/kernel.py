@@ -68,12 +68,7 @@ def point_winners(piles: list[int], needs_all_suits: bool) -> list[int]:
     best = [0, 0, 0, 0]
     for side in range(len(piles)):
         pile = piles[side]
-        held = [
-            bits.count(pile),
-            bits.count(pile & DINARI),
-            pile >> LIJEPA & 1,
-            setante(pile, needs_all_suits),
-        ]
+        held = [bits.count(pile), bits.count(pile & DINARI), pile >> LIJEPA & 1, setante(pile, needs_all_suits)]
         for point in range(4):
             if held[point] >= best[point]:
                 winners[point] = side if held[point] > best[point] else -1

@@ -1,0 +1,35 @@
+import shlex
+from pathlib import Path
+
+import click
+
+from arena.errors import InputError
+from arena.text import printable
+
+
+@click.command()
+@click.argument("path", default="arena.yaml", type=click.Path(path_type=Path))
+@click.option("--game", default="skopa", show_default=True, metavar="GAME", help="skopa or preferans.")
+def init(path: Path, game: str) -> None:
+    """Write a starter config. PATH is a file or a folder; the default is arena.yaml.
+
+    \b
+    Example:
+      arena init --game preferans
+    """
+    from arena.games.api import RulesError
+    from arena.games.registry import find_game
+    from arena.resources import bundled
+
+    try:
+        starter = bundled("configs") / f"{find_game(game).name}.yaml"
+    except RulesError as error:
+        raise InputError(str(error)) from None
+    if path.is_dir() or not path.suffix:
+        path /= "arena.yaml"
+    if path.exists():
+        raise InputError(f"{path} already exists. Give another name: arena init other.yaml")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("xb") as file:
+        file.write(starter.read_bytes())
+    click.echo(printable(f"Wrote {path}. To play it: arena run {shlex.quote(str(path))}"))

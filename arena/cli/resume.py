@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+from arena.cli import console
+
+
+@click.command()
+@console.run_argument
+@console.workers_option
+@console.format_option
+def resume(folder: Path | None, workers: int | None, form: str) -> int:
+    """Finish an interrupted run. RUN defaults to the latest.
+
+    \b
+    Example:
+      arena resume --workers 4
+    """
+    from arena import runner
+    from arena.cli.watching import TerminalWatcher
+    from arena.store.folders import find_run
+
+    folder = find_run(folder)
+    with TerminalWatcher() as watcher:
+        runner.resume(folder, workers, watcher)
+    return watcher.conclude(folder, form)

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import click
+
+from arena.cli import console
+
+
+@click.command()
+@click.argument("config", type=click.Path(path_type=Path))
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a new folder under results/.")
+@console.workers_option
+@click.option("--seed", type=console.Count(), help="The same seed gives the same cards.")
+@click.option("--matches", type=console.Count(), help="Matches in all, rounded up to whole blocks.")
+@console.format_option
+def run(config: Path, out: Path | None, form: str, **overrides: int | None) -> int:
+    """Play a config's matches, store them and print the tables.
+
+    \b
+    Example:
+      arena run configs/quickstart.yaml --matches 5000 --seed 7
+    """
+    from msgspec.structs import replace
+
+    from arena import runner
+    from arena.cli.watching import TerminalWatcher
+    from arena.config.load import load_config
+
+    settings = load_config(config, console.warn)
+    settings = replace(settings, **{key: value for key, value in overrides.items() if value is not None})
+    with TerminalWatcher() as watcher:
+        folder = runner.run(settings, out, watcher)
+    return watcher.conclude(folder, form)

@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.errors import InputError
+from arena.text import counted
+
+if TYPE_CHECKING:
+    from arena.records import Record
+
+
+@click.command()
+@click.argument("source", metavar="[FILE|RUN]", required=False, type=click.Path(path_type=Path, allow_dash=True))
+def verify(source: Path | None) -> None:
+    """Replay records through the rules, and name the first wrong move or score.
+
+    FILE holds match records as JSON; - reads them from stdin. The default is the latest run.
+
+    \b
+    Example:
+      arena verify matches.jsonl
+    """
+    from arena.verify.replay import verify_record
+
+    matches = moves = 0
+    for place, record in _records(source):
+        moves += verify_record(record, place)
+        matches += 1
+    click.echo(f"Verified {counted(matches, 'match')}, {counted(moves, 'move')}: all follow the rules.")
+
+
+def _records(source: Path | None) -> Iterator[tuple[str, "Record"]]:
+    from arena.match.files import STORE_FILE
+    from arena.store.folders import find_run
+    from arena.store.reader import RunReader
+    from arena.textfiles import as_text, open_bytes
+    from arena.verify.reading import read_records
+
+    if source is None or source.name == STORE_FILE or source.is_dir() or not (source.exists() or str(source) == "-"):
+        with RunReader(find_run(source)) as stored:
+            stored.check_pages()
+            yield from ((str(stored.folder), record) for record in stored.records())
+        return
+    name, path = ("stdin", Path("/dev/stdin")) if str(source) == "-" else (str(source), source)
+    found = None
+    with open_bytes(path) as stream:
+        for found in read_records(as_text(stream), name):
+            yield found
+    if found is None:
+        raise InputError(f"{name} holds no records")

@@ -1,0 +1,25 @@
+"""How many cores this process may use."""
+
+import math
+import os
+from contextlib import suppress
+from pathlib import Path
+
+_CGROUPS = Path("/sys/fs/cgroup")
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min([cores, *_quotas()])
+
+
+def _quotas() -> list[int]:
+    """A container may see every core of its host and be allowed the time of only a few."""
+    found = []
+    with suppress(OSError, ValueError):
+        own = _CGROUPS / Path("/proc/self/cgroup").read_text().rpartition("::/")[2].strip()
+        limits = [folder / "cpu.max" for folder in (own, *own.parents) if folder.is_relative_to(_CGROUPS)]
+        found += [limit.read_text().split() for limit in limits if limit.exists()]
+    with suppress(OSError):
+        found.append([(_CGROUPS / "cpu" / f"cpu.cfs_{part}_us").read_text().strip() for part in ("quota", "period")])
+    return [math.ceil(int(quota) / int(period)) for quota, period in found if quota.isdigit()]

@@ -1,0 +1,176 @@
+"""Worker processes on this machine."""
+
+import logging
+import os
+import resource
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import wait
+from pathlib import Path
+from time import monotonic
+
+import arena
+from arena.errors import ArenaError
+from arena.executors.logs import RunLog
+from arena.executors.tasks import Outcome, Task
+from arena.match import orphans, usage
+from arena.match.process import describe_exit
+from arena.settings import Settings
+
+MOST_DEATHS = 8
+"""Of workers in a row on one task."""
+_CLOSE_SECONDS = 3.0
+_KILL_SECONDS = 0.7
+
+# The same copy of the package as the runner's, whatever is in the current folder.
+_START = "import sys; sys.path.append(sys.argv.pop(1)); from arena.executors.worker import main; main()"
+
+_log = logging.getLogger(__name__)
+
+
+class _Worker:
+    def __init__(self, log: RunLog) -> None:
+        self.tasks, their_tasks = Pipe()
+        records, their_records = Pipe(duplex=False)
+        their_lifeline, self._lifeline = Pipe(duplex=False)
+        with their_tasks, their_records, their_lifeline:
+            descriptors = [end.fileno() for end in (their_tasks, their_records, their_lifeline)]
+            # In a session of its own, so that it outlives a signal to the runner's group and can clean up.
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, str(Path(arena.__file__).parents[1]), *map(str, descriptors)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=descriptors,
+                start_new_session=True,
+            )
+        log.follow(records)
+        self.task: Task | None = None
+        self.deaths = 0
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # Its death shows when its pipe is read.
+            self.tasks.send(message)
+
+    def let_go(self) -> None:
+        """Makes it kill its bots and exit."""
+        self._lifeline.close()
+        self.tasks.close()
+
+    def reap(self, deadline: float) -> int:
+        with suppress(subprocess.TimeoutExpired):
+            return self.process.wait(max(deadline - monotonic(), 0))
+        self.process.kill()
+        return self.process.wait()
+
+
+class LocalExecutor:
+    """Each worker has one task at a time. The task of a worker that dies goes to a new one."""
+
+    def __init__(self, settings: Settings, workers: int, secrets: Sequence[str], log: RunLog) -> None:
+        self.size = workers
+        self._briefing = settings, secrets
+        self._log = log
+        self._not_ours = set(usage.children(os.getpid()))
+        self._workers: list[_Worker] = []
+        orphans.adopt_orphans()  # The bots of a worker that is killed come to this process.
+        _allow_open_files(4 * workers + 512)
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.task is not None for worker in self._workers)
+
+    def start(self) -> None:
+        while len(self._workers) < self.size:
+            self._workers.append(self._new_worker())
+
+    def feed(self, next_task: Callable[[], Task | None]) -> None:
+        """Give a task to each idle worker, while there are any."""
+        for worker in self._workers:
+            if worker.task is None:
+                worker.task = next_task()
+                if worker.task is None:
+                    return
+                worker.send(worker.task)
+
+    def collect(self, seconds: float) -> list[Outcome]:
+        """The outcomes that are ready within that time. Raises the error that a task raised."""
+        ready = wait([worker.tasks for worker in self._workers], seconds)
+        outcomes = []
+        for place, worker in enumerate(self._workers):
+            if worker.tasks not in ready:
+                continue
+            try:
+                outcome = worker.tasks.recv()
+            except (EOFError, OSError):
+                self._workers[place] = self._replace(worker)
+                continue
+            if isinstance(outcome, ArenaError):
+                raise outcome
+            worker.task, worker.deaths = None, 0
+            outcomes.append(outcome)
+        return outcomes
+
+    def finish(self) -> list[Outcome]:
+        """Let idle workers end their bots' input, and gather the last of the logs."""
+        for worker in self._workers:
+            worker.send(None)
+        deadline = monotonic() + _CLOSE_SECONDS
+        outcomes = []
+        for worker in self._workers:
+            with suppress(EOFError, OSError):
+                if worker.tasks.poll(max(deadline - monotonic(), 0)):
+                    outcomes.append(worker.tasks.recv())
+        return outcomes
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.let_go()
+        deadline = monotonic() + _KILL_SECONDS
+        while self._workers:
+            self._workers.pop().reap(deadline)
+        self._kill_strays()
+
+    def _new_worker(self) -> _Worker:
+        try:
+            worker = _Worker(self._log)
+        except OSError as error:
+            raise ArenaError(f"cannot start a worker: {error.strerror}. Use fewer workers.") from None
+        _log.info("started worker %d", worker.process.pid)
+        worker.send(self._briefing)
+        return worker
+
+    def _replace(self, dead: _Worker) -> _Worker:
+        dead.let_go()
+        ending = describe_exit(dead.reap(monotonic() + _KILL_SECONDS))
+        self._kill_strays()
+        _log.warning("worker %d %s; its blocks will be played again", dead.process.pid, ending)
+        if dead.deaths + 1 >= MOST_DEATHS:
+            cause = self._log.last_error or "Is the machine out of memory, or does a bot kill its parent?"
+            raise ArenaError(f"{MOST_DEATHS} workers in a row died on the same task; the last {ending}.\n{cause}")
+        worker = self._new_worker()
+        worker.task, worker.deaths = dead.task, dead.deaths + 1
+        if worker.task is not None:
+            worker.send(worker.task)
+        return worker
+
+    def _kill_strays(self) -> None:
+        spared = self._not_ours | {worker.process.pid for worker in self._workers if worker.process.returncode is None}
+
+        def spare(pid: int) -> bool:
+            try:
+                return pid in spared or os.getsid(pid) == os.getsid(0)  # No bot is in this session.
+            except OSError:
+                return False
+
+        orphans.kill_children(spare)
+
+
+def _allow_open_files(count: int) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft != resource.RLIM_INFINITY and soft < count:
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (count if hard == resource.RLIM_INFINITY else min(count, hard), hard)
+        )

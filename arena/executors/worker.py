@@ -1,0 +1,78 @@
+"""A local worker's main program. Its arguments are the descriptors of its tasks, its log and its lifeline."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from arena.errors import ArenaError
+from arena.executors.tasks import Workshop
+from arena.match import orphans
+
+
+class _PipeHandler(logging.Handler):
+    """A pipe of its own: a queue shared between workers stays locked for ever if one of them is killed."""
+
+    def __init__(self, pipe: Connection) -> None:
+        super().__init__()
+        self._pipe = pipe
+
+    def emit(self, record: logging.LogRecord) -> None:
+        record.msg, record.args, record.exc_info = self.format(record), None, None
+        with suppress(OSError):
+            self._pipe.send(record)
+
+
+def _leave(*signal_and_frame: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    orphans.kill_children()
+    os._exit(0)
+
+
+def _watch(lifeline: int) -> None:
+    """The runner holds the other end, so this read returns when it lets go or dies."""
+    os.read(lifeline, 1)
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+
+
+def _serve(tasks: Connection) -> None:
+    workshop = Workshop(*tasks.recv())
+    # Matches in flight are many small objects that live for one batch; looking for cycles in them is wasted.
+    gc.freeze()
+    gc.disable()
+    while (task := tasks.recv()) is not None:
+        try:
+            tasks.send(workshop.do(task))
+        except ArenaError as error:
+            tasks.send(error)
+        gc.collect()
+    tasks.send(workshop.close())
+
+
+def main() -> None:
+    tasks, log, lifeline = map(int, sys.argv[1:])
+    orphans.adopt_orphans()
+    signal.signal(signal.SIGTERM, _leave)
+    signal.signal(signal.SIGINT, _leave)
+    threading.Thread(target=_watch, args=[lifeline], daemon=True).start()
+    logging.basicConfig(level=logging.DEBUG, format="%(message)s", handlers=[_PipeHandler(Connection(log))])
+    if sys.platform == "linux":
+        with suppress(OSError):
+            # Or a bot that flushes every line would lose its core to this process at every line.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    try:
+        _serve(Connection(tasks))
+    except (EOFError, ConnectionError):
+        pass  # The runner has gone.
+    except Exception:
+        logging.exception("the worker failed")
+    finally:
+        _leave()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+"""Which files outside the system's own a program needs in a sandbox."""
+
+import json
+import os
+import shutil
+import site
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import arena
+
+# Never a whole prefix: one such as ~/.local or a project's folder holds private files too.
+_PYTHON_PARTS = ("bin", "lib", "lib64", "include", "pyvenv.cfg")
+_OTHER_PARTS = ("lib", "lib64", "libexec", "conf")
+_ASK_PYTHON = "import json, sys; print(json.dumps([sys.executable, sys.prefix, sys.base_prefix]))"
+
+
+class Runtime(NamedTuple):
+    program: str
+    paths: list[Path]
+
+
+def own_python() -> Runtime:
+    """The Python that runs the arena, with `arena.sdk` wherever that is installed."""
+    paths = [*_parts([sys.prefix, sys.base_prefix], _PYTHON_PARTS), Path(arena.__file__).parent]
+    if site.ENABLE_USER_SITE and site.getusersitepackages() in sys.path:
+        paths.append(Path(site.getusersitepackages()))
+    return Runtime(sys.executable, paths)
+
+
+def runtime_of(program: str) -> Runtime:
+    """This may run the program unconfined, so it must be one that the organiser installed."""
+    if program == sys.executable:
+        return own_python()
+    if Path(program).name.startswith(("python", "pypy")):
+        # Only the interpreter knows where it lives: this may be a virtual environment, or pyenv's shim.
+        try:
+            answer = subprocess.run([program, "-I", "-c", _ASK_PYTHON], capture_output=True, timeout=30, cwd="/")
+            executable, *prefixes = json.loads(answer.stdout)
+            return Runtime(executable, _parts(prefixes, _PYTHON_PARTS))
+        except (OSError, ValueError, subprocess.TimeoutExpired):
+            pass
+    real = Path(program).resolve()
+    prefix = real.parent.parent
+    if real.parent.name != "bin" or prefix in (Path.home(), Path("/")):
+        return Runtime(program, [Path(program), real])
+    return Runtime(program, [Path(program), real, *_parts([str(prefix)], ("bin", *_OTHER_PARTS))])
+
+
+def interpreter_of(script: Path) -> str | None:
+    """The program that a script's #! line names."""
+    try:
+        with script.open("rb") as file:
+            first = os.fsdecode(file.readline(256))
+    except OSError:
+        return None
+    words = [word for word in first[2:].split() if not word.startswith("-")] if first[:2] == "#!" else []
+    if len(words) > 1 and Path(words[0]).name == "env":
+        return shutil.which(words[1]) if "/" not in words[1] else words[1]
+    return words[0] if words else None
+
+
+def on_path(program: str) -> bool:
+    """Whether the organiser's PATH offers this program. A bot's own word for another is not trusted."""
+    return program == sys.executable or str(Path(program).parent) in os.get_exec_path()
+
+
+def _parts(prefixes: Iterable[str], names: Iterable[str]) -> list[Path]:
+    return [path for prefix in prefixes for name in names if (path := Path(prefix, name)).exists()]

@@ -1,0 +1,95 @@
+"""The report, format 1. Its JSON is these fields; docs/formats.md describes them."""
+
+import msgspec
+
+from arena.games.api import Rules
+
+FORMAT = 1
+
+
+class BotResult(msgspec.Struct, kw_only=True):
+    name: str
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+    faults: int
+    disqualified: bool
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+    score: float | None
+    score_low: float | None
+    score_high: float | None
+    provisional: bool
+    adjusted_score: float | None
+    adjusted_score_low: float | None
+    adjusted_score_high: float | None
+    pool: int | None
+    decisions: int
+    think_ms: float | None
+    slowest_ms: float | None
+    fault_kinds: dict[str, int]
+    figures: dict[str, float | None]
+    fingerprint: str
+
+
+class Meeting(msgspec.Struct):
+    """Two bots against each other, the higher placed first."""
+
+    bot: str
+    opponent: str
+    matches: int
+    share: float | None
+    share_low: float | None
+    share_high: float | None
+    score_gap: float | None
+    score_gap_low: float | None
+    score_gap_high: float | None
+
+
+class Gap(msgspec.Struct):
+    """Between neighbours in the ranking, from all matches, in the figure that `gaps_in` names."""
+
+    bot: str
+    next: str
+    gap: float | None
+    gap_low: float | None
+    gap_high: float | None
+    real: bool
+
+
+class FaultShown(msgspec.Struct):
+    bot: str
+    match: int
+    seat: int
+    kind: str
+    deal: int
+    move: int
+    detail: str
+    request: str
+    reply: str
+    exit_status: int | None
+    stderr: str
+    command: str
+
+
+class Report(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    game: str
+    matches: int
+    decisions: int
+    bots: list[BotResult]
+    name: str
+    rules: Rules
+    seed: str
+    folder: str
+    finished: bool
+    blocks: int
+    stored_matches: int
+    planned_matches: int
+    summary: str
+    gaps_in: str
+    gaps: list[Gap]
+    head_to_head: list[Meeting]
+    first_faults: list[FaultShown]

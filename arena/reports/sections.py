@@ -1,0 +1,176 @@
+"""A report laid out as titled tables of plain text, for the terminal and for Markdown alike."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from arena.games.registry import find_game
+from arena.reports.model import BotResult, FaultShown, Report
+from arena.reports.sentence import FIGURE_NAMES
+from arena.text import counted, listed, shorten
+
+MISSING = "-"
+MOST_PAIRS_LISTED = 6
+WIDEST_MATRIX = 16
+STDERR_LINES = 6
+
+
+class Table(NamedTuple):
+    title: str
+    headers: list[str]
+    rows: list[list[str]]
+    text_columns: int = 1
+    """The first columns hold words; the others hold figures."""
+
+
+class Evidence(NamedTuple):
+    """Lines to be shown exactly as they are."""
+
+    title: str
+    lines: list[str]
+
+
+Section = str | Table | Evidence
+
+
+def sections(report: Report) -> Iterator[Section]:
+    yield from _introduction(report)
+    pools = [list(bots) for pool, bots in groupby(report.bots, key=lambda bot: bot.pool) if pool is not None]
+    rated = [bot for pool in pools for bot in pool]
+    for number, pool in enumerate(pools or [[]], 1):
+        title = "Standings" if len(pools) < 2 else f"Standings, pool {number} (the pools never met)"
+        yield _standings(report, title, pool + (report.bots[len(rated) :] if number >= len(pools) else []))
+    yield from _notes(report)
+    yield report.summary
+    if rated:
+        yield from _head_to_head(report, rated)
+        yield from _figures(report, rated)
+        yield Table("Thinking time", ["Bot", "Decisions", "Mean ms", "Slowest ms"], list(map(_thinking, rated)))
+    for bot in report.bots:
+        if shown := [fault for fault in report.first_faults if fault.bot == bot.name]:
+            kinds = listed(f"{count:,} {kind}" for kind, count in bot.fault_kinds.items())
+            first = f"; the first {len(shown)}" if bot.faults > len(shown) else ""
+            lines = [line for fault in shown for line in ("", *fault_lines(fault))]
+            yield Evidence(f"Faults of {bot.name} ({kinds}){first}", lines[1:])
+
+
+def fault_lines(fault: FaultShown) -> list[str]:
+    place = f"match {fault.match}, seat {fault.seat}, deal {fault.deal}, move {fault.move}"
+    facts = [("request", shorten(fault.request, 160)), ("reply", shorten(fault.reply, 160))]
+    facts.append(("exit", "" if fault.exit_status is None else str(fault.exit_status)))
+    facts += [("stderr", shorten(line, 160)) for line in fault.stderr.splitlines()[-STDERR_LINES:]]
+    facts.append(("again", fault.command))
+    return [f"{place}: {fault.kind}: {fault.detail}", *(f"  {label:8}{text}" for label, text in facts if text)]
+
+
+def _number(value: float | None, form: str) -> str:
+    return MISSING if value is None else format(value, form.replace(",", "z,"))
+
+
+def _interval(low: float | None, high: float | None, form: str) -> str:
+    if low is None or high is None:
+        return MISSING if low is high else f"≥ {_number(low, form)}" if high is None else f"≤ {_number(high, form)}"
+    return f"{_number(low, form)} to {_number(high, form)}"
+
+
+def _introduction(report: Report) -> Iterator[str]:
+    game = find_game(report.game)
+    # Some defaults follow from other options, so an option is left out only if the rest imply it.
+    stated = dict(report.rules)
+    for option in reversed(report.rules):
+        others = {key: value for key, value in stated.items() if key != option}
+        try:
+            stated = others if game.rules(others) == report.rules else stated
+        except ValueError:
+            continue
+    rules = ", ".join(f"{option} {str(value).lower()}" for option, value in stated.items())
+    played = f"{counted(report.matches, 'match')} in {counted(report.blocks, 'block')}"
+    yield f"{report.name}: {game.name.capitalize()}{f' ({rules})' if rules else ''}, {played}"
+    yield f"Seed {report.seed}, stored in {report.folder}"
+    if not report.finished:
+        yield f"Unfinished: {report.stored_matches:,} of {counted(report.planned_matches, 'match')} are stored."
+
+
+def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
+    adjusted = report.gaps_in == "adjusted_score"
+    rows = []
+    for place, bot in enumerate(bots, 1):
+        elo = [_number(bot.elo, "z.0f"), _interval(bot.elo_low, bot.elo_high, "z.0f")]
+        score = [_number(bot.score, ",.2f"), _interval(bot.score_low, bot.score_high, ",.2f") + "*" * bot.provisional]
+        if adjusted:
+            bounds = bot.adjusted_score_low, bot.adjusted_score_high
+            score += [_number(bot.adjusted_score, ",.2f"), _interval(*bounds, ",.2f")]
+        counts = [f"{count:,}" for count in (bot.matches, bot.wins, bot.draws, bot.losses, bot.faults)]
+        label = "DQ" if bot.disqualified else MISSING if bot.pool is None else str(place)
+        rows.append([label, bot.name, *(elo + score if report.gaps_in == "elo" else score + elo), *counts])
+    elo, score = ["Elo", "95%"], ["Score", "95%", *(["Adjusted", "95%"] if adjusted else [])]
+    figures = elo + score if report.gaps_in == "elo" else score + elo
+    return Table(title, ["#", "Bot", *figures, "Matches", "Wins", "Draws", "Losses", "Faults"], rows, 2)
+
+
+def _notes(report: Report) -> Iterator[str]:
+    if any(bot.provisional for bot in report.bots):
+        yield "* Provisional: too few blocks, for scores this lopsided, to trust the interval."
+    if report.gaps_in == "adjusted_score":
+        yield "The bots met unevenly. Adjusted is the mean score that each would make against the whole field."
+    if out := [bot.name for bot in report.bots if bot.disqualified]:
+        left_out = counted(report.stored_matches - report.matches, "stored match")
+        yield f"Disqualified for faults: {listed(out)}. The tables leave out {left_out}."
+
+
+def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Table]:
+    meetings, title = report.head_to_head, "Head to head"
+    if len(meetings) > MOST_PAIRS_LISTED and len(rated) <= WIDEST_MATRIX:
+        shares: defaultdict[tuple[str, str], str] = defaultdict(lambda: MISSING)
+        for meeting in meetings:
+            shares[meeting.bot, meeting.opponent] = _number(meeting.share, ".0%")
+            shares[meeting.opponent, meeting.bot] = _number(1 - (meeting.share or 0), ".0%")
+        places = [str(place) for place in range(1, len(rated) + 1)]
+        rows = [
+            [place, bot.name, *(shares[bot.name, other.name] for other in rated)]
+            for place, bot in zip(places, rated, strict=True)
+        ]
+        yield Table("Head to head: the row's share against the column", ["#", "Bot", *places], rows, 2)
+    else:
+        if len(meetings) > len(rated) > WIDEST_MATRIX:
+            neighbours = {(one.name, other.name) for one, other in pairwise(rated)}
+            meetings = [meeting for meeting in meetings if (meeting.bot, meeting.opponent) in neighbours]
+            title = "Head to head, of neighbours (--format json has every pair)"
+        rows = [
+            [
+                *(meeting.bot, meeting.opponent, f"{meeting.matches:,}"),
+                *(_number(meeting.share, ".1%"), _interval(meeting.share_low, meeting.share_high, ".1%")),
+                _number(meeting.score_gap, "+,.2f"),
+                _interval(meeting.score_gap_low, meeting.score_gap_high, "+,.2f"),
+            ]
+            for meeting in meetings
+        ]
+        yield Table(title, ["Bot", "Against", "Matches", "Share", "95%", "Score gap", "95%"], rows, 2)
+    form = "+,.0f" if report.gaps_in == "elo" else "+,.2f"
+    rows = [
+        [
+            gap.bot,
+            gap.next,
+            _number(gap.gap, form),
+            _interval(gap.gap_low, gap.gap_high, form),
+            "real" if gap.real else "noise",
+        ]
+        for gap in report.gaps
+    ]
+    yield Table(f"Gaps in {FIGURE_NAMES[report.gaps_in]}", ["Bot", "Next", "Gap", "95%", "Verdict"], rows, 2)
+
+
+def _figures(report: Report, rated: list[BotResult]) -> Iterator[Table]:
+    game = find_game(report.game)
+    for title, group in groupby(game.figures(defaultdict(int), 0, 0), key=lambda figure: figure.table):
+        columns = list(group)
+        rows = [
+            [bot.name, *(_number(bot.figures[figure.key], f",.{figure.decimals}f") for figure in columns)]
+            for bot in rated
+        ]
+        yield Table(title, ["Bot", *(figure.title for figure in columns)], rows)
+
+
+def _thinking(bot: BotResult) -> list[str]:
+    return [bot.name, f"{bot.decisions:,}", _number(bot.think_ms, ",.3f"), _number(bot.slowest_ms, ",.1f")]

@@ -1,0 +1,44 @@
+"""A run's settings once every default, path and seed is resolved. The store keeps them as JSON."""
+
+from typing import Any, Literal
+
+import msgspec
+
+from arena.games.api import Rules
+
+
+class Bot(msgspec.Struct, frozen=True):
+    name: str
+    kind: Literal["bundled", "file", "folder", "run"]
+    home: str
+    """The absolute folder in which it starts."""
+    run: tuple[str, ...]
+    files: tuple[str, ...]
+    """What it consists of, relative to `home`."""
+    build: tuple[str, ...] = ()
+    options: dict[str, Any] = {}
+    config: str = ""
+    """The config that named it, which is no part of it even if it lies in its folder."""
+    fingerprint: str = ""
+
+
+class Limits(msgspec.Struct, frozen=True):
+    time_ms: int = 1000
+    start_ms: int = 10_000
+    in_flight: int = 64
+    memory_mb: int = 1024
+    sandbox: bool = False
+
+
+class Settings(msgspec.Struct, frozen=True):
+    name: str
+    game: str
+    rules: Rules
+    bots: tuple[Bot, ...]
+    seed: int
+    schedule: Literal["round-robin", "gauntlet"] = "round-robin"
+    matches: int = 1000
+    duplicate: bool = True
+    workers: int | None = None
+    """None for as many as there are cores."""
+    limits: Limits = Limits()

@@ -1,0 +1,71 @@
+"""Matches reduced to their blocks, which are the independent units."""
+
+from itertools import combinations, permutations
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
+
+
+class Blocks(NamedTuple):
+    """One row a block. Its bots are in rising order, and its pairs of them in the order of `pairs`."""
+
+    bots: Integers
+    weight: Floats
+    """By pair: their results against each other. At three sides each result weighs a half."""
+    points: Floats
+    """By pair: the weight that the first won, with half of each draw."""
+    sides: Floats
+    """By bot: the sides that count in its mean score."""
+    score: Floats
+    """By bot: their sum."""
+
+    @property
+    def pairs(self) -> tuple[list[int], list[int]]:
+        """The columns of the first and of the second bot of each pair."""
+        first, second = zip(*combinations(range(self.bots.shape[1]), 2), strict=True)
+        return list(first), list(second)
+
+    @classmethod
+    def of(
+        cls, bot: NDArray[Any], rank: NDArray[Any], forfeited: NDArray[Any], score: NDArray[Any], table_size: int
+    ) -> "Blocks":
+        """Each argument is by block, match and side."""
+        side_count = bot.shape[2]
+        bots = np.sort(bot[:, 0].astype(np.intp))
+        if table_size < side_count:
+            bots = bots[:, [0, -1]]
+        holds = [bot == bots[:, place, None, None] for place in range(table_size)]
+        pairs = list(combinations(range(table_size), 2))
+        weight, points = np.zeros((2, len(bots), len(pairs)))
+        for one, other in permutations(range(side_count), 2):
+            won = (rank[..., one] < rank[..., other]) + 0.5 * (rank[..., one] == rank[..., other])
+            for column, (first, second) in enumerate(pairs):
+                met = holds[first][..., one] & holds[second][..., other]
+                weight[:, column] += met.sum(1) / (side_count - 1)
+                points[:, column] += (met * won).sum(1) / (side_count - 1)
+
+        def by_bot(values: NDArray[Any] | bool) -> Floats:
+            return np.stack([(held * values).sum((1, 2), dtype=np.float64) for held in holds], axis=1)
+
+        guilty = by_bot(forfeited) > 0
+        counts = guilty | ~guilty.any(1, keepdims=True)  # Nobody gains from a stand-in's play.
+        return cls(bots, weight, points, by_bot(True) * counts, by_bot(score) * counts)
+
+
+def add_at(total: Floats, rows: Integers, columns: Integers, values: NDArray[Any]) -> None:
+    """`total[rows, columns] += values`, where places may repeat."""
+    places = (rows * len(total) + columns).ravel()
+    total += np.bincount(places, values.ravel(), total.size).reshape(total.shape)
+
+
+def add_outer(total: Floats, bots: Integers, vectors: Floats) -> None:
+    """Add each block's vector times its own transpose, at its bots' rows and columns."""
+    add_at(total, bots[:, :, None], bots[:, None, :], vectors[:, :, None] * vectors[:, None, :])
+
+
+def sum_by(bots: Integers, values: NDArray[Any], count: int) -> Floats:
+    return np.bincount(bots.ravel(), values.ravel(), count).astype(np.float64)

@@ -1,0 +1,179 @@
+"""Reading a stored run, also while it is being played."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from arena.errors import InputError
+from arena.games import seeds
+from arena.games.api import NOBODY, RulesError
+from arena.games.registry import find_game
+from arena.match.conduct import Conduct
+from arena.match.files import STORE_FILE
+from arena.records import Deal, Record
+from arena.resources import bundled
+from arena.schedule.seatings import Layout
+from arena.settings import Settings
+from arena.store.database import Damaged, connect, explained
+from arena.store.rows import FaultRow, Play, PlayedMatch, checksum
+
+_decode_play = msgspec.msgpack.Decoder(Play).decode
+
+
+class RunReader:
+    def __init__(self, folder: Path, writing: bool = False) -> None:
+        self.folder = folder
+        self.path = folder / STORE_FILE
+        with explained(self.path, writing):
+            self._connection = connect(self.path, writing)
+        try:
+            self._read_header()
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """All that is read inside sees the run as it stood at one moment."""
+        self._rows("BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
+
+    def finished(self) -> bool:
+        return bool(self._rows("SELECT finished FROM run")[0][0])
+
+    def conduct(self) -> list[Conduct]:
+        return [Conduct(*row) for row in self._rows("SELECT faults, matches FROM bots ORDER BY bot")]
+
+    def disqualified(self) -> set[int]:
+        return {bot for (bot,) in self._rows("SELECT bot FROM bots WHERE disqualified")}
+
+    def stored_matches(self) -> int:
+        return int(self._rows("SELECT total(matches) FROM blocks")[0][0])
+
+    def stored_blocks(self) -> Iterator[int]:
+        for rows in self._pages("SELECT block FROM blocks", 50_000):
+            yield from (block for (block,) in rows)
+
+    def sides(self, page: int = 10_000) -> Iterator[bytes]:
+        """The packed sides of the whole blocks, in order, many blocks at a time."""
+        whole = self.layout.block_matches
+        for rows in self._pages("SELECT block, matches, checksum, sides FROM blocks", page):
+            yield b"".join([self._checked(block, sum_, data) for block, count, sum_, data in rows if count == whole])
+
+    def faults(self, bot: int, most: int) -> list[FaultRow]:
+        query = "SELECT * FROM faults WHERE bot = ? ORDER BY match, seat LIMIT ?"
+        return [FaultRow(*row) for row in self._rows(query, bot, most)]
+
+    def faults_in(self, match: int) -> list[FaultRow]:
+        return [FaultRow(*row) for row in self._rows("SELECT * FROM faults WHERE match = ? ORDER BY seat", match)]
+
+    def fault_kinds(self, bot: int) -> dict[str, int]:
+        return dict(self._rows("SELECT kind, count(*) FROM faults WHERE bot = ? GROUP BY kind", bot))
+
+    def records(self) -> Iterator[Record]:
+        """In `match` order."""
+        for rows in self._pages("SELECT block, checksum, play FROM plays", 200):
+            for row in rows:
+                yield from self._records_of(*row)
+
+    def check_pages(self) -> None:
+        """Look for damage in the parts that a report does not read, too."""
+        problem = self._rows("PRAGMA quick_check(1)")[0][0]
+        unpaired = self._rows("SELECT (SELECT count(*) FROM blocks) - (SELECT count(*) FROM plays)")[0][0]
+        if problem != "ok" or unpaired:
+            raise InputError(f"{self.path} is damaged: {'a block is missing' if problem == 'ok' else problem}")
+        for _ in self.sides():
+            pass
+
+    def _read_header(self) -> None:
+        rows = self._rows("SELECT rules_version, started, settings FROM run")
+        with explained(self.path):
+            if len(rows) != 1 or not isinstance(rows[0][2], str):
+                raise Damaged("its settings are missing")
+            rules_version, self.started, settings = rows[0]
+            self.settings = _relocated(msgspec.json.decode(settings, type=Settings))
+            try:
+                self.game = find_game(self.settings.game)
+                self.game.rules(self.settings.rules)
+            except RulesError as error:
+                raise Damaged(error) from None
+            if len(self.conduct()) != len(self.settings.bots):
+                raise Damaged("a bot is missing")
+        if rules_version != self.game.rules_version:
+            raise InputError(f"{self.path} was played under rules version {rules_version}. Upgrade arena to open it.")
+        self.layout = Layout.of(self.settings)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with explained(self.path):
+            return self._connection.execute(query, values).fetchall()
+
+    def _pages(self, query: str, size: int) -> Iterator[list[Any]]:
+        """No cursor stays open between pages: it would keep a writer's log from ever being emptied."""
+        last = -1
+        while rows := self._rows(f"{query} WHERE block > ? ORDER BY block LIMIT ?", last, size):
+            yield rows
+            last = rows[-1][0]
+
+    def _checked(self, block: int, expected: int, data: bytes) -> bytes:
+        if type(data) is not bytes or checksum(block, data) != expected:
+            raise InputError(f"{self.path} is damaged: block {block} does not match its checksum")
+        return data
+
+    def _records_of(self, block: int, expected: int, data: bytes) -> list[Record]:
+        with explained(self.path):
+            play = _decode_play(self._checked(block, expected, data))
+            try:
+                return [self._record(block, play.decks, match) for match in play.matches]
+            except IndexError:
+                raise Damaged(f"block {block} holds a move that the rules do not allow") from None
+
+    def _record(self, block: int, decks: list[bytes], match: PlayedMatch) -> Record:
+        game, settings = self.game, self.settings
+        state = game.start(settings.rules)
+        deals: list[Deal] = []
+        for place, choice in enumerate(match.choices):
+            if state.turn == NOBODY:
+                deck = decks[state.deals]
+                state.deal(deck)
+                deals.append(Deal(state.dealer, [game.pack.names[card] for card in deck], state.history))
+            if place in match.notes:
+                deals[-1].notes[str(len(state.history))] = match.notes[place]
+            state.play(choice)
+        return Record(
+            game=game.name,
+            rules_version=game.rules_version,
+            rules=settings.rules,
+            match=match.number,
+            key=seeds.match_key(settings.seed, match.number),
+            block=block,
+            seats=[settings.bots[bot].name for bot in match.bots],
+            deals=deals,
+            scores=match.scores,
+            ranks=match.ranks,
+            faults=match.faults,
+        )
+
+
+def _relocated(settings: Settings) -> Settings:
+    """Bundled bots are wherever the arena is installed now."""
+    replace = msgspec.structs.replace
+    bots = (
+        replace(bot, home=str(bundled("bots") / Path(bot.home).name)) if bot.kind == "bundled" else bot
+        for bot in settings.bots
+    )
+    return replace(settings, bots=tuple(bots))

@@ -1,0 +1,1 @@
+"""Checking match records against the rules."""

@@ -1,0 +1,2 @@
+run: mika.py
+games: [preferans]

@@ -1,0 +1,79 @@
+"""How Mika values a hand. A suit is a sorted list of ranks, 0 for the seven up to 7 for the ace."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+SUITS = "SDHC"
+RANKS = "789TJQKA"
+JACK, QUEEN, KING, ACE = 4, 5, 6, 7
+CONTRACTS = {"spades": 2, "diamonds": 3, "hearts": 4, "clubs": 5, "betl": 6, "sans": 7}
+TRUMPS = dict(zip(CONTRACTS, SUITS, strict=False))
+
+Suit = tuple[int, ...]
+Hand = dict[str, Suit]
+
+
+def rank(card: str) -> int:
+    return RANKS.index(card[0])
+
+
+def by_suit(cards: Iterable[str]) -> Hand:
+    suits: dict[str, list[int]] = {suit: [] for suit in SUITS}
+    for card in cards:
+        suits[card[1]].append(rank(card))
+    return {suit: tuple(sorted(ranks)) for suit, ranks in suits.items()}
+
+
+@cache
+def winners(suit: Suit) -> tuple[float, ...]:
+    """From the top card down, its chance of taking a trick if nobody trumps."""
+    chances = []
+    outside = 8 - len(suit)
+    for place, card in enumerate(reversed(suit)):
+        higher = ACE - card - place
+        if higher == 0:
+            chances.append(1.0)
+        elif place + 1 > outside:
+            chances.append(0.95)
+        elif len(suit) > 3 and place >= 2:  # A long card: it wins once the others have run out.
+            chances.append({4: (0.25, 0.6), 5: (0.5, 0.85)}.get(len(suit), (0.9, 0.9))[place > 2])
+        else:
+            guards = len(suit) - place - 1
+            chances.append(0.05 if guards < higher else {1: 0.65, 2: 0.35}.get(higher, 0.1))
+    return tuple(chances)
+
+
+def side_tricks(suit: Suit, discounts: Sequence[float]) -> float:
+    """Later rounds of a suit are more often trumped."""
+    return sum(chance * discount for chance, discount in zip(winners(suit), discounts, strict=False))
+
+
+def declarer_tricks(hand: Hand, contract: str) -> float:
+    if contract == "sans":
+        unguarded = sum(sum(winners(suit)) < 0.6 for suit in hand.values())
+        return sum(sum(winners(suit)) for suit in hand.values()) - 0.9 * unguarded
+    trumps = hand[TRUMPS[contract]]
+    tricks = sum(winners(trumps)) + {4: 0.3, 5: 0.2}.get(len(trumps), 0) - 0.6 * (len(trumps) < 4)
+    discounts = (0.95, 0.9, 0.75, 0.7, 0.7) if len(trumps) > 3 else (0.9, 0.7, 0.3, 0.2, 0.2)
+    return tricks + sum(side_tricks(suit, discounts) for name, suit in hand.items() if name != TRUMPS[contract])
+
+
+def defence_tricks(hand: Hand, contract: str) -> float:
+    trump = TRUMPS.get(contract)
+    if trump is None:
+        return sum(side_tricks(suit, (1, 0.8, 0.4)) for suit in hand.values())
+    sides = [suit for name, suit in hand.items() if name != trump]
+    tricks = sum(side_tricks(suit, (0.9, 0.55, 0.15) if len(suit) < 5 else (0.6, 0.2)) for suit in sides)
+    ruffs = min(len(hand[trump]), sum(max(2 - len(suit), 0) for suit in sides))
+    return tricks + sum(winners(hand[trump])) + 0.4 * ruffs + 0.4 * (len(hand[trump]) >= 3)
+
+
+@cache
+def betl_danger(suit: Suit) -> float:
+    """A suit is safe when its nth lowest card has at most n - 1 outside cards below it, as in 7 9 J K."""
+    excess = [card - 2 * place for place, card in enumerate(suit)]
+    return sum(min(0.15 + 0.17 * over, 1) for over in excess if over > 0)
+
+
+def betl_risk(hand: Hand) -> float:
+    return sum(map(betl_danger, hand.values()))
