@@ -173,6 +173,7 @@ class _Tournament:
     def __init__(self, store: RunWriter, plan: "Plan", executor: LocalExecutor, watcher: Watcher) -> None:
         self._store, self._plan, self._executor, self._watcher = store, plan, executor, watcher
         self._pace = Pace()
+        self._in_play = 0
         self._conduct = store.conduct()
         self._disqualified = store.disqualified()
         for bot in self._disqualified:
@@ -200,10 +201,11 @@ class _Tournament:
 
     def _next_batch(self) -> Batch | None:
         plan = self._plan
-        taken = plan.take(lambda table: self._pace.size(table, plan.left, self._executor.size))
+        taken = plan.take(lambda table: self._pace.size(table, plan.left, self._in_play, self._executor.size))
         if taken is None:
             return None
         table, blocks = taken
+        self._in_play += len(blocks)
         return Batch(table, blocks, len(plan.tables), {bot: self._conduct[bot] for bot in table})
 
     def _keep(self, outcome: Outcome) -> None:
@@ -212,6 +214,7 @@ class _Tournament:
         if not isinstance(played, Played):
             return
         table, blocks = played.batch.table, len(played.batch.blocks)
+        self._in_play -= blocks
         for bot in table:
             self._conduct[bot] = self._conduct[bot].plus(played.conduct[bot])
             if bot not in self._disqualified and (bot == played.disqualified or self._conduct[bot].disqualifies):

@@ -11,7 +11,7 @@ from arena.text import printable_lines
 INTERRUPTED = 130
 
 
-class Count(click.ParamType):
+class Count(click.types.IntParamType):
     """A whole number as the config's key of the same name takes it."""
 
     name = "n"

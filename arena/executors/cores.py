@@ -13,6 +13,15 @@ def usable_cores() -> int:
     return min([cores, *_quotas()])
 
 
+def cores_for(workers: int) -> list[int | None]:
+    """The core that each worker and its bots keep to, if there is exactly one for each.
+
+    A worker and its bots take turns, and on one core they hand over without waking another.
+    """
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    return list(cores) if len(cores) == workers else [None] * workers
+
+
 def _quotas() -> list[int]:
     """A container may see every core of its host and be allowed the time of only a few."""
     found = []

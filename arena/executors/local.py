@@ -14,6 +14,7 @@ from time import monotonic
 
 import arena
 from arena.errors import ArenaError
+from arena.executors.cores import cores_for
 from arena.executors.logs import RunLog
 from arena.executors.tasks import Outcome, Task
 from arena.match import orphans, usage
@@ -32,7 +33,8 @@ _log = logging.getLogger(__name__)
 
 
 class _Worker:
-    def __init__(self, log: RunLog) -> None:
+    def __init__(self, log: RunLog, core: int | None) -> None:
+        self.core = core
         self.tasks, their_tasks = Pipe()
         records, their_records = Pipe(duplex=False)
         their_lifeline, self._lifeline = Pipe(duplex=False)
@@ -83,8 +85,8 @@ class LocalExecutor:
         return any(worker.task is not None for worker in self._workers)
 
     def start(self) -> None:
-        while len(self._workers) < self.size:
-            self._workers.append(self._new_worker())
+        for core in cores_for(self.size):
+            self._workers.append(self._new_worker(core))
 
     def feed(self, next_task: Callable[[], Task | None]) -> None:
         """Give a task to each idle worker, while there are any."""
@@ -133,13 +135,13 @@ class LocalExecutor:
             self._workers.pop().reap(deadline)
         self._kill_strays()
 
-    def _new_worker(self) -> _Worker:
+    def _new_worker(self, core: int | None) -> _Worker:
         try:
-            worker = _Worker(self._log)
+            worker = _Worker(self._log, core)
         except OSError as error:
             raise ArenaError(f"cannot start a worker: {error.strerror}. Use fewer workers.") from None
         _log.info("started worker %d", worker.process.pid)
-        worker.send(self._briefing)
+        worker.send((*self._briefing, core))
         return worker
 
     def _replace(self, dead: _Worker) -> _Worker:
@@ -150,7 +152,7 @@ class LocalExecutor:
         if dead.deaths + 1 >= MOST_DEATHS:
             cause = self._log.last_error or "Is the machine out of memory, or does a bot kill its parent?"
             raise ArenaError(f"{MOST_DEATHS} workers in a row died on the same task; the last {ending}.\n{cause}")
-        worker = self._new_worker()
+        worker = self._new_worker(dead.core)
         worker.task, worker.deaths = dead.task, dead.deaths + 1
         if worker.task is not None:
             worker.send(worker.task)

@@ -1,7 +1,11 @@
 """What a worker is asked to do, and the doing of it. Nothing here depends on where the worker runs."""
 
-from collections import defaultdict
+import logging
+import os
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
 from time import monotonic
@@ -23,6 +27,11 @@ from arena.settings import Settings
 from arena.store.rows import BlockRows, pack_block
 from arena.text import quoted
 
+# Blocks. A process holds one seat in each, so more than `in_flight` would only crowd the processor's cache.
+FEWEST_AT_ONCE, MOST_AT_ONCE = 16, 256
+
+_log = logging.getLogger(__name__)
+
 
 class Trial(NamedTuple):
     """Build these bots, and start each once."""
@@ -39,17 +48,18 @@ class Batch(NamedTuple):
     """Of the table's bots, in the run so far."""
 
 
-class Played(NamedTuple):
+@dataclass
+class Played:
     batch: Batch
-    blocks: list[BlockRows]
     conduct: dict[int, Conduct]
-    """In this batch."""
-    disqualified: int | None
-    decisions: int
+    """In this batch, as is all that follows."""
     thinking: dict[int, float]
-    seconds: float
+    blocks: list[BlockRows] = field(default_factory=list)
+    disqualified: int | None = None
+    decisions: int = 0
+    seconds: float = 0.0
     """Not counting the start of processes."""
-    core_wait: float
+    core_wait: float = 0.0
     """How long the bots waited for a core."""
 
 
@@ -71,17 +81,19 @@ class Outcome(NamedTuple):
 class Workshop:
     """One worker's bots, kept from task to task."""
 
-    def __init__(self, settings: Settings, secrets: Sequence[str]) -> None:
+    def __init__(self, settings: Settings, secrets: Sequence[str], core: int | None = None) -> None:
         @cache
         def launch_of(bot: int) -> Launch:
             return prepare(settings.bots[bot], settings, secrets)
 
         self._settings = settings
+        self._core = core
         self._layout = Layout.of(settings)
         self._pool = Pool(settings, launch_of)
 
     def do(self, task: Task) -> Outcome:
         if isinstance(task, Batch):
+            self._keep_to_core()
             return Outcome(self._play(task), self._pool.collect_logs())
         failures = self._pool.start([(bot, 0) for bot in (task.bots if isinstance(task, Trial) else [task.bot])])
         if failures:
@@ -93,6 +105,14 @@ class Workshop:
         self._pool.close()
         return Outcome(None, self._pool.collect_logs())
 
+    def _keep_to_core(self) -> None:
+        """Not before play begins, so that builds have every core."""
+        if self._core is not None and sys.platform == "linux":
+            for pid in (0, *self._pool.pids()):
+                with suppress(OSError):
+                    os.sched_setaffinity(pid, {self._core})
+        self._core = None
+
     def _retry(self, retry: Retry) -> Answers:
         process = self._pool.process((retry.bot, 0))
         assert not isinstance(process, Failure)
@@ -101,25 +121,31 @@ class Workshop:
         return process.exchange([request], self._settings.limits.time_ms)
 
     def _play(self, batch: Batch) -> Played:
-        referee = Referee(self._settings, self._pool, batch.conduct)
-        referee.seat((block, self._layout.matches(block, batch.table, batch.cycle)) for block in batch.blocks)
+        played = Played(batch, dict.fromkeys(batch.table, Conduct()), dict.fromkeys(batch.table, 0.0))
+        wave = min(max(self._settings.limits.in_flight, FEWEST_AT_ONCE), MOST_AT_ONCE)
+        for start in range(0, len(batch.blocks), wave):
+            if played.disqualified is None:
+                self._play_at_once(batch.blocks[start : start + wave], played)
+        _log.debug("played %d blocks from block %d in %.2f s", len(played.blocks), batch.blocks[0], played.seconds)
+        return played
+
+    def _play_at_once(self, blocks: Sequence[int], played: Played) -> None:
+        batch = played.batch
+        earlier = {bot: conduct.plus(played.conduct[bot]) for bot, conduct in batch.conduct.items()}
+        referee = Referee(self._settings, self._pool, earlier)
+        referee.seat((block, self._layout.matches(block, batch.table, batch.cycle)) for block in blocks)
         waits, started = {pid: usage.core_wait(pid) for pid in self._pool.pids()}, monotonic()
         matches = referee.play()
-        blocks = [pack_block(list(group)) for _, group in groupby(matches, key=lambda match: match.block)]
-        thinking: defaultdict[int, float] = defaultdict(float)
+        played.blocks += [pack_block(list(group)) for _, group in groupby(matches, key=lambda match: match.block)]
+        played.conduct = {bot: conduct.plus(referee.conduct(bot)) for bot, conduct in played.conduct.items()}
+        played.disqualified = referee.disqualified
         for match in matches:
             for seat in match.seats:
-                thinking[seat.bot] += seat.thinking
-        return Played(
-            batch,
-            blocks,
-            {bot: referee.conduct(bot) for bot in batch.table},
-            referee.disqualified,
-            sum(seat.decisions for match in matches for seat in match.seats),
-            dict(thinking),
-            monotonic() - started,
-            sum(max(usage.core_wait(pid) - before, 0) for pid, before in waits.items()),
-        )
+                played.thinking[seat.bot] += seat.thinking
+                played.decisions += seat.decisions
+            match.seats.clear()  # They point back at it, and would keep it until the next collection.
+        played.seconds += monotonic() - started
+        played.core_wait += sum(max(usage.core_wait(pid) - before, 0) for pid, before in waits.items())
 
 
 def _cannot_start(name: str, failure: Failure) -> str:

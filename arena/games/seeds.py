@@ -5,9 +5,13 @@ Stored runs resume only while they stay as they are.
 """
 
 import hashlib
-import struct
+import sys
+from array import array
+from collections.abc import Sequence
 
 from arena.games.pack import Pack
+
+_LOW_SEVEN_BITS = bytes(range(128)) * 2
 
 
 def _draw(seed: int, label: str, size: int) -> bytes:
@@ -18,10 +22,14 @@ def deck(pack: Pack, seed: int, block: int, deal: int) -> bytes:
     return pack.shuffled(_draw(seed, f"deck/{block}/{deal}", 32))
 
 
-def move_seeds(seed: int, block: int, deal: int, count: int) -> list[int]:
+def move_seeds(seed: int, block: int, deal: int, count: int) -> Sequence[int]:
     """The bots' seeds in one deal, each below 2^31. A move's is at move number × seats + seat."""
-    words = struct.unpack(f"<{count}I", _draw(seed, f"moves/{block}/{deal}", 4 * count))
-    return [word >> 1 for word in words]
+    drawn = bytearray(_draw(seed, f"moves/{block}/{deal}", 4 * count))
+    drawn[3::4] = drawn[3::4].translate(_LOW_SEVEN_BITS)
+    words = array("I", drawn)
+    if sys.byteorder == "big":
+        words.byteswap()
+    return words
 
 
 def match_key(seed: int, match: int) -> int:

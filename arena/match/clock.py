@@ -19,6 +19,8 @@ class Clock:
     def __init__(self, limit_ms: int) -> None:
         self._limit = limit_ms / 1000
         self._glance = min(self._limit / 16, LONGEST_GLANCE)
+        self._used = usage.Usage()
+        self._ticked = self._own_wait = 0.0
         self.restart(monotonic())
 
     def restart(self, now: float) -> None:

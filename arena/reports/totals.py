@@ -1,6 +1,6 @@
 """Two passes over a stored run, in flat memory: one to fit the figures, one to measure their spread."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,23 @@ from arena.store.rows import SIDE_FIELDS
 _MATCHES_A_PAGE = 20_000
 
 
+def block_pages(run: RunReader, disqualified: Collection[int]) -> Iterator[tuple[NDArray[Any], Blocks]]:
+    """The blocks that count, many at a time: as stored, by block, match and side; and reduced."""
+    layout = run.layout
+    fields: list[Any] = [(name, f"<{code}") for name, code in SIDE_FIELDS.items()]
+    side_type = np.dtype([*fields, ("counters", "<i4", (len(run.game.counters),))])
+    for page in run.sides(_MATCHES_A_PAGE // layout.block_matches):
+        sides = np.frombuffer(page, side_type).reshape(-1, layout.block_matches, layout.sides)
+        if disqualified:
+            sides = sides[~np.isin(sides["bot"], list(disqualified)).any((1, 2))]
+        if len(sides):
+            names = "bot", "rank", "forfeited", "counted_score"
+            bot, rank, forfeited, score = (np.ascontiguousarray(sides[name]) for name in names)
+            yield sides, Blocks.of(bot, rank, forfeited, score, layout.table_size)
+
+
 class Totals:
     def __init__(self, run: RunReader) -> None:
-        self._run = run
         self._count = count = len(run.settings.bots)
         self.disqualified = run.disqualified()
         self.blocks = 0
@@ -28,28 +42,15 @@ class Totals:
         self.ratings, self.scores, self.adjusted = Ratings(count), Scores(count), AdjustedScores(count)
         estimators = (self.ratings, self.scores, self.adjusted)
 
-        for sides, blocks in self._pages():
+        for sides, blocks in block_pages(run, self.disqualified):
             self._add_counts(sides)
             for estimator in estimators:
                 estimator.add(blocks)
         for estimator in estimators:
             estimator.fit()
-        for _, blocks in self._pages():
+        for _, blocks in block_pages(run, self.disqualified):
             for estimator in estimators:
                 estimator.add_spread(blocks)
-
-    def _pages(self) -> Iterator[tuple[NDArray[Any], Blocks]]:
-        layout = self._run.layout
-        fields: list[Any] = [(name, f"<{code}") for name, code in SIDE_FIELDS.items()]
-        side_type = np.dtype([*fields, ("counters", "<i4", (len(self.counters),))])
-        for page in self._run.sides(_MATCHES_A_PAGE // layout.block_matches):
-            sides = np.frombuffer(page, side_type).reshape(-1, layout.block_matches, layout.sides)
-            if self.disqualified:
-                sides = sides[~np.isin(sides["bot"], list(self.disqualified)).any((1, 2))]
-            if len(sides):
-                columns = (np.ascontiguousarray(sides[name]) for name in ("bot", "rank", "forfeited", "counted_score"))
-                bot, rank, forfeited, score = columns
-                yield sides, Blocks.of(bot, rank, forfeited, score, layout.table_size)
 
     def _add_counts(self, sides: NDArray[Any]) -> None:
         self.blocks += len(sides)

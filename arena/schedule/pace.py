@@ -1,14 +1,16 @@
 """How many blocks to put in a batch. Large ones are cheap to play; small ones are soon saved."""
 
+import math
 from collections.abc import Mapping
 
 from arena.schedule.seatings import Table
 
-MOST_BLOCKS = 256
-GROWTH = 4
+MOST_BLOCKS = 4096
+GROWTH = 64
 SECONDS = 1.0
-# Quick bots gain much from many requests in flight, so their batches may last longer to get there.
-QUICK_DECISION, DEEP_BLOCKS, DEEP_SECONDS = 200e-6, 64, 4.0
+# A switch between processes costs as much as several quick decisions. So a batch may last longer, to
+# hold so many blocks that one decision in each of them adds up to ROUND_SECONDS.
+ROUND_SECONDS, DEEP_BLOCKS, DEEP_SECONDS = 0.005, 64, 40.0
 
 
 class Pace:
@@ -25,12 +27,13 @@ class Pace:
         self._refereeing = max(seconds - sum(thinking.values()), 0) / blocks
         self._decisions = max(decisions / blocks, 1)
 
-    def size(self, table: Table, left: int, workers: int) -> int:
+    def size(self, table: Table, left: int, in_play: int, workers: int) -> int:
+        """`left` blocks are still to be handed out, and `in_play` are with the workers."""
         if not all(bot in self._thinking for bot in table):
             return 1
         cost = self._refereeing + sum(self._thinking[bot] for bot in table) + 1e-6
-        size = SECONDS / cost
-        if cost / self._decisions < QUICK_DECISION:
-            size = max(size, min(DEEP_BLOCKS, DEEP_SECONDS / cost))
-        share = -(-left // (2 * workers))  # Smaller towards the end, so that all workers finish together.
-        return max(min(int(size), MOST_BLOCKS, GROWTH * min(self._largest[bot] for bot in table), share), 1)
+        # Both kinds of batch shrink towards the end, so that all workers finish together.
+        brief = min(SECONDS / cost, left / (2 * workers))
+        deep = min(ROUND_SECONDS * self._decisions / cost, DEEP_BLOCKS, DEEP_SECONDS / cost)
+        size = math.ceil(max(brief, min(deep, (left + in_play / 2) / workers)))
+        return max(min(size, MOST_BLOCKS, GROWTH * min(self._largest[bot] for bot in table)), 1)

@@ -31,11 +31,15 @@ def serve(
     choose: Callable[[Ask[ViewT]], str | tuple[str, str]],
     *,
     games: Collection[str] | None = None,
+    views: bool = True,
     on_hello: Callable[[Hello], object] | None = None,
     on_deal_end: Callable[[DealEnd[ViewT]], object] | None = None,
     on_match_end: Callable[[MatchEnd], object] | None = None,
 ) -> None:
-    """Answer the arena until its input ends. `choose` returns a move, or a move and a note."""
+    """Answer the arena until its input ends. `choose` returns a move, or a move and a note.
+
+    With `views=False`, each `view` is left as its JSON, for a bot that ignores it or parses it itself.
+    """
     sys.stdout.flush()
     output = os.dup(1)
     # From here on nothing that the bot prints can land in the middle of a reply.
@@ -43,7 +47,7 @@ def serve(
     sys.stdout = sys.stderr
     gc.freeze()
 
-    others = _OtherMessages(games, on_hello, {"deal_end": on_deal_end, "match_end": on_match_end})
+    others = _OtherMessages(games, views, on_hello, {"deal_end": on_deal_end, "match_end": on_match_end})
     replies: list[Reply] = []
     for lines in _waiting_lines():
         due = perf_counter() + HOLD_SECONDS
@@ -70,6 +74,7 @@ class _OtherMessages:
     def __init__(
         self,
         games: Collection[str] | None,
+        views: bool,
         on_hello: Callable[[Hello], object] | None,
         listeners: dict[str, Callable[[Any], object] | None],
     ) -> None:
@@ -77,6 +82,7 @@ class _OtherMessages:
         self.options: dict[str, Any] = {}
         self.decode_ask: Callable[[bytes], Ask[Any]] = msgspec.json.Decoder(Ask).decode
         self._games = games
+        self._views = views
         self._on_hello = on_hello
         self._listeners = {name: listener for name, listener in listeners.items() if listener}
         self._types: dict[str, Any] = {}
@@ -89,7 +95,7 @@ class _OtherMessages:
         if kind == "act":
             self.decode_ask(line)  # Raises the error that says what is wrong with it.
         if kind in self._listeners:
-            self._listeners[kind](msgspec.convert(message, self._types[kind]))
+            self._listeners[kind](msgspec.json.decode(line, type=self._types[kind]))
         return Reply(message["id"])
 
     def _greet(self, hello: Hello) -> Reply:
@@ -100,7 +106,7 @@ class _OtherMessages:
                 self._on_hello(hello)
         except Refuse as refusal:
             return Reply(hello.id, error=str(refusal))
-        view = importlib.import_module(f"arena.games.{hello.game}.view").View
+        view = importlib.import_module(f"arena.games.{hello.game}.view").View if self._views else msgspec.Raw
         self.rules, self.options = hello.rules, hello.options
         self.decode_ask = msgspec.json.Decoder(Ask[view]).decode  # type: ignore[valid-type]
         self._types = {"deal_end": DealEnd[view], "match_end": MatchEnd}  # type: ignore[valid-type]

@@ -109,7 +109,7 @@ class Ratings:
             bound = perfect_share(blocks)
             return Estimate(share, *((bound, 1.0) if share else (0.0, 1 - bound)))
         spread = self._pair_spread[min(one, other), max(one, other)] * blocks / max(blocks - 1, 1)
-        variance = max(spread, (weight / blocks / 2) ** 2) / (weight * share * (1 - share)) ** 2
+        variance = max(spread / (weight * share * (1 - share)) ** 2, (2 / blocks) ** 2)
         _, *logits = interval(_logit(share), variance, blocks)
         return Estimate(share, *(None if logit is None else 0.5 + 0.5 * math.tanh(logit / 2) for logit in logits))
 
@@ -119,8 +119,11 @@ class Ratings:
     def _prior_curvature(self) -> Floats:
         return np.diag(_logistic(self._strength) * _logistic(-self._strength))
 
+    def _information(self) -> Floats:
+        return self._weight * self._chances() * self._chances().T
+
     def _curvature(self) -> Floats:
-        information = self._weight * self._chances() * self._chances().T
+        information = self._information()
         return np.asarray(np.diag(information.sum(1)) - information + self._prior_curvature())
 
     def _result(self) -> Fit:
@@ -128,7 +131,7 @@ class Ratings:
             centred = self._spread - np.outer(self._residual, self._residual) / max(self._all_blocks, 1)
             spread = centred * small_sample_factor(self._blocks)
             # Blocks that all end level do not prove equality: allow for one that was won outright.
-            least = (self._weight.sum(1) / np.maximum(self._blocks, 1) / 2) ** 2
+            least = (2 * self._information().sum(1) / np.maximum(self._blocks, 1)) ** 2
             spread += np.diag(np.maximum(2 * least - np.diag(spread), 0) * (np.diag(spread) < least))
             centring = np.eye(self._count)
             for pool in self.pools:

@@ -39,7 +39,7 @@ def connect(path: Path, writing: bool) -> sqlite3.Connection:
 def explained(path: Path, writing: bool = False) -> Iterator[None]:
     try:
         yield
-    except (Damaged, msgspec.DecodeError) as error:
+    except (Damaged, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is damaged: {error}") from None
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -19,6 +19,8 @@ from arena.schedule.seatings import Layout
 from arena.settings import Settings
 from arena.store.database import Damaged, connect, explained
 from arena.store.rows import FaultRow, Play, PlayedMatch, checksum
+
+RowsT = TypeVar("RowsT")
 
 _decode_play = msgspec.msgpack.Decoder(Play).decode
 
@@ -54,10 +56,10 @@ class RunReader:
             self._connection.rollback()
 
     def finished(self) -> bool:
-        return bool(self._rows("SELECT finished FROM run")[0][0])
+        return bool(self._rows("SELECT total(finished) FROM run")[0][0])
 
     def conduct(self) -> list[Conduct]:
-        return [Conduct(*row) for row in self._rows("SELECT faults, matches FROM bots ORDER BY bot")]
+        return self._typed(list[Conduct], "SELECT faults, matches FROM bots ORDER BY bot")
 
     def disqualified(self) -> set[int]:
         return {bot for (bot,) in self._rows("SELECT bot FROM bots WHERE disqualified")}
@@ -76,14 +78,14 @@ class RunReader:
             yield b"".join([self._checked(block, sum_, data) for block, count, sum_, data in rows if count == whole])
 
     def faults(self, bot: int, most: int) -> list[FaultRow]:
-        query = "SELECT * FROM faults WHERE bot = ? ORDER BY match, seat LIMIT ?"
-        return [FaultRow(*row) for row in self._rows(query, bot, most)]
+        return self._typed(list[FaultRow], "SELECT * FROM faults WHERE bot = ? ORDER BY match, seat LIMIT ?", bot, most)
 
     def faults_in(self, match: int) -> list[FaultRow]:
-        return [FaultRow(*row) for row in self._rows("SELECT * FROM faults WHERE match = ? ORDER BY seat", match)]
+        return self._typed(list[FaultRow], "SELECT * FROM faults WHERE match = ? ORDER BY seat", match)
 
     def fault_kinds(self, bot: int) -> dict[str, int]:
-        return dict(self._rows("SELECT kind, count(*) FROM faults WHERE bot = ? GROUP BY kind", bot))
+        query = "SELECT kind, count(*) FROM faults WHERE bot = ? GROUP BY kind"
+        return dict(self._typed(list[tuple[str, int]], query, bot))
 
     def records(self) -> Iterator[Record]:
         """In `match` order."""
@@ -101,11 +103,12 @@ class RunReader:
             pass
 
     def _read_header(self) -> None:
-        rows = self._rows("SELECT rules_version, started, settings FROM run")
+        query = "SELECT rules_version, started, checksum, settings FROM run"
+        rows = self._typed(list[tuple[int, float, int, str]], query)
         with explained(self.path):
-            if len(rows) != 1 or not isinstance(rows[0][2], str):
-                raise Damaged("its settings are missing")
-            rules_version, self.started, settings = rows[0]
+            if len(rows) != 1 or checksum(0, rows[0][3].encode()) != rows[0][2]:
+                raise Damaged("its settings do not match their checksum")
+            rules_version, self.started, _, settings = rows[0]
             self.settings = _relocated(msgspec.json.decode(settings, type=Settings))
             try:
                 self.game = find_game(self.settings.game)
@@ -122,10 +125,16 @@ class RunReader:
         with explained(self.path):
             return self._connection.execute(query, values).fetchall()
 
+    def _typed(self, shape: type[RowsT], query: str, *values: object) -> RowsT:
+        with explained(self.path):
+            return msgspec.convert(self._rows(query, *values), shape)
+
     def _pages(self, query: str, size: int) -> Iterator[list[Any]]:
         """No cursor stays open between pages: it would keep a writer's log from ever being emptied."""
         last = -1
         while rows := self._rows(f"{query} WHERE block > ? ORDER BY block LIMIT ?", last, size):
+            if type(rows[-1][0]) is not int or rows[-1][0] <= last:
+                raise InputError(f"{self.path} is damaged: its blocks are out of order")
             yield rows
             last = rows[-1][0]
 

@@ -15,7 +15,8 @@ APPLICATION_ID = 0x4172656E  # "Aren"
 
 SCHEMA = """
 CREATE TABLE run (arena_version TEXT NOT NULL, rules_version INTEGER NOT NULL, started REAL NOT NULL,
-                  finished INTEGER NOT NULL DEFAULT 0, seed TEXT NOT NULL, settings TEXT NOT NULL);
+                  finished INTEGER NOT NULL DEFAULT 0, seed TEXT NOT NULL,
+                  checksum INTEGER NOT NULL, settings TEXT NOT NULL);
 CREATE TABLE bots (bot INTEGER PRIMARY KEY, name TEXT NOT NULL, fingerprint TEXT NOT NULL,
                    faults INTEGER NOT NULL DEFAULT 0, matches INTEGER NOT NULL DEFAULT 0,
                    disqualified INTEGER NOT NULL DEFAULT 0);

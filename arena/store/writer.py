@@ -20,7 +20,7 @@ from arena.settings import Settings
 from arena.store.database import explained
 from arena.store.folders import require_free
 from arena.store.reader import RunReader
-from arena.store.rows import APPLICATION_ID, FORMAT, SCHEMA, BlockRows
+from arena.store.rows import APPLICATION_ID, FORMAT, SCHEMA, BlockRows, checksum
 
 
 class RunWriter(RunReader):
@@ -108,15 +108,11 @@ def _write_empty(path: Path, settings: Settings) -> None:
             f"PRAGMA journal_mode = MEMORY; PRAGMA page_size = 8192; BEGIN; {SCHEMA}"
             f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
         )
+        versions = arena.__version__, find_game(settings.game).rules_version
+        resolved = msgspec.json.encode(settings)
         connection.execute(
-            "INSERT INTO run (arena_version, rules_version, started, seed, settings) VALUES (?,?,?,?,?)",
-            (
-                arena.__version__,
-                find_game(settings.game).rules_version,
-                time.time(),
-                str(settings.seed),
-                msgspec.json.encode(settings).decode(),
-            ),
+            "INSERT INTO run VALUES (?,?,?,0,?,?,?)",
+            (*versions, time.time(), str(settings.seed), checksum(0, resolved), resolved.decode()),
         )
         bots = ((number, bot.name, bot.fingerprint) for number, bot in enumerate(settings.bots))
         connection.executemany("INSERT INTO bots (bot, name, fingerprint) VALUES (?,?,?)", bots)

@@ -1,6 +1,6 @@
 """Mika plays Preferans by rules of thumb: he counts his likely tricks, and never searches."""
 
-from mika_hand import CONTRACTS, Hand, betl_risk, by_suit, declarer_tricks, defence_tricks
+from mika_hand import CONTRACTS, Hand, by_suit, declarer_tricks, defence_tricks, rank
 from mika_play import play_card
 
 from arena.sdk import Ask, PreferansView, serve
@@ -9,19 +9,16 @@ TALON_TRICKS = 0.8
 TRICKS_TO_BID = 5.9
 TRICKS_TO_DEFEND = 1.4
 TRICKS_TO_DEFEND_ALONE = 2.1
-BETL_RISK_TO_BID = 0.7
-
-
-def strength(hand: Hand, contract: str) -> float:
-    """In tricks. Betl is put on the same scale, where six just makes a contract."""
-    return 6.8 - 2 * betl_risk(hand) if contract == "betl" else declarer_tricks(hand, contract)
+TALON_IN_BETL = 0.5
 
 
 def best_contract(hand: Hand, bid: int) -> tuple[float, str]:
     """The likeliest contract of at least this number; of those that are safe, the dearest."""
-    tricks = {contract: strength(hand, contract) for contract, number in CONTRACTS.items() if number >= bid}
-    contract = max(tricks, key=lambda name: min(tricks[name], 7) + 0.03 * CONTRACTS[name])
-    return tricks[contract], contract
+    counted = zip(declarer_tricks(hand), CONTRACTS.items(), strict=True)
+    _, tricks, contract = max(
+        (min(tricks, 7) + 0.03 * number, tricks, name) for tricks, (name, number) in counted if number >= bid
+    )
+    return tricks, contract
 
 
 def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
@@ -31,10 +28,10 @@ def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
     hand = by_suit(view.hand)
     if view.phase == "bid":
         tricks, contract = best_contract(hand, int(legal[1].partition(":")[2]))
-        good = betl_risk(hand) <= BETL_RISK_TO_BID if contract == "betl" else tricks + TALON_TRICKS >= TRICKS_TO_BID
+        good = tricks + (TALON_IN_BETL if contract == "betl" else TALON_TRICKS) >= TRICKS_TO_BID
         return (legal[1], f"hoping for {contract}") if good else ("pass", "not enough tricks")
     if view.phase == "discard":
-        return max(legal, key=lambda move: _after_discard(view, move)), "keeping the most tricks"
+        return max(legal, key=lambda move: _after_discard(hand, move, view.bid)), "keeping the most tricks"
     if view.phase == "contract":
         tricks, contract = best_contract(hand, view.bid)
         return f"contract:{contract}", "a low hand" if contract == "betl" else f"about {tricks:.1f} tricks"
@@ -44,10 +41,12 @@ def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
     return "defend" if comes else "stay", f"about {tricks:.1f} tricks"
 
 
-def _after_discard(view: PreferansView, move: str) -> float:
-    hand = by_suit(card for card in view.hand if card not in move)
-    tricks, _ = best_contract(hand, view.bid)
-    return tricks + 0.05 * sum(not suit for suit in hand.values())
+def _after_discard(twelve: Hand, move: str, bid: int) -> float:
+    hand = twelve.copy()
+    for card in move.removeprefix("discard:").split("+"):
+        place = hand[card[1]].index(rank(card))
+        hand[card[1]] = hand[card[1]][:place] + hand[card[1]][place + 1 :]
+    return best_contract(hand, bid)[0] + 0.05 * sum(not suit for suit in hand.values())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How Mika values a hand. A suit is a sorted list of ranks, 0 for the seven up to 7 for the ace."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 
 SUITS = "SDHC"
@@ -43,19 +43,28 @@ def winners(suit: Suit) -> tuple[float, ...]:
     return tuple(chances)
 
 
-def side_tricks(suit: Suit, discounts: Sequence[float]) -> float:
+@cache
+def side_tricks(suit: Suit, discounts: tuple[float, ...]) -> float:
     """Later rounds of a suit are more often trumped."""
     return sum(chance * discount for chance, discount in zip(winners(suit), discounts, strict=False))
 
 
-def declarer_tricks(hand: Hand, contract: str) -> float:
-    if contract == "sans":
-        unguarded = sum(sum(winners(suit)) < 0.6 for suit in hand.values())
-        return sum(sum(winners(suit)) for suit in hand.values()) - 0.9 * unguarded
-    trumps = hand[TRUMPS[contract]]
-    tricks = sum(winners(trumps)) + {4: 0.3, 5: 0.2}.get(len(trumps), 0) - 0.6 * (len(trumps) < 4)
-    discounts = (0.95, 0.9, 0.75, 0.7, 0.7) if len(trumps) > 3 else (0.9, 0.7, 0.3, 0.2, 0.2)
-    return tricks + sum(side_tricks(suit, discounts) for name, suit in hand.items() if name != TRUMPS[contract])
+@cache
+def tricks_by_contract(name: str, suit: Suit) -> tuple[float, ...]:
+    """What one suit adds to the declarer's tricks in each contract, in the order of CONTRACTS.
+
+    Betl is put on the same scale, where six just makes a contract.
+    """
+    sure = sum(winners(suit))
+    as_trumps = sure + {4: 0.3, 5: 0.2}.get(len(suit), 0) - 1.2 * (len(suit) < 4)
+    as_side = side_tricks(suit, (0.95, 0.9, 0.75, 0.7, 0.7))
+    in_betl, in_sans = 1.7 - 2 * betl_danger(suit), sure - 0.9 * (sure < 0.6)
+    return *(as_trumps if trump == name else as_side for trump in SUITS), in_betl, in_sans
+
+
+def declarer_tricks(hand: Hand) -> list[float]:
+    """In the order of CONTRACTS."""
+    return list(map(sum, zip(*map(tricks_by_contract, hand, hand.values()), strict=True)))
 
 
 def defence_tricks(hand: Hand, contract: str) -> float:
@@ -73,7 +82,3 @@ def betl_danger(suit: Suit) -> float:
     """A suit is safe when its nth lowest card has at most n - 1 outside cards below it, as in 7 9 J K."""
     excess = [card - 2 * place for place, card in enumerate(suit)]
     return sum(min(0.15 + 0.17 * over, 1) for over in excess if over > 0)
-
-
-def betl_risk(hand: Hand) -> float:
-    return sum(map(betl_danger, hand.values()))

@@ -9,4 +9,4 @@ def choose(ask: Ask[object]) -> str:
 
 
 if __name__ == "__main__":
-    serve(choose)
+    serve(choose, views=False)

@@ -1,5 +1,6 @@
 """The auction. Bidders are named by their place after the dealer, 0 to 2."""
 
+from functools import cache
 from typing import NamedTuple
 
 from arena.games.preferans.cards import HIGHEST_BID, LOWEST_BID
@@ -16,6 +17,7 @@ class Auction(NamedTuple):
     def over(self) -> bool:
         return len(self.passed) == (3 if self.holder is None else 2)
 
+    @cache  # noqa: B019 - there are few auctions, and they are values.
     def legal(self) -> tuple[str, ...]:
         if self.holder is None:
             return "pass", f"bid:{LOWEST_BID}"
@@ -23,6 +25,7 @@ class Auction(NamedTuple):
             return "pass", f"hold:{self.bid}"
         return ("pass", f"bid:{self.bid + 1}") if self.bid < HIGHEST_BID else ("pass",)
 
+    @cache  # noqa: B019
     def after(self, move: str) -> "Auction":
         if move == "pass":
             bid, holder, passed = self.bid, self.holder, self.passed | {self.place}

@@ -33,7 +33,7 @@ cdef class Deal:
     cpdef list moves(self)
 
     @cython.locals(card=Mask, taken=Mask, side=int)
-    cpdef void play(self, Mask move)
+    cpdef bint play(self, Mask move)
 
     @cython.locals(twin=Deal)
     cpdef Deal copy(self)

@@ -117,7 +117,8 @@ class Deal:
                 taken = next_capture(self.table, card, taken)
         return moves
 
-    def play(self, move: int) -> None:
+    def play(self, move: int) -> bool:
+        """Returns whether the piles changed."""
         card = bits.bit(move >> CARDS)
         taken = move & ALL_CARDS
         self.hands[self.turn] ^= card
@@ -139,6 +140,7 @@ class Deal:
             self.table = 0
         elif not self.hands[self.turn]:
             self._deal_hands()
+        return taken != 0 or not self.moves_left
 
     def copy(self) -> "Deal":
         twin = Deal.__new__(Deal)

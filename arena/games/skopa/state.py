@@ -26,12 +26,13 @@ class SkopaState(State):
         # The lists below are replaced, never changed, so copies and views can share them.
         self._totals = [0] * sides
         self._before = self._totals
+        self._piles: list[list[str]] = []
         self._points: list[int] | None = None
         self._counters = [[0] * len(POINTS)] * sides
 
     def deal(self, deck: bytes) -> None:
         self._begin_deal()
-        self._before, self._points = self._totals, None
+        self._before, self._points, self._piles = self._totals, None, []
         self._deal = Deal(deck, self.seats, self.rules["hand_size"], self.rules["table_cards"], self.dealer)
         self._offer(self._deal)
 
@@ -44,7 +45,8 @@ class SkopaState(State):
         deal = self._deal
         assert deal is not None
         self.history.append((self.turn, self.legal[choice]))
-        deal.play(self._moves[choice])
+        if deal.play(self._moves[choice]):
+            self._piles = []
         if deal.moves_left:
             self._offer(deal)
         else:
@@ -54,12 +56,14 @@ class SkopaState(State):
         deal = self._deal
         assert deal is not None
         named = PACK.named
+        if not self._piles:  # They are most of a view, and change only with a capture.
+            self._piles = list(map(named, deal.piles[: self._sides]))
         return View(
             self.dealer,
             named(deal.hands[seat]),
             named(deal.table),
             deal.stock,
-            list(map(named, deal.piles[: self._sides])),
+            self._piles,
             deal.sweeps[: self._sides],
             self._before,
             None if deal.last_capture < 0 else deal.last_capture,

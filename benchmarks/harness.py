@@ -1,0 +1,37 @@
+"""Running the real command from a benchmark."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ARENA = [sys.executable, "-m", "arena"]
+
+
+class Timed(NamedTuple):
+    output: str
+    seconds: float
+    peak_mb: float
+    """Of the largest process among the command and its descendants."""
+
+
+def timed(folder: Path, *words: object) -> Timed:
+    started = time.perf_counter()
+    with subprocess.Popen([*ARENA, *map(str, words)], cwd=folder, stdout=subprocess.PIPE, text=True) as command:
+        assert command.stdout
+        output = command.stdout.read()
+        _, status, usage = os.wait4(command.pid, 0)
+    if status:
+        sys.exit(f"arena {words[0]} failed")
+    return Timed(
+        output, time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    )
+
+
+def write_config(folder: Path, **keys: Any) -> Path:
+    path = folder / "benchmark.yaml"
+    path.write_text(json.dumps({"game": "skopa", "seed": 1, "workers": 2, **keys}))
+    return path

@@ -1,0 +1,119 @@
+"""What the tests share: the real command, run in a folder of its own."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from arena.games.api import NOBODY
+from arena.games.registry import find_game
+
+ROOT = Path(__file__).parent.parent
+ARENA = [sys.executable, "-m", "arena"]
+FORMS = [
+    ("skopa", {}),
+    ("skopa", {"players": 3}),
+    ("skopa", {"players": 4}),
+    ("skopa", {"players": 4, "hand_size": 9, "table_cards": 4, "setante_needs_all_suits": False}),
+    ("preferans", {"max_deals": 12}),
+    ("preferans", {"max_deals": 12, "bula": 20, "clamp_bula": True, "refa_doubles_defenders": False}),
+]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="promised on Linux only")
+
+
+def shared_cases(name):
+    path = ROOT.parent / "shared" / "cases" / f"{name}.jsonl"
+    if not path.exists():
+        pytest.skip("the outside cases are not beside this checkout")
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def moody(mood=None, name="moody", **options):
+    return {"name": name, "use": "moody.py", "options": {"mood": mood, **options}}
+
+
+def by_name(report):
+    return {bot["name"]: bot for bot in report["bots"]}
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return result
+
+
+def random_states(name, rules, seed):
+    """One state at every step of a random match, the ends of deals included."""
+    game, chance = find_game(name), random.Random(seed)
+    state = game.start(game.rules(rules))
+    while not state.over:
+        if state.turn == NOBODY:
+            state.deal(game.pack.shuffled(chance.randbytes(32)))
+        else:
+            state.play(chance.randrange(len(state.legal)))
+        yield state
+
+
+class Arena:
+    def __init__(self, folder):
+        self.folder = folder
+        self.environment = {**os.environ, "XDG_CACHE_HOME": str(folder.parent / f"{folder.name}-cache")}
+        self.started = []
+        shutil.copytree(ROOT / "tests" / "bots", folder, dirs_exist_ok=True)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def config(self, *bots, **keys):
+        settings = {"game": "skopa", "bots": bots, "seed": 7, "matches": 20, "workers": 1, **keys}
+        return self.write("config.yaml", json.dumps(settings))
+
+    def start(self, *words, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+        self.started.append(
+            subprocess.Popen([*ARENA, *map(str, words)], cwd=self.folder, env=self.environment, **pipes)
+        )
+        return self.started[-1]
+
+    def __call__(self, *words, status=0, **options):
+        process = self.start(*words, **options)
+        out, err = process.communicate(timeout=120)
+        assert "Traceback" not in err or "cannot start" in err, err
+        assert process.returncode == status, err
+        return subprocess.CompletedProcess(words, status, out, err)
+
+    def run(self, *bots, **keys):
+        return json.loads(self("run", self.config(*bots, **keys), "--format", "json").stdout)
+
+    def report(self, *run):
+        return json.loads(self("report", *run, "--format", "json").stdout)
+
+    def records(self, *run):
+        return [json.loads(line) for line in self("export", *run).stdout.splitlines()]
+
+    def leftovers(self):
+        """Live processes that were started in this folder or name it."""
+        found = []
+        for process in psutil.process_iter(["cwd", "cmdline", "status"]):
+            words = [process.info["cwd"] or "", *(process.info["cmdline"] or [])]
+            here = any(word == str(self.folder) or word.startswith(f"{self.folder}/") for word in words)
+            if here and process.info["status"] != psutil.STATUS_ZOMBIE:
+                found.append(process)
+        return found
+
+    def close(self):
+        for process in self.started:
+            process.kill()
+            process.communicate()
