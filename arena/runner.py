@@ -82,6 +82,7 @@ def resume(folder: Path, workers: int | None, watcher: Watcher) -> None:
             log.open(folder / RUN_LOG)
             plan = _plan(settings, watcher, store)
             _Tournament(store, plan, executor, watcher).play(_try_bots(executor, playing, watcher))
+    _warn_of_changes(settings, watcher)
 
 
 def retry(settings: Settings, folder: Path, fault: FaultRow, watcher: Watcher) -> tuple[Answers, bytes] | None:

@@ -19,6 +19,8 @@ class Bot(msgspec.Struct, frozen=True):
     options: dict[str, Any] = {}
     config: str = ""
     """The config that named it, which is no part of it even if it lies in its folder."""
+    outputs: tuple[str, ...] = ()
+    """Nor are the files that the arena's own output went to."""
     fingerprint: str = ""
 
 
@@ -42,3 +44,5 @@ class Settings(msgspec.Struct, frozen=True):
     workers: int | None = None
     """None for as many as there are cores."""
     limits: Limits = Limits()
+    stored_in: str = ""
+    """The run's absolute folder when it began, by which its bots are found if the project is moved."""

@@ -63,8 +63,14 @@ def test_names_stay_as_typed_and_default_ones_are_numbered(load):
 def test_options_get_json_types(load):
     options = "{Depth: 3, n: 1e4, rate: 1.10, on: off, text: '3', day: 2026-01-01, list: [~, -2], big: 1e999}"
     assert load(f"game: skopa\nbots: [random, {{use: random, options: {options}}}]").bots[1].options == {
-        "Depth": 3, "n": 10000, "rate": 1.1, "on": False, "text": "3",
-        "day": "2026-01-01", "list": [None, -2], "big": "1e999",
+        "Depth": 3,
+        "n": 10000,
+        "rate": 1.1,
+        "on": False,
+        "text": "3",
+        "day": "2026-01-01",
+        "list": [None, -2],
+        "big": "1e999",
     }
 
 

@@ -168,6 +168,12 @@ def test_a_run_is_never_overwritten(arena):
     assert (arena.report("here")["matches"], arena.report("here/run.db")["seed"]) == (10, "5")
 
 
+@pytest.mark.parametrize("closed", [0, 1, 2])
+def test_a_closed_stream_does_no_harm(arena, closed):
+    done = arena("run", arena.config("random", "random"), "--format", "csv", preexec_fn=lambda: os.close(closed))
+    assert "Playing" not in done.stdout and arena.report()["matches"] == 20
+
+
 def test_the_progress_bar_shows_the_time_left(arena):
     reading, writing = pty.openpty()
     termios.tcsetwinsize(writing, (24, 100))

@@ -121,6 +121,12 @@ def test_a_bot_reaches_nothing_but_its_own_files(arena, confinement, targets, us
     assert_confined(json.loads(done.stderr.splitlines()[-1]))
 
 
+def test_a_rival_inside_its_folder_is_hidden_and_its_own_streams_are_not(arena, confinement):
+    arena.write("peek.sh", "echo in: $(cat first.py) >/dev/stderr; head -c 12 </dev/stdin >/dev/stderr")
+    done = arena("run", arena.config({"run": "sh peek.sh", "files": ["."]}, "first.py", sandbox=True), status=1)
+    assert "in:" in done.stderr and '{"type":"hel' in done.stderr and "import" not in done.stderr
+
+
 def test_a_build_is_confined_too(arena, confinement, targets):
     arena.write("probe/make.py", f"{PROBE}\nsys.exit(json.dumps(findings({targets!r})))")
     arena.write("probe/bot.yaml", "{build: make.py, run: made.py}")

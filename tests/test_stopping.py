@@ -90,6 +90,19 @@ def test_resume_refuses_a_changed_bot(arena):
     assert "bot 'first': cannot read" in arena("resume", "out", status=2).stderr
 
 
+def test_a_moved_project_resumes_though_its_output_lies_in_a_bots_folder(arena):
+    arena.write("old/bot.yaml", "run: bot.py")
+    arena.write("old/bot.py", (arena.folder / "first.py").read_text())
+    config = arena.write("old/config.yaml", "{game: skopa, bots: [., random], matches: 800}")
+    with (arena.folder / "old" / "tables.txt").open("w") as tables:
+        process = arena.start("run", config, "--out", "old/out", stdout=tables)
+    wait_until(lambda: stored(arena, "old/out"))
+    process.terminate()
+    assert process.wait(20) == 130
+    (arena.folder / "old").rename(arena.folder / "new")
+    assert "800 matches in 400 blocks" in arena("resume", "new/out").stdout
+
+
 def test_a_full_disk_is_explained_and_loses_nothing_stored(arena):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))

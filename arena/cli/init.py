@@ -8,9 +8,9 @@ from arena.text import printable
 
 
 @click.command()
-@click.argument("path", default="arena.yaml", type=click.Path(path_type=Path))
+@click.argument("given", default="arena.yaml", metavar="[PATH]")
 @click.option("--game", default="skopa", show_default=True, metavar="GAME", help="skopa or preferans.")
-def init(path: Path, game: str) -> None:
+def init(given: str, game: str) -> None:
     """Write a starter config. PATH is a file or a folder; the default is arena.yaml.
 
     \b
@@ -25,7 +25,8 @@ def init(path: Path, game: str) -> None:
         starter = bundled("configs") / f"{find_game(game).name}.yaml"
     except RulesError as error:
         raise InputError(str(error)) from None
-    if path.is_dir() or not path.suffix:
+    path = Path(given)
+    if path.is_dir() or not path.suffix or given.endswith("/"):
         path /= "arena.yaml"
     if path.exists():
         raise InputError(f"{path} already exists. Give another name: arena init other.yaml")

@@ -43,6 +43,9 @@ def main() -> NoReturn:
     # The arena's matrices are small, and idle BLAS threads would spin on the workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name, descriptor in (("stdin", 0), ("stdout", 1), ("stderr", 2)):
+        if getattr(sys, name) is None:  # It was closed, and the next file opened would take its place.
+            setattr(sys, name, open(os.open(os.devnull, os.O_RDWR), "w" if descriptor else "r"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

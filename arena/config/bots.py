@@ -52,7 +52,7 @@ class BotReader:
                 count += 1
                 unique = f"{bot.name}#{count}"
             taken[unique] = entry
-            bot = replace(bot, name=unique, config=self._config)
+            bot = replace(bot, name=unique, config=self._config, outputs=_own_outputs())
             bots.append(replace(bot, fingerprint=fingerprint(bot)))
         return tuple(bots)
 
@@ -119,6 +119,8 @@ class BotReader:
         named = [_path(folder, word) for word in words if os.path.isfile(folder / word)]
         if files is None and self._sandbox:
             raise node.error("in a sandbox, a `run` bot needs `files`: the files and folders that it consists of")
+        if files is None and not named:
+            self._warn(str(node.error("without `files`, a change to this bot cannot be noticed on resume")))
         paths = named if files is None else [self._listed_file(entry) for entry in values.one_or_more(files)]
         scripts = [path for path in named if path.suffix.lower() in RUNTIMES]
         name = (scripts or named or [Path(run[0])])[0].stem[:MAX_NAME_CHARS]
@@ -157,6 +159,11 @@ def _path(folder: Path, word: str) -> Path:
         path = folder / word.replace("\\", "/")
     # A link must be followed before `..` is: the parent of its target is meant.
     return Path(os.path.realpath(path.parent), path.name) if path.name != ".." else Path(os.path.realpath(path))
+
+
+def _own_outputs() -> tuple[str, ...]:
+    """The files that stdout and stderr are redirected to, where the system tells."""
+    return tuple(os.path.realpath(link) for link in ("/proc/self/fd/1", "/proc/self/fd/2") if os.path.isfile(link))
 
 
 def _manifest(folder: Path) -> Path | None:

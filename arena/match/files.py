@@ -42,7 +42,7 @@ def walk(bot: Bot, root: Path) -> Iterator[Path]:
         subfolders[:] = sorted(set(subfolders) - _IGNORED)
         for name in sorted({*names, *links} - _IGNORED):
             path = Path(folder, name)
-            if str(path) != bot.config and (path.is_symlink() or path.is_file()):
+            if str(path) not in (bot.config, *bot.outputs) and (path.is_symlink() or path.is_file()):
                 yield path
 
 

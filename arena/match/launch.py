@@ -18,6 +18,8 @@ class Launch(NamedTuple):
     command: Sequence[str]
     folder: str
     memory_mb: int
+    user: int | None = None
+    """Whom the command turns into, if it drops from root."""
 
 
 def with_runtime(words: Sequence[str]) -> list[str]:
@@ -45,6 +47,10 @@ def spawn(launch: Launch, stdin: int = subprocess.PIPE, stderr: int = subprocess
     def confine() -> None:
         orphans.die_with_parent()
         orphans.adopt_orphans()  # So that a daemon that it starts still counts as its own.
+        if launch.user is not None:
+            # Or it could not open /dev/stdin and its like.
+            for pipe in (0, 1, 2) if stdin == subprocess.PIPE else (1, 2):
+                os.fchown(pipe, launch.user, launch.user)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         ceiling = resource.getrlimit(resource.RLIMIT_DATA)[0]
         if sys.platform == "linux" and (ceiling == resource.RLIM_INFINITY or ceiling > backstop):

@@ -1,5 +1,6 @@
 """From a bot's description to the command that starts it: built if need be, and confined if asked."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,7 +21,8 @@ def prepare(bot: Bot, settings: Settings, secrets: Sequence[str] = ()) -> Launch
     def launch(words: Sequence[str], copies: list[Path], building: bool) -> Launch:
         memory_mb = max(limits.memory_mb, build.LEAST_MEMORY_MB) if building else limits.memory_mb
         if limits.sandbox:
-            return Launch(sandbox.confined(bot, with_runtime(words), copies, hidden, building), "/", memory_mb)
+            command = sandbox.confined(bot, with_runtime(words), copies, hidden, building)
+            return Launch(command, "/", memory_mb, sandbox.NOBODY if os.geteuid() == 0 else None)
         return Launch(with_runtime(words), str(copies[0]), memory_mb)  # Only a folder bot has a build.
 
     def finish(copies: list[Path]) -> None:

@@ -238,6 +238,8 @@ class BotProcess:
         detail = f"no reply within {limit_ms:,} ms"
         if self._unfinished:
             return Failure("timeout", f"{detail}; its last line has no end", excerpt(self._unfinished))
+        if b'{"id"' in self._last_chatter:
+            detail += "; a reply must be valid JSON on a line of its own"
         return Failure("timeout", detail, excerpt(self._last_chatter))
 
     def _death(self) -> Failure:

@@ -48,7 +48,7 @@ def require_sandbox() -> None:
 
 
 def confined(
-    bot: Bot, command: Sequence[str], copies: Sequence[Path], secrets: Iterable[str], building: bool = False
+    bot: Bot, command: Sequence[str], copies: Sequence[Path], secrets: Sequence[str], building: bool = False
 ) -> list[str]:
     """The command, wrapped. Inside, each of `copies` appears where the bot's original is."""
     own = files.paths(bot)
@@ -66,6 +66,9 @@ def confined(
     mounts.add("--dir", home)
     for path, copy in sorted(zip(own, copies, strict=True)):
         mounts.add("--bind" if building else "--ro-bind", path, source=copy)
+        for secret in map(Path, secrets):
+            if secret.is_relative_to(path) and (inner := copy / secret.relative_to(path)).exists() and inner != copy:
+                mounts.cover(secret, inner.is_dir())
     if lone_files:
         mounts.words += ["--remount-ro", bot.home]
     folders = [str(Path(runtime.program).parent) for runtime in needed]
@@ -123,14 +126,16 @@ class _Mounts:
     def hide(self, path: Path) -> None:
         """Cover a file or folder that happens to lie inside one that is shown."""
         if path not in self._shown and self._shows(path) and path.exists():
-            self.words += (
-                ["--size", "4096", "--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
-            )
+            self.cover(path, path.is_dir())
+
+    def cover(self, path: Path, is_folder: bool) -> None:
+        self.words += [*(["--size", "4096", "--tmpfs"] if is_folder else ["--ro-bind", os.devnull]), str(path)]
 
     def command(self, words: Sequence[str], folder: str, program_folders: Sequence[str]) -> list[str]:
         environment = {
             "PATH": os.pathsep.join(dict.fromkeys([*program_folders, *_SYSTEM_PATH])),
             "HOME": "/tmp",
+            "USER": "bot",
             "TMPDIR": "/tmp",
             "LANG": "C.UTF-8",
         }

@@ -1,11 +1,13 @@
 """Reading a stored run, also while it is being played."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from arena.errors import InputError
 from arena.games import seeds
@@ -16,7 +18,7 @@ from arena.match.files import STORE_FILE
 from arena.records import Deal, Record
 from arena.resources import bundled
 from arena.schedule.seatings import Layout
-from arena.settings import Settings
+from arena.settings import Bot, Settings
 from arena.store.database import Damaged, connect, explained
 from arena.store.rows import FaultRow, Play, PlayedMatch, checksum
 
@@ -109,7 +111,7 @@ class RunReader:
             if len(rows) != 1 or checksum(0, rows[0][3].encode()) != rows[0][2]:
                 raise Damaged("its settings do not match their checksum")
             rules_version, self.started, _, settings = rows[0]
-            self.settings = _relocated(msgspec.json.decode(settings, type=Settings))
+            self.settings = _relocated(msgspec.json.decode(settings, type=Settings), self.folder)
             try:
                 self.game = find_game(self.settings.game)
                 self.game.rules(self.settings.rules)
@@ -178,11 +180,17 @@ class RunReader:
         )
 
 
-def _relocated(settings: Settings) -> Settings:
-    """Bundled bots are wherever the arena is installed now."""
-    replace = msgspec.structs.replace
-    bots = (
-        replace(bot, home=str(bundled("bots") / Path(bot.home).name)) if bot.kind == "bundled" else bot
-        for bot in settings.bots
-    )
-    return replace(settings, bots=tuple(bots))
+def _relocated(settings: Settings, folder: Path) -> Settings:
+    """Bundled bots are wherever the arena is installed now, and others may have moved along with the run."""
+
+    def moved(path: str) -> str:
+        return path and os.path.normpath(folder.resolve() / os.path.relpath(path, settings.stored_in))
+
+    def found(bot: Bot) -> Bot:
+        if bot.kind == "bundled":
+            return replace(bot, home=str(bundled("bots") / Path(bot.home).name))
+        if settings.stored_in and not os.path.isdir(bot.home) and os.path.isdir(moved(bot.home)):
+            return replace(bot, home=moved(bot.home), config=moved(bot.config), outputs=tuple(map(moved, bot.outputs)))
+        return bot
+
+    return replace(settings, bots=tuple(map(found, settings.bots)))

@@ -48,7 +48,7 @@ class RunWriter(RunReader):
             with explained(path, writing=True):
                 draft = path.with_suffix(".new")
                 draft.unlink(missing_ok=True)
-                _write_empty(draft, settings)
+                _write_empty(draft, msgspec.structs.replace(settings, stored_in=_as_text(folder.resolve())))
                 draft.rename(path)
         except BaseException:
             lock.close()
@@ -82,6 +82,10 @@ class RunWriter(RunReader):
             self._connection.execute("PRAGMA journal_mode = DELETE")
         super().close()
         self._lock.close()
+
+
+def _as_text(path: Path) -> str:
+    return str(path).encode(errors="replace").decode()
 
 
 def _take_lock(folder: Path) -> IO[bytes]:
