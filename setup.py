@@ -1,19 +1,25 @@
 """What pyproject.toml cannot say: the compiled modules, and the folders carried inside the package."""
 
+import platform
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 CARRIED = ("bots", "configs")
+# Fused multiply-adds would round differently from Python, and from one processor to the next.
+FLAGS = ["-O3", "-g0", "-ffp-contract=off"]
+if platform.machine() == "x86_64" and "arm64" not in sysconfig.get_config_var("CFLAGS"):
+    FLAGS.append("-mpopcnt")  # Every such processor since 2008 has it.
 
 # A module is compiled when a .pxd file beside it gives its C types.
 sources = [types.with_suffix(".py") for types in sorted(Path("arena").rglob("*.pxd"))]
 extensions = cythonize(
     [
-        Extension(".".join(source.with_suffix("").parts), [str(source)], extra_compile_args=["-O2", "-g0"])
+        Extension(".".join(source.with_suffix("").parts), [str(source)], extra_compile_args=FLAGS)
         for source in sources
-        if source.name != "bits.py"  # Its compiled form is the C intrinsics that bits.pxd names.
+        if source.stem not in ("bits", "maths")  # Their compiled form is the C functions that their .pxd names.
     ],
     build_dir="build/cython",
     compiler_directives={"language_level": 3, "annotation_typing": False, "cdivision": True},
@@ -26,6 +32,6 @@ setup(
     ext_modules=extensions,
     packages=find_packages(include=["arena*"]) + [f"arena.{name}" for name in (*CARRIED, *bot_folders)],
     package_dir={"arena": "arena"} | {f"arena.{name}": name for name in CARRIED},
-    package_data={"": ["*.yaml", "*.pxd", "py.typed"]},
+    package_data={"": ["*.yaml", "*.json", "*.pxd", "py.typed"]},
     include_package_data=False,
 )

@@ -1,15 +1,15 @@
 """Reading and verifying records, and reading replies."""
 
-import io
 import json
 import random
+import tempfile
+from pathlib import Path
 
 import pytest
 from support import ROOT
 
 from arena.errors import ArenaError, InputError
 from arena.protocol import clean_note, encode, parse_reply
-from arena.textfiles import as_text
 from arena.verify.reading import read_records
 from arena.verify.replay import verify_record
 
@@ -21,8 +21,9 @@ def fixture_lines(game="skopa"):
 
 
 def verified(data):
-    stream = as_text(io.BufferedReader(io.BytesIO(data if isinstance(data, bytes) else data.encode())))
-    return [verify_record(record, place) for place, record in read_records(stream, "file")]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "file").write_bytes(data if isinstance(data, bytes) else data.encode())
+        return [verify_record(record, place) for place, record in read_records(Path(folder, "file"))]
 
 
 def clean_record():

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.errors import InputError
 from arena.text import counted
 
 if TYPE_CHECKING:
@@ -35,18 +34,11 @@ def _records(source: Path | None) -> Iterator[tuple[str, "Record"]]:
     from arena.match.files import STORE_FILE
     from arena.store.folders import find_run
     from arena.store.reader import RunReader
-    from arena.textfiles import as_text, open_bytes
     from arena.verify.reading import read_records
 
     if source is None or source.name == STORE_FILE or source.is_dir() or not (source.exists() or str(source) == "-"):
         with RunReader(find_run(source)) as stored:
             stored.check_pages()
             yield from ((str(stored.folder), record) for record in stored.records())
-        return
-    name, path = ("stdin", Path("/dev/stdin")) if str(source) == "-" else (str(source), source)
-    found = None
-    with open_bytes(path) as stream:
-        for found in read_records(as_text(stream), name):
-            yield found
-    if found is None:
-        raise InputError(f"{name} holds no records")
+    else:
+        yield from read_records(source)

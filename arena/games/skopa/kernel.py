@@ -5,6 +5,7 @@ the cards that it takes.
 """
 
 from arena.games import bits, pack
+from arena.games.chance import Chance
 
 CARDS = 40
 ALL_CARDS = 0xFFFFFFFFFF
@@ -46,41 +47,61 @@ def next_capture(table: int, card: int, taken: int) -> int:
             return 0
 
 
+def any_of(cards: int, chance: Chance) -> int:
+    if not cards & (cards - 1):
+        return bits.lowest(cards)
+    skips = chance.below(bits.count(cards))
+    # The first two steps are without a branch, which the processor could only guess at.
+    cards &= cards - (skips > 0)
+    cards &= cards - (skips > 1)
+    for _ in range(skips - 2):
+        cards &= cards - 1
+    return bits.lowest(cards)
+
+
+def sums_of(table: int) -> int:
+    """Bit v is set if a card of value v could take something."""
+    sums = 1
+    while table:
+        sums |= sums << value_of(bits.lowest(table)) & 0x7FF
+        table &= table - 1
+    return sums
+
+
 def setante(pile: int, needs_all_suits: bool) -> int:
     """The sum of the best card in each suit; 0 for a pile that cannot win it."""
     total = 0
     for suit in range(4):
         cards = pile & (BATE << suit)
-        if needs_all_suits and not cards:
-            return 0
-        best = 0
-        while cards:
-            worth = SETANTE_BY_VALUE[value_of(bits.lowest(cards))]
-            best = max(best, worth)
-            cards &= cards - 1
-        total += best
+        if not cards:
+            if needs_all_suits:
+                return 0
+            continue
+        # The order of worth is 7, 6, ace, then 5 down to 2, then the court cards.
+        best = cards & 0xFF00000 or cards & 0xF or cards & 0xFFFF0 or cards
+        total += SETANTE_BY_VALUE[value_of(bits.highest(best))]
     return total
 
 
-def point_winners(piles: list[int], needs_all_suits: bool) -> list[int]:
-    """The side that wins cards, dinari, lijepa and setante; -1 where there is no sole leader."""
-    winners = [-1, -1, -1, -1]
-    best = [0, 0, 0, 0]
-    for side in range(len(piles)):
-        pile = piles[side]
-        held = [bits.count(pile), bits.count(pile & DINARI), pile >> LIJEPA & 1, setante(pile, needs_all_suits)]
-        for point in range(4):
-            if held[point] >= best[point]:
-                winners[point] = side if held[point] > best[point] else -1
-                best[point] = held[point]
-    return [winners[0], winners[1], winners[2], winners[3]]
+def holding(pile: int, point: int, needs_all_suits: bool) -> int:
+    """What a pile has towards cards, dinari, lijepa or setante, which are points 0 to 3."""
+    if point == 3:
+        return setante(pile, needs_all_suits)
+    return pile >> LIJEPA & 1 if point == 2 else bits.count(pile & DINARI if point else pile)
+
+
+def point_winner(first: int, second: int, third: int, point: int, needs_all_suits: bool) -> int:
+    """The side whose pile leads alone, or -1. The third pile is empty where there are two sides."""
+    one, two = holding(first, point, needs_all_suits), holding(second, point, needs_all_suits)
+    three = holding(third, point, needs_all_suits) if third else 0
+    return 0 if one > max(two, three) else 1 if two > max(one, three) else 2 if three > max(one, two) else -1
 
 
 class Deal:
     """One deal, from the first packets to the last card."""
 
     def __init__(self, deck: bytes, players: int, hand_size: int, table_cards: int, dealer: int) -> None:
-        self.deck = deck
+        self.deck = list(deck)
         self.players = players
         self.sides = 2 if players == 4 else players
         self.hand_size = hand_size
@@ -88,6 +109,8 @@ class Deal:
         self.hands = [0, 0, 0, 0]
         self.piles = [0, 0, 0, 0]
         self.sweeps = [0, 0, 0, 0]
+        self.declined = [0, 0, 0, 0]
+        """By seat, for search: the values that could have taken when it laid a card down from this hand."""
         self.last_capture = -1
         self.stock = CARDS
         self.moves_left = CARDS - table_cards
@@ -95,10 +118,20 @@ class Deal:
         self.table = pack.packet(deck, CARDS - self.stock, table_cards)
         self.stock -= table_cards
 
+    def arrange(
+        self, hands: list[int], piles: list[int], sweeps: list[int], table: int, stock: int, last_capture: int
+    ) -> None:
+        """Jump to the start of a later hand. Each list has four places."""
+        self.hands, self.piles, self.sweeps = hands, piles, sweeps
+        self.table, self.stock, self.last_capture = table, stock, last_capture
+        self.moves_left = stock + self.players * self.hand_size
+
     def _deal_hands(self) -> None:
-        for place in range(self.players):
-            seat = (self.turn + place) % self.players
-            self.hands[seat] = pack.packet(self.deck, CARDS - self.stock, self.hand_size)
+        for place in range(self.turn, self.turn + self.players):
+            seat, hand = place if place < self.players else place - self.players, 0
+            for at in range(CARDS - self.stock, CARDS - self.stock + self.hand_size):
+                hand |= bits.bit(self.deck[at])
+            self.hands[seat], self.declined[seat] = hand, 0
             self.stock -= self.hand_size
 
     def moves(self) -> list[int]:
@@ -119,12 +152,17 @@ class Deal:
 
     def play(self, move: int) -> bool:
         """Returns whether the piles changed."""
+        if not move & ALL_CARDS:
+            self.declined[self.turn] |= sums_of(self.table)
+        return self._move(move)
+
+    def _move(self, move: int) -> bool:
         card = bits.bit(move >> CARDS)
         taken = move & ALL_CARDS
         self.hands[self.turn] ^= card
         self.moves_left -= 1
         if taken:
-            side = self.turn % self.sides
+            side = self.turn if self.turn < self.sides else self.turn - 2
             self.table ^= taken
             self.piles[side] |= taken | card
             self.last_capture = side
@@ -133,21 +171,43 @@ class Deal:
         else:
             self.table |= card
 
-        self.turn = (self.turn + 1) % self.players
+        self.turn = self.turn + 1 if self.turn + 1 < self.players else 0
         if not self.moves_left:
             # Somebody has taken: if nobody had, the last card would have found its equal on the table.
             self.piles[self.last_capture] |= self.table
             self.table = 0
-        elif not self.hands[self.turn]:
+        elif self.moves_left == self.stock:
             self._deal_hands()
         return taken != 0 or not self.moves_left
 
+    def play_out(self, chance: Chance) -> None:
+        """To the end, each seat playing a random card and taking a random one of its captures."""
+        while self.moves_left:
+            card = any_of(self.hands[self.turn], chance)
+            chosen = self.table & (bits.bit(card & ~3) * 15)
+            if chosen:
+                chosen = bits.bit(any_of(chosen, chance))
+            elif self.table & (self.table - 1):
+                found = 0
+                taken = next_capture(self.table, card, 0)
+                while taken:
+                    found += 1
+                    if found == 1 or not chance.below(found):
+                        chosen = taken
+                    taken = next_capture(self.table, card, taken)
+            self._move(card * bits.bit(CARDS) | chosen)
+
+    def load(self, other: "Deal") -> None:
+        """Become a copy of another deal under the same rules."""
+        self.stock, self.moves_left, self.turn = other.stock, other.moves_left, other.turn
+        self.table, self.last_capture = other.table, other.last_capture
+        for place in range(4):
+            self.hands[place], self.piles[place] = other.hands[place], other.piles[place]
+            self.sweeps[place], self.declined[place] = other.sweeps[place], other.declined[place]
+        for place in range(CARDS - other.stock, CARDS):
+            self.deck[place] = other.deck[place]
+
     def copy(self) -> "Deal":
-        twin = Deal.__new__(Deal)
-        twin.deck, twin.players, twin.sides = self.deck, self.players, self.sides
-        twin.hand_size, twin.stock, twin.moves_left = self.hand_size, self.stock, self.moves_left
-        twin.turn, twin.table, twin.last_capture = self.turn, self.table, self.last_capture
-        twin.hands = [self.hands[0], self.hands[1], self.hands[2], self.hands[3]]
-        twin.piles = [self.piles[0], self.piles[1], self.piles[2], self.piles[3]]
-        twin.sweeps = [self.sweeps[0], self.sweeps[1], self.sweeps[2], self.sweeps[3]]
+        twin = Deal(bytes(CARDS), self.players, self.hand_size, 0, 0)
+        twin.load(self)
         return twin

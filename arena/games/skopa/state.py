@@ -4,7 +4,7 @@ from typing import Self
 
 from arena.games.api import Rules, State
 from arena.games.skopa.cards import MOVE_NAMES, PACK
-from arena.games.skopa.kernel import Deal, point_winners
+from arena.games.skopa.kernel import Deal, point_winner
 from arena.games.skopa.view import View
 
 POINTS = ("cards", "dinari", "lijepa", "setante", "skope")
@@ -13,7 +13,8 @@ MISDEAL_POINTS = 4
 
 def deal_points(piles: list[int], sweeps: list[int], needs_all_suits: bool) -> list[list[int]]:
     """By side, the points of each kind in POINTS."""
-    winners = point_winners(piles, needs_all_suits)
+    first, second, third = [*piles, 0, 0][:3]
+    winners = [point_winner(first, second, third, point, needs_all_suits) for point in range(4)]
     return [[*(int(winner == side) for winner in winners), sweeps[side]] for side in range(len(piles))]
 
 

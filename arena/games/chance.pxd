@@ -1,0 +1,10 @@
+cimport cython
+
+cdef unsigned long long MULTIPLIER, WORD
+
+@cython.final
+cdef class Chance:
+    cdef unsigned long long state
+
+    cpdef int below(self, int bound) noexcept
+    cpdef double fraction(self) noexcept

@@ -1,0 +1,16 @@
+"""Random numbers for search: quick, and the same compiled or not."""
+
+MULTIPLIER = 6364136223846793005  # Knuth's 64-bit linear congruential generator.
+WORD = 0xFFFFFFFFFFFFFFFF
+
+
+class Chance:
+    def __init__(self, seed: int) -> None:
+        self.state = (seed * 0x9E3779B97F4A7C15 + 1) % (1 << 64)
+
+    def below(self, bound: int) -> int:
+        self.state = (self.state * MULTIPLIER + 1) & WORD
+        return (self.state >> 32) * bound >> 32
+
+    def fraction(self) -> float:
+        return self.below(1 << 30) / 1073741824.0

@@ -1,0 +1,90 @@
+"""What a Preferans view says of the cards that it does not show, and deals that agree with it."""
+
+from collections import defaultdict
+from functools import cache
+from itertools import accumulate
+from math import comb
+from random import Random
+
+from arena.games.preferans.cards import CONTRACTS, NO_TRUMP, PACK, trump_of
+from arena.games.preferans.view import View
+
+ASIDE = 3
+"""As a holder beside the seats: the talon until the auction ends, then the discard."""
+NUMBERS = {name: number for number, name in CONTRACTS.items()}
+
+Counts = tuple[int, int, int]
+
+
+class HiddenCards:
+    """`deal` gives every arrangement that the seat cannot rule out with the same chance."""
+
+    def __init__(self, view: View, seat: int) -> None:
+        self.trump = trump_of(NUMBERS[view.contract]) if view.contract else NO_TRUMP
+        self.played = [0, 0, 0]
+        self.barred = [0, 0, 0, 0]
+        """By holder, the cards that it cannot have."""
+        cards = [(player, PACK.numbers[move]) for player, move in view.history if move in PACK.numbers]
+        for place, (player, card) in enumerate(cards):
+            self.played[player] |= 1 << card
+            led = cards[place - place % 3][1] >> 3
+            if card >> 3 != led:
+                self.barred[player] |= 255 << 8 * led | (0 if card >> 3 == self.trump else 255 << 8 * self.trump)
+        sizes = [10 - played.bit_count() for played in self.played] + [2]
+        if view.declarer is not None:
+            for other in {0, 1, 2} - {view.declarer}:
+                self.barred[other] |= PACK.mask(view.talon or ())
+            if view.phase == "discard":
+                sizes[view.declarer], sizes[ASIDE] = 12, 0
+        self._known = [0, 0, 0, PACK.mask(view.discard or ())]
+        self._known[seat] = PACK.mask(view.hand)
+        sizes[ASIDE] -= len(view.discard or ())
+
+        self._holders = [holder for holder in range(4) if holder != seat]
+        seen = sum(self.played) | sum(self._known)
+        groups: defaultdict[tuple[bool, ...], list[int]] = defaultdict(list)
+        for card in range(len(PACK.names)):
+            if not seen >> card & 1:
+                groups[tuple(not self.barred[holder] >> card & 1 for holder in self._holders)].append(1 << card)
+        self._groups = sorted(groups.items(), key=lambda group: len(group[1]))
+        first, second, third = (sizes[holder] for holder in self._holders)
+        self._sizes = first, second, third
+        self._splits = cache(self._find_splits)
+        if not self._ways(0, self._sizes):
+            raise ValueError("no deal agrees with this view")
+
+    def deal(self, chance: Random) -> list[int]:
+        """Masks by holder."""
+        hands, room = self._known.copy(), self._sizes
+        for group, (_, cards) in enumerate(self._groups):
+            splits, ways = self._splits(group, room)
+            split = chance.choices(splits, cum_weights=ways)[0]
+            order = sorted(cards, key=lambda _: chance.random())
+            for holder, count in zip(self._holders, split, strict=True):
+                hands[holder] |= sum(order[:count])
+                del order[:count]
+            room = _less(room, split)
+        return hands
+
+    def _ways(self, group: int, room: Counts) -> int:
+        """To place the cards of this group and the later ones."""
+        if group == len(self._groups):
+            return not any(room)
+        ways = self._splits(group, room)[1]
+        return ways[-1] if ways else 0
+
+    def _find_splits(self, group: int, room: Counts) -> tuple[list[Counts], list[int]]:
+        """How many of a group's cards each holder can get, with the running total of the ways."""
+        allowed, cards = self._groups[group]
+        most = [free if may else 0 for free, may in zip(room, allowed, strict=True)]
+        found = {}
+        for third in range(min(most[2], len(cards)) + 1):
+            for first in range(max(len(cards) - third - most[1], 0), min(most[0], len(cards) - third) + 1):
+                split = first, len(cards) - first - third, third
+                if later := self._ways(group + 1, _less(room, split)):
+                    found[split] = comb(len(cards), third) * comb(len(cards) - third, first) * later
+        return list(found), list(accumulate(found.values()))
+
+
+def _less(room: Counts, split: Counts) -> Counts:
+    return room[0] - split[0], room[1] - split[1], room[2] - split[2]

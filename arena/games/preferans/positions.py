@@ -1,0 +1,82 @@
+"""Open-hand positions by card names: checked, then solved."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.games.preferans.cards import CONTRACTS, NO_TRUMP, PACK, trump_of
+from arena.games.preferans.kernel import playable
+from arena.games.preferans.solver import Solver
+from arena.text import quoted, suggestion
+
+_TRUMPS = {letter.lower(): suit for suit, letter in enumerate("SDHC")}
+_TRUMPS |= {name: trump_of(number) for number, name in CONTRACTS.items() if name != "betl"} | {"none": NO_TRUMP}
+_per_thread = threading.local()
+
+
+class Solution(NamedTuple):
+    declarer_tricks: int
+    """Of all the tricks left, the one on the table included. In betl he takes as few as he can."""
+    values: dict[str, int]
+    """The same, after each legal card."""
+
+
+def solve(
+    hands: Sequence[Sequence[str]],
+    declarer: int,
+    leader: int,
+    trump: str | None = None,
+    betl: bool = False,
+    trick: Sequence[str] = (),
+) -> Solution:
+    """Best play by all with open cards. `leader` played, or will play, the first card of `trick`.
+
+    Raises ValueError, with the reason, for a position that play cannot reach.
+    """
+    suit = _trump(trump, betl)
+    for role, seat in (("declarer", declarer), ("leader", leader)):
+        if seat not in range(3):
+            raise ValueError(f"the {role} must be seat 0, 1 or 2, not {quoted(seat)}")
+    if len(hands) != 3:
+        raise ValueError(f"there must be three hands, not {len(hands)}")
+    if len(trick) > 2:
+        raise ValueError(f"the trick can hold two cards at most, not {len(trick)}")
+    *held, table = ([_card(name) for name in cards] for cards in (*hands, trick))
+    for card, count in Counter(card for cards in (*held, table) for card in cards).items():
+        if count > 1:
+            raise ValueError(f"{PACK.names[card]} is there {count} times")
+    masks = [sum(1 << card for card in cards) for cards in held]
+    _check_sizes([len(cards) for cards in held], leader, len(table))
+    follower = (leader + 1) % 3
+    if len(table) == 2 and not playable(masks[follower] | 1 << table[1], table[0], suit) >> table[1] & 1:
+        raise ValueError(f"seat {follower} cannot have played {PACK.names[table[1]]}: it must follow suit, or trump")
+
+    if not hasattr(_per_thread, "solver"):
+        _per_thread.solver = Solver()
+    solver: Solver = _per_thread.solver
+    solver.place(masks, declarer, leader, suit, betl, table)
+    return Solution(solver.tricks(), {PACK.names[card]: tricks for card, tricks in sorted(solver.values().items())})
+
+
+def _card(name: str) -> int:
+    spelled = name.strip().upper().replace("10", "T")
+    if spelled not in PACK.numbers:
+        raise ValueError(f"{quoted(name)} is not a card; write a rank from 789TJQKA and a suit from SDHC")
+    return PACK.numbers[spelled]
+
+
+def _trump(trump: str | None, betl: bool) -> int:
+    word = (trump or "none").strip().lower()
+    if word not in _TRUMPS:
+        raise ValueError(f"{quoted(trump)} cannot be trumps. {suggestion(word, _TRUMPS)}")
+    if betl and _TRUMPS[word] != NO_TRUMP:
+        raise ValueError("betl has no trumps")
+    return _TRUMPS[word]
+
+
+def _check_sizes(sizes: list[int], leader: int, played: int) -> None:
+    before = {size + ((seat - leader) % 3 < played) for seat, size in enumerate(sizes)}
+    if len(before) > 1:
+        shorter = f", less one for each of the {played} that played from seat {leader} on" if played else ""
+        raise ValueError(f"the hands hold {sizes[0]}, {sizes[1]} and {sizes[2]} cards, but must be equal{shorter}")

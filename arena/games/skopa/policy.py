@@ -1,0 +1,301 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+"""A small network that rates Skopa moves from what the mover can know; policy.pxd gives the C types.
+
+Each move is described by a few dozen active features, which feed one hidden layer. The features below
+are part of the weights' meaning: after changing them, train again.
+"""
+
+from array import array
+from math import comb
+
+from arena.games import bits, maths
+from arena.games.chance import Chance
+from arena.games.skopa import kernel
+from arena.games.skopa.kernel import Deal
+
+FEATURES = 131
+WEIGHTS = (FEATURES + 1) * 16
+"""A row for each feature, then the output's. The 16 hidden units are a literal so that C unrolls their loops."""
+SEVENS = 0xF000000
+DINARI, LIJEPA = kernel.DINARI, kernel.LIJEPA
+
+
+def value_of(card: int) -> int:
+    """As in the kernel; a call into another compiled module cannot be inlined."""
+    return (card >> 2) + 1
+
+
+def total_of(table: int) -> int:
+    total = 0
+    while table:
+        total += value_of(bits.lowest(table))
+        table &= table - 1
+    return total
+
+
+def values_of(cards: int) -> int:
+    """Bit v is set if one of the cards has value v."""
+    values = 0
+    while cards:
+        values |= 1 << value_of(bits.lowest(cards))
+        cards &= cards - 1
+    return values
+
+
+class Policy:
+    def __init__(self, weights: "array[float]") -> None:
+        assert len(weights) == WEIGHTS
+        self.weights = weights
+        # The chance that a hand holds one of some copies, by unseen cards, hand size and copies.
+        self.chances = array(
+            "d",
+            [
+                1 - comb(max(unseen - copies, 0), size) / comb(unseen, size) if size <= unseen else 0
+                for unseen in range(41)
+                for size in range(21)
+                for copies in range(5)
+            ],
+        )
+        self.moves = [0] * 64
+        self.ratings = [0.0] * 64
+        self.base = [0.0] * 16
+        self.sums = [0.0] * 16
+        self.held = [0.0] * 11
+        self.copies = [0] * 11
+        self.active = [0] * 96
+        self.amounts = [0.0] * 96
+        self.count = self.shared = 0
+
+    def rate_moves(self, deal: Deal) -> int:
+        """Fill `moves` and `ratings`, and return their number. A forced move is not rated."""
+        count = 0
+        hand = deal.hands[deal.turn]
+        while hand:
+            count = self._list_moves(deal, bits.lowest(hand), count)
+            hand &= hand - 1
+        self.ratings[0] = 0
+        if count > 1:
+            self.look(deal)
+            for place in range(count):
+                self.ratings[place] = self.rate(deal, self.moves[place])
+        return count
+
+    def _list_moves(self, deal: Deal, card: int, count: int) -> int:
+        played = card * bits.bit(40)
+        taken = kernel.next_capture(deal.table, card, 0)
+        while count < 64:  # Only a contrived table offers more.
+            self.moves[count] = played | taken
+            count += 1
+            taken = kernel.next_capture(deal.table, card, taken) if taken else 0
+            if not taken:
+                break
+        return count
+
+    def best_move(self, deal: Deal) -> int:
+        best = 0
+        for place in range(1, self.rate_moves(deal)):
+            if self.ratings[place] > self.ratings[best]:
+                best = place
+        return self.moves[best]
+
+    def best_rating_of(self, deal: Deal, card: int) -> float:
+        """After `look`."""
+        best = -1e9
+        for place in range(self._list_moves(deal, card, 0)):
+            best = max(best, self.rate(deal, self.moves[place]))
+        return best
+
+    def look(self, deal: Deal) -> None:
+        """Take in what is the same for all the mover's moves."""
+        seat, players = deal.turn, deal.players
+        self.own = deal.piles[seat % deal.sides]
+        taken = deal.piles[0] | deal.piles[1] | deal.piles[2]
+        unseen = ~(taken | deal.table | deal.hands[seat]) & (bits.bit(40) - 1)
+        to_go = (deal.moves_left - 1) % (players * deal.hand_size)  # Moves after this one in these hands.
+        next_hand = (to_go + players - 1) // players if to_go else deal.hand_size if deal.stock else 0
+        row = (bits.count(unseen) * 21 + next_hand) * 5
+        self.odd = 0
+        for value in range(1, 11):
+            self.copies[value] = bits.count(unseen >> 4 * (value - 1) & 15)
+            self.held[value] = self.chances[row + self.copies[value]]
+            self.odd |= (bits.count(taken >> 4 * (value - 1) & 15) & 1) << value
+        self.rival = deal.piles[(seat + 1) % deal.sides]
+        if deal.sides == 3 and bits.count(deal.piles[(seat + 2) % 3]) > bits.count(self.rival):
+            self.rival = deal.piles[(seat + 2) % 3]
+        self.own_setante = kernel.setante(self.own, False)
+        self.rival_setante = kernel.setante(self.rival, False)
+        self.cards_open = self._openness(bits.count(self.own) - bits.count(self.rival), 40 - bits.count(taken))
+        lead = bits.count(self.own & DINARI) - bits.count(self.rival & DINARI)
+        self.dinari_open = self._openness(lead, 10 - bits.count(taken & DINARI))
+        lead = bits.count(self.own & SEVENS) - bits.count(self.rival & SEVENS)
+        self.sevens_open = self._openness(lead, 5 - bits.count(taken & SEVENS))
+        self.late = 3.0 / (2 + (deal.moves_left + players - 1) // players)
+        self.from_last = (deal.moves_left - 1) % players
+
+        self.count = 0
+        self._add(self.from_last, 1)
+        self._add(4 + min(to_go // players, 4), 1)
+        self._add(9, self.late)
+        self._add(10, deal.stock == 0)
+        self._add(11, deal.last_capture == seat % deal.sides)
+        self._add(12, self.cards_open)
+        self._add(13, self.dinari_open)
+        self._add(14, self.sevens_open)
+        self.shared = self.count
+        for unit in range(16):
+            self.sums[unit] = 0
+        self._sum_from(0)
+        for unit in range(16):
+            self.base[unit] = self.sums[unit]
+
+    def _openness(self, lead: int, left: int) -> float:
+        """Near 1 while a race is close, and 0 once it is decided."""
+        return 0 if abs(lead) > left else 1 / (1 + lead * lead / (left + 1.0))
+
+    def rate(self, deal: Deal, move: int) -> float:
+        """After `look`."""
+        card, taken = move >> 40, move & (bits.bit(40) - 1)
+        self.count = self.shared
+        value = value_of(card)
+        rest = deal.hands[deal.turn] & ~bits.bit(card)
+        twins = min(bits.count(rest >> 4 * (value - 1) & 15), 2)
+        self._add(16 + (12 if taken else 0) + 4 * twins + min(self.copies[value], 3), 1)
+        if taken:
+            self._describe_capture(deal, card, taken)
+        else:
+            self._add(39 + value, 1)
+            self._add(50, self.dinari_open * ((card & 3) == 1))
+            self._add(51, card == LIJEPA)
+        self._describe_table(deal, deal.table ^ taken if taken else deal.table | bits.bit(card), rest)
+        for unit in range(16):
+            self.sums[unit] = self.base[unit]
+        self._sum_from(self.shared)
+        rating = 0.0
+        for unit in range(16):
+            rating += max(self.sums[unit], 0.0) * self.weights[FEATURES * 16 + unit]
+        return rating
+
+    def _describe_capture(self, deal: Deal, card: int, taken: int) -> None:
+        won = taken | bits.bit(card)
+        self._add(51 + value_of(card), 1)
+        self._add(62, 0.5 * bits.count(won) * self.cards_open)
+        self._add(63, bits.count(won & DINARI) * self.dinari_open)
+        self._add(64, won >> LIJEPA & 1)
+        self._add(65, bits.count(won & SEVENS) * self.sevens_open)
+        self._add(66, bits.count(won & (SEVENS >> 4)) * self.sevens_open)
+        self._add(67, bits.count(won & 15) * self.sevens_open)
+        if self.late > 0.25:  # Earlier, better cards of the same suits are still likely to come.
+            self._add(68, 0.2 * (kernel.setante(self.own | won, False) - self.own_setante) * self.sevens_open)
+            self._add(69, 0.2 * (kernel.setante(self.rival | won, False) - self.rival_setante) * self.sevens_open)
+        self._add(70, taken == deal.table and deal.moves_left > 1)
+        if taken & (taken - 1):
+            # A capture by sum unpairs values, and the dealer's side gains when they stay paired.
+            odd = self.odd
+            while won:
+                odd ^= 1 << value_of(bits.lowest(won))
+                won &= won - 1
+            self._add(71 + (self.from_last & 1), 0.5 * (bits.count(odd) - bits.count(self.odd)))
+            self._add(73, (odd >> 7 & 1) - (self.odd >> 7 & 1))
+            self._add(74, 1)
+
+    def _describe_table(self, deal: Deal, table: int, rest: int) -> None:
+        """What the move leaves to the others, and to the rest of the mover's own hand."""
+        following = (deal.turn + 1) % deal.players
+        declined, mine = deal.declined[following], values_of(rest)
+        self._add(75, rest >> LIJEPA & 1)
+        self._add(76, 0.5 * bits.count(rest & DINARI) * self.dinari_open)
+        self._add(77, bits.count(rest & SEVENS) * self.sevens_open)
+        self._add(78, bits.count(rest & (SEVENS >> 4)) * self.sevens_open)
+        self._add(79, 0.5 * bits.count(mine))
+        self._add(80 + min(bits.count(table), 6), 1)
+        if not table:
+            return
+        total, sums, singles = total_of(table), kernel.sums_of(table), values_of(table)
+        self._add(87 + (min(total, 14) if total < 18 else 15), 1)
+        if total <= 10:
+            self._add(103 + (declined >> total & 1), self.held[total])
+            self._add(105, mine >> total & 1)
+            self._add(106, self.copies[total] == 0)
+            self._add(107, deal.declined[(following + 1) % deal.players] >> total & 1)
+        stuck = 1.0
+        dinari = by_sum = 0.0
+        for value in range(1, 11):
+            if sums >> value & 1:
+                chance = self.held[value] * (0.25 if declined >> value & 1 else 1.0)
+                stuck *= 1 - chance
+                dinari += chance * (table >> 4 * value - 3 & 1)
+                by_sum += 0 if singles >> value & 1 else chance
+                if value == 7 or value == 6:
+                    self._add(108 + 2 * (value - 6) + (singles >> value & 1), chance * self.sevens_open)
+                if value >= 7 and table >> LIJEPA & 1:
+                    self._add(112, chance * (kernel.sums_of(table ^ bits.bit(LIJEPA)) >> value - 7 & 1))
+        self._add(113, 1 - stuck)
+        self._add(114, dinari * self.dinari_open)
+        self._add(115, by_sum)
+        self._add(116, bits.count(table & DINARI) * self.dinari_open)
+        self._add(117, bits.count(table & SEVENS) * self.sevens_open)
+        self._add(118, table >> LIJEPA & 1)
+        self._add(119 + min(bits.count(sums & mine), 3), 1)
+        self._add(123, sums >> 7 & rest >> LIJEPA & 1)
+        self._add(124, sums >> 7 & mine >> 7 & 1)
+        self._add(125, bits.count(values_of(table & DINARI) & mine) * self.dinari_open)
+        self._add(126, bits.count(values_of(rest & DINARI) & sums) * self.dinari_open)
+        self._add(127, stuck * bits.count(mine >> min(total, 11) >> 1))  # His discard may leave me a sweep.
+        if deal.players > 2:
+            self._add(128, 0.5 * bits.count(sums & ~deal.declined[(following + 1) % deal.players] & ~1))
+            self._add(129, 0.5 * bits.count(singles & ~deal.declined[(deal.turn + deal.players - 1) % deal.players]))
+        self._add(130, bits.count(singles & self.odd))
+
+    def _add(self, feature: int, amount: float) -> None:
+        self.active[self.count], self.amounts[self.count] = feature, amount
+        self.count += amount != 0
+
+    def _sum_from(self, first: int) -> None:
+        sums = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]  # Kept in registers.
+        for place in range(first, self.count):
+            row, amount = self.active[place] * 16, self.amounts[place]
+            for unit in range(16):
+                sums[unit] += amount * self.weights[row + unit]
+        for unit in range(16):
+            self.sums[unit] += sums[unit]
+
+    def explore(self, deal: Deal, chance: Chance, slopes: "array[float]", sides: int, softness: float) -> None:
+        """For training: play the deal out by chance, in proportion to e^rating.
+
+        `slopes` has a part of WEIGHTS for each side, which gains the gradient of the log-chance of its
+        moves, and one more for that of the entropy times `softness`.
+        """
+        shares = [0.0] * 64
+        while deal.moves_left:
+            count = self.rate_moves(deal)
+            top, total, mean = -1e9, 0.0, 0.0
+            for place in range(count):
+                top = max(top, self.ratings[place])
+            for place in range(count):
+                shares[place] = maths.exp(self.ratings[place] - top)
+                total += shares[place]
+            chosen, left = count - 1, chance.fraction()
+            for place in range(count):
+                shares[place] /= total
+                mean += shares[place] * self.ratings[place]
+                chosen = place if 0 <= left < shares[place] else chosen
+                left -= shares[place]
+            for place in range(count if count > 1 else 0):
+                if place == chosen or shares[place] > 0.002:
+                    entropy = softness * shares[place] * (mean - self.rate(deal, self.moves[place]))
+                    self._add_slope(slopes, deal.turn % sides * WEIGHTS, (place == chosen) - shares[place])
+                    self._add_slope(slopes, sides * WEIGHTS, entropy)
+            deal.play(self.moves[chosen])
+
+    def _add_slope(self, slopes: "array[float]", start: int, scale: float) -> None:
+        """Of the move last rated."""
+        for unit in range(16):
+            if self.sums[unit] > 0:
+                slopes[start + FEATURES * 16 + unit] += scale * self.sums[unit]
+                through = scale * self.weights[FEATURES * 16 + unit]
+                for place in range(self.count):
+                    slopes[start + self.active[place] * 16 + unit] += through * self.amounts[place]
+
+
+def weight_count() -> int:
+    return WEIGHTS

@@ -1,0 +1,48 @@
+"""From a Skopa view back to the kernel's deal."""
+
+from collections.abc import Callable, Mapping
+
+from arena.games.skopa.cards import PACK
+from arena.games.skopa.kernel import Deal
+from arena.games.skopa.view import View
+
+_CARDS = len(PACK.names)
+
+
+def move_number(name: str) -> int:
+    card, _, taken = name.partition(":")
+    return PACK.numbers[card] << _CARDS | (PACK.mask(taken.split("+")) if taken else 0)
+
+
+def unseen_cards(view: View) -> int:
+    return (1 << _CARDS) - 1 ^ PACK.mask(card for cards in (view.hand, view.table, *view.piles) for card in cards)
+
+
+def deal_of(
+    view: View, seat: int, rules: Mapping[str, int], watch: Callable[[Deal, int], object] | None = None
+) -> Deal:
+    """The position with the other hands empty. `watch` is shown each move of theirs from these hands.
+
+    It is rebuilt from the start of the present hands, in which each seat holds what it has since played.
+    """
+    players, hand_size = rules["players"], rules["hand_size"]
+    earlier = len(view.history) - len(view.history) % (players * hand_size)
+    moves = [(player, move_number(name)) for player, name in view.history[earlier:]]
+    hands, piles, table = [0] * 4, [*map(PACK.mask, view.piles), 0, 0][:4], PACK.mask(view.table)
+    sweeps, sides = [*view.sweeps, 0, 0][:4], len(view.piles)
+    hands[seat] = PACK.mask(view.hand)
+    for player, move in reversed(moves):
+        card, taken = divmod(move, 1 << _CARDS)
+        hands[player] |= 1 << card
+        if taken:
+            sweeps[player % sides] -= not table
+            piles[player % sides] ^= taken | 1 << card
+        table ^= taken or 1 << card
+    takers = [player % sides for player, name in view.history[:earlier] if ":" in name]
+    deal = Deal(bytes(range(_CARDS)), players, hand_size, rules["table_cards"], view.dealer)
+    deal.arrange(hands, piles, sweeps, table, view.stock, takers[-1] if takers else -1)
+    for player, move in moves:
+        if watch and player != seat:
+            watch(deal, move)
+        deal.play(move)
+    return deal

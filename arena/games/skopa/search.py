@@ -1,0 +1,197 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+"""Sampled search for Skopa: guess the hidden cards, then play the deal out. search.pxd gives the C types."""
+
+from arena.games import bits, maths
+from arena.games.chance import Chance
+from arena.games.skopa import kernel
+from arena.games.skopa.kernel import Deal
+from arena.games.skopa.policy import Policy
+
+MOST_EXACT_MOVES = 12
+MOST_EXACT_NODES = 5000
+"""A crowded table offers thousands of captures. Past this, only the first move of each turn is tried."""
+STOCK = 4
+"""As a holder of cards, beside the seats."""
+
+
+class Guesser:
+    """Deals the cards that a seat cannot see. A card goes to a seat in proportion to its `likelihood` there."""
+
+    def __init__(self, seat: int, unseen: int, seed: int) -> None:
+        self.seat = seat
+        self.chance = Chance(seed)
+        self.likelihood = [1.0] * 200
+        self.holders = [0] * 40
+        self.cards = [0] * 40
+        self.count = 0
+        self.even = True
+        while unseen:
+            self.cards[self.count] = bits.lowest(unseen)
+            self.count += 1
+            unseen &= unseen - 1
+
+    def watch(self, deal: Deal, move: int, policy: Policy, sharpness: float, doubt: float) -> None:
+        """Before another seat's move: it is less likely to hold a card that it would rather have played."""
+        seat, hand = deal.turn, deal.hands[deal.turn]
+        self.even = False
+        for place in range(self.count):
+            card = self.cards[place]
+            deal.hands[seat] = hand | bits.bit(card)
+            policy.look(deal)
+            regret = policy.best_rating_of(deal, card) - policy.rate(deal, move)
+            kept = self.likelihood[seat * 40 + card] * (
+                doubt + (1 - doubt) / (1 + maths.exp(min(sharpness * regret, 30)))
+            )
+            self.likelihood[seat * 40 + card] = max(kept, doubt * doubt)
+        deal.hands[seat] = hand
+
+    def settle(self, deal: Deal) -> None:
+        """Learn from the position how many cards each holder has, and forget the first arrangement."""
+        place = 0
+        for step in range(1, deal.players):
+            in_hands = deal.moves_left - deal.stock
+            for _ in range((in_hands - step + deal.players - 1) // deal.players):
+                self.holders[place] = (self.seat + step) % deal.players
+                place += 1
+        self.in_hands = place
+        for place in range(self.in_hands, self.count):
+            self.holders[place] = STOCK
+        self._shuffle(0)
+        self._mix(20 * self.count)
+
+    def guess(self, deal: Deal) -> None:
+        """Fill the other hands and the stock."""
+        if self.even:
+            self._shuffle(0)
+        else:
+            self._mix(6 * self.in_hands)
+            self._shuffle(self.in_hands)
+        for seat in range(deal.players):
+            if seat != self.seat:
+                deal.hands[seat] = 0
+        for place in range(self.in_hands):
+            deal.hands[self.holders[place]] |= bits.bit(self.cards[place])
+        for place in range(self.in_hands, self.count):
+            deal.deck[40 - self.count + place] = self.cards[place]
+
+    def _shuffle(self, first: int) -> None:
+        for place in range(first, self.count - 1):
+            other = place + self.chance.below(self.count - place)
+            self.cards[place], self.cards[other] = self.cards[other], self.cards[place]
+
+    def _mix(self, swaps: int) -> None:
+        """Metropolis steps."""
+        for _ in range(swaps if self.in_hands else 0):
+            one, other = self.chance.below(self.in_hands), self.chance.below(self.count)
+            first, second = self.holders[one] * 40, self.holders[other] * 40
+            now = self.likelihood[first + self.cards[one]] * self.likelihood[second + self.cards[other]]
+            then = self.likelihood[first + self.cards[other]] * self.likelihood[second + self.cards[one]]
+            if then >= now * self.chance.fraction():
+                self.cards[one], self.cards[other] = self.cards[other], self.cards[one]
+
+
+class Search:
+    """Values moves for the seat to move in `root`, in points of lead over the other sides."""
+
+    def __init__(self, root: Deal, guesser: Guesser, needs_all_suits: bool) -> None:
+        self.root, self.guesser, self.needs_all_suits = root, guesser, needs_all_suits
+        self.world = root.copy()
+        self.line = [root.copy() for _ in range(MOST_EXACT_MOVES + 1)]
+        self.outcomes = [0.0] * 39
+        self.score = [0, 0, 0]
+        self.target = self.nodes = 0
+        self.stake = 0.0
+        guesser.settle(root)
+
+    def mind_the_score(self, score: list[int], target: int) -> None:
+        """Value the chance of winning the match too."""
+        self.score, self.target = [*score, 0][:3], target
+        self.stake = 4 * self._swing(min(max(score) + 2, target - 1))
+
+    def random_playouts(self, move: int, count: int) -> float:
+        """The mean result when everyone plays a random card, and takes a random one of its captures."""
+        total = 0.0
+        deal, chance = self.world, self.guesser.chance
+        for _ in range(count):
+            deal.load(self.root)
+            self.guesser.guess(deal)
+            deal.play(move)
+            deal.play_out(chance)
+            self._judge(deal, 0)
+            total += self.outcomes[self.root.turn % deal.sides]
+        return total / count
+
+    def playouts(self, moves: list[int], count: int, policy: Policy, exact_from: int) -> list[float]:
+        """Each move's total over the same guesses. The policy plays on until `exact_from` moves are left."""
+        totals = [0.0] * len(moves)
+        deal = self.line[0]
+        for _ in range(count):
+            self.guesser.guess(self.world)
+            for place in range(len(moves)):
+                deal.load(self.world)
+                deal.play(moves[place])
+                while deal.moves_left > min(exact_from, MOST_EXACT_MOVES):
+                    deal.play(policy.best_move(deal))
+                self.nodes = 0
+                self._solve(deal, 0)
+                totals[place] += self.outcomes[self.root.turn % deal.sides]
+        return totals
+
+    def _solve(self, deal: Deal, depth: int) -> None:
+        """With open cards, each side playing for itself. Leaves the result by side in `outcomes` at this depth."""
+        if not deal.moves_left:
+            self._judge(deal, 3 * depth)
+            return
+        here, side = 3 * depth, deal.turn % deal.sides
+        self.outcomes[here + side] = -1e9
+        after = self.line[depth + 1]
+        hand = deal.hands[deal.turn]
+        while hand:
+            card = bits.lowest(hand)
+            hand &= hand - 1
+            taken = kernel.next_capture(deal.table, card, 0)
+            while True:
+                after.load(deal)
+                after.play(card * bits.bit(40) | taken)
+                self._solve(after, depth + 1)
+                if self.outcomes[here + 3 + side] > self.outcomes[here + side]:
+                    for each in range(3):
+                        self.outcomes[here + each] = self.outcomes[here + 3 + each]
+                self.nodes += 1
+                if self.nodes > MOST_EXACT_NODES:
+                    return
+                taken = kernel.next_capture(deal.table, card, taken) if taken else 0
+                if not taken:
+                    break
+
+    def _judge(self, deal: Deal, here: int) -> None:
+        points = [0, 0, 0]
+        total = top = 0
+        for side in range(deal.sides):
+            points[side] = deal.sweeps[side]
+        for point in range(4):
+            side = kernel.point_winner(deal.piles[0], deal.piles[1], deal.piles[2], point, self.needs_all_suits)
+            if side >= 0:
+                points[side] += 1
+        for side in range(deal.sides):
+            total += points[side]
+            top = max(top, self.score[side] + points[side])
+        for side in range(deal.sides):
+            self.outcomes[here + side] = points[side] - (total - points[side]) / (deal.sides - 1.0)
+        if not self.target:
+            return
+        swing = self._swing(top)
+        for side in range(deal.sides):
+            ahead = 0.0
+            for other in range(deal.sides):
+                if other != side:
+                    lead = self.score[side] + points[side] - self.score[other] - points[other]
+                    ahead += 1 / (1 + maths.exp(min(-lead / swing, 30)))
+            # Points keep some weight, so that a match as good as won or lost is still played well.
+            self.outcomes[here + side] = 0.25 * self.outcomes[here + side] + 0.75 * self.stake * ahead / (
+                deal.sides - 1
+            )
+
+    def _swing(self, top: int) -> float:
+        """The lead that makes the odds e to 1, when the leader has this many points."""
+        return 0.05 if top >= self.target else maths.sqrt(self.target - top + 0.5)

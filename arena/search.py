@@ -1,0 +1,79 @@
+"""The public Python API for bots that search. docs/python.md describes it."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+import msgspec
+
+from arena.games.preferans import cards as preferans_cards
+from arena.games.preferans.hidden import HiddenCards
+from arena.games.preferans.positions import Solution, solve
+from arena.games.preferans.view import View as PreferansView
+from arena.games.registry import find_game
+from arena.games.skopa import cards as skopa_cards
+from arena.games.skopa.position import deal_of, move_number, unseen_cards
+from arena.games.skopa.search import Guesser, Search
+from arena.games.skopa.view import View as SkopaView
+
+__all__ = ["Sample", "Solution", "sample_preferans", "sample_skopa", "skopa_playouts", "solve"]
+
+
+class Sample(NamedTuple):
+    hands: list[list[str]]
+    """By seat, the viewer's own included."""
+    aside: list[str]
+    """Skopa's stock, top first; in Preferans the talon until the auction ends, then the discard."""
+
+
+def sample_preferans(view: PreferansView | Mapping[str, Any], seat: int, count: int, seed: int) -> list[Sample]:
+    """Deals that agree with the view: with the suits that others could not follow, the talon and the discard."""
+    hidden, chance = HiddenCards(msgspec.convert(view, PreferansView), seat), Random(seed)
+    deals = ([preferans_cards.PACK.named(mask) for mask in hidden.deal(chance)] for _ in range(count))
+    return [Sample(deal[:3], deal[3]) for deal in deals]
+
+
+def sample_skopa(
+    view: SkopaView | Mapping[str, Any], seat: int, rules: Mapping[str, int], count: int, seed: int
+) -> list[Sample]:
+    """Deals that agree with the view, each as likely as any other."""
+    seen, rules = msgspec.convert(view, SkopaView), find_game("skopa").rules(rules)
+    pack, players, chance = skopa_cards.PACK, rules["players"], Random(seed)
+    unseen = pack.named(unseen_cards(seen))
+    moves = len(seen.history) % (players * rules["hand_size"])
+    sizes = [
+        rules["hand_size"] - len(range((other - seen.dealer - 1) % players, moves, players)) for other in range(players)
+    ]
+    samples = []
+    for _ in range(count):
+        rest = chance.sample(unseen, len(unseen))
+        hands = [
+            list(seen.hand)
+            if other == seat
+            else pack.named(pack.mask([rest.pop() for _ in range(size if seen.points is None else 0)]))
+            for other, size in enumerate(sizes)
+        ]
+        samples.append(Sample(hands, rest))
+    return samples
+
+
+def skopa_playouts(
+    view: SkopaView | Mapping[str, Any],
+    seat: int,
+    rules: Mapping[str, int],
+    moves: Sequence[str],
+    count: int,
+    seed: int,
+) -> dict[str, float]:
+    """For each move of the seat to play, its side's mean lead in this deal's points over `count` random games."""
+    seen, rules = msgspec.convert(view, SkopaView), find_game("skopa").rules(rules)
+    if seen.points is not None or count < 1:
+        raise ValueError("the deal is over" if count > 0 else "count must be 1 or more")
+    deal = deal_of(seen, seat, rules)
+    if deal.turn != seat:
+        raise ValueError(f"it is seat {deal.turn}'s turn, not seat {seat}'s")
+    legal = {skopa_cards.MOVE_NAMES[move] for move in deal.moves()}
+    if not legal.issuperset(moves):
+        raise ValueError(f"{min(set(moves) - legal)!r} is not a legal move")
+    search = Search(deal, Guesser(seat, unseen_cards(seen), seed), bool(rules["setante_needs_all_suits"]))
+    return {move: search.random_playouts(move_number(move), count) for move in moves}

@@ -1,0 +1,2 @@
+run: expert.py
+games: [skopa]

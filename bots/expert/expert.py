@@ -1,0 +1,96 @@
+"""Plays Skopa by sampled search, guided by a small network. docs/bots.md explains how."""
+
+import json
+from array import array
+from functools import cache
+from pathlib import Path
+from time import process_time
+
+from arena.games.skopa.kernel import Deal
+from arena.games.skopa.policy import Policy
+from arena.games.skopa.position import deal_of, move_number, unseen_cards
+from arena.games.skopa.search import Guesser, Search
+from arena.sdk import Ask, Hello, Refuse, SkopaView, serve
+
+DEFAULT_EFFORT = {2: 1500, 3: 750, 4: 750}
+"""Playouts a decision, by the number of players. With larger hands, each costs more."""
+CLOCK_SHARE = 0.6
+MOST_CANDIDATES = 6
+POINTS_A_RATING = 0.04
+HOPELESS_RATING = 16
+PRIOR_PLAYOUTS = 150
+"""The network's own opinion counts as much as this many playouts."""
+SHARPNESS, DOUBT = 0.4, 0.08
+"""How far others are trusted to choose as the network would, and the chance that they do not."""
+
+
+@cache
+def policy_for(players: int) -> Policy:
+    return Policy(array("d", json.loads(Path(__file__).with_name(f"weights-{players}.json").read_text())))
+
+
+def check_options(hello: Hello) -> None:
+    effort = hello.options.get("effort", 0)
+    if type(effort) is not int or effort < 0:
+        raise Refuse("`effort` must be a whole number of playouts, 0 or more")
+    policy_for(hello.rules["players"])
+
+
+def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
+    deadline = process_time() + CLOCK_SHARE * ask.time_ms / 1000
+    view, rules, policy = ask.view, ask.rules, policy_for(ask.rules["players"])
+    guesser = Guesser(ask.seat, unseen_cards(view), ask.seed)
+    deal = deal_of(view, ask.seat, rules, lambda deal, move: guesser.watch(deal, move, policy, SHARPNESS, DOUBT))
+    search = Search(deal, guesser, rules["setante_needs_all_suits"])
+    if ask.deal + 1 < rules["max_deals"]:
+        search.mind_the_score(view.score, rules["target"])
+
+    policy.look(deal)
+    ratings = {move: policy.rate(deal, move_number(move)) for move in ask.legal}
+    ranked = sorted(ratings, key=lambda move: -ratings[move])
+    effort = ask.options.get("effort", DEFAULT_EFFORT[deal.players])
+    if not effort:
+        return ranked[0], f"{describe(ranked[0], view)}; on sight"
+    if deal.players == 2 and not deal.stock and deal.moves_left <= 8:
+        values = dict(zip(ranked, search.playouts(list(map(move_number, ranked)), 1, policy, 8), strict=True))
+        best = max(values, key=values.__getitem__)
+        return best, f"{describe(best, view)}; all cards are known, and nothing does better"
+    hopeful = [move for move in ranked[:MOST_CANDIDATES] if ratings[move] > ratings[ranked[0]] - HOPELESS_RATING]
+    if len(hopeful) == 1:
+        return ranked[0], f"{describe(ranked[0], view)}; nothing else comes close"
+    priors = {move: POINTS_A_RATING * ratings[move] for move in hopeful}
+    (best, value), (second, runner_up), *_ = narrow_down(search, deal, policy, priors, effort, deadline)
+    return best, f"{describe(best, view)}; about {value - runner_up:.2f} points better than {second}"
+
+
+def narrow_down(
+    search: Search, deal: Deal, policy: Policy, priors: dict[str, float], effort: int, deadline: float
+) -> list[tuple[str, float]]:
+    """Play all the moves on the same guesses, dropping the worst in turn. The last two, best first."""
+    totals = {move: PRIOR_PLAYOUTS * prior for move, prior in priors.items()}
+    samples, rounds = PRIOR_PLAYOUTS, len(priors) - 1
+    # Solving the last tricks costs more than it is worth while they are far off.
+    exact_from = 0 if deal.moves_left > 18 else 6 if deal.players < 4 else 8
+    for size in range(len(priors), 1, -1):
+        moves = sorted(totals, key=lambda move: -totals[move])[:size]
+        totals = {move: totals[move] for move in moves}
+        numbers, left, step = list(map(move_number, moves)), -(-effort // (rounds * size)), 1
+        while left and process_time() < deadline:
+            for move, total in zip(moves, search.playouts(numbers, step, policy, exact_from), strict=True):
+                totals[move] += total
+            samples, left = samples + step, left - step
+            step = min(left, 1 + samples // 8 - PRIOR_PLAYOUTS // 8, 32)
+    return sorted(((move, total / samples) for move, total in totals.items()), key=lambda pair: -pair[1])
+
+
+def describe(move: str, view: SkopaView) -> str:
+    taken = move.count("+") + (":" in move)
+    if not taken:
+        return "lays a card down"
+    if taken == len(view.table) and (view.stock or len(view.hand) > 1):
+        return "skopa"
+    return "takes the lijepa" if "7D" in move.replace(":", "+").split("+") else f"takes {taken + 1} cards"
+
+
+if __name__ == "__main__":
+    serve(choose, games=["skopa"], on_hello=check_options)

@@ -1,0 +1,2 @@
+run: zika.py
+games: [preferans]

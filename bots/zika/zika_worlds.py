@@ -1,0 +1,108 @@
+"""Deals that fit what Žika has seen: certainly the cards, and plausibly the bids and the discard."""
+
+from math import exp
+from random import Random
+
+from zika_hands import contracts_by_worth, discards, worth
+
+from arena.games.preferans.cards import BETL, LOWEST_BID, PACK
+from arena.games.preferans.hidden import ASIDE, NUMBERS, HiddenCards
+from arena.sdk import PreferansView
+
+WORTH_TO_BID = 4.9
+"""What ten cards are usually worth when a sensible player stops passing."""
+DOUBT = 0.02
+"""Others may bid on anything."""
+
+
+def chance_to_bid(tricks: float) -> float:
+    return DOUBT + (1 - 2 * DOUBT) / (1 + exp(min(3 * (WORTH_TO_BID - tricks), 30)))
+
+
+class Worlds:
+    def __init__(self, view: PreferansView, seat: int, seed: int) -> None:
+        self.hidden = HiddenCards(view, seat)
+        self._view, self._seat, self._chance = view, seat, Random(seed)
+        self._contract = NUMBERS.get(view.contract or "", 0)
+        self._talon = PACK.mask(view.talon or ())
+        self.highest_bid: dict[int, int] = {}
+        self.passed_at: dict[int, int] = {}
+        self._answers: dict[int, bool] = {}
+        bid = LOWEST_BID - 1
+        for player, move in view.history:
+            word, _, number = move.partition(":")
+            if word in ("bid", "hold"):
+                bid = self.highest_bid[player] = int(number)
+            elif word == "pass":
+                self.passed_at[player] = min(bid + 1, 7)
+            elif word in ("defend", "stay"):
+                self._answers[player] = word == "defend"
+
+    def draw(self, count: int, tries: int) -> list[tuple[list[int], float]]:
+        """About `count` deals with their weights, chosen from `tries` by how well each explains the others."""
+        deals = [self._deal() for _ in range(tries)]
+        weights = [self._fit(hands) for hands in deals]
+        # Systematic resampling. A deal that is drawn twice is solved once, and weighs double.
+        step = sum(weights) / count
+        drawn, reach = [], self._chance.random() * step
+        for hands, weight in zip(deals, weights, strict=True):
+            times, reach = divmod(reach + weight, step)
+            if times:
+                drawn.append((hands, times))
+        return drawn
+
+    def _deal(self) -> list[int]:
+        hands, declarer = self.hidden.deal(self._chance), self._view.declarer
+        if self._contract and declarer is not None and declarer != self._seat:
+            # He chose his discard, so it is not two cards at random.
+            free = hands[declarer] | hands[ASIDE]
+            forced = free & self.hidden.barred[declarer]
+            options = discards(free | self.hidden.played[declarer], self._contract, free)
+            options = [(loss, cards) for loss, cards in options if cards & forced == forced]
+            if options:
+                _, aside = min(options, key=lambda option: option[0] + 0.25 * self._chance.random())
+                hands[declarer], hands[ASIDE] = free ^ aside, aside
+        return hands
+
+    def _fit(self, hands: list[int]) -> float:
+        fit, declarer = 1.0, self._view.declarer
+        for player in range(3):
+            if player == self._seat:
+                continue
+            kept = dealt = hands[player] | self.hidden.played[player]
+            if player == declarer and self._contract:
+                dealt = (kept | hands[ASIDE]) ^ self._talon
+                fit *= self._fit_of_contract(kept, kept | hands[ASIDE])
+            if player in self.highest_bid:
+                fit *= chance_to_bid(contracts_by_worth(dealt, self.highest_bid[player])[0][0])
+            if player in self.passed_at:
+                fit *= 1.05 - chance_to_bid(contracts_by_worth(dealt, self.passed_at[player])[0][0])
+            if player in self._answers:
+                eager = 1 / (1 + exp(min(2 * (1.3 - defence_worth(kept, self._contract)), 30)))
+                fit *= 0.15 + (eager if self._answers[player] else 1 - eager)
+        return fit
+
+    def _fit_of_contract(self, kept: int, twelve: int) -> float:
+        """A player names about the best contract that he has, and discards about his worst cards."""
+        tricks = worth(kept, self._contract)
+        best_kept = worth(twelve ^ discards(twelve, self._contract)[0][1], self._contract)
+        rival = max(
+            (other for other, contract in contracts_by_worth(twelve, self._view.bid) if contract != self._contract),
+            default=0,
+        )
+        shortfall = max(min(rival - 0.4, 6.5) - tricks, 0) + (best_kept - tricks) * (
+            0.5 if self._contract == BETL else 1
+        )
+        return DOUBT / 4 + exp(-3 * shortfall)
+
+
+def defence_worth(hand: int, contract: int) -> float:
+    tricks = 0.0
+    for suit in range(4):
+        holding = hand >> 8 * suit & 255
+        length, is_trumps = holding.bit_count(), suit == contract - LOWEST_BID
+        tricks += (
+            0.9 * (holding >> 7) + 0.5 * (holding >> 6 & 1) * (length > 1) + 0.2 * (holding >> 5 & 1) * (length > 2)
+        )
+        tricks += 0.35 * max(length - 1, 0) * is_trumps
+    return tricks

@@ -1,0 +1,67 @@
+"""Trains the network of `expert` for one form of Skopa by self-play, and writes bots/expert/weights-N.json.
+
+    python training/train_expert.py PLAYERS [STEPS]
+
+It is REINFORCE with an entropy bonus. Each deck is played several times and a game is judged against the
+others of its deck, which takes the luck of the cards out of the gradient. No other bot takes part.
+"""
+
+import json
+import sys
+from array import array
+
+import numpy as np
+
+from arena.games.chance import Chance
+from arena.games.registry import find_game
+from arena.games.skopa.kernel import Deal
+from arena.games.skopa.policy import Policy, weight_count
+from arena.games.skopa.state import deal_points
+from arena.resources import bundled
+
+DECKS_A_STEP, GAMES_A_DECK = 48, 6
+LEARNING_RATE = 0.012
+SOFTNESS = 0.04
+"""The points that one unit of entropy is worth. At the optimum, it is also the points of one unit of rating."""
+
+
+def train(players: int, steps: int) -> "array[float]":
+    rules = find_game("skopa").rules({"players": players})
+    sides, size = 3 if players == 3 else 2, weight_count()
+    numbers, chance = np.random.default_rng(players), Chance(players)
+    stored = array("d", numbers.normal(0, 0.15, size))
+    weights, policy = np.frombuffer(stored), Policy(stored)
+    buffers = [array("d", bytes(8 * size * (sides + 1))) for _ in range(GAMES_A_DECK)]
+    slopes = [np.frombuffer(buffer).reshape(sides + 1, size) for buffer in buffers]
+    mean, square = np.zeros((2, size))
+    for step in range(1, steps + 1):
+        gradient = np.zeros(size)
+        for _ in range(DECKS_A_STEP):
+            deck, results = numbers.permutation(40).astype(np.uint8).tobytes(), []
+            for buffer in buffers:
+                deal = Deal(deck, players, rules["hand_size"], rules["table_cards"], players - 1)
+                policy.explore(deal, chance, buffer, sides, SOFTNESS)
+                results.append([sum(kinds) for kinds in deal_points(deal.piles[:sides], deal.sweeps, True)])
+            leads = np.array(results) @ ((sides * np.eye(sides) - 1) / (sides - 1))
+            advantages = (leads - leads.mean(0)) * GAMES_A_DECK / (GAMES_A_DECK - 1)
+            for advantage, slope in zip(advantages, slopes, strict=True):
+                gradient += advantage @ slope[:sides] + slope[sides]
+                slope.fill(0)
+        # Adam, with a rate that falls to nothing.
+        mean += 0.1 * (gradient - mean)
+        square += 0.005 * (gradient**2 - square)
+        rate = LEARNING_RATE * (1 - step / steps)
+        weights += rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.995**step)) + 1e-3)
+    return stored
+
+
+def main() -> None:
+    players, steps = int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 3000
+    weights = [round(weight, 3) for weight in train(players, steps)]
+    (bundled("bots") / "expert" / f"weights-{players}.json").write_text(
+        json.dumps(weights, separators=(",", ":")) + "\n"
+    )
+
+
+if __name__ == "__main__":
+    main()
