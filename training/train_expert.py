@@ -19,6 +19,7 @@ from arena.games.skopa.policy import Policy, weight_count
 from arena.games.skopa.state import deal_points
 from arena.resources import bundled
 
+STEPS = {2: 3000, 3: 3000, 4: 7000}
 DECKS_A_STEP, GAMES_A_DECK = 48, 6
 LEARNING_RATE = 0.012
 SOFTNESS = 0.04
@@ -56,7 +57,8 @@ def train(players: int, steps: int) -> "array[float]":
 
 
 def main() -> None:
-    players, steps = int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 3000
+    players = int(sys.argv[1])
+    steps = int(sys.argv[2]) if len(sys.argv) > 2 else STEPS[players]
     weights = [round(weight, 3) for weight in train(players, steps)]
     (bundled("bots") / "expert" / f"weights-{players}.json").write_text(
         json.dumps(weights, separators=(",", ":")) + "\n"

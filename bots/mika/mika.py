@@ -7,8 +7,8 @@ from arena.sdk import Ask, PreferansView, serve
 
 TALON_TRICKS = 0.8
 TRICKS_TO_BID = 5.9
-TRICKS_TO_DEFEND = 1.4
-TRICKS_TO_DEFEND_ALONE = 2.1
+TRICKS_TO_DEFEND = 2.2
+TRICKS_TO_DEFEND_ALONE = 2.8
 TALON_IN_BETL = 0.5
 
 

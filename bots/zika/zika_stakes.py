@@ -8,7 +8,7 @@ from arena.games.preferans.cards import BETL
 from arena.games.preferans.sheet import Result, Sheet
 from arena.sdk import Ask, PreferansView
 
-PLACE_WORTH = 25
+PLACE_WORTH = 40
 """Ending above an opponent, and not below him, is worth twice this many points."""
 
 CALIBRATION = json.loads(Path(__file__).with_name("calibration.json").read_text())

@@ -1,0 +1,5 @@
+# Whole matches against `mika`.
+game: preferans
+bots: [zika, mika]
+matches: 300
+seed: 1
