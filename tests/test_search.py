@@ -137,7 +137,7 @@ def test_they_repeat_exactly_compiled_or_not(arena, name, game, effort):
 def test_they_cut_their_search_short_for_the_clock(arena, name, game):
     bot = {"use": name, "options": {"effort": 10**9}}
     report = arena.run(
-        bot, "random", game=game, rules={"max_deals": 1}, matches=2, duplicate=False, time_ms=200, seed=3
+        bot, "random", game=game, rules={"max_deals": 1}, matches=2, duplicate=False, time_ms=100, seed=3
     )
     assert by_name(report)[name]["faults"] == 0 < by_name(report)[name]["decisions"]
     refused = arena("run", arena.config({"use": name, "options": {"effort": "high"}}, "random", game=game), status=1)

@@ -4,7 +4,7 @@ rules: {players: 4, max_deals: 1}
 bots:
   - greedy
   - {use: expert, name: effort 0, options: {effort: 0}}
-  - {use: expert, name: effort 75, options: {effort: 75}}
+  - {use: expert, name: effort 150, options: {effort: 150}}
   - expert
 schedule: gauntlet
 matches: 1800

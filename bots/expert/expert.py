@@ -12,7 +12,7 @@ from arena.games.skopa.position import deal_of, move_number, unseen_cards
 from arena.games.skopa.search import Guesser, Search
 from arena.sdk import Ask, Hello, Refuse, SkopaView, serve
 
-DEFAULT_EFFORT = {2: 1500, 3: 750, 4: 750}
+DEFAULT_EFFORT = {2: 1500, 3: 1000, 4: 1500}
 """Playouts a decision, by the number of players. With larger hands, each costs more."""
 CLOCK_SHARE = 0.6
 MOST_CANDIDATES = 6
@@ -55,10 +55,14 @@ def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
         values = dict(zip(ranked, search.playouts(list(map(move_number, ranked)), 1, policy, 8), strict=True))
         best = max(values, key=values.__getitem__)
         return best, f"{describe(best, view)}; all cards are known, and nothing does better"
-    hopeful = [move for move in ranked[:MOST_CANDIDATES] if ratings[move] > ratings[ranked[0]] - HOPELESS_RATING]
+    # Once all cards are dealt, each move makes playouts shorter and surer, so they count for ever more.
+    nearness = 1 if deal.stock else min(24 / deal.moves_left, 2)
+    least = ratings[ranked[0]] - HOPELESS_RATING * max(nearness, 1)
+    hopeful = [move for move in ranked[:MOST_CANDIDATES] if ratings[move] > least]
     if len(hopeful) == 1:
         return ranked[0], f"{describe(ranked[0], view)}; nothing else comes close"
     priors = {move: POINTS_A_RATING * ratings[move] for move in hopeful}
+    effort = round(effort * nearness) or 1
     (best, value), (second, runner_up), *_ = narrow_down(search, deal, policy, priors, effort, deadline)
     return best, f"{describe(best, view)}; about {value - runner_up:.2f} points better than {second}"
 
@@ -67,8 +71,9 @@ def narrow_down(
     search: Search, deal: Deal, policy: Policy, priors: dict[str, float], effort: int, deadline: float
 ) -> list[tuple[str, float]]:
     """Play all the moves on the same guesses, dropping the worst in turn. The last two, best first."""
-    totals = {move: PRIOR_PLAYOUTS * prior for move, prior in priors.items()}
-    samples, rounds = PRIOR_PLAYOUTS, len(priors) - 1
+    trust = PRIOR_PLAYOUTS if deal.stock else PRIOR_PLAYOUTS * deal.moves_left // 50
+    totals = {move: trust * prior for move, prior in priors.items()}
+    samples, rounds = trust, len(priors) - 1
     # Solving the last tricks costs more than it is worth while they are far off.
     exact_from = 0 if deal.moves_left > 18 else 6 if deal.players < 4 else 8
     for size in range(len(priors), 1, -1):
@@ -79,7 +84,7 @@ def narrow_down(
             for move, total in zip(moves, search.playouts(numbers, step, policy, exact_from), strict=True):
                 totals[move] += total
             samples, left = samples + step, left - step
-            step = min(left, 1 + samples // 8 - PRIOR_PLAYOUTS // 8, 32)
+            step = min(left, 1 + (samples - trust) // 8, 32)
     return sorted(((move, total / samples) for move, total in totals.items()), key=lambda pair: -pair[1])
 
 

@@ -12,11 +12,14 @@ from zika_worlds import WORTH_TO_BID, Worlds, defence_worth
 from arena.games.preferans.cards import BETL, CONTRACTS, HIGHEST_BID, LOWEST_BID, PACK, trump_of
 from arena.games.preferans.hidden import ASIDE, NUMBERS
 from arena.games.preferans.solver import Solver
+from arena.games.registry import COMPILED
 from arena.sdk import Ask, Hello, PreferansView, Refuse, serve
 
 DEFAULT_EFFORT = 24
 """Deals solved for a card. Other decisions matter more and come less often, so they get twice as many."""
 CLOCK_SHARE = 0.5
+TRICKS_A_MS = 300 if COMPILED else 3
+"""What one deal may take of the solver for each ms of the clock: about a fifth of it."""
 TRIES_A_DEAL = 4
 CHANCE_DEFENDED = {6: 0.85, 7: 0.7, 8: 0.55, 9: 0.45, 10: 0.35}
 """By the declarer's open-hand tricks; with fewer, somebody is taken to come."""
@@ -36,16 +39,18 @@ def check_options(hello: Hello) -> None:
 class Decision:
     def __init__(self, ask: Ask[PreferansView]) -> None:
         self._deadline = process_time() + CLOCK_SHARE * ask.time_ms / 1000
+        self._patience = TRICKS_A_MS * ask.time_ms
         self.view, self.seat, self.legal = ask.view, ask.seat, ask.legal
         self.hand, self.opener = PACK.mask(ask.view.hand), (ask.view.dealer + 1) % 3
         self.worlds, self.stakes = Worlds(ask.view, ask.seat, ask.seed), Stakes(ask)
-        # Far above the default clock, a limit never binds. Under a short one, drawing the deals must fit too.
+        # Under a short clock, drawing the deals must fit too.
         self.effort = min(ask.options.get("effort", DEFAULT_EFFORT), 1 + ask.time_ms // 4)
         self.weight = 0.0
 
     def deals(self, count: int) -> Iterator[tuple[list[int], float]]:
         for hands, weight in self.worlds.draw(count, TRIES_A_DEAL * count):
             self.weight += weight
+            solver().patience = self._patience
             yield hands, weight
             if process_time() > self._deadline:
                 return

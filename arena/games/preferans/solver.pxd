@@ -19,6 +19,7 @@ cdef class Solver:
     cdef int[3] won
     cdef int declarer, trump, played, turn, winner, led, best, left
     cdef bint betl
+    cdef public long long patience
 
     @cython.locals(digits=int, sure=int, tops=int, higher=int, rank=int, under=int, ducks=int, place=int)
     cdef void _tabulate(self, int mine, int theirs) noexcept

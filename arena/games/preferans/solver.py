@@ -37,6 +37,8 @@ class Solver:
         self.killers = [0] * 33
         self.order = [0] * 330
         self.won = [0, 0, 0]
+        self.patience = 1 << 62
+        """Tricks that it may still search. A bot lowers this to keep its clock; past it, answers are guesses."""
 
     def _tabulate(self, mine: int, theirs: int) -> None:
         digits = sure = tops = higher = 0
@@ -146,7 +148,12 @@ class Solver:
             low, high = self.known[slot + 1] & 15, self.known[slot + 1] >> 4
             if need <= low or need > high:
                 return need <= low
+        self.patience -= 1
+        if self.patience < 0:
+            return not self.betl and 2 * need <= left + 1
         reached = self._move(leader, 0, -1, -1, leader, need, left)
+        if self.patience < 0:
+            return reached
         self.known[slot] = key
         self.known[slot + 1] = high << 4 | need if reached else (need - 1) << 4 | low
         return reached
