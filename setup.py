@@ -32,6 +32,6 @@ setup(
     ext_modules=extensions,
     packages=find_packages(include=["arena*"]) + [f"arena.{name}" for name in (*CARRIED, *bot_folders)],
     package_dir={"arena": "arena"} | {f"arena.{name}": name for name in CARRIED},
-    package_data={"": ["*.yaml", "*.json", "*.pxd", "py.typed"]},
+    package_data={"": ["*.yaml", "*.json", "*.pxd", "*.html", "*.css", "*.js", "py.typed"]},
     include_package_data=False,
 )

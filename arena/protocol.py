@@ -35,6 +35,12 @@ class Act(Message, Generic[ViewT], tag="act"):
     legal: Sequence[str]
 
 
+class Judge(Act[ViewT], tag="judge"):
+    """Sent only by a review, to its judge."""
+
+    played: str
+
+
 class DealEnd(Message, Generic[ViewT], tag="deal_end"):
     match: int
     deal: int
@@ -57,6 +63,7 @@ class Reply(msgspec.Struct, omit_defaults=True, gc=False):
     note: Any = None
     wants: Any = None
     error: Any = None
+    loss: Any = None
 
 
 encode = msgspec.json.Encoder().encode

@@ -32,6 +32,17 @@ class Limits(msgspec.Struct, frozen=True):
     sandbox: bool = False
 
 
+class Stop(msgspec.Struct, frozen=True):
+    """A sequential test of the first bot against the second. The bounds are in the figure that the game ranks by."""
+
+    low: float
+    high: float
+    alpha: float = 0.05
+    """The chance of "better" when the true gap is `low`."""
+    beta: float = 0.05
+    """The chance of "not better" when it is `high`."""
+
+
 class Settings(msgspec.Struct, frozen=True):
     name: str
     game: str
@@ -44,5 +55,7 @@ class Settings(msgspec.Struct, frozen=True):
     workers: int | None = None
     """None for as many as there are cores."""
     limits: Limits = Limits()
+    luck: bool = False
+    stop: Stop | None = None
     stored_in: str = ""
     """The run's absolute folder when it began, by which its bots are found if the project is moved."""

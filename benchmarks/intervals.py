@@ -11,7 +11,7 @@ import numpy as np
 from harness import timed, write_config
 from tabulate import tabulate
 
-from arena.reports.totals import block_pages
+from arena.results import pages
 from arena.stats.blocks import Blocks
 from arena.stats.elo import Ratings
 from arena.stats.intervals import Estimate
@@ -57,8 +57,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             timed(Path(name), "run", write_config(Path(name), **keys), "--out", "run")
             with RunReader(Path(name, "run")) as run:
-                pages = [blocks for _, blocks in block_pages(run, ())]
-        population = Blocks(*(np.concatenate(column) for column in zip(*pages, strict=True)))
+                parts = [page.blocks for page in pages(run, ())]
+        population = Blocks(*(np.concatenate(column) for column in zip(*parts, strict=True)))
         truths = estimates(population)
         for size in (30, 100, 500):
             picks = chance.integers(len(population.bots), size=(SAMPLES, size))

@@ -4,3 +4,4 @@ bots:
   - greedy
   - random
 matches: 1000
+luck: true

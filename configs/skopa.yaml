@@ -12,6 +12,7 @@ bots:
 schedule: round-robin # or gauntlet: only the tables that seat the first bot
 matches: 1000
 duplicate: true       # play each sequence of decks in every seating
+# luck: true          # narrow the score gaps by measuring the luck of the cards
 # seed: 7             # the same seed gives the same cards
 workers: auto
 time_ms: 1000         # for each move

@@ -28,6 +28,14 @@ FORMS = [
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="promised on Linux only")
 
 
+def required_program(*names):
+    """The first of these on the PATH. Without one the test is skipped, except in CI."""
+    found = next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        (pytest.fail if os.environ.get("ARENA_TEST_EVERYTHING") else pytest.skip)(f"{names[0]} is not installed")
+    return found
+
+
 def shared_cases(name):
     path = ROOT.parent / "shared" / "cases" / f"{name}.jsonl"
     if not path.exists():

@@ -1,14 +1,19 @@
 """What commands share: their common options, and their two streams."""
 
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from arena.text import printable_lines
 
 INTERRUPTED = 130
+PLACE = click.IntRange(0, 1 << 62)
+
+CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 
 
 class Count(click.types.IntParamType):
@@ -30,15 +35,31 @@ class Count(click.types.IntParamType):
         return number
 
 
+def _folder(context: click.Context, option: click.Parameter, given: str | None) -> Path | None:
+    if given == "":
+        raise click.BadParameter("it is empty")
+    return Path(given) if given else None
+
+
 run_argument = click.argument("folder", metavar="[RUN]", required=False, type=click.Path(path_type=Path))
-workers_option = click.option("--workers", type=Count(), help="Worker processes, or auto for one a core.")
-format_option = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "json", "csv", "markdown"], case_sensitive=False),
-    default="table",
-    help="How to print the results.",
+source_argument = click.argument(
+    "source", metavar="[RUN|FILE]", required=False, type=click.Path(path_type=Path, allow_dash=True)
 )
+workers_option = click.option("--workers", type=Count(), help="Worker processes, or auto for one a core.")
+seed_option = click.option("--seed", type=Count(), help="The same seed gives the same cards.")
+out_option = click.option("--out", metavar="DIR", callback=_folder, help="Default: a new folder under results/.")
+rule_option = click.option(
+    "--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option of the game, such as players=3. Repeatable."
+)
+game_option = click.option("--game", required=True, metavar="GAME", help="skopa or preferans.")
+
+
+def formats(*forms: str) -> Callable[[CommandT], CommandT]:
+    choice = click.Choice(forms, case_sensitive=False)
+    return click.option("--format", "form", type=choice, default=forms[0], help="How to print the results.")
+
+
+format_option = formats("table", "json", "csv", "markdown", "html")
 
 
 def tell(message: str) -> None:
@@ -52,12 +73,14 @@ def warn(message: str) -> None:
 
 
 def print_report(folder: Path, form: str) -> None:
-    from arena.reports.build import build_report
-    from arena.reports.render import render
+    from arena.reports.formats import written
     from arena.store.reader import RunReader
 
     with RunReader(folder) as stored:
-        text = render(build_report(stored), form)
+        print_result(written(stored, form), form)
+
+
+def print_result(text: str, form: str) -> None:
     if form == "table":
         sys.stdout.write(text)
     else:

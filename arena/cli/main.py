@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 import arena
-from arena.cli import export, init, report, resume, retry, run, solve, verify
+from arena.cli import compare, export, init, replay, report, resume, retry, review, run, solve, verify
 from arena.cli.console import INTERRUPTED, tell
 from arena.errors import ArenaError
 
@@ -24,7 +24,10 @@ def _show_version(context: click.Context, option: click.Parameter, asked: bool) 
 
 
 @click.group(
-    commands=[init.init, run.run, resume.resume, report.report, export.export, verify.verify, retry.retry, solve.solve],
+    commands=[
+        *(init.init, run.run, resume.resume, report.report, export.export, verify.verify, retry.retry, solve.solve),
+        *(compare.compare, review.review, replay.replay),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option(

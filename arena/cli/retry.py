@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @console.run_argument
-@click.option("--match", "number", type=click.IntRange(0, 1 << 62), required=True, metavar="N", help="The match.")
+@click.option("--match", "number", type=console.PLACE, required=True, metavar="N", help="The match.")
 @click.option("--seat", type=int, metavar="N", help="The seat, if several faulted in it.")
 @click.option("--print", "only_print", is_flag=True, help="Only print `hello` and the request, to pipe them yourself.")
 def retry(folder: Path | None, number: int, seat: int | None, only_print: bool) -> int:

@@ -7,12 +7,12 @@ from arena.cli import console
 
 @click.command()
 @click.argument("config", type=click.Path(path_type=Path))
-@click.option("--out", metavar="DIR", help="Default: a new folder under results/.")
+@console.out_option
 @console.workers_option
-@click.option("--seed", type=console.Count(), help="The same seed gives the same cards.")
+@console.seed_option
 @click.option("--matches", type=console.Count(), help="Matches in all, rounded up to whole blocks.")
 @console.format_option
-def run(config: Path, out: str | None, form: str, **overrides: int | None) -> int:
+def run(config: Path, out: Path | None, form: str, **overrides: int | None) -> int:
     """Play a config's matches, store them and print the tables.
 
     \b
@@ -25,10 +25,8 @@ def run(config: Path, out: str | None, form: str, **overrides: int | None) -> in
     from arena.cli.watching import TerminalWatcher
     from arena.config.load import load_config
 
-    if out == "":
-        raise click.BadParameter("it is empty", param_hint="--out")
     settings = load_config(config, console.warn)
     settings = replace(settings, **{key: value for key, value in overrides.items() if value is not None})
     with TerminalWatcher() as watcher:
-        folder = runner.run(settings, Path(out) if out else None, watcher)
+        folder = runner.run(settings, out, watcher)
     return watcher.conclude(folder, form)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from arena.cli import console
 from arena.text import counted
 
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("source", metavar="[FILE|RUN]", required=False, type=click.Path(path_type=Path, allow_dash=True))
+@console.source_argument
 def verify(source: Path | None) -> None:
     """Replay records through the rules, and name the first wrong move or score.
 
@@ -31,12 +32,12 @@ def verify(source: Path | None) -> None:
 
 
 def _records(source: Path | None) -> Iterator[tuple[str, "Record"]]:
-    from arena.match.files import STORE_FILE
+    from arena.matches import names_run
     from arena.store.folders import find_run
     from arena.store.reader import RunReader
     from arena.verify.reading import read_records
 
-    if source is None or source.name == STORE_FILE or source.is_dir() or not (source.exists() or str(source) == "-"):
+    if source is None or names_run(source):
         with RunReader(find_run(source)) as stored:
             stored.check_pages()
             yield from ((str(stored.folder), record) for record in stored.records())

@@ -5,19 +5,50 @@ import signal
 import sys
 from pathlib import Path
 from time import monotonic
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from arena.cli import console
 from arena.games.registry import COMPILED
 from arena.text import counted
 
+if TYPE_CHECKING:
+    from arena.playing.watcher import Evidence
+
 LINE_SECONDS = 10
 """Between progress lines, where stderr is no terminal."""
-_BAR = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} matches, {elapsed} gone, {remaining} left"
+GAUGE_WIDTH = 21
+
+
+def _gauge(evidence: "Evidence") -> str:
+    """`not better |-----+--o--| better`"""
+
+    def place(llr: float) -> int:
+        return round((GAUGE_WIDTH - 1) * min(max((llr - evidence.low) / (evidence.high - evidence.low), 0), 1))
+
+    marks = {place(0): "+", place(evidence.llr): "o"}
+    return f"not better |{''.join(marks.get(at, '-') for at in range(GAUGE_WIDTH))}| better, LLR {evidence.llr:+.2f}"
+
+
+def _new_bar(done: int, total: int, units: str, evidence: "Evidence | None") -> Any:
+    from tqdm import tqdm
+
+    form = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} {unit}, {elapsed} gone, {remaining} left"
+    return tqdm(
+        desc=_gauge(evidence) if evidence else "",
+        bar_format="{desc}, {n:,} {unit}, {elapsed}" if evidence else form,
+        total=total,
+        initial=done,
+        unit=units,
+        leave=False,
+        smoothing=0,
+        miniters=1,
+        dynamic_ncols=True,
+    )
 
 
 class TerminalWatcher:
-    def __init__(self) -> None:
+    def __init__(self, doing: str = "Playing", unit: str = "match") -> None:
+        self._doing, self._unit = doing, unit
         self.interrupted = False
         self._bar: Any = None
         self._started = self._last_line = monotonic()
@@ -40,31 +71,34 @@ class TerminalWatcher:
             self._bar.clear()
         console.warn(message)
 
-    def begin(self, folder: Path, workers: int) -> None:
+    def begin(self, folder: Path | None, workers: int) -> None:
         if not COMPILED:
             self.warn(
                 "the engine is not compiled, as the install found no C compiler. Results are the same, but slower."
             )
-        self._where = f"with {counted(workers, 'worker')} into {folder}"
+        self._where = f"with {counted(workers, 'worker')}" + (f" into {folder}" if folder else "")
 
-    def progress(self, done: int, total: int) -> None:
+    def progress(self, done: int, total: int, evidence: "Evidence | None" = None) -> None:
         now = monotonic()
         if self._done_at_start is None:
             self._done_at_start, self._started, self._last_line = done, now, now
-            console.tell(f"Playing {counted(total - done, 'match')} {self._where}")
+            console.tell(
+                f"{self._doing} {'up to ' if evidence else ''}{counted(total - done, self._unit)} {self._where}"
+            )
             if sys.stderr.isatty():
-                from tqdm import tqdm
-
-                self._bar = tqdm(
-                    total=total, initial=done, bar_format=_BAR, leave=False, smoothing=0, miniters=1, dynamic_ncols=True
-                )
+                self._bar = _new_bar(done, total, counted(2, self._unit)[2:], evidence)
         elif self._bar is not None:
             self._bar.total = max(total, 1)
+            if evidence:
+                self._bar.set_description_str(_gauge(evidence), refresh=False)
             self._bar.update(done - self._bar.n)
         elif now - self._last_line >= LINE_SECONDS and done > self._done_at_start:
             self._last_line = now
             minutes, seconds = divmod(round((total - done) * (now - self._started) / (done - self._done_at_start)), 60)
-            console.tell(f"{done:,}/{total:,} matches, {minutes:02}:{seconds:02} left")
+            if evidence:
+                console.tell(f"{_gauge(evidence)}, {counted(done, self._unit)}")
+            else:
+                console.tell(f"{done:,}/{counted(total, self._unit)}, {minutes:02}:{seconds:02} left")
 
     def conclude(self, folder: Path | None, form: str) -> int:
         """Print the tables, and give the exit status."""

@@ -52,9 +52,15 @@ class BotReader:
                 count += 1
                 unique = f"{bot.name}#{count}"
             taken[unique] = entry
-            bot = replace(bot, name=unique, config=self._config, outputs=_own_outputs())
-            bots.append(replace(bot, fingerprint=fingerprint(bot)))
+            bots.append(self._finished(replace(bot, name=unique)))
         return tuple(bots)
+
+    def read_one(self, node: Node) -> Bot:
+        return self._finished(self._entry(node)[0])
+
+    def _finished(self, bot: Bot) -> Bot:
+        bot = replace(bot, config=self._config, outputs=_own_outputs())
+        return replace(bot, fingerprint=fingerprint(bot))
 
     def _entry(self, node: Node) -> tuple[Bot, Node | None]:
         """A bot, and the place where it was given a name."""

@@ -26,7 +26,7 @@ _CURLY_QUOTED = re.compile(r"[“„‘‚«](.*)[”“’‘»]")
 
 @dataclass
 class Node:
-    path: Path
+    path: Path | str
     line: int
     text: str | None = None
     """Set for a scalar; `items` is for a list and `pairs` for a mapping."""
@@ -43,7 +43,8 @@ class Node:
         return self.plain and self.text is not None and self.text.lower() in ("", "~", "null")
 
     def error(self, message: str) -> InputError:
-        return InputError(f"{self.path}, line {self.line}: {message}")
+        """Line 0 is for what was typed on the command line; `path` is then the argument."""
+        return InputError(f"{self.path}, line {self.line}: {message}" if self.line else f"{self.path}: {message}")
 
     def entries(self, spelled: Callable[[str], str] = str) -> dict[str, tuple["Node", "Node"]]:
         """A mapping's key and value nodes, by the key as `spelled` gives it."""
@@ -53,7 +54,8 @@ class Node:
                 raise key.error("a key must be a word, not a list or a mapping")
             name = spelled(key.text)
             if name in found:
-                raise key.error(f"the key {quoted(key.text)} is given twice; it is also on line {found[name][0].line}")
+                also = f"; it is also on line {found[name][0].line}" if key.line else ""
+                raise key.error(f"the key {quoted(key.text)} is given twice{also}")
             found[name] = key, value
         for source in self.merged:
             found |= {name: pair for name, pair in source.entries(spelled).items() if name not in found}

@@ -7,6 +7,7 @@ from typing import Any
 from arena.config import values
 from arena.config.bots import BotReader
 from arena.config.document import Node, Warn, read_document
+from arena.config.stop import BUDGET, read_stop
 from arena.errors import InputError
 from arena.games.api import Game, Rules, RulesError
 from arena.games.registry import find_game, game_names
@@ -21,12 +22,18 @@ RANGES = {
     "in_flight": range(1, 10_001),
     "memory_mb": range(1, (1 << 24) + 1),
 }
-KEYS = ("name", "game", "rules", "bots", "schedule", "duplicate", "sandbox", *RANGES)
+KEYS = ("name", "game", "rules", "bots", "schedule", "duplicate", "sandbox", "luck", "stop", *RANGES)
 
 
 def load_config(path: Path, warn: Warn) -> Settings:
     """Raises InputError, with the file and the line, for anything that cannot be played."""
     root = read_document(path, warn)
+    folder = path.parent.resolve() if path.is_file() else Path.cwd()  # A pipe has no folder.
+    return settings_of(root, path.stem, folder, str(folder / path.name), warn)
+
+
+def settings_of(root: Node, name: str, folder: Path, config: str, warn: Warn) -> Settings:
+    """`folder` is what the bots' paths are relative to, and `config` the file, if there is one."""
     misplaced = {
         option: "Did you mean it under `rules`?" for name in game_names() for option in find_game(name).options
     }
@@ -43,22 +50,29 @@ def load_config(path: Path, warn: Warn) -> Settings:
             continue
         if key in RANGES:
             given[key] = values.whole(node, key, RANGES[key], "auto or " if key == "workers" else "")
-        elif key in ("duplicate", "sandbox"):
+        elif key in ("duplicate", "sandbox", "luck"):
             given[key] = values.switch(node, key)
         elif key == "schedule":
             given[key] = values.choice(node, key, ("round-robin", "gauntlet"))
     limits = Limits(**{key: given.pop(key) for key in Limits.__struct_fields__ if key in given})
-    rules = _rules(game, fields.get("rules"))
-    name = values.text(fields["name"], "name") if "name" in fields else path.stem
+    rules = read_rules(game, fields.get("rules"))
+    name = values.text(fields["name"], "name") if "name" in fields else name
+    stop = read_stop(fields["stop"], game, rules) if "stop" in fields else None
+    if stop:
+        given = {"matches": BUDGET, "luck": True} | given
+    given["luck"] = given.get("luck", False) and game.measures_luck(rules)
 
-    folder = path.parent.resolve() if path.is_file() else Path.cwd()  # A pipe has no folder.
-    if any("\udc80" <= char <= "\udcff" for char in str(folder / path.name)):
-        raise InputError(f"the path {folder / path.name} is not UTF-8. Rename it")
-    bots = BotReader(folder, str(folder / path.name), game.name, limits.sandbox, warn).read(fields["bots"])
-    return Settings(name, game.name, rules, bots, limits=limits, **given)
+    if any("\udc80" <= char <= "\udcff" for char in config or str(folder)):
+        raise InputError(f"the path {config or folder} is not UTF-8. Rename it")
+    bots = BotReader(folder, config, game.name, limits.sandbox, warn).read(fields["bots"])
+    if stop and len(bots) != 2:
+        raise fields["stop"].error(
+            f"`stop` tests the first bot against the second, so it needs 2 bots, not {len(bots)}"
+        )
+    return Settings(name, game.name, rules, bots, limits=limits, stop=stop, **given)
 
 
-def _rules(game: Game, node: Node | None) -> Rules:
+def read_rules(game: Game, node: Node | None) -> Rules:
     if node is None:
         return game.rules({})
     misplaced = dict.fromkeys(KEYS, "Did you mean it at the top level, without indentation?")

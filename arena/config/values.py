@@ -72,6 +72,15 @@ def whole(node: Node, what: str, allowed: range, alternative: str = "") -> int:
     return number
 
 
+def real(node: Node, what: str) -> float:
+    """`0.05` or `5%`."""
+    word = (node.text or "").strip().replace("−", "-")
+    digits = word.removesuffix("%").strip()
+    if len(word) > _LONGEST_NUMBER or not _NUMBER.fullmatch(digits) or not math.isfinite(float(digits)):
+        raise node.error(f"{what} must be a number, such as 5 or 0.05, not {_described(node)}")
+    return float(digits) / (100 if word.endswith("%") else 1)
+
+
 def switch(node: Node, what: str) -> bool:
     word = (node.text or "").strip().lower()
     word = {"1": "true", "0": "false"}.get(word, word)

@@ -21,7 +21,7 @@ from arena.match.pool import Pool
 from arena.match.prepare import prepare
 from arena.match.process import Answers, Failure
 from arena.match.referee import Referee
-from arena.protocol import Act, DealEnd, MatchEnd
+from arena.protocol import Act, DealEnd, Judge, MatchEnd
 from arena.schedule.seatings import Layout, Table
 from arena.settings import Settings
 from arena.store.rows import BlockRows, pack_block
@@ -30,6 +30,7 @@ from arena.text import quoted
 # Blocks. A process holds one seat in each, so more than `in_flight` would only crowd the processor's cache.
 FEWEST_AT_ONCE, MOST_AT_ONCE = 16, 256
 
+_decode_request = msgspec.json.Decoder(Act[msgspec.Raw] | Judge[msgspec.Raw] | DealEnd[msgspec.Raw] | MatchEnd).decode
 _log = logging.getLogger(__name__)
 
 
@@ -63,18 +64,24 @@ class Played:
     """How long the bots waited for a core."""
 
 
-class Retry(NamedTuple):
-    """Put one stored request to a fresh process."""
+class Consult(NamedTuple):
+    """Put ready-made requests to a bot, outside any match."""
 
     bot: int
-    request: str
+    requests: Sequence[str]
+    ticket: int = 0
 
 
-Task = Trial | Batch | Retry
+class Consulted(NamedTuple):
+    ticket: int
+    answers: Answers
+
+
+Task = Trial | Batch | Consult
 
 
 class Outcome(NamedTuple):
-    result: Played | Answers | None
+    result: Played | Consulted | None
     logs: dict[int, bytes]
 
 
@@ -99,7 +106,7 @@ class Workshop:
         if failures:
             bots = self._settings.bots
             raise ArenaError("\n".join(_cannot_start(bots[slot[0]].name, why) for slot, why in failures.items()))
-        return Outcome(self._retry(task) if isinstance(task, Retry) else None, self._pool.collect_logs())
+        return Outcome(self._consult(task) if isinstance(task, Consult) else None, self._pool.collect_logs())
 
     def close(self) -> Outcome:
         self._pool.close()
@@ -113,12 +120,12 @@ class Workshop:
                     os.sched_setaffinity(pid, {self._core})
         self._core = None
 
-    def _retry(self, retry: Retry) -> Answers:
-        process = self._pool.process((retry.bot, 0))
+    def _consult(self, consult: Consult) -> Consulted:
+        process = self._pool.process((consult.bot, 0))
         assert not isinstance(process, Failure)
-        request = msgspec.json.decode(retry.request, type=Act[msgspec.Raw] | DealEnd[msgspec.Raw] | MatchEnd)
-        process.skip_to(request.id)
-        return process.exchange([request], self._settings.limits.time_ms)
+        requests = list(map(_decode_request, consult.requests))
+        process.skip_to(requests[0].id)
+        return Consulted(consult.ticket, process.exchange(requests, self._settings.limits.time_ms))
 
     def _play(self, batch: Batch) -> Played:
         played = Played(batch, dict.fromkeys(batch.table, Conduct()), dict.fromkeys(batch.table, 0.0))

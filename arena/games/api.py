@@ -2,13 +2,17 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple, Self
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 import msgspec
 
 from arena.games.pack import Pack
 from arena.text import quoted, suggestion
+
+if TYPE_CHECKING:
+    from arena.games.presenting import Presenter
 
 Rules = dict[str, int | bool]
 """Every option with its value."""
@@ -35,6 +39,15 @@ class Figure(NamedTuple):
     title: str
     value: float | None
     decimals: int = 2
+
+
+class Luck(NamedTuple):
+    """What the cards gave the first of two sides, beyond the average. Its mean is zero for any bots."""
+
+    points: float = 0.0
+    """In its lead in the final score."""
+    result: float = 0.0
+    """In its chance of winning."""
 
 
 class State(ABC):
@@ -105,6 +118,21 @@ class Game(ABC):
     ranked_by: Literal["elo", "score"]
     counters: tuple[str, ...]
     """What is counted for each side in each match; `figures` is made from the totals."""
+    view_type: type[msgspec.Struct]
+    decision_kinds: tuple[str, ...]
+    strongest_bot: str
+    """The bundled bot that judges in a review."""
+
+    def title(self, rules: Rules) -> str:
+        """`Skopa (players 3)`: the name, with the options that are not the defaults."""
+        # Some defaults follow from other options, so an option is left out only if the rest imply it.
+        stated = dict(rules)
+        for option in reversed(rules):
+            others = {key: value for key, value in stated.items() if key != option}
+            with suppress(RulesError):
+                stated = others if self.rules(others) == rules else stated
+        options = ", ".join(f"{option} {str(value).lower()}" for option, value in stated.items())
+        return self.name.capitalize() + (f" ({options})" if options else "")
 
     def rules(self, given: Mapping[str, object]) -> Rules:
         """Every option with its value, from those given. Raises RulesError."""
@@ -146,6 +174,29 @@ class Game(ABC):
     @abstractmethod
     def forfeit_score(self, rules: Rules, played: int) -> int:
         """What a forfeited match counts in the mean score."""
+
+    @abstractmethod
+    def presenter(self, rules: Rules) -> "Presenter[Any]": ...
+
+    @abstractmethod
+    def kind_of_decision(self, view: Any, played: str, better: str) -> str:
+        """One of `decision_kinds`: what a review files the difference between two moves under."""
+
+    @abstractmethod
+    def points_by_source(self, figures: Mapping[str, float | None]) -> tuple[str, dict[str, float]]:
+        """A title, and the parts that a bot's points are the sum of, from its `figures` by key."""
+
+    @abstractmethod
+    def swing(self, rules: Rules) -> float:
+        """A large but plausible gap between two bots' mean scores in one block."""
+
+    def measures_luck(self, rules: Rules) -> bool:
+        """True only for the forms in which `luck` narrows the intervals enough to pay."""
+        return False
+
+    def luck(self, rules: Rules, deals: Iterable[tuple[bytes, int]], choices: Sequence[int]) -> Luck:
+        """Of a match, from each deal's deck and seed, and each move as its place in `legal`."""
+        return Luck()
 
     @abstractmethod
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:

@@ -35,3 +35,8 @@ def move_seeds(seed: int, block: int, deal: int, count: int) -> Sequence[int]:
 def match_key(seed: int, match: int) -> int:
     """What the bots know a match by: below 2^53, so that JavaScript holds it exactly."""
     return int.from_bytes(_draw(seed, f"match/{match}", 8), "little") >> 11
+
+
+def luck_seed(seed: int, block: int, deal: int) -> int:
+    """For the fresh draws that luck is measured against. Shared by a block, so that equal play cancels exactly."""
+    return int.from_bytes(_draw(seed, f"luck/{block}/{deal}", 7), "little")

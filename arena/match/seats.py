@@ -7,7 +7,7 @@ import msgspec
 
 from arena import protocol, records
 from arena.games import seeds
-from arena.games.api import NOBODY, Game, ranks
+from arena.games.api import NOBODY, Game, Luck, ranks
 from arena.match.process import Failure
 from arena.settings import Settings
 
@@ -70,6 +70,7 @@ class LiveMatch:
         """By place in `choices`."""
         self.charges: list[Charge] = []
         self._key = seeds.match_key(settings.seed, number)
+        self._settings = settings
         self._time_ms = settings.limits.time_ms
         self._deal_starts: list[int] = []
         self._move_seeds: Sequence[int] = ()
@@ -114,6 +115,13 @@ class LiveMatch:
     def ranks(self) -> list[int]:
         """By side."""
         return ranks(self.state.standing(), self.forfeited_sides())
+
+    def luck(self) -> Luck:
+        settings, block = self._settings, self.block
+        if not settings.luck:
+            return Luck()
+        deals = ((block.decks[at], seeds.luck_seed(settings.seed, block.number, at)) for at in range(self.state.deals))
+        return self.game.luck(settings.rules, deals, self.choices)
 
     def _as_sent(self, waiting: Waiting) -> str:
         seat, request, moves_before = waiting

@@ -1,13 +1,15 @@
 """A stored run as a report."""
 
+import math
 import shlex
 from collections.abc import Callable
 from itertools import combinations, pairwise
 
 from arena.games.api import ratio
-from arena.reports.model import BotResult, FaultShown, Gap, Meeting, Report
-from arena.reports.sentence import summary
+from arena.reports.model import BotResult, FaultShown, Gap, Meeting, Report, Test
+from arena.reports.sentence import summary, verdict_sentence
 from arena.reports.totals import Totals
+from arena.stats.elo import ELO_PER_LOGIT
 from arena.stats.intervals import Estimate
 from arena.store.reader import RunReader
 
@@ -49,9 +51,11 @@ class _Builder:
         bots = [self._bot(bot) for bot in rated + unrated]
         gaps = [gap for pool in pools for gap in self._gaps(pool)]
         gaps_in = "adjusted_score" if self._adjusts else run.game.ranked_by
-        return Report(
+        matches = totals.blocks * run.layout.block_matches
+        plain, luckless = (totals.worth.factor(saved) for saved in (0.0, totals.luck.saved()))
+        report = Report(
             game=settings.game,
-            matches=totals.blocks * run.layout.block_matches,
+            matches=matches,
             decisions=int(totals.sums["decisions"].sum()),
             bots=bots,
             name=settings.name,
@@ -69,7 +73,28 @@ class _Builder:
                 self._meeting(*pair) for pair in combinations(rated, 2) if totals.ratings.shared_blocks(*pair)
             ],
             first_faults=[fault for bot in rated + unrated for fault in self._faults(bot)],
+            independent_matches=round(matches * plain) if plain and settings.duplicate else None,
+            independent_matches_luckless=round(matches * luckless) if luckless and settings.luck else None,
         )
+        if totals.comparison and (stop := settings.stop):
+            test = totals.comparison.test
+            evidence = round(test.llr, 4) + 0.0, (round(test.bounds[0], 4), round(test.bounds[1], 4))
+            gap = _rounded(self._tested_gap(test.mean()), 4)
+            report.test = Test(
+                self._names[0], self._names[1], (stop.low, stop.high), stop.alpha, stop.beta, *evidence, *gap
+            )
+            report.verdict = test.verdict
+            report.summary = verdict_sentence(report, report.test, settings.luck)
+        return report
+
+    def _tested_gap(self, mean: Estimate) -> Estimate:
+        totals = self._totals
+        if self._run.game.ranked_by == "score":
+            return totals.scores.result.gap(0, 1)
+        shares = [share for share in mean if share is not None and 0 < share < 1]
+        if self._run.settings.luck and len(shares) == len(mean):
+            return Estimate(*(ELO_PER_LOGIT * math.log(share / (1 - share)) for share in shares))
+        return totals.ratings.gap(0, 1)
 
     def _bot(self, bot: int) -> BotResult:
         totals = self._totals
@@ -125,6 +150,7 @@ class _Builder:
             ratings.shared_blocks(one, other) * self._run.layout.block_matches,
             *_rounded(ratings.share(one, other), 5),
             *_rounded(self._totals.scores.direct_gap(one, other), 4),
+            *_rounded(self._totals.luck.gap(one, other, self._totals.swing), 4),
         )
 
     def _faults(self, bot: int) -> list[FaultShown]:

@@ -46,6 +46,9 @@ class Meeting(msgspec.Struct):
     score_gap: float | None
     score_gap_low: float | None
     score_gap_high: float | None
+    luckless_gap: float | None
+    luckless_gap_low: float | None
+    luckless_gap_high: float | None
 
 
 class Gap(msgspec.Struct):
@@ -74,6 +77,21 @@ class FaultShown(msgspec.Struct):
     command: str
 
 
+class Test(msgspec.Struct):
+    """A sequential test of `bot` against `opponent`. The bounds and the gap are in the figure that `gaps_in` names."""
+
+    bot: str
+    opponent: str
+    bounds: tuple[float, float]
+    alpha: float
+    beta: float
+    llr: float
+    llr_bounds: tuple[float, float]
+    gap: float | None
+    gap_low: float | None
+    gap_high: float | None
+
+
 class Report(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     game: str
@@ -93,3 +111,7 @@ class Report(msgspec.Struct, kw_only=True):
     gaps: list[Gap]
     head_to_head: list[Meeting]
     first_faults: list[FaultShown]
+    independent_matches: int | None
+    independent_matches_luckless: int | None
+    verdict: str | msgspec.UnsetType = msgspec.UNSET
+    test: Test | msgspec.UnsetType = msgspec.UNSET

@@ -1,48 +1,32 @@
-"""A report laid out as titled tables of plain text, for the terminal and for Markdown alike."""
+"""A report laid out as titled tables of plain text, for the terminal, Markdown and HTML alike."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from arena.games.registry import find_game
+from arena.layout import MISSING, Evidence, Section, Table, interval_text, number_text
 from arena.reports.model import BotResult, FaultShown, Report
-from arena.reports.sentence import FIGURE_NAMES
+from arena.reports.sentence import FIGURE_NAMES, worth_sentence
 from arena.text import counted, listed, shorten
 
-MISSING = "-"
 MOST_PAIRS_LISTED = 6
 WIDEST_MATRIX = 16
 STDERR_LINES = 6
 
 
-class Table(NamedTuple):
-    title: str
-    headers: list[str]
-    rows: list[list[str]]
-    text_columns: int = 1
-    """The first columns hold words; the others hold figures."""
-
-
-class Evidence(NamedTuple):
-    """Lines to be shown exactly as they are."""
-
-    title: str
-    lines: list[str]
-
-
-Section = str | Table | Evidence
-
-
 def sections(report: Report) -> Iterator[Section]:
-    yield from _introduction(report)
+    yield from introduction(report)
     pools = [list(bots) for pool, bots in groupby(report.bots, key=lambda bot: bot.pool) if pool is not None]
     rated = [bot for pool in pools for bot in pool]
     for number, pool in enumerate(pools or [[]], 1):
         title = "Standings" if len(pools) < 2 else f"Standings, pool {number} (the pools never met)"
         yield _standings(report, title, pool + (report.bots[len(rated) :] if number >= len(pools) else []))
     yield from _notes(report)
-    yield report.summary
+    if not report.test:
+        yield report.summary
+    if worth := worth_sentence(report):
+        yield worth
     if rated:
         yield from _head_to_head(report, rated)
         yield from _figures(report, rated)
@@ -53,6 +37,8 @@ def sections(report: Report) -> Iterator[Section]:
             first = f"; the first {len(shown)}" if bot.faults > len(shown) else ""
             lines = [line for fault in shown for line in ("", *fault_lines(fault))]
             yield Evidence(f"Faults of {bot.name} ({kinds}){first}", lines[1:])
+    if report.test:
+        yield report.summary
 
 
 def fault_lines(fault: FaultShown) -> list[str]:
@@ -64,31 +50,16 @@ def fault_lines(fault: FaultShown) -> list[str]:
     return [f"{place}: {fault.kind}: {fault.detail}", *(f"  {label:8}{text}" for label, text in facts if text)]
 
 
-def _number(value: float | None, form: str) -> str:
-    return MISSING if value is None else format(value, form.replace(",", "z,"))
-
-
-def _interval(low: float | None, high: float | None, form: str) -> str:
-    if low is None or high is None:
-        return MISSING if low is high else f"≥ {_number(low, form)}" if high is None else f"≤ {_number(high, form)}"
-    return f"{_number(low, form)} to {_number(high, form)}"
-
-
-def _introduction(report: Report) -> Iterator[str]:
-    game = find_game(report.game)
-    # Some defaults follow from other options, so an option is left out only if the rest imply it.
-    stated = dict(report.rules)
-    for option in reversed(report.rules):
-        others = {key: value for key, value in stated.items() if key != option}
-        try:
-            stated = others if game.rules(others) == report.rules else stated
-        except ValueError:
-            continue
-    rules = ", ".join(f"{option} {str(value).lower()}" for option, value in stated.items())
+def introduction(report: Report) -> Iterator[str]:
     played = f"{counted(report.matches, 'match')} in {counted(report.blocks, 'block')}"
-    yield f"{report.name}: {game.name.capitalize()}{f' ({rules})' if rules else ''}, {played}"
+    yield f"{report.name}: {find_game(report.game).title(report.rules)}, {played}"
     yield f"Seed {report.seed}, stored in {report.folder}"
-    if not report.finished:
+    if test := report.test:
+        yield (
+            f"Testing a gap of {test.bounds[0]:g} against {test.bounds[1]:g} in {FIGURE_NAMES[report.gaps_in]}: "
+            f"LLR {test.llr:+z.2f}, with bounds at {test.llr_bounds[0]:+.2f} and {test.llr_bounds[1]:+.2f}"
+        )
+    elif not report.finished:
         yield f"Unfinished: {report.stored_matches:,} of {counted(report.planned_matches, 'match')} are stored."
 
 
@@ -96,11 +67,14 @@ def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
     adjusted = report.gaps_in == "adjusted_score"
     rows = []
     for place, bot in enumerate(bots, 1):
-        elo = [_number(bot.elo, "z.0f"), _interval(bot.elo_low, bot.elo_high, "z.0f")]
-        score = [_number(bot.score, ",.2f"), _interval(bot.score_low, bot.score_high, ",.2f") + "*" * bot.provisional]
+        elo = [number_text(bot.elo, "z.0f"), interval_text(bot.elo_low, bot.elo_high, "z.0f")]
+        score = [
+            number_text(bot.score, ",.2f"),
+            interval_text(bot.score_low, bot.score_high, ",.2f") + "*" * bot.provisional,
+        ]
         if adjusted:
             bounds = bot.adjusted_score_low, bot.adjusted_score_high
-            score += [_number(bot.adjusted_score, ",.2f"), _interval(*bounds, ",.2f")]
+            score += [number_text(bot.adjusted_score, ",.2f"), interval_text(*bounds, ",.2f")]
         counts = [f"{count:,}" for count in (bot.matches, bot.wins, bot.draws, bot.losses, bot.faults)]
         label = "DQ" if bot.disqualified else MISSING if bot.pool is None else str(place)
         rows.append([label, bot.name, *(elo + score if report.gaps_in == "elo" else score + elo), *counts])
@@ -124,8 +98,8 @@ def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Table]:
     if len(meetings) > MOST_PAIRS_LISTED and len(rated) <= WIDEST_MATRIX:
         shares: defaultdict[tuple[str, str], str] = defaultdict(lambda: MISSING)
         for meeting in meetings:
-            shares[meeting.bot, meeting.opponent] = _number(meeting.share, ".0%")
-            shares[meeting.opponent, meeting.bot] = _number(1 - (meeting.share or 0), ".0%")
+            shares[meeting.bot, meeting.opponent] = number_text(meeting.share, ".0%")
+            shares[meeting.opponent, meeting.bot] = number_text(1 - (meeting.share or 0), ".0%")
         places = [str(place) for place in range(1, len(rated) + 1)]
         rows = [
             [place, bot.name, *(shares[bot.name, other.name] for other in rated)]
@@ -140,20 +114,28 @@ def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Table]:
         rows = [
             [
                 *(meeting.bot, meeting.opponent, f"{meeting.matches:,}"),
-                *(_number(meeting.share, ".1%"), _interval(meeting.share_low, meeting.share_high, ".1%")),
-                _number(meeting.score_gap, "+,.2f"),
-                _interval(meeting.score_gap_low, meeting.score_gap_high, "+,.2f"),
+                *(number_text(meeting.share, ".1%"), interval_text(meeting.share_low, meeting.share_high, ".1%")),
+                number_text(meeting.score_gap, "+,.2f"),
+                interval_text(meeting.score_gap_low, meeting.score_gap_high, "+,.2f"),
             ]
             for meeting in meetings
         ]
-        yield Table(title, ["Bot", "Against", "Matches", "Share", "95%", "Score gap", "95%"], rows, 2)
+        headers = ["Bot", "Against", "Matches", "Share", "95%", "Score gap", "95%"]
+        if any(meeting.luckless_gap is not None for meeting in meetings):
+            headers += ["Without luck", "95%"]
+            for row, meeting in zip(rows, meetings, strict=True):
+                bounds = meeting.luckless_gap_low, meeting.luckless_gap_high
+                row += [number_text(meeting.luckless_gap, "+,.2f"), interval_text(*bounds, "+,.2f")]
+        yield Table(title, headers, rows, 2)
+    if report.test:
+        return
     form = "+,.0f" if report.gaps_in == "elo" else "+,.2f"
     rows = [
         [
             gap.bot,
             gap.next,
-            _number(gap.gap, form),
-            _interval(gap.gap_low, gap.gap_high, form),
+            number_text(gap.gap, form),
+            interval_text(gap.gap_low, gap.gap_high, form),
             "real" if gap.real else "noise",
         ]
         for gap in report.gaps
@@ -166,11 +148,11 @@ def _figures(report: Report, rated: list[BotResult]) -> Iterator[Table]:
     for title, group in groupby(game.figures(defaultdict(int), 0, 0), key=lambda figure: figure.table):
         columns = list(group)
         rows = [
-            [bot.name, *(_number(bot.figures[figure.key], f",.{figure.decimals}f") for figure in columns)]
+            [bot.name, *(number_text(bot.figures[figure.key], f",.{figure.decimals}f") for figure in columns)]
             for bot in rated
         ]
         yield Table(title, ["Bot", *(figure.title for figure in columns)], rows)
 
 
 def _thinking(bot: BotResult) -> list[str]:
-    return [bot.name, f"{bot.decisions:,}", _number(bot.think_ms, ",.3f"), _number(bot.slowest_ms, ",.1f")]
+    return [bot.name, f"{bot.decisions:,}", number_text(bot.think_ms, ",.3f"), number_text(bot.slowest_ms, ",.1f")]

@@ -1,9 +1,9 @@
-"""The one sentence that says which gaps are real."""
+"""The sentences that say which gaps are real, what a test found, and what the blocks were worth."""
 
 from collections.abc import Sequence
 
-from arena.reports.model import BotResult, Gap
-from arena.text import listed
+from arena.reports.model import BotResult, Gap, Report, Test
+from arena.text import counted, listed
 
 FIGURE_NAMES = {"elo": "Elo", "score": "mean score", "adjusted_score": "adjusted score"}
 _MOST_NAMED = 4
@@ -29,3 +29,45 @@ def summary(gaps: Sequence[Gap], gaps_in: str, bots: Sequence[BotResult]) -> str
     doubtful = real and gaps_in != "elo" and any(bot.provisional for bot in bots)
     caveat = ", though the scores are provisional" if doubtful else ""
     return f"By {FIGURE_NAMES[gaps_in]}, at 95% confidence, {'; '.join(clauses)}{caveat}."
+
+
+def verdict_sentence(report: Report, test: Test, luckless: bool) -> str:
+    if out := [bot.name for bot in report.bots if bot.disqualified]:
+        return f"Inconclusive: {listed(out)} {'was' if len(out) == 1 else 'were'} disqualified for faults."
+    if test.gap is None:
+        return "Inconclusive so far: no block is finished."
+    unit, form = ("Elo", "+z,.0f") if report.gaps_in == "elo" else ("points a match", "+z,.1f")
+    if test.gap_low is not None and test.gap_high is not None:
+        if test.gap_high - test.gap_low < 4:
+            form = "+z,.2f"
+        span = f"{test.gap_low:{form}} to {test.gap_high:{form}}"
+    elif test.gap_low is not None:
+        span = f"at least {test.gap_low:{form}}"
+    else:
+        span = "unknown" if test.gap_high is None else f"at most {test.gap_high:{form}}"
+    low, high = test.bounds
+    if report.verdict == "better":
+        finding = f"{test.bot} is better than {test.opponent}"
+        if low < 0:
+            finding = f"{test.bot} is better than {test.opponent}, or less than {-low:g} {unit} worse"
+    elif report.verdict == "not better":
+        finding = f"{test.bot} is not better than {test.opponent}"
+        if test.gap > 0 and high > 0:
+            finding += f" by as much as {high:g} {unit}"
+    else:
+        reason = "the budget ran out" if report.finished else "the run is unfinished"
+        finding = f"Inconclusive for {test.bot} against {test.opponent}, as {reason}"
+    gap = f"the gap{' without the luck of the cards' if luckless else ''} is {test.gap:{form}} {unit}"
+    return f"{finding}: {gap} (95%: {span}), after {counted(report.matches, 'match')}."
+
+
+def worth_sentence(report: Report) -> str | None:
+    plain, luckless = (
+        count and f"about {int(float(f'{count:.2g}')):,}"
+        for count in (report.independent_matches, report.independent_matches_luckless)
+    )
+    opening = f"For the score gap, these {counted(report.matches, 'match')} are worth"
+    if plain:
+        more = f", or {luckless} with the luck of the cards taken out" if luckless else ""
+        return f"{opening} {plain} independent ones{more}."
+    return f"{opening} {luckless} with the luck of the cards taken out." if luckless else None

@@ -1,33 +1,18 @@
 """Two passes over a stored run, in flat memory: one to fit the figures, one to measure their spread."""
 
-from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.stats.blocks import Blocks, sum_by
+from arena.results import Comparison, pages
+from arena.stats.blocks import sum_by
 from arena.stats.elo import Ratings
+from arena.stats.luck import LuckAdjusted, Worth
 from arena.stats.scores import AdjustedScores, Scores
 from arena.store.reader import RunReader
-from arena.store.rows import SIDE_FIELDS
 
-_MATCHES_A_PAGE = 20_000
-
-
-def block_pages(run: RunReader, disqualified: Collection[int]) -> Iterator[tuple[NDArray[Any], Blocks]]:
-    """The blocks that count, many at a time: as stored, by block, match and side; and reduced."""
-    layout = run.layout
-    fields: list[Any] = [(name, f"<{code}") for name, code in SIDE_FIELDS.items()]
-    side_type = np.dtype([*fields, ("counters", "<i4", (len(run.game.counters),))])
-    for page in run.sides(_MATCHES_A_PAGE // layout.block_matches):
-        sides = np.frombuffer(page, side_type).reshape(-1, layout.block_matches, layout.sides)
-        if disqualified:
-            sides = sides[~np.isin(sides["bot"], list(disqualified)).any((1, 2))]
-        if len(sides):
-            names = "bot", "rank", "forfeited", "counted_score"
-            bot, rank, forfeited, score = (np.ascontiguousarray(sides[name]) for name in names)
-            yield sides, Blocks.of(bot, rank, forfeited, score, layout.table_size)
+_SCRAMBLE = 2654435761  # Knuth's multiplicative hash. A block's parity would follow its table.
 
 
 class Totals:
@@ -39,18 +24,29 @@ class Totals:
         self.sums = {name: np.zeros(count) for name in names}
         self.counters = {name: np.zeros(count) for name in run.game.counters}
         self.slowest = np.zeros(count)
-        self.ratings, self.scores, self.adjusted = Ratings(count), Scores(count), AdjustedScores(count)
-        estimators = (self.ratings, self.scores, self.adjusted)
+        self.swing = run.game.swing(run.settings.rules)
+        self.ratings, self.scores = Ratings(count), Scores(count, self.swing)
+        self.adjusted = AdjustedScores(count, self.swing)
+        self.worth, self.luck = Worth(count), LuckAdjusted(count)
+        self.comparison = Comparison(run.settings) if run.settings.stop else None
+        estimators: list[Ratings | Scores | AdjustedScores] = [self.ratings, self.scores]
+        estimators += [self.adjusted] * (run.game.ranked_by == "score")
 
-        for sides, blocks in block_pages(run, self.disqualified):
-            self._add_counts(sides)
+        for page in pages(run, self.disqualified):
+            self._add_counts(page.sides)
             for estimator in estimators:
-                estimator.add(blocks)
+                estimator.add(page.blocks)
+            if run.settings.luck:
+                self.luck.add(page.blocks, page.luck("points"), page.numbers * _SCRAMBLE >> 31 & 1)
+            if self.comparison:
+                self.comparison.feed(page)
         for estimator in estimators:
             estimator.fit()
-        for _, blocks in block_pages(run, self.disqualified):
+        for page in pages(run, self.disqualified):
             for estimator in estimators:
-                estimator.add_spread(blocks)
+                estimator.add_spread(page.blocks)
+            bots = page.sides["bot"].astype(np.intp)
+            self.worth.add(page.blocks, bots, page.sides["counted_score"] - self.scores.means[bots])
 
     def _add_counts(self, sides: NDArray[Any]) -> None:
         self.blocks += len(sides)

@@ -3,6 +3,6 @@
 from arena.games.preferans.view import View as PreferansView
 from arena.games.skopa.view import View as SkopaView
 from arena.protocol import DealEnd, Hello, MatchEnd
-from arena.sdk.serving import Ask, Refuse, serve
+from arena.sdk.serving import Ask, Judge, Refuse, serve
 
-__all__ = ["Ask", "DealEnd", "Hello", "MatchEnd", "PreferansView", "Refuse", "SkopaView", "serve"]
+__all__ = ["Ask", "DealEnd", "Hello", "Judge", "MatchEnd", "PreferansView", "Refuse", "SkopaView", "serve"]

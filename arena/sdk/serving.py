@@ -23,6 +23,12 @@ class Ask(Act[ViewT], tag="act"):
     options: Any = None
 
 
+class Judge(Ask[ViewT], tag="judge"):
+    """A review's request to judge the move `played`."""
+
+    played: str = ""
+
+
 class Refuse(Exception):
     """Raise this in `on_hello` to say why the bot cannot play these rules or options."""
 
@@ -35,6 +41,7 @@ def serve(
     on_hello: Callable[[Hello], object] | None = None,
     on_deal_end: Callable[[DealEnd[ViewT]], object] | None = None,
     on_match_end: Callable[[MatchEnd], object] | None = None,
+    on_judge: Callable[[Judge[ViewT]], tuple[str, float, str]] | None = None,
 ) -> None:
     """Answer the arena until its input ends. `choose` returns a move, or a move and a note.
 
@@ -47,7 +54,7 @@ def serve(
     sys.stdout = sys.stderr
     gc.freeze()
 
-    others = _OtherMessages(games, views, on_hello, {"deal_end": on_deal_end, "match_end": on_match_end})
+    others = _OtherMessages(games, views, on_hello, on_judge, {"deal_end": on_deal_end, "match_end": on_match_end})
     replies: list[Reply] = []
     for lines in _waiting_lines():
         due = perf_counter() + HOLD_SECONDS
@@ -76,6 +83,7 @@ class _OtherMessages:
         games: Collection[str] | None,
         views: bool,
         on_hello: Callable[[Hello], object] | None,
+        on_judge: Callable[[Judge[Any]], tuple[str, float, str]] | None,
         listeners: dict[str, Callable[[Any], object] | None],
     ) -> None:
         self.rules: dict[str, Any] = {}
@@ -83,7 +91,7 @@ class _OtherMessages:
         self.decode_ask: Callable[[bytes], Ask[Any]] = msgspec.json.Decoder(Ask).decode
         self._games = games
         self._views = views
-        self._on_hello = on_hello
+        self._on_hello, self._on_judge = on_hello, on_judge
         self._listeners = {name: listener for name, listener in listeners.items() if listener}
         self._types: dict[str, Any] = {}
 
@@ -94,6 +102,11 @@ class _OtherMessages:
             return self._greet(msgspec.convert(message, Hello))
         if kind == "act":
             self.decode_ask(line)  # Raises the error that says what is wrong with it.
+        if kind == "judge" and self._on_judge:
+            ask = msgspec.json.decode(line, type=self._types[kind])
+            ask.rules, ask.options = self.rules, self.options
+            better, loss, note = self._on_judge(ask)
+            return Reply(ask.id, better, note, loss=loss)
         if kind in self._listeners:
             self._listeners[kind](msgspec.json.decode(line, type=self._types[kind]))
         return Reply(message["id"])
@@ -109,7 +122,7 @@ class _OtherMessages:
         view = importlib.import_module(f"arena.games.{hello.game}.view").View if self._views else msgspec.Raw
         self.rules, self.options = hello.rules, hello.options
         self.decode_ask = msgspec.json.Decoder(Ask[view]).decode  # type: ignore[valid-type]
-        self._types = {"deal_end": DealEnd[view], "match_end": MatchEnd}  # type: ignore[valid-type]
+        self._types = {"deal_end": DealEnd[view], "match_end": MatchEnd, "judge": Judge[view]}  # type: ignore[valid-type]
         return Reply(hello.id, wants=list(self._listeners) or None)
 
 

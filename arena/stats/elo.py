@@ -67,6 +67,14 @@ class Ratings:
         deviation = blocks.points - blocks.weight * self._points[first, second] / self._weight[first, second]
         add_at(self._pair_spread, first, second, deviation**2)
 
+    def so_far(self) -> Floats:
+        """The ratings without intervals, so needing no `add_spread`. NaN for a bot that has not played."""
+        self.fit()
+        ratings = np.full(self._count, np.nan)
+        for pool in self.pools:
+            ratings[pool] = MEAN_ELO + ELO_PER_LOGIT * (self._strength[pool] - self._strength[pool].mean())
+        return ratings
+
     def elo(self, bot: int) -> Estimate:
         estimate = self._result().of(bot)
         sign = self._perfect(bot)
@@ -138,7 +146,7 @@ class Ratings:
                 centring[np.ix_(pool, pool)] -= 1 / len(pool)
             bread = centring @ np.linalg.inv(self._curvature())
             covariance = bread @ (spread + self._prior_curvature()) @ bread.T
-            self._fit = Fit(centring @ self._strength, covariance, self._blocks)
+            self._fit = Fit(centring @ self._strength, covariance, self._blocks, swing=2.0)
         return self._fit
 
     def _perfect(self, bot: int) -> int:

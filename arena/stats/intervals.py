@@ -66,13 +66,18 @@ class Fit(NamedTuple):
     values: Floats
     covariance: Floats
     blocks: Floats
+    swing: float = 0.0
+    """What one lopsided block would do to a gap, times the number of blocks. Equal results do not rule one out."""
 
     def of(self, bot: int) -> Estimate:
         if not self.blocks[bot]:
             return Estimate()
-        return interval(self.values[bot], self.covariance[bot, bot], self.blocks[bot])
+        least = (self.swing / 2 / self.blocks[bot]) ** 2
+        return interval(self.values[bot], max(self.covariance[bot, bot], least), self.blocks[bot])
 
     def gap(self, one: int, other: int) -> Estimate:
         blocks = min(self.blocks[one], self.blocks[other])
         variance = self.covariance[one, one] + self.covariance[other, other] - 2 * self.covariance[one, other]
-        return interval(self.values[one] - self.values[other], variance, blocks) if blocks else Estimate()
+        if not blocks:
+            return Estimate()
+        return interval(self.values[one] - self.values[other], max(variance, (self.swing / blocks) ** 2), blocks)

@@ -14,9 +14,9 @@ BLOCKS_PER_SQUARED_SKEW = 25
 class Scores:
     """Give it every block with `add`, call `fit`, and give them all again with `add_spread`."""
 
-    def __init__(self, bots: int) -> None:
-        self._count = bots
-        self._sides, self._total, self._blocks, self._means, self._cubes = np.zeros((5, bots))
+    def __init__(self, bots: int, swing: float = 0.0) -> None:
+        self._count, self._swing = bots, swing
+        self._sides, self._total, self._blocks, self.means, self._cubes = np.zeros((5, bots))
         # The last three are by pair, lower bot first, over the blocks that count for both.
         self._spread, self._pair_blocks, self._pair_sum, self._pair_squares = np.zeros((4, bots, bots))
 
@@ -32,16 +32,21 @@ class Scores:
             add_at(total, blocks.bots[:, firsts], blocks.bots[:, seconds], values)
 
     def fit(self) -> None:
-        self._means = self._total / np.maximum(self._sides, 1)
+        self.means = self._total / np.maximum(self._sides, 1)
+
+    def so_far(self) -> Floats:
+        """The means without intervals. NaN for a bot that has not played."""
+        self.fit()
+        return np.where(self._sides > 0, self.means, np.nan)
 
     def add_spread(self, blocks: Blocks) -> None:
-        influence = (blocks.score - blocks.sides * self._means[blocks.bots]) / np.maximum(self._sides, 1)[blocks.bots]
+        influence = (blocks.score - blocks.sides * self.means[blocks.bots]) / np.maximum(self._sides, 1)[blocks.bots]
         add_outer(self._spread, blocks.bots, influence)
         self._cubes += sum_by(blocks.bots, influence**3, self._count)
 
     @cached_property
     def result(self) -> Fit:
-        return Fit(self._means, self._spread * small_sample_factor(self._blocks), self._blocks)
+        return Fit(self.means, self._spread * small_sample_factor(self._blocks), self._blocks, self._swing)
 
     def provisional(self, bot: int) -> bool:
         """Whether the blocks are too few, for how lopsided their scores are, to trust the interval."""
@@ -56,7 +61,8 @@ class Scores:
         if not blocks:
             return Estimate()
         mean = self._pair_sum[one, other] / blocks
-        return interval(mean, (self._pair_squares[one, other] / blocks - mean**2) / max(blocks - 1, 1), blocks)
+        variance = (self._pair_squares[one, other] / blocks - mean**2) / max(blocks - 1, 1)
+        return interval(mean, max(variance, (self._swing / blocks) ** 2), blocks)
 
 
 class AdjustedScores:
@@ -65,8 +71,8 @@ class AdjustedScores:
     It fits score = own rating - mean of the opponents' ratings, by least squares. Used like `Scores`.
     """
 
-    def __init__(self, bots: int) -> None:
-        self._count = bots
+    def __init__(self, bots: int, swing: float = 0.0) -> None:
+        self._count, self._swing = bots, swing
         self._normal, self._spread = np.zeros((2, bots, bots))
         self._moment, self._blocks, self._ratings = np.zeros((3, bots))
 
@@ -91,7 +97,7 @@ class AdjustedScores:
         field = max(int(np.count_nonzero(self._blocks)), 2)
         scale = field / (field - 1)  # On an even schedule a bot meets all ratings but its own.
         covariance = self._inverse @ (self._spread * small_sample_factor(self._blocks)) @ self._inverse
-        return Fit(scale * self._ratings, scale**2 * covariance, self._blocks)
+        return Fit(scale * self._ratings, scale**2 * covariance, self._blocks, self._swing)
 
 
 def _design(blocks: Blocks) -> Floats:

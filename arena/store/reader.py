@@ -73,11 +73,19 @@ class RunReader:
         for rows in self._pages("SELECT block FROM blocks", 50_000):
             yield from (block for (block,) in rows)
 
-    def sides(self, page: int = 10_000) -> Iterator[bytes]:
-        """The packed sides of the whole blocks, in order, many blocks at a time."""
-        whole = self.layout.block_matches
+    def stored_match_numbers(self) -> Iterator[int]:
+        size = self.layout.block_matches
+        for rows in self._pages("SELECT block, matches FROM blocks", 50_000):
+            for block, count in rows:
+                whole = range(block * size, (block + 1) * size)
+                yield from whole if count == size else (record.match or 0 for record in self.block_records(block))
+
+    def sides(self, page: int = 10_000) -> Iterator[tuple[list[int], bytes]]:
+        """The numbers and the packed sides of the whole blocks, in order, many blocks at a time."""
+        size = self.layout.block_matches
         for rows in self._pages("SELECT block, matches, checksum, sides FROM blocks", page):
-            yield b"".join([self._checked(block, sum_, data) for block, count, sum_, data in rows if count == whole])
+            whole = [row for row in rows if row[1] == size]
+            yield [row[0] for row in whole], b"".join([self._checked(row[0], row[2], row[3]) for row in whole])
 
     def faults(self, bot: int, most: int) -> list[FaultRow]:
         return self._typed(list[FaultRow], "SELECT * FROM faults WHERE bot = ? ORDER BY match, seat LIMIT ?", bot, most)
@@ -94,6 +102,11 @@ class RunReader:
         for rows in self._pages("SELECT block, checksum, play FROM plays", 200):
             for row in rows:
                 yield from self._records_of(*row)
+
+    def block_records(self, block: int) -> list[Record]:
+        """Empty if it is not stored."""
+        rows = self._rows("SELECT block, checksum, play FROM plays WHERE block = ?", block)
+        return self._records_of(*rows[0]) if rows else []
 
     def check_pages(self) -> None:
         """Look for damage in the parts that a report does not read, too."""

@@ -39,6 +39,8 @@ SIDE_FIELDS = {
     "decisions": "I",
     "thinking": "f",
     "slowest": "f",
+    "luck_points": "f",
+    "luck_result": "f",
 }
 """`blocks.sides` holds these for each side of each match, little-endian, then the game's counters as "i".
 
@@ -98,7 +100,7 @@ def pack_block(matches: Sequence[LiveMatch]) -> BlockRows:
     played, faults = [], []
     for match in matches:
         state, ranks, forfeited = match.state, match.ranks(), match.forfeited_sides()
-        scores = state.scores()
+        scores, luck = state.scores(), match.luck()
         for side, counters in enumerate(state.counters()):
             seats = [seat for seat in match.seats if side_of[seat.number] == side]
             counted = game.forfeit_score(state.rules, scores[side]) if forfeited[side] else scores[side]
@@ -107,6 +109,7 @@ def pack_block(matches: Sequence[LiveMatch]) -> BlockRows:
                 sum(seat.decisions for seat in seats),
                 sum(seat.thinking for seat in seats),
                 max(seat.slowest for seat in seats),
+                *((-part if side else part) for part in luck),
                 *counters,
             )
         charges = sorted(match.charges, key=lambda charge: (charge.fault.deal, charge.fault.move, charge.fault.seat))

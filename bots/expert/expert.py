@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 from time import process_time
 
+from expert_judge import loss_of
+
 from arena.games.skopa.kernel import Deal
 from arena.games.skopa.policy import Policy
 from arena.games.skopa.position import deal_of, move_number, unseen_cards
 from arena.games.skopa.search import Guesser, Search
-from arena.sdk import Ask, Hello, Refuse, SkopaView, serve
+from arena.sdk import Ask, Hello, Judge, Refuse, SkopaView, serve
 
 DEFAULT_EFFORT = {2: 1500, 3: 1000, 4: 1500}
 """Playouts a decision, by the number of players. With larger hands, each costs more."""
@@ -36,15 +38,37 @@ def check_options(hello: Hello) -> None:
     policy_for(hello.rules["players"])
 
 
-def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
-    deadline = process_time() + CLOCK_SHARE * ask.time_ms / 1000
+def search_for(ask: Ask[SkopaView]) -> tuple[Search, Deal]:
     view, rules, policy = ask.view, ask.rules, policy_for(ask.rules["players"])
     guesser = Guesser(ask.seat, unseen_cards(view), ask.seed)
     deal = deal_of(view, ask.seat, rules, lambda deal, move: guesser.watch(deal, move, policy, SHARPNESS, DOUBT))
-    search = Search(deal, guesser, rules["setante_needs_all_suits"])
-    if ask.deal + 1 < rules["max_deals"]:
-        search.mind_the_score(view.score, rules["target"])
+    return Search(deal, guesser, rules["setante_needs_all_suits"]), deal
 
+
+def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
+    deadline = process_time() + CLOCK_SHARE * ask.time_ms / 1000
+    search, deal = search_for(ask)
+    if ask.deal + 1 < ask.rules["max_deals"]:
+        search.mind_the_score(ask.view.score, ask.rules["target"])
+    return best_move(ask, search, deal, deadline)
+
+
+def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
+    """By the deal's points alone, whatever the match score."""
+    started, share = process_time(), CLOCK_SHARE * ask.time_ms / 1000
+    search, deal = search_for(ask)
+    better, reason = best_move(ask, search, deal, started + share / 2)
+    if better == ask.played:
+        return better, 0.0, reason
+    return (
+        better,
+        loss_of(ask.played, better, search, policy_for(deal.players), deal.moves_left, started + share),
+        reason,
+    )
+
+
+def best_move(ask: Ask[SkopaView], search: Search, deal: Deal, deadline: float) -> tuple[str, str]:
+    view, policy = ask.view, policy_for(deal.players)
     policy.look(deal)
     ratings = {move: policy.rate(deal, move_number(move)) for move in ask.legal}
     ranked = sorted(ratings, key=lambda move: -ratings[move])
@@ -98,4 +122,4 @@ def describe(move: str, view: SkopaView) -> str:
 
 
 if __name__ == "__main__":
-    serve(choose, games=["skopa"], on_hello=check_options)
+    serve(choose, games=["skopa"], on_hello=check_options, on_judge=judge)

@@ -20,7 +20,8 @@ def kind_of(contract: int) -> str:
 
 
 class Stakes:
-    def __init__(self, ask: Ask[PreferansView]) -> None:
+    def __init__(self, ask: Ask[PreferansView], places: bool) -> None:
+        self._place_worth = PLACE_WORTH if places else 0
         self._seat, self._rules = ask.seat, ask.rules
         self._sheet = Sheet(ask.view.bula, ask.view.refas, ask.view.supe)
         self._last_deal = ask.deal + 1 >= ask.rules["max_deals"]
@@ -64,4 +65,4 @@ class Stakes:
         nearest = min(sheet.bula)
         swing = 1 if nearest <= 0 or self._last_deal else 70 + 4 * nearest
         own = scores[self._seat]
-        return own + PLACE_WORTH * sum(tanh((own - other) / swing) for other in scores)
+        return own + self._place_worth * sum(tanh((own - other) / swing) for other in scores)

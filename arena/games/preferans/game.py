@@ -1,11 +1,14 @@
 """Preferans' options, and what the arena needs to know of it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from arena.games.api import MAX_DEALS, Figure, Game, Rules, ratio
 from arena.games.preferans.cards import CONTRACTS, PACK
 from arena.games.preferans.state import COUNTERS, PreferansState
+from arena.games.preferans.view import View
+from arena.games.presenting import Presenter
 
 
 class Preferans(Game):
@@ -18,6 +21,9 @@ class Preferans(Game):
     longest_deal = 48  # 14 calls, the discard, the contract, two answers and 30 cards.
     ranked_by = "score"
     counters = COUNTERS
+    view_type = View
+    decision_kinds = ("bid", "discard", "contract", "defend", "lead", "follow")
+    strongest_bot = "zika"
 
     def _with_defaults(self, given: Rules) -> Rules:
         return {"bula": 30, "refa_doubles_defenders": True, "clamp_bula": False, "max_deals": 100} | given
@@ -40,6 +46,21 @@ class Preferans(Game):
     def forfeit_score(self, rules: Rules, played: int) -> int:
         return min(played, 0) - 10 * rules["bula"]
 
+    def presenter(self, rules: Rules) -> Presenter[View]:
+        from arena.games.preferans.presenter import PreferansPresenter
+
+        return PreferansPresenter(rules)
+
+    def kind_of_decision(self, view: View, played: str, better: str) -> str:
+        return view.phase if view.phase != "play" else "follow" if view.trick else "lead"
+
+    def points_by_source(self, figures: Mapping[str, float | None]) -> tuple[str, dict[str, float]]:
+        written, against, from_bula = (figures[key] or 0.0 for key in ("supe_written", "supe_against", "from_bula"))
+        return "Points a match", {"Bula": from_bula, "Supe written": written, "Supe against": -against}
+
+    def swing(self, rules: Rules) -> float:
+        return 100 * math.sqrt(min(rules["max_deals"], max(0.3 * rules["bula"], 1)))
+
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
         contracts = [
             Figure(f"Contracts {outcome}", f"{name}_{outcome}", name.capitalize(), totals[f"{name}_{outcome}"], 0)
@@ -49,10 +70,12 @@ class Preferans(Game):
         table = "Defences, and the sheet at the end of a match"
         defences = {"defences_made": "Defences made", "defences_failed": "Failed"}
         means = {"supe_written": "Supe written", "supe_against": "Supe against", "bula": "Bula"}
+        from_bula = ratio(10 * (totals["all_bule"] / 3 - totals["bula"]), matches)
         return [
             *contracts,
             *(Figure(table, key, title, totals[key], 0) for key, title in defences.items()),
             *(Figure(table, key, title, ratio(totals[key], matches), 1) for key, title in means.items()),
+            Figure(table, "from_bula", "Score from bula", from_bula, 1),
         ]
 
 

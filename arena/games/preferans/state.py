@@ -18,7 +18,7 @@ EVENTS = (
     "defences_made",
     "defences_failed",
 )
-COUNTERS = (*EVENTS, "supe_written", "supe_against", "bula")
+COUNTERS = (*EVENTS, "supe_written", "supe_against", "bula", "all_bule")
 
 _DISCARDS = {pair: f"discard:{pair[0]}+{pair[1]}" for pair in combinations(PACK.names, 2)}
 _CONTRACTS_FROM = {
@@ -109,7 +109,13 @@ class PreferansState(State):
                 events[seat]["defences_made" if enough else "defences_failed"] += 1
         sheet = self._sheet
         return [
-            [*(own[name] for name in EVENTS), sum(sheet.supe[seat]), sheet.written_against(seat), sheet.bula[seat]]
+            [
+                *(own[name] for name in EVENTS),
+                sum(sheet.supe[seat]),
+                sheet.written_against(seat),
+                sheet.bula[seat],
+                sum(sheet.bula),
+            ]
             for seat, own in enumerate(events)
         ]
 

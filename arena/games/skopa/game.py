@@ -1,11 +1,14 @@
 """Skopa's options, and what the arena needs to know of it."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 
-from arena.games.api import MAX_DEALS, Figure, Game, Rules, RulesError, ratio
+from arena.games.api import MAX_DEALS, Figure, Game, Luck, Rules, RulesError, ratio
+from arena.games.presenting import Presenter
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.state import POINTS, SkopaState
+from arena.games.skopa.view import View
 
 LAYOUTS = {
     2: {"hand_size": 3, "table_cards": 4, "target": 16},
@@ -31,6 +34,9 @@ class Skopa(Game):
     longest_deal = len(PACK.names)
     ranked_by = "elo"
     counters = POINTS
+    view_type = View
+    decision_kinds = ("capture", "trail", "sweep given away")
+    strongest_bot = "expert"
 
     def _with_defaults(self, given: Rules) -> Rules:
         players = given.get("players", 2)
@@ -63,9 +69,42 @@ class Skopa(Game):
     def forfeit_score(self, rules: Rules, played: int) -> int:
         return 0
 
+    def presenter(self, rules: Rules) -> Presenter[View]:
+        from arena.games.skopa.presenter import SkopaPresenter
+
+        return SkopaPresenter(rules)
+
+    def kind_of_decision(self, view: View, played: str, better: str) -> str:
+        if _offers_sweep(view, played) and not _offers_sweep(view, better):
+            return "sweep given away"
+        return "capture" if ":" in played + better else "trail"
+
+    def points_by_source(self, figures: Mapping[str, float | None]) -> tuple[str, dict[str, float]]:
+        return "Points a deal", {kind.capitalize(): figures[kind] or 0.0 for kind in POINTS}
+
+    def swing(self, rules: Rules) -> float:
+        return 3 * math.sqrt(min(rules["max_deals"], 1 + rules["target"] / 3))
+
+    def measures_luck(self, rules: Rules) -> bool:
+        # Where all cards are dealt at once, a block's seatings cancel all the luck that can be measured.
+        return rules["players"] == 2 and rules["table_cards"] + 2 * rules["hand_size"] < len(PACK.names)
+
+    def luck(self, rules: Rules, deals: Iterable[tuple[bytes, int]], choices: Sequence[int]) -> Luck:
+        from arena.games.skopa.match_luck import match_luck
+
+        return match_luck(rules, deals, choices)
+
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
         points = {kind: totals[kind] for kind in POINTS} | {"all": sum(totals[kind] for kind in POINTS)}
         return [Figure("Points a deal", kind, kind.capitalize(), ratio(won, deals)) for kind, won in points.items()]
+
+
+def _offers_sweep(view: View, move: str) -> bool:
+    """Whether a card that the mover has not seen would take all that it leaves."""
+    card, *taken = move.replace(":", "+").split("+")
+    left = set(view.table) - set(taken) if taken else {*view.table, card}
+    total, seen = sum(int(name[:-1]) for name in left), set().union(view.hand, view.table, *view.piles)
+    return any(name[:-1] == str(total) and name not in seen for name in PACK.names)
 
 
 GAME = Skopa()

@@ -1,31 +1,66 @@
-"""A report in each format. Whatever a bot is called or has written stays text in all of them."""
+"""Tables and sentences in each output format. Whatever a bot is called or has written stays text in all."""
 
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import msgspec
 
-from arena.reports.model import BotResult, Report
-from arena.reports.sections import Evidence, Table, sections
 from arena.text import json_for_terminal, printable
 
+MISSING = "-"
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|~$@]|(?<=\w):(?=//)|(?<=www)\.")
 _MARKDOWN_OPENERS = re.compile(r"^(\d*)([-+#=.)])(?=[-\s#=]|$)")
 
 
-def render(report: Report, form: str) -> str:
-    return {"table": _as_text, "json": _as_json, "csv": _as_csv, "markdown": _as_markdown}[form](report)
+class Table(NamedTuple):
+    title: str
+    headers: list[str]
+    rows: list[list[str]]
+    text_columns: int = 1
+    """The first columns hold words; the others hold figures."""
 
 
-def _as_json(report: Report) -> str:
-    return json_for_terminal(msgspec.json.format(msgspec.json.encode(report))).decode() + "\n"
+class Evidence(NamedTuple):
+    """Lines to be shown exactly as they are."""
+
+    title: str
+    lines: list[str]
 
 
-def _as_text(report: Report) -> str:
+Section = str | Table | Evidence
+
+
+def number_text(value: float | None, form: str) -> str:
+    return MISSING if value is None else format(value, form.replace(",", "z,"))
+
+
+def interval_text(low: float | None, high: float | None, form: str) -> str:
+    if low is None or high is None:
+        return (
+            MISSING
+            if low is high
+            else f"≥ {number_text(low, form)}"
+            if high is None
+            else f"≤ {number_text(high, form)}"
+        )
+    return f"{number_text(low, form)} to {number_text(high, form)}"
+
+
+def as_json(value: msgspec.Struct) -> str:
+    return json_for_terminal(msgspec.json.format(msgspec.json.encode(value))).decode() + "\n"
+
+
+def as_prose(sections: Iterable[Section], form: str) -> str:
+    """`form` is `table`, for the terminal, or `markdown`."""
+    return _as_markdown(sections) if form == "markdown" else _as_text(sections)
+
+
+def _as_text(sections: Iterable[Section]) -> str:
     text, after_words = "", True
-    for section in sections(report):
+    for section in sections:
         if isinstance(section, str):
             text += ("" if after_words else "\n") + printable(section) + "\n"
         elif isinstance(section, Evidence):
@@ -37,9 +72,9 @@ def _as_text(report: Report) -> str:
     return text
 
 
-def _as_markdown(report: Report) -> str:
+def _as_markdown(sections: Iterable[Section]) -> str:
     parts = []
-    for section in sections(report):
+    for section in sections:
         if isinstance(section, str):
             parts.append(_MARKDOWN_OPENERS.sub(r"\1\\\2", _escaped(section)))
         elif isinstance(section, Evidence):
@@ -63,17 +98,9 @@ def _tabulated(table: Table, clean: Callable[[str], str], style: str) -> str:
     return tabulate(rows, table.headers, style, disable_numparse=True, colalign=sides if rows else None)
 
 
-def _as_csv(report: Report) -> str:
-    """One row a bot, so that any tool can read it as one table."""
-    columns = [name for name in BotResult.__struct_fields__ if name not in ("fault_kinds", "figures")]
-    shares = {(meeting.bot, meeting.opponent): meeting.share or 0 for meeting in report.head_to_head}
-    shares |= {(other, one): round(1 - share, 5) for (one, other), share in shares.items()}
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
     output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(map(_cell, [*columns, *report.bots[0].figures, *(f"vs {bot.name}" for bot in report.bots)]))
-    for bot in report.bots:
-        against = [shares.get((bot.name, other.name)) for other in report.bots]
-        writer.writerow(map(_cell, [*(getattr(bot, name) for name in columns), *bot.figures.values(), *against]))
+    csv.writer(output, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return output.getvalue()
 
 

@@ -1,0 +1,1 @@
+"""Matches told for people: in the terminal, and as frames for the HTML viewer."""

@@ -1,0 +1,33 @@
+"""A stored run's report in each format."""
+
+from collections.abc import Iterator
+
+from arena import layout
+from arena.reports.build import build_report
+from arena.reports.model import BotResult, Report
+from arena.reports.sections import sections
+from arena.store.reader import RunReader
+
+
+def written(run: RunReader, form: str) -> str:
+    report = build_report(run)
+    if form == "html":
+        from arena.reports.html.page import page
+
+        return page(run, report)
+    if form == "csv":
+        return layout.as_csv(_rows(report))
+    return layout.as_json(report) if form == "json" else layout.as_prose(sections(report), form)
+
+
+def _rows(report: Report) -> Iterator[list[object]]:
+    """One a bot, so that any tool can read them as one table."""
+    columns = [name for name in BotResult.__struct_fields__ if name not in ("fault_kinds", "figures")]
+    shares = {(meeting.bot, meeting.opponent): meeting.share or 0 for meeting in report.head_to_head}
+    shares |= {(other, one): round(1 - share, 5) for (one, other), share in shares.items()}
+    verdict = ["verdict"] if report.test else []
+    yield [*columns, *report.bots[0].figures, *(f"vs {bot.name}" for bot in report.bots), *verdict]
+    for bot in report.bots:
+        against = [shares.get((bot.name, other.name)) for other in report.bots]
+        own_verdict = [report.verdict if bot.name == report.test.bot else None] if report.test else []
+        yield [*(getattr(bot, name) for name in columns), *bot.figures.values(), *against, *own_verdict]

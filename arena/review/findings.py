@@ -1,0 +1,160 @@
+"""A review, format 1, and how it is made. docs/comparing.md describes its JSON."""
+
+import shlex
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from arena.errors import InputError
+from arena.games.api import Game, Rules
+from arena.matches import Matches
+from arena.playing.crew import workers_for
+from arena.playing.watcher import Watcher
+from arena.review.judging import Bench, Judgement
+from arena.review.sample import Decision, Sample, draw_sample
+from arena.settings import Bot, Limits, Settings
+from arena.stats.intervals import Estimate, interval
+from arena.text import quoted
+
+FORMAT = 1
+POSITIONS = 10
+SHORTLIST, SECOND_LOOKS = 24, 3
+JUDGE_TIME_MS = 4000
+
+
+class Kind(msgspec.Struct):
+    kind: str
+    decisions: float
+    """A deal, as is the loss."""
+    disputed: float | None
+    """The share of them in which the judge would have played otherwise."""
+    loss: float | None
+    loss_low: float | None
+    loss_high: float | None
+
+
+class Position(msgspec.Struct):
+    match: int
+    deal: int
+    move: int
+    seat: int
+    kind: str
+    played: str
+    better: str
+    loss: float
+    note: str
+    view: dict[str, Any]
+    command: str
+
+
+class Review(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    game: str
+    rules: Rules
+    bot: str
+    judge: str
+    matches: int
+    deals: int
+    decisions: int
+    kinds: list[Kind]
+    """The costliest first."""
+    total: Kind
+    weakness: str | None
+    """The costliest kind, if its loss is beyond doubt."""
+    positions: list[Position]
+
+
+def review(
+    matches: Matches,
+    name: str,
+    size: int,
+    seed: int,
+    workers: int | None,
+    judge_of: Callable[[Game], Bot],
+    watcher: Watcher,
+) -> Review:
+    chance = Random(seed)
+    sample = draw_sample(matches.played_by(name, chance), name, size, chance)
+    if sample is None:
+        raise InputError(f"bot {quoted(name)} has made no decision in {matches.path}")
+    game, judge = sample.game, judge_of(sample.game)
+    decisions = [decision for stratum in sample.strata for decision in stratum.chosen]
+    limits = Limits(time_ms=JUDGE_TIME_MS)
+    settings = Settings("review", game.name, sample.rules, (judge, judge), seed, matches=len(decisions), limits=limits)
+    with workers_for(settings, workers, None, watcher) as (executor, _):
+        bench = Bench(game, settings, executor, watcher, len(decisions) + SECOND_LOOKS * min(SHORTLIST, len(decisions)))
+        judgements = bench.judge(decisions)
+        # The largest of many noisy losses are too large, so those shown are measured afresh.
+        worst = sorted(zip(decisions, judgements, strict=True), key=lambda pair: -pair[1].loss)[:SHORTLIST]
+        again = bench.judge([decision for decision, _ in worst for _ in range(SECOND_LOOKS)])
+    positions = [
+        _position(game, matches.path, decision, again[place * SECOND_LOOKS : (place + 1) * SECOND_LOOKS])
+        for place, (decision, _) in enumerate(worst)
+    ]
+    labels = [_kind(game, *pair) for pair in zip(decisions, judgements, strict=True)]
+    disputed = [decision.played != verdict.better for decision, verdict in zip(decisions, judgements, strict=True)]
+    losses = [verdict.loss for verdict in judgements]
+
+    def summed(kind: str) -> Kind:
+        member = np.array([kind in ("all", label) for label in labels], dtype=float)
+        rate, doubted = (_a_deal(sample, values).value or 0.0 for values in (member, member * disputed))
+        loss = (None if part is None else round(part, 4) + 0.0 for part in _a_deal(sample, member * losses))
+        return Kind(kind, round(rate, 4), round(doubted / rate, 4) if rate else None, *loss)
+
+    kinds = sorted(map(summed, game.decision_kinds), key=lambda kind: -(kind.loss or 0))
+    return Review(
+        game=game.name,
+        rules=sample.rules,
+        bot=name,
+        judge=judge.name,
+        matches=sample.matches,
+        deals=sample.deals,
+        decisions=len(decisions),
+        kinds=kinds,
+        total=summed("all"),
+        weakness=next((kind.kind for kind in kinds if (kind.loss_low or 0) > 0), None),
+        positions=sorted((each for each in positions if each.loss > 0), key=lambda each: -each.loss)[:POSITIONS],
+    )
+
+
+def _kind(game: Game, decision: Decision, verdict: Judgement) -> str:
+    return game.kind_of_decision(
+        msgspec.json.decode(decision.view, type=game.view_type), decision.played, verdict.better
+    )
+
+
+def _a_deal(sample: Sample, values: Any) -> Estimate:
+    """The total over all the sample's decisions, from the values of those judged, divided by its deals."""
+    total = variance = 0.0
+    for size, chosen in sample.strata:
+        own, values = values[: len(chosen)], values[len(chosen) :]
+        total += size * own.mean()
+        variance += size**2 * own.var() / max(len(own) - 1, 1)
+    judged = sum(len(stratum.chosen) for stratum in sample.strata)
+    return interval(total / sample.deals, variance / sample.deals**2, judged if variance else 0)
+
+
+def _position(game: Game, path: Path, decision: Decision, looks: list[Judgement]) -> Position:
+    better = Counter(look.better for look in looks).most_common(1)[0][0]
+    agreeing = [look for look in looks if look.better == better]
+    match, deal, move, seat = decision[:4]
+    source = shlex.quote(str(path).encode(errors="replace").decode())
+    return Position(
+        match,
+        deal,
+        move,
+        seat,
+        kind=_kind(game, decision, agreeing[0]),
+        played=decision.played,
+        better=better,
+        loss=round(fmean(look.loss for look in agreeing), 4),
+        note=agreeing[0].note,
+        view=msgspec.json.decode(decision.view),
+        command=f"arena replay {source} --match {match} --deal {deal} --move {move} --seat {seat}",
+    )

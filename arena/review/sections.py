@@ -1,0 +1,52 @@
+"""A review laid out for reading."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from arena.games.registry import find_game
+from arena.layout import Evidence, Section, Table, interval_text, number_text
+from arena.replay.ink import Ink
+from arena.review.findings import Review
+from arena.text import counted
+
+
+def sections(review: Review) -> Iterator[Section]:
+    game = find_game(review.game)
+    yield f"Review of {review.bot}: {game.title(review.rules)}"
+    yield (
+        f"{review.judge} judged {counted(review.decisions, 'decision')} from {counted(review.deals, 'deal')} "
+        f"in {counted(review.matches, 'match')}, knowing only what the seat knew."
+    )
+    rows = [
+        [
+            kind.kind,
+            f"{kind.decisions:.2f}",
+            number_text(kind.disputed, ".0%"),
+            number_text(kind.loss, ",.2f"),
+            interval_text(kind.loss_low, kind.loss_high, ",.2f"),
+        ]
+        for kind in (*review.kinds, review.total)
+    ]
+    yield Table("Points lost a deal", ["Decision", "A deal", "Disputed", "Lost", "95%"], rows)
+    if review.positions:
+        lines = [line for place in range(len(review.positions)) for line in ("", *_position(review, place))]
+        yield Evidence("The costliest positions", lines[1:])
+    if weakest := next((kind for kind in review.kinds if kind.kind == review.weakness), None):
+        yield f"The main weakness of {review.bot} is '{weakest.kind}': {weakest.loss:,.2f} points a deal."
+    else:
+        yield f"No kind of decision clearly costs {review.bot} points against {review.judge}."
+
+
+def _position(review: Review, place: int) -> Iterator[str]:
+    game, position = find_game(review.game), review.positions[place]
+    presenter = game.presenter(review.rules)
+    scene = presenter.scene({position.seat: msgspec.convert(position.view, game.view_type)})
+    ink = Ink(presenter, [f"seat {seat}" for seat in range(len(scene.hands))], colour=False)
+    yield f"{place + 1}. {position.kind}: {position.loss:,.2f} points lost; {scene.heading}"
+    yield f"   hand    {ink.cards(scene.hands[position.seat].cards or ())}"
+    if (spot := scene.spots[0]).cards and "back" not in spot.cards:
+        yield f"   {spot.label.lower():8}{ink.cards(spot.cards)}"
+    yield f"   played  {ink.text(presenter.offer(position.played))}"
+    yield f"   better  {ink.text(presenter.offer(position.better))}"
+    yield f"   {position.command}"

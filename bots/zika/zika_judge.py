@@ -1,0 +1,41 @@
+"""What a move loses against Žika's own choice, in expected score, for `arena review`."""
+
+from copy import copy
+
+from zika_decision import Decision
+from zika_hands import contracts_by_worth
+
+from arena.games.preferans.cards import PACK
+from arena.games.preferans.hidden import NUMBERS
+from arena.sdk import Judge, PreferansView
+
+FRESH_SEED = 1 << 31
+
+
+def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
+    better, reason = Decision(ask, judging=True).choose()
+    if better == ask.played:
+        return better, 0.0, reason
+    # Deals that had no part in the choice, so that they do not flatter it.
+    again = copy(ask)
+    again.seed += FRESH_SEED
+    decision, phase = Decision(again, judging=True), ask.view.phase
+    if phase == "play":
+        gains = decision.card_gains()[0]
+        return better, (gains[PACK.numbers[better]] - gains[PACK.numbers[ask.played]]) / decision.weight, reason
+    if phase in ("bid", "defend"):
+        values = decision.bid_gains() if phase == "bid" else decision.defence_gains()
+        return better, values[ask.legal.index(better)] - values[ask.legal.index(ask.played)], reason
+    best, own = decision.plan_gains([_plan(ask, move) for move in (better, ask.played)])
+    return better, best - own, reason
+
+
+def _plan(ask: Judge[PreferansView], move: str) -> tuple[int, int]:
+    """The contract and the ten cards. A discard is taken with the contract that suits it best."""
+    word, _, rest = move.partition(":")
+    hand = PACK.mask(ask.view.hand)
+    if word == "contract":
+        return NUMBERS[rest], hand
+    kept = hand ^ PACK.mask(rest.split("+"))
+    plans = [(contract, kept) for _, contract in contracts_by_worth(kept, ask.view.bid)[:3]]
+    return Decision(ask, judging=True).best_of(plans)[:2]

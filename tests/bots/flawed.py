@@ -1,0 +1,36 @@
+"""A sound bot with one planted weakness, given as the option `flaw`."""
+
+import sys
+
+from arena.games.registry import find_game
+from arena.resources import bundled
+from arena.sdk import serve
+
+sys.path += [str(bundled("bots") / name) for name in ("expert", "mika")]
+import expert
+import mika
+
+
+def skopa(ask, flaw):
+    sound = expert.choose(ask)[0]
+    kind = find_game("skopa").kind_of_decision
+    worse = [move for move in ask.legal if move != sound and kind(ask.view, move, sound) == flaw]
+    if flaw == "trail":
+        return max(worse, key=lambda card: (card[0] == "7") * 2 + (card[-1] == "D"), default=sound)
+    return worse[0] if worse else sound
+
+
+def preferans(ask, flaw):
+    view, legal = ask.view, ask.legal
+    if flaw != find_game("preferans").kind_of_decision(view, "", ""):
+        return mika.choose(ask)
+    if flaw == "discard":
+        return max(legal, key=lambda move: sum("789TJQKA".index(card[0]) for card in move[8:].split("+")))
+    if flaw in ("lead", "follow"):
+        return min(legal, key=lambda card: "789TJQKA".index(card[0]))
+    if flaw == "defend":
+        return "stay" if mika.choose(ask)[0] == "defend" else "defend"
+    return legal[-1] if flaw == "bid" else legal[0]
+
+
+serve(lambda ask: (skopa if "players" in ask.rules else preferans)(ask, ask.options["flaw"]))
