@@ -32,6 +32,10 @@ setup(
     ext_modules=extensions,
     packages=find_packages(include=["arena*"]) + [f"arena.{name}" for name in (*CARRIED, *bot_folders)],
     package_dir={"arena": "arena"} | {f"arena.{name}": name for name in CARRIED},
-    package_data={"": ["*.yaml", "*.json", "*.pxd", "*.html", "*.css", "*.js", "py.typed"]},
+    package_data={
+        "": ["*.yaml", "*.json", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
+        "arena": ["schemas/*.json"],
+        "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
+    },
     include_package_data=False,
 )

@@ -19,6 +19,11 @@ from arena.store.rows import SIDE_FIELDS
 MATCHES_A_PAGE = 20_000
 
 
+def side_type(settings: Settings) -> np.dtype[Any]:
+    fields: list[Any] = [(name, f"<{code}") for name, code in SIDE_FIELDS.items()]
+    return np.dtype([*fields, ("counters", "<i4", (len(find_game(settings.game).counters),))])
+
+
 class Page(NamedTuple):
     """Many whole blocks."""
 
@@ -30,9 +35,7 @@ class Page(NamedTuple):
     @classmethod
     def of(cls, settings: Settings, numbers: list[int], packed: bytes, left_out: Collection[int] = ()) -> "Page":
         layout = Layout.of(settings)
-        fields: list[Any] = [(name, f"<{code}") for name, code in SIDE_FIELDS.items()]
-        side_type = np.dtype([*fields, ("counters", "<i4", (len(find_game(settings.game).counters),))])
-        sides = np.frombuffer(packed, side_type).reshape(-1, layout.block_matches, layout.sides)
+        sides = np.frombuffer(packed, side_type(settings)).reshape(-1, layout.block_matches, layout.sides)
         places = np.array(numbers, dtype=np.int64)
         if left_out:
             kept = ~np.isin(sides["bot"], list(left_out)).any((1, 2))

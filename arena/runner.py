@@ -47,6 +47,8 @@ def run(settings: Settings, out: Path | None, watcher: Watcher) -> Path | None:
 def resume(folder: Path, workers: int | None, watcher: Watcher) -> None:
     with RunWriter(folder) as store:
         settings = store.settings
+        if settings.league:
+            raise InputError(f"{folder} is a league. To play more of it, use `arena league run`.")
         if store.finished():
             watcher.warn(f"{folder} is already finished.")
             return

@@ -22,6 +22,10 @@ class Bot(msgspec.Struct, frozen=True):
     outputs: tuple[str, ...] = ()
     """Nor are the files that the arena's own output went to."""
     fingerprint: str = ""
+    games: tuple[str, ...] = ()
+    """Those that its bot.yaml lists."""
+    by_content: bool = False
+    """It is a copy that never changes, so its build is kept by its fingerprint, wherever it lies."""
 
 
 class Limits(msgspec.Struct, frozen=True):
@@ -43,6 +47,23 @@ class Stop(msgspec.Struct, frozen=True):
     """The chance of "not better" when it is `high`."""
 
 
+class Entry(msgspec.Struct, frozen=True):
+    """One bot of a league."""
+
+    family: str
+    version: int
+    anchor: bool = False
+    retired: bool = False
+
+
+class League(msgspec.Struct, frozen=True):
+    entries: tuple[Entry, ...]
+    """One for each of the settings' bots. The first fixes the scale of the ratings."""
+    precision: float
+    """A newcomer is placed until its 95% interval is about this much either way, or for `Settings.matches`."""
+    max_mb: int
+
+
 class Settings(msgspec.Struct, frozen=True):
     name: str
     game: str
@@ -57,5 +78,6 @@ class Settings(msgspec.Struct, frozen=True):
     limits: Limits = Limits()
     luck: bool = False
     stop: Stop | None = None
+    league: League | None = None
     stored_in: str = ""
     """The run's absolute folder when it began, by which its bots are found if the project is moved."""

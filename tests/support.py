@@ -75,6 +75,7 @@ class Arena:
     def __init__(self, folder):
         self.folder = folder
         self.environment = {**os.environ, "XDG_CACHE_HOME": str(folder.parent / f"{folder.name}-cache")}
+        self.environment["MPLCONFIGDIR"] = str(folder.parent / "matplotlib")  # Its list of fonts is slow to make.
         self.started = []
         shutil.copytree(ROOT / "tests" / "bots", folder, dirs_exist_ok=True)
 

@@ -1,6 +1,5 @@
 """The HTML report, in headless Chromium."""
 
-import pytest
 from playwright.sync_api import expect
 from support import moody
 
@@ -8,9 +7,9 @@ NAMES = ["<img src=x onerror=alert(1)>", "</script>$a$ & [@0]", "_日本語\x1b"
 NOTE = "</script><b id=planted>[7D]"
 
 
-def opened(arena, browser, width=1280):
+def opened(arena, browser):
     path = arena.write("report.html", arena("report", "--format", "html").stdout)
-    page = browser.new_page(viewport={"width": width, "height": 900})
+    page = browser.new_page(viewport={"width": 1280, "height": 900})
     page.problems = []
     page.on("console", lambda message: page.problems.append(message.text))
     page.on("pageerror", page.problems.append)
@@ -21,14 +20,13 @@ def opened(arena, browser, width=1280):
     return page
 
 
-@pytest.mark.parametrize("width", [1280, 360])
-def test_the_page_stands_alone_fits_and_keeps_text_as_text(arena, browser, width):
+def test_the_page_stands_alone_fits_and_keeps_text_as_text(arena, browser):
     arena.write("noisy.py", f"from arena.sdk import serve\nserve(lambda ask: (ask.legal[-1], {NOTE!r}))")
     bots = [{"use": "noisy.py", "name": name} for name in NAMES[:2]]
     arena.run(
-        *bots, moody("illegal", NAMES[2], move="<i>", one_in=40), game="preferans", rules={"max_deals": 2}, matches=18
+        *bots, moody("illegal", NAMES[2], move="<i>", one_in=2), game="preferans", rules={"max_deals": 4}, matches=6
     )
-    page = opened(arena, browser, width)
+    page = opened(arena, browser)
     expect(page.locator(".felt")).to_have_count(6)
     for _ in range(2):
         page.keyboard.press("ArrowRight")
@@ -36,7 +34,10 @@ def test_the_page_stands_alone_fits_and_keeps_text_as_text(arena, browser, width
     assert NAMES[0] in page.inner_text(".figures") and "_日本語\\x1b" in page.text_content(".charts")
     assert "</script>$a$" in page.text_content(".charts") and "Faults of _日本語" in page.inner_text("#faults")
     assert page.locator("figure > svg").count() == 6
-    assert page.evaluate("document.documentElement.scrollWidth") <= width and not page.problems
+    for width in (1280, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert not page.problems
 
 
 def test_the_viewer_steps_through_the_seatings_of_the_most_lopsided_block(arena, browser):

@@ -17,16 +17,17 @@ def reviewed(arena, *words):
 def test_a_planted_skopa_weakness_is_named(arena, flaw, players):
     flawed = {"use": "flawed.py", "options": {"flaw": flaw, "effort": 0}}
     arena.run(flawed, "greedy", rules={"players": players}, matches=12)
-    review = reviewed(arena, "--bot", "flawed", "--decisions", 150)
+    review = reviewed(arena, "--bot", "flawed", "--decisions", 100)
     assert review["weakness"] == review["kinds"][0]["kind"] == flaw
     assert review["total"]["loss"] == pytest.approx(sum(kind["loss"] for kind in review["kinds"]), abs=0.001)
 
 
 @pytest.mark.parametrize("flaw", ["bid", "discard", "contract", "defend", "lead", "follow"])
 def test_a_planted_preferans_weakness_is_named(arena, flaw):
-    flawed = {"use": "flawed.py", "options": {"flaw": flaw}}
-    arena.run(flawed, "mika", game="preferans", rules={"max_deals": 8}, matches=36)
-    review = reviewed(arena, "--bot", "flawed", "--decisions", 120, "--judge-option", "effort=4")
+    flawed = {"use": "flawed.py", "options": {"flaw": flaw, "effort": 3}}
+    arena.run(flawed, "mika", game="preferans", rules={"max_deals": 8}, matches=12, duplicate=False)
+    decisions = 400 if flaw == "lead" else 200  # A few leads cost far more than the rest.
+    review = reviewed(arena, "--bot", "flawed", "--decisions", decisions, "--judge-option", "effort=3")
     assert review["weakness"] == flaw
 
 

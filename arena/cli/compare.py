@@ -7,8 +7,8 @@ from arena.cli import console
 
 
 @click.command()
-@click.argument("first", metavar="A")
-@click.argument("second", metavar="B")
+@click.argument("first", metavar="A", shell_complete=console.complete_bot)
+@click.argument("second", metavar="B", shell_complete=console.complete_bot)
 @console.game_option
 @console.rule_option
 @click.option("--option-a", multiple=True, metavar="KEY=VALUE", help="An option for A. Repeatable.")

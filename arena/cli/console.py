@@ -1,5 +1,6 @@
 """What commands share: their common options, and their two streams."""
 
+import glob
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -35,6 +36,19 @@ class Count(click.types.IntParamType):
         return number
 
 
+def complete_game(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from arena.games.registry import game_names
+
+    return [name for name in game_names() if name.startswith(typed)]
+
+
+def complete_bot(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from arena.config.bots import bundled_bots
+
+    paths = sorted(glob.glob(f"{glob.escape(typed)}*"))
+    return [name for name in bundled_bots() if name.startswith(typed)] + paths
+
+
 def _folder(context: click.Context, option: click.Parameter, given: str | None) -> Path | None:
     if given == "":
         raise click.BadParameter("it is empty")
@@ -51,7 +65,9 @@ out_option = click.option("--out", metavar="DIR", callback=_folder, help="Defaul
 rule_option = click.option(
     "--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option of the game, such as players=3. Repeatable."
 )
-game_option = click.option("--game", required=True, metavar="GAME", help="skopa or preferans.")
+game_option = click.option(
+    "--game", required=True, metavar="GAME", shell_complete=complete_game, help="skopa or preferans."
+)
 
 
 def formats(*forms: str) -> Callable[[CommandT], CommandT]:
@@ -72,12 +88,12 @@ def warn(message: str) -> None:
     tell(f"Warning: {message}")
 
 
-def print_report(folder: Path, form: str) -> None:
+def print_report(folder: Path, form: str, submitted: str | None = None) -> None:
     from arena.reports.formats import written
     from arena.store.reader import RunReader
 
     with RunReader(folder) as stored:
-        print_result(written(stored, form), form)
+        print_result(written(stored, form, submitted), form)
 
 
 def print_result(text: str, form: str) -> None:

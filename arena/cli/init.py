@@ -3,13 +3,21 @@ from pathlib import Path
 
 import click
 
+from arena.cli import console
 from arena.errors import InputError
 from arena.text import printable
 
 
 @click.command()
 @click.argument("given", default="arena.yaml", metavar="[PATH]")
-@click.option("--game", default="skopa", show_default=True, metavar="GAME", help="skopa or preferans.")
+@click.option(
+    "--game",
+    default="skopa",
+    show_default=True,
+    metavar="GAME",
+    shell_complete=console.complete_game,
+    help="skopa or preferans.",
+)
 def init(given: str, game: str) -> None:
     """Write a starter config. PATH is a file or a folder; the default is arena.yaml.
 

@@ -1,5 +1,6 @@
 """The `arena` command, and how each kind of ending becomes an exit status."""
 
+import importlib
 import io
 import os
 import signal
@@ -9,7 +10,6 @@ from typing import NoReturn
 import click
 
 import arena
-from arena.cli import compare, export, init, replay, report, resume, retry, review, run, solve, verify
 from arena.cli.console import INTERRUPTED, tell
 from arena.errors import ArenaError
 
@@ -23,11 +23,21 @@ def _show_version(context: click.Context, option: click.Parameter, asked: bool) 
         context.exit()
 
 
+COMMANDS = (
+    *("new", "check", "compare", "review", "replay", "init", "run", "resume", "report", "export", "verify", "retry"),
+    *("submit", "league", "solve", "schema", "completion"),
+)
+"""Each is the function of that name in the module of that name."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+
 @click.group(
-    commands=[
-        *(init.init, run.run, resume.resume, report.report, export.export, verify.verify, retry.retry, solve.solve),
-        *(compare.compare, review.review, replay.replay),
-    ],
+    cls=_Commands,
+    commands=[getattr(importlib.import_module(f"arena.cli.{name}"), name) for name in COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option(

@@ -29,10 +29,10 @@ def _gauge(evidence: "Evidence") -> str:
     return f"not better |{''.join(marks.get(at, '-') for at in range(GAUGE_WIDTH))}| better, LLR {evidence.llr:+.2f}"
 
 
-def _new_bar(done: int, total: int, units: str, evidence: "Evidence | None") -> Any:
+def _new_bar(done: int, total: int, units: str, left: str, evidence: "Evidence | None") -> Any:
     from tqdm import tqdm
 
-    form = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} {unit}, {elapsed} gone, {remaining} left"
+    form = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} {unit}, {elapsed} gone, {remaining} " + left
     return tqdm(
         desc=_gauge(evidence) if evidence else "",
         bar_format="{desc}, {n:,} {unit}, {elapsed}" if evidence else form,
@@ -47,8 +47,11 @@ def _new_bar(done: int, total: int, units: str, evidence: "Evidence | None") -> 
 
 
 class TerminalWatcher:
-    def __init__(self, doing: str = "Playing", unit: str = "match") -> None:
-        self._doing, self._unit = doing, unit
+    def __init__(self, doing: str = "Playing", unit: str = "match", at_most: bool = False) -> None:
+        """With `at_most`, the total is only a budget."""
+        self._doing, self._unit, self._at_most = doing, unit, at_most
+        self._left = "left at most" if at_most else "left"
+        self.stops_at_once = False
         self.interrupted = False
         self._bar: Any = None
         self._started = self._last_line = monotonic()
@@ -63,8 +66,12 @@ class TerminalWatcher:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._close_bar()
+
+    def _close_bar(self) -> None:
         if self._bar is not None:
             self._bar.close()
+        self._bar = self._done_at_start = None
 
     def warn(self, message: str) -> None:
         if self._bar is not None:
@@ -72,6 +79,7 @@ class TerminalWatcher:
         console.warn(message)
 
     def begin(self, folder: Path | None, workers: int) -> None:
+        self._close_bar()
         if not COMPILED:
             self.warn(
                 "the engine is not compiled, as the install found no C compiler. Results are the same, but slower."
@@ -82,11 +90,10 @@ class TerminalWatcher:
         now = monotonic()
         if self._done_at_start is None:
             self._done_at_start, self._started, self._last_line = done, now, now
-            console.tell(
-                f"{self._doing} {'up to ' if evidence else ''}{counted(total - done, self._unit)} {self._where}"
-            )
+            limit = "up to " if evidence or self._at_most else ""
+            console.tell(f"{self._doing} {limit}{counted(total - done, self._unit)} {self._where}")
             if sys.stderr.isatty():
-                self._bar = _new_bar(done, total, counted(2, self._unit)[2:], evidence)
+                self._bar = _new_bar(done, total, counted(2, self._unit)[2:], self._left, evidence)
         elif self._bar is not None:
             self._bar.total = max(total, 1)
             if evidence:
@@ -98,7 +105,7 @@ class TerminalWatcher:
             if evidence:
                 console.tell(f"{_gauge(evidence)}, {counted(done, self._unit)}")
             else:
-                console.tell(f"{done:,}/{counted(total, self._unit)}, {minutes:02}:{seconds:02} left")
+                console.tell(f"{done:,}/{counted(total, self._unit)}, {minutes:02}:{seconds:02} {self._left}")
 
     def conclude(self, folder: Path | None, form: str) -> int:
         """Print the tables, and give the exit status."""
@@ -113,4 +120,6 @@ class TerminalWatcher:
         return console.INTERRUPTED if stopped_early else 0
 
     def _interrupt(self, *signal_and_frame: object) -> None:
-        self.interrupted = True
+        first, self.interrupted = not self.interrupted, True
+        if first and self.stops_at_once:
+            raise KeyboardInterrupt

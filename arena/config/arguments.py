@@ -44,7 +44,7 @@ def assignments(flag: str, given: Sequence[str]) -> Node:
     return Node(flag, 0, pairs=pairs)
 
 
-def named_bot(argument: str, use: str, game: str, warn: Warn, options: Node | None = None) -> Bot:
+def named_bot(argument: str, use: str, game: str | None, warn: Warn, options: Node | None = None) -> Bot:
     """Anything that a config's `use` takes, relative to the current folder."""
     entry = mapping(argument, {"use": word(argument, use), "options": options})
     return BotReader(Path.cwd(), "", game, False, warn).read_one(entry)

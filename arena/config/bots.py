@@ -28,7 +28,7 @@ def bundled_bots() -> list[str]:
 class BotReader:
     """Reads the bots of one config. `folder` is what their paths are relative to."""
 
-    def __init__(self, folder: Path, config: str, game: str, sandbox: bool, warn: Warn) -> None:
+    def __init__(self, folder: Path, config: str, game: str | None, sandbox: bool, warn: Warn) -> None:
         self._folder, self._config, self._game, self._sandbox, self._warn = (folder, config, game, sandbox, warn)
 
     def read(self, node: Node) -> tuple[Bot, ...]:
@@ -110,12 +110,13 @@ class BotReader:
         name = _name(fields["name"]) if "name" in fields else folder.name[:MAX_NAME_CHARS]
         listed_games = values.one_or_more(fields["games"]) if "games" in fields else []
         games = [values.choice(game, "game", game_names()) for game in listed_games]
-        if games and self._game not in games:
+        if games and self._game and self._game not in games:
             raise node.error(f"bot {quoted(name)} plays {listed(games)}, not {self._game}")
         run, build = values.command(fields["run"], "run"), tuple[str, ...]()
         if "build" in fields:
             build = self._runnable(fields["build"], values.command(fields["build"], "build"), folder)
-        return Bot(name, kind, str(folder), self._runnable(fields["run"], run, folder, bool(build)), (".",), build)
+        run = self._runnable(fields["run"], run, folder, bool(build))
+        return Bot(name, kind, str(folder), run, (".",), build, games=tuple(games))
 
     def _commanded(self, node: Node, files: Node | None) -> Bot:
         folder = self._folder

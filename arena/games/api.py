@@ -12,6 +12,7 @@ from arena.games.pack import Pack
 from arena.text import quoted, suggestion
 
 if TYPE_CHECKING:
+    from arena.games.encoding import Encoding
     from arena.games.presenting import Presenter
 
 Rules = dict[str, int | bool]
@@ -122,6 +123,12 @@ class Game(ABC):
     decision_kinds: tuple[str, ...]
     strongest_bot: str
     """The bundled bot that judges in a review."""
+    anchors: tuple[str, ...]
+    """The bundled bots that a league starts with. The first fixes its scale."""
+    forms: tuple[Rules, ...]
+    """The ways in which it is usually played."""
+    situations: tuple[str, ...]
+    """What `arena check` makes sure that a bot meets."""
 
     def title(self, rules: Rules) -> str:
         """`Skopa (players 3)`: the name, with the options that are not the defaults."""
@@ -177,6 +184,13 @@ class Game(ABC):
 
     @abstractmethod
     def presenter(self, rules: Rules) -> "Presenter[Any]": ...
+
+    @abstractmethod
+    def situations_of(self, view: Any, seat: int, legal: Sequence[str]) -> Iterable[str]:
+        """Those of `situations` that the seat to move is in."""
+
+    @abstractmethod
+    def encoding(self, rules: Rules) -> "Encoding[Any]": ...
 
     @abstractmethod
     def kind_of_decision(self, view: Any, played: str, better: str) -> str:

@@ -35,7 +35,8 @@ def walk(bot: Bot, root: Path) -> Iterator[Path]:
         raise error
 
     for folder, subfolders, names in os.walk(root, onerror=refuse):
-        if STORE_FILE in names and LOCK_FILE in names:
+        built_here = bot.build and "CACHEDIR.TAG" in names  # As cargo marks its `target`.
+        if built_here or (STORE_FILE in names and LOCK_FILE in names):
             subfolders.clear()
             continue
         links = [name for name in subfolders if Path(folder, name).is_symlink()]

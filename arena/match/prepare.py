@@ -13,7 +13,7 @@ from arena.settings import Bot, Settings
 def prepare(bot: Bot, settings: Settings, secrets: Sequence[str] = ()) -> Launch:
     """`secrets` are paths that no confined bot may see, besides the config and the other bots."""
     limits = settings.limits
-    if not limits.sandbox and not bot.build:
+    if not limits.sandbox and not bot.build and not bot.by_content:
         return Launch(with_runtime(bot.run), bot.home, limits.memory_mb)
     others = {path for other in settings.bots for path in files.paths(other)} - set(files.paths(bot))
     hidden = [*secrets, *filter(None, [bot.config]), *map(str, sorted(others))]
@@ -23,7 +23,7 @@ def prepare(bot: Bot, settings: Settings, secrets: Sequence[str] = ()) -> Launch
         if limits.sandbox:
             command = sandbox.confined(bot, with_runtime(words), copies, hidden, building)
             return Launch(command, "/", memory_mb, sandbox.NOBODY if os.geteuid() == 0 else None)
-        return Launch(with_runtime(words), str(copies[0]), memory_mb)  # Only a folder bot has a build.
+        return Launch(with_runtime(words), str(copies[0]), memory_mb)  # Only a folder bot comes here.
 
     def finish(copies: list[Path]) -> None:
         if bot.build:

@@ -103,14 +103,15 @@ class BotProcess:
             self._unsent = b""
         self._pipes[0].close()
 
-    def wait_for_exit(self, deadline: float) -> None:
-        """Let it finish its own work, and keep its last words."""
+    def wait_for_exit(self, deadline: float) -> bool:
+        """Let it finish its own work, and keep its last words. Returns whether it has exited."""
         while self._child.poll() is None and monotonic() < deadline:
             self._read_stderr()
             with suppress(BlockingIOError):
                 self._log.write(os.read(self._stdout, READ_BYTES))
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(0.002)
+        return self._child.returncode is not None
 
     def kill(self) -> None:
         if self._pipes[1].closed:

@@ -7,6 +7,7 @@ import site
 import subprocess
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +44,13 @@ def runtime_of(program: str) -> Runtime:
             return Runtime(executable, _parts(prefixes, _PYTHON_PARTS))
         except (OSError, ValueError, subprocess.TimeoutExpired):
             pass
+    if (rustup := Path(program).with_name("rustup")).exists() and rustup.samefile(program):
+        # A stand-in for whichever toolchain is in use.
+        with suppress(OSError, subprocess.SubprocessError):
+            asked = [str(rustup), "which", Path(program).name]
+            program = subprocess.run(
+                asked, capture_output=True, text=True, timeout=30, cwd="/", check=True
+            ).stdout.strip()
     real = Path(program).resolve()
     prefix = real.parent.parent
     if real.parent.name != "bin" or prefix in (Path.home(), Path("/")):

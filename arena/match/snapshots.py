@@ -28,7 +28,9 @@ _in_use: list[IO[bytes]] = []  # Shared locks, held until this process ends.
 def snapshot(bot: Bot, flavour: str, finish: Callable[[list[Path]], None]) -> list[Path]:
     """A copy of each of the bot's paths. `finish` is run on it once, by whichever worker comes first."""
     try:
-        origin = hashlib.sha256(ascii((bot.home, bot.files, flavour)).encode()).hexdigest()[:16]
+        origin = hashlib.sha256(
+            ascii((bot.fingerprint if bot.by_content else bot.home, bot.files, flavour)).encode()
+        ).hexdigest()[:16]
         versions = _cache() / origin
         versions.mkdir(exist_ok=True)
         folder = versions / bot.fingerprint[:32]

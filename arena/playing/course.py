@@ -25,6 +25,7 @@ class Course(ABC):
     def __init__(self, store: RunWriter) -> None:
         self.store = store
         self.settings = store.settings
+        self.log_folder = store.folder
         self.conduct = store.conduct()
         self.disqualified = store.disqualified()
         self.done = 0

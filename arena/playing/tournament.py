@@ -62,7 +62,7 @@ class Tournament:
 
     def _keep(self, outcome: Outcome) -> None:
         course = self._course
-        append_bot_logs(course.store.folder, course.settings, outcome.logs)
+        append_bot_logs(course.log_folder, course.settings, outcome.logs)
         played = outcome.result
         if not isinstance(played, Played):
             return

@@ -13,6 +13,9 @@ class Evidence(NamedTuple):
 
 
 class Watcher(Protocol):
+    stops_at_once: bool
+    """Set while the work does not look at `interrupted`: a request to stop then raises KeyboardInterrupt."""
+
     @property
     def interrupted(self) -> bool: ...
 

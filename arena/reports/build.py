@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import combinations, pairwise
 
 from arena.games.api import ratio
+from arena.reports.course import Course
 from arena.reports.model import BotResult, FaultShown, Gap, Meeting, Report, Test
 from arena.reports.sentence import summary, verdict_sentence
 from arena.reports.totals import Totals
@@ -18,9 +19,9 @@ EVEN_ENOUGH = 0.9
 """A schedule is even if the pair that met least met this share as often as the pair that met most."""
 
 
-def build_report(run: RunReader) -> Report:
+def build_report(run: RunReader, course: Course | None = None) -> Report:
     with run.snapshot():
-        return _Builder(run).report()
+        return _Builder(run, course).report()
 
 
 def _rounded(estimate: Estimate, digits: int) -> Estimate:
@@ -32,16 +33,20 @@ def _round(value: float | None, digits: int) -> float | None:
 
 
 class _Builder:
-    def __init__(self, run: RunReader) -> None:
+    def __init__(self, run: RunReader, course: Course | None) -> None:
         self._run = run
-        self._totals = totals = Totals(run)
+        self._totals = totals = Totals(run, course)
         self._names = [bot.name for bot in run.settings.bots]
         self._conduct = run.conduct()
         rated = [bot for pool in totals.ratings.pools for bot in pool]
         met = [totals.ratings.shared_blocks(*pair) for pair in combinations(rated, 2)]
         by_score = run.game.ranked_by == "score"
-        self._adjusts = by_score and len(totals.ratings.pools) == 1 and min(met) < EVEN_ENOUGH * max(met)
+        self._league = run.settings.league
+        uneven = len(totals.ratings.pools) == 1 and min(met) < EVEN_ENOUGH * max(met)
+        self._adjusts = by_score and bool(uneven or self._league)
         self._figure = totals.scores.result.of if by_score else totals.ratings.elo
+        if by_score and self._league:
+            self._figure = totals.adjusted.result.of
 
     def report(self) -> Report:
         run, totals, settings = self._run, self._totals, self._run.settings
@@ -52,6 +57,7 @@ class _Builder:
         gaps = [gap for pool in pools for gap in self._gaps(pool)]
         gaps_in = "adjusted_score" if self._adjusts else run.game.ranked_by
         matches = totals.blocks * run.layout.block_matches
+        planned = run.layout.blocks_for(settings.matches) * run.layout.block_matches
         plain, luckless = (totals.worth.factor(saved) for saved in (0.0, totals.luck.saved()))
         report = Report(
             game=settings.game,
@@ -60,12 +66,14 @@ class _Builder:
             bots=bots,
             name=settings.name,
             rules=settings.rules,
-            seed=str(settings.seed),
+            seed=None if self._league else str(settings.seed),
+            league=bool(self._league),
+            reference=self._names[0] if self._league else None,
             folder=str(run.folder).encode(errors="replace").decode(),
-            finished=run.finished(),
+            finished=run.finished() or bool(self._league),
             blocks=totals.blocks,
             stored_matches=run.stored_matches(),
-            planned_matches=run.layout.blocks_for(settings.matches) * run.layout.block_matches,
+            planned_matches=matches if self._league else planned,
             summary=summary(gaps, gaps_in, bots),
             gaps_in=gaps_in,
             gaps=gaps,
@@ -103,6 +111,9 @@ class _Builder:
         )
         elo, score = _rounded(totals.ratings.elo(bot), 2), _rounded(totals.scores.result.of(bot), 4)
         adjusted = _rounded(totals.adjusted.result.of(bot), 4) if self._adjusts else Estimate()
+        entry = self._league.entries[bot] if self._league else None
+        if entry and not bot:
+            adjusted = Estimate(adjusted.value)  # It is the scale's zero.
         counters = {name: int(total[bot]) for name, total in totals.counters.items()}
         return BotResult(
             name=self._names[bot],
@@ -132,6 +143,8 @@ class _Builder:
                 for figure in self._run.game.figures(counters, sides, deals)
             },
             fingerprint=self._run.settings.bots[bot].fingerprint,
+            anchor=bool(entry and entry.anchor),
+            retired=bool(entry and entry.retired),
         )
 
     def _gaps(self, pool: list[int]) -> list[Gap]:
@@ -139,18 +152,20 @@ class _Builder:
         gap_of = totals.ratings.gap if self._run.game.ranked_by == "elo" else totals.scores.result.gap
         if self._adjusts:
             pool, gap_of = _best_first(pool, totals.adjusted.result.of), totals.adjusted.result.gap
+        pool = [bot for bot in pool if not (self._league and self._league.entries[bot].retired)]
         gaps = [(one, other, _rounded(gap_of(one, other), 4)) for one, other in pairwise(pool)]
         return [Gap(self._names[one], self._names[other], *gap, gap.above_zero) for one, other, gap in gaps]
 
     def _meeting(self, one: int, other: int) -> Meeting:
         ratings = self._totals.ratings
+        luckless = self._totals.luck.gap(one, other, self._totals.swing) if self._run.settings.luck else Estimate()
         return Meeting(
             self._names[one],
             self._names[other],
             ratings.shared_blocks(one, other) * self._run.layout.block_matches,
             *_rounded(ratings.share(one, other), 5),
             *_rounded(self._totals.scores.direct_gap(one, other), 4),
-            *_rounded(self._totals.luck.gap(one, other, self._totals.swing), 4),
+            *_rounded(luckless, 4),
         )
 
     def _faults(self, bot: int) -> list[FaultShown]:

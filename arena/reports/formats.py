@@ -4,20 +4,29 @@ from collections.abc import Iterator
 
 from arena import layout
 from arena.reports.build import build_report
+from arena.reports.course import Course
 from arena.reports.model import BotResult, Report
-from arena.reports.sections import sections
+from arena.reports.sections import introduction, sections, standings
+from arena.reports.sentence import place_sentence
 from arena.store.reader import RunReader
 
 
-def written(run: RunReader, form: str) -> str:
-    report = build_report(run)
-    if form == "html":
+def written(run: RunReader, form: str, submitted: str | None = None) -> str:
+    """With the name of a bot just `submitted`, the summary is of its place, and prose gives the standings alone."""
+    course = Course() if form == "html" else None
+    report = build_report(run, course)
+    if submitted:
+        report.submitted, report.summary = submitted, place_sentence(report, submitted)
+    if course:
         from arena.reports.html.page import page
 
-        return page(run, report)
+        return page(run, report, course)
     if form == "csv":
         return layout.as_csv(_rows(report))
-    return layout.as_json(report) if form == "json" else layout.as_prose(sections(report), form)
+    if form == "json":
+        return layout.as_json(report)
+    brief = [*introduction(report), *standings(report), report.summary] if submitted else None
+    return layout.as_prose(brief or sections(report), form)
 
 
 def _rows(report: Report) -> Iterator[list[object]]:

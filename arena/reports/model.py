@@ -32,6 +32,8 @@ class BotResult(msgspec.Struct, kw_only=True):
     fault_kinds: dict[str, int]
     figures: dict[str, float | None]
     fingerprint: str
+    anchor: bool
+    retired: bool
 
 
 class Meeting(msgspec.Struct):
@@ -100,7 +102,11 @@ class Report(msgspec.Struct, kw_only=True):
     bots: list[BotResult]
     name: str
     rules: Rules
-    seed: str
+    seed: str | None
+    """A league keeps its own secret."""
+    league: bool
+    reference: str | None
+    """The bot that fixes a league's scale."""
     folder: str
     finished: bool
     blocks: int
@@ -113,5 +119,6 @@ class Report(msgspec.Struct, kw_only=True):
     first_faults: list[FaultShown]
     independent_matches: int | None
     independent_matches_luckless: int | None
+    submitted: str | msgspec.UnsetType = msgspec.UNSET
     verdict: str | msgspec.UnsetType = msgspec.UNSET
     test: Test | msgspec.UnsetType = msgspec.UNSET

@@ -17,12 +17,8 @@ STDERR_LINES = 6
 
 def sections(report: Report) -> Iterator[Section]:
     yield from introduction(report)
-    pools = [list(bots) for pool, bots in groupby(report.bots, key=lambda bot: bot.pool) if pool is not None]
-    rated = [bot for pool in pools for bot in pool]
-    for number, pool in enumerate(pools or [[]], 1):
-        title = "Standings" if len(pools) < 2 else f"Standings, pool {number} (the pools never met)"
-        yield _standings(report, title, pool + (report.bots[len(rated) :] if number >= len(pools) else []))
-    yield from _notes(report)
+    yield from standings(report)
+    rated = [bot for bot in report.bots if bot.pool is not None]
     if not report.test:
         yield report.summary
     if worth := worth_sentence(report):
@@ -41,6 +37,15 @@ def sections(report: Report) -> Iterator[Section]:
         yield report.summary
 
 
+def standings(report: Report) -> Iterator[Section]:
+    pools = [list(bots) for pool, bots in groupby(report.bots, key=lambda bot: bot.pool) if pool is not None]
+    unrated = [bot for bot in report.bots if bot.pool is None]
+    for number, pool in enumerate(pools or [[]], 1):
+        title = "Standings" if len(pools) < 2 else f"Standings, pool {number} (the pools never met)"
+        yield _standings(report, title, pool + (unrated if number >= len(pools) else []))
+    yield from _notes(report)
+
+
 def fault_lines(fault: FaultShown) -> list[str]:
     place = f"match {fault.match}, seat {fault.seat}, deal {fault.deal}, move {fault.move}"
     facts = [("request", shorten(fault.request, 160)), ("reply", shorten(fault.reply, 160))]
@@ -53,7 +58,8 @@ def fault_lines(fault: FaultShown) -> list[str]:
 def introduction(report: Report) -> Iterator[str]:
     played = f"{counted(report.matches, 'match')} in {counted(report.blocks, 'block')}"
     yield f"{report.name}: {find_game(report.game).title(report.rules)}, {played}"
-    yield f"Seed {report.seed}, stored in {report.folder}"
+    if not report.league:
+        yield f"Seed {report.seed}, stored in {report.folder}"
     if test := report.test:
         yield (
             f"Testing a gap of {test.bounds[0]:g} against {test.bounds[1]:g} in {FIGURE_NAMES[report.gaps_in]}: "
@@ -65,8 +71,9 @@ def introduction(report: Report) -> Iterator[str]:
 
 def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
     adjusted = report.gaps_in == "adjusted_score"
-    rows = []
-    for place, bot in enumerate(bots, 1):
+    rows, place = [], 0
+    for bot in bots:
+        place += not bot.retired
         elo = [number_text(bot.elo, "z.0f"), interval_text(bot.elo_low, bot.elo_high, "z.0f")]
         score = [
             number_text(bot.score, ",.2f"),
@@ -74,19 +81,26 @@ def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
         ]
         if adjusted:
             bounds = bot.adjusted_score_low, bot.adjusted_score_high
-            score += [number_text(bot.adjusted_score, ",.2f"), interval_text(*bounds, ",.2f")]
+            fair = [number_text(bot.adjusted_score, ",.2f"), interval_text(*bounds, ",.2f")]
+            score = fair if report.league else score + fair
         counts = [f"{count:,}" for count in (bot.matches, bot.wins, bot.draws, bot.losses, bot.faults)]
-        label = "DQ" if bot.disqualified else MISSING if bot.pool is None else str(place)
-        rows.append([label, bot.name, *(elo + score if report.gaps_in == "elo" else score + elo), *counts])
-    elo, score = ["Elo", "95%"], ["Score", "95%", *(["Adjusted", "95%"] if adjusted else [])]
+        label = "DQ" if bot.disqualified else MISSING if bot.pool is None or bot.retired else str(place)
+        name = bot.name + (" (retired)" if bot.retired else " (anchor)" if bot.anchor else "")
+        rows.append([label, name, *(elo + score if report.gaps_in == "elo" else score + elo), *counts])
+    elo, score = ["Elo", "95%"], ["Score", "95%"] * (not (adjusted and report.league)) + ["Adjusted", "95%"] * adjusted
     figures = elo + score if report.gaps_in == "elo" else score + elo
     return Table(title, ["#", "Bot", *figures, "Matches", "Wins", "Draws", "Losses", "Faults"], rows, 2)
 
 
 def _notes(report: Report) -> Iterator[str]:
-    if any(bot.provisional for bot in report.bots):
+    adjusted = report.gaps_in == "adjusted_score"
+    if any(bot.provisional for bot in report.bots) and not (adjusted and report.league):
         yield "* Provisional: too few blocks, for scores this lopsided, to trust the interval."
-    if report.gaps_in == "adjusted_score":
+    if report.league and adjusted:
+        yield f"Adjusted is the mean score that each would make against {report.reference} in both other seats."
+    elif report.league:
+        yield f"{report.reference} is held at 1500 Elo, so ratings keep their meaning as bots come and go."
+    elif adjusted:
         yield "The bots met unevenly. Adjusted is the mean score that each would make against the whole field."
     if out := [bot.name for bot in report.bots if bot.disqualified]:
         left_out = counted(report.stored_matches - report.matches, "stored match")

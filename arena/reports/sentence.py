@@ -71,3 +71,20 @@ def worth_sentence(report: Report) -> str | None:
         more = f", or {luckless} with the luck of the cards taken out" if luckless else ""
         return f"{opening} {plain} independent ones{more}."
     return f"{opening} {luckless} with the luck of the cards taken out." if luckless else None
+
+
+def place_sentence(report: Report, name: str) -> str:
+    """Where one bot of a league stands."""
+    bot = next(bot for bot in report.bots if bot.name == name)
+    ladder = [other.name for other in report.bots if other.pool is not None and not other.retired]
+    if name not in ladder:
+        return f"{name} {'is retired' if bot.retired else 'is not rated'}."
+    value, low, high = (getattr(bot, report.gaps_in + ending) for ending in ("", "_low", "_high"))
+    span = "" if low is None or high is None else f" (95%: {low:z.0f} to {high:z.0f})"
+    sentence = f"{name} is number {ladder.index(name) + 1} of {len(ladder)}"
+    sentence += f", with {value:z.0f}{span} in {FIGURE_NAMES[report.gaps_in]}" if value is not None else ""
+    close = [
+        gap.next if gap.bot == name else gap.bot for gap in report.gaps if name in (gap.bot, gap.next) and not gap.real
+    ]
+    level = f"; it cannot yet be told from {listed(close)}" if close else ""
+    return f"{sentence} after {counted(bot.matches, 'match')}{level}."

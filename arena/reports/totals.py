@@ -1,22 +1,65 @@
 """Two passes over a stored run, in flat memory: one to fit the figures, one to measure their spread."""
 
+import pickle
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.results import Comparison, pages
-from arena.stats.blocks import sum_by
+from arena.reports.course import Course
+from arena.results import MATCHES_A_PAGE, Comparison, Page, pages
+from arena.stats.blocks import Blocks, sum_by
 from arena.stats.elo import Ratings
 from arena.stats.luck import LuckAdjusted, Worth
 from arena.stats.scores import AdjustedScores, Scores
 from arena.store.reader import RunReader
 
+_SPOOL_MEMORY = 4 << 20
 _SCRAMBLE = 2654435761  # Knuth's multiplicative hash. A block's parity would follow its table.
 
 
+Essentials = tuple[Blocks, NDArray[Any], NDArray[Any]]
+
+
+def _essentials(page: Page) -> Essentials:
+    """What the second pass needs."""
+    return page.blocks, np.ascontiguousarray(page.sides["bot"]), np.ascontiguousarray(page.sides["counted_score"])
+
+
+class _Spool(tempfile.SpooledTemporaryFile[bytes]):
+    """Keeps the first pass for the second, which is far quicker than reading the store again."""
+
+    def __init__(self) -> None:
+        super().__init__(_SPOOL_MEMORY)
+        self._pages: int | None = 0
+
+    def put(self, essentials: Essentials) -> None:
+        try:
+            if self._pages is not None:
+                pickle.dump(essentials, self, pickle.HIGHEST_PROTOCOL)
+                self.flush()
+                self._pages += 1
+        except OSError:
+            self._pages = None
+
+    def pages(self) -> Iterator[Essentials] | None:
+        """None if the disk had no room."""
+        if self._pages is None:
+            return None
+        self.seek(0)
+        return (pickle.load(self) for _ in range(self._pages))
+
+    def __exit__(self, *exception: object) -> None:
+        with suppress(OSError):
+            self.close()
+
+
 class Totals:
-    def __init__(self, run: RunReader) -> None:
+    def __init__(self, run: RunReader, course: Course | None = None) -> None:
+        """A `course` is shown every page of the first pass."""
         self._count = count = len(run.settings.bots)
         self.disqualified = run.disqualified()
         self.blocks = 0
@@ -24,29 +67,34 @@ class Totals:
         self.sums = {name: np.zeros(count) for name in names}
         self.counters = {name: np.zeros(count) for name in run.game.counters}
         self.slowest = np.zeros(count)
+        reference = 0 if run.settings.league else None
         self.swing = run.game.swing(run.settings.rules)
-        self.ratings, self.scores = Ratings(count), Scores(count, self.swing)
-        self.adjusted = AdjustedScores(count, self.swing)
+        self.ratings, self.scores = Ratings(count, reference), Scores(count, self.swing)
+        self.adjusted = AdjustedScores(count, self.swing, reference)
         self.worth, self.luck = Worth(count), LuckAdjusted(count)
         self.comparison = Comparison(run.settings) if run.settings.stop else None
         estimators: list[Ratings | Scores | AdjustedScores] = [self.ratings, self.scores]
         estimators += [self.adjusted] * (run.game.ranked_by == "score")
 
-        for page in pages(run, self.disqualified):
-            self._add_counts(page.sides)
+        ranking = self.ratings if run.game.ranked_by == "elo" else self.adjusted if run.settings.league else self.scores
+        with _Spool() as spool:
+            for page in pages(run, self.disqualified, course.page_matches(run) if course else MATCHES_A_PAGE):
+                self._add_counts(page.sides)
+                for estimator in estimators:
+                    estimator.add(page.blocks)
+                if run.settings.luck:
+                    self.luck.add(page.blocks, page.luck("points"), page.numbers * _SCRAMBLE >> 31 & 1)
+                if self.comparison:
+                    self.comparison.feed(page)
+                if course:
+                    course.see(page, ranking.so_far)
+                spool.put(_essentials(page))
             for estimator in estimators:
-                estimator.add(page.blocks)
-            if run.settings.luck:
-                self.luck.add(page.blocks, page.luck("points"), page.numbers * _SCRAMBLE >> 31 & 1)
-            if self.comparison:
-                self.comparison.feed(page)
-        for estimator in estimators:
-            estimator.fit()
-        for page in pages(run, self.disqualified):
-            for estimator in estimators:
-                estimator.add_spread(page.blocks)
-            bots = page.sides["bot"].astype(np.intp)
-            self.worth.add(page.blocks, bots, page.sides["counted_score"] - self.scores.means[bots])
+                estimator.fit()
+            for blocks, bots, scores in spool.pages() or map(_essentials, pages(run, self.disqualified)):
+                for estimator in estimators:
+                    estimator.add_spread(blocks)
+                self.worth.add(blocks, bots, scores - self.scores.means[bots])
 
     def _add_counts(self, sides: NDArray[Any]) -> None:
         self.blocks += len(sides)

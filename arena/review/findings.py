@@ -33,7 +33,7 @@ class Kind(msgspec.Struct):
     decisions: float
     """A deal, as is the loss."""
     disputed: float | None
-    """The share of them in which the judge would have played otherwise."""
+    """The share of them in which the judge prefers a move of another value."""
     loss: float | None
     loss_low: float | None
     loss_high: float | None
@@ -98,12 +98,11 @@ def review(
         for place, (decision, _) in enumerate(worst)
     ]
     labels = [_kind(game, *pair) for pair in zip(decisions, judgements, strict=True)]
-    disputed = [decision.played != verdict.better for decision, verdict in zip(decisions, judgements, strict=True)]
     losses = [verdict.loss for verdict in judgements]
 
     def summed(kind: str) -> Kind:
         member = np.array([kind in ("all", label) for label in labels], dtype=float)
-        rate, doubted = (_a_deal(sample, values).value or 0.0 for values in (member, member * disputed))
+        rate, doubted = (_a_deal(sample, values).value or 0.0 for values in (member, member * (np.abs(losses) > 1e-9)))
         loss = (None if part is None else round(part, 4) + 0.0 for part in _a_deal(sample, member * losses))
         return Kind(kind, round(rate, 4), round(doubted / rate, 4) if rate else None, *loss)
 
@@ -118,7 +117,7 @@ def review(
         decisions=len(decisions),
         kinds=kinds,
         total=summed("all"),
-        weakness=next((kind.kind for kind in kinds if (kind.loss_low or 0) > 0), None),
+        weakness=kinds[0].kind if (kinds[0].loss_low or 0) > 0 else None,
         positions=sorted((each for each in positions if each.loss > 0), key=lambda each: -each.loss)[:POSITIONS],
     )
 

@@ -13,7 +13,8 @@ from arena.games.registry import find_game
 from arena.records import Record
 from arena.verify.steps import steps
 
-POOL_FACTOR = 8
+EVENNESS = 0.7
+POOL_FACTOR = 4
 """Decisions gathered for each that is judged, so that the rare kinds can get their share."""
 
 
@@ -72,10 +73,10 @@ def draw_sample(records: Iterable[Record], name: str, size: int, chance: Random)
             break
     if not form or not pool:
         return None
-    # The kinds get equal shares, as a rare one may cost as much as a common one. What one cannot fill, the next may.
-    strata = []
-    for done, decisions in enumerate(sorted(pool.values(), key=len)):
-        share = min(len(decisions), max(size // (len(pool) - done), 2))
+    # A rare kind gets more than its share, as it may cost as much as a common one. What it cannot fill, the next may.
+    strata, weight = [], sum(len(decisions) ** EVENNESS for decisions in pool.values())
+    for decisions in sorted(pool.values(), key=len):
+        share = min(len(decisions), max(round(size * len(decisions) ** EVENNESS / weight), 2))
         strata.append(Stratum(len(decisions), chance.sample(decisions, share)))
-        size -= share
+        size, weight = size - share, weight - len(decisions) ** EVENNESS
     return Sample(*form, matches, deals, strata)

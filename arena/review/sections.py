@@ -32,8 +32,11 @@ def sections(review: Review) -> Iterator[Section]:
     if review.positions:
         lines = [line for place in range(len(review.positions)) for line in ("", *_position(review, place))]
         yield Evidence("The costliest positions", lines[1:])
-    if weakest := next((kind for kind in review.kinds if kind.kind == review.weakness), None):
-        yield f"The main weakness of {review.bot} is '{weakest.kind}': {weakest.loss:,.2f} points a deal."
+    worst = review.kinds[0]
+    if review.weakness:
+        yield f"The main weakness of {review.bot} is '{worst.kind}': {worst.loss:,.2f} points a deal."
+    elif (review.total.loss_low or 0) > 0:
+        yield f"{review.bot} loses points, most probably in '{worst.kind}'. More --decisions would tell."
     else:
         yield f"No kind of decision clearly costs {review.bot} points against {review.judge}."
 

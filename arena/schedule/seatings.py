@@ -21,7 +21,8 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, settings: Settings) -> "Layout":
         sides = find_game(settings.game).sides(settings.rules)
-        return cls(len(sides), len(set(sides)), min(len(set(sides)), len(settings.bots)), settings.duplicate)
+        count = len(set(sides))
+        return cls(len(sides), count, count if settings.league else min(count, len(settings.bots)), settings.duplicate)
 
     @property
     def seatings(self) -> tuple[tuple[int, ...], ...]:

@@ -17,10 +17,11 @@ HOLD_SECONDS = 0.0005
 
 
 class Ask(Act[ViewT], tag="act"):
-    """A request for a move, with the `rules` and `options` that came with `hello`."""
+    """A request for a move, with the `game`, `rules` and `options` that came with `hello`."""
 
     rules: Any = None
     options: Any = None
+    game: str = ""
 
 
 class Judge(Ask[ViewT], tag="judge"):
@@ -65,7 +66,7 @@ def serve(
                 except msgspec.ValidationError:
                     replies.append(others.answer(line))
                 else:
-                    ask.rules, ask.options = others.rules, others.options
+                    ask.game, ask.rules, ask.options = others.game, others.rules, others.options
                     choice = choose(ask)
                     replies.append(Reply(ask.id, *choice) if type(choice) is tuple else Reply(ask.id, choice))
                 if perf_counter() > due:
@@ -86,6 +87,7 @@ class _OtherMessages:
         on_judge: Callable[[Judge[Any]], tuple[str, float, str]] | None,
         listeners: dict[str, Callable[[Any], object] | None],
     ) -> None:
+        self.game = ""
         self.rules: dict[str, Any] = {}
         self.options: dict[str, Any] = {}
         self.decode_ask: Callable[[bytes], Ask[Any]] = msgspec.json.Decoder(Ask).decode
@@ -104,7 +106,7 @@ class _OtherMessages:
             self.decode_ask(line)  # Raises the error that says what is wrong with it.
         if kind == "judge" and self._on_judge:
             ask = msgspec.json.decode(line, type=self._types[kind])
-            ask.rules, ask.options = self.rules, self.options
+            ask.game, ask.rules, ask.options = self.game, self.rules, self.options
             better, loss, note = self._on_judge(ask)
             return Reply(ask.id, better, note, loss=loss)
         if kind in self._listeners:
@@ -120,7 +122,7 @@ class _OtherMessages:
         except Refuse as refusal:
             return Reply(hello.id, error=str(refusal))
         view = importlib.import_module(f"arena.games.{hello.game}.view").View if self._views else msgspec.Raw
-        self.rules, self.options = hello.rules, hello.options
+        self.game, self.rules, self.options = hello.game, hello.rules, hello.options
         self.decode_ask = msgspec.json.Decoder(Ask[view]).decode  # type: ignore[valid-type]
         self._types = {"deal_end": DealEnd[view], "match_end": MatchEnd, "judge": Judge[view]}  # type: ignore[valid-type]
         return Reply(hello.id, wants=list(self._listeners) or None)

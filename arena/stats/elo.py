@@ -22,8 +22,9 @@ def _logit(share: float) -> float:
 class Ratings:
     """Give it every block with `add`, call `fit`, and give them all again with `add_spread`."""
 
-    def __init__(self, bots: int) -> None:
-        self._count = bots
+    def __init__(self, bots: int, reference: int | None = None) -> None:
+        """Ratings average 1500, unless a `reference` is held there."""
+        self._count, self._reference = bots, reference
         # By pair, either way round: `_points[a, b]` is what a won from b.
         self._weight, self._points, self._pair_blocks, self._pair_spread, self._spread = np.zeros((5, bots, bots))
         self._blocks, self._strength, self._residual = np.zeros((3, bots))
@@ -70,18 +71,18 @@ class Ratings:
     def so_far(self) -> Floats:
         """The ratings without intervals, so needing no `add_spread`. NaN for a bot that has not played."""
         self.fit()
-        ratings = np.full(self._count, np.nan)
-        for pool in self.pools:
-            ratings[pool] = MEAN_ELO + ELO_PER_LOGIT * (self._strength[pool] - self._strength[pool].mean())
-        return ratings
+        return np.where(self._blocks > 0, MEAN_ELO + ELO_PER_LOGIT * self._centring() @ self._strength, np.nan)
 
     def elo(self, bot: int) -> Estimate:
         estimate = self._result().of(bot)
+        if bot == self._reference:
+            return Estimate(estimate.value).scaled(ELO_PER_LOGIT, MEAN_ELO)
         sign = self._perfect(bot)
         if sign and estimate.value is not None:
             # The sandwich is too tight here. The bound is the rating that just makes the score plausible.
             pool = next(pool for pool in self.pools if bot in pool)
-            bound = estimate.value - sign * self._room_to_bound(bot, sign) * (1 - 1 / len(pool))
+            own_share = 1 if self._reference in pool else 1 - 1 / len(pool)
+            bound = estimate.value - sign * self._room_to_bound(bot, sign) * own_share
             estimate = Estimate(estimate.value, *((bound, None) if sign > 0 else (None, bound)))
         return estimate.scaled(ELO_PER_LOGIT, MEAN_ELO)
 
@@ -141,13 +142,18 @@ class Ratings:
             # Blocks that all end level do not prove equality: allow for one that was won outright.
             least = (2 * self._information().sum(1) / np.maximum(self._blocks, 1)) ** 2
             spread += np.diag(np.maximum(2 * least - np.diag(spread), 0) * (np.diag(spread) < least))
-            centring = np.eye(self._count)
-            for pool in self.pools:
-                centring[np.ix_(pool, pool)] -= 1 / len(pool)
+            centring = self._centring()
             bread = centring @ np.linalg.inv(self._curvature())
             covariance = bread @ (spread + self._prior_curvature()) @ bread.T
             self._fit = Fit(centring @ self._strength, covariance, self._blocks, swing=2.0)
         return self._fit
+
+    def _centring(self) -> Floats:
+        centring = np.eye(self._count)
+        for pool in self.pools:
+            centre = [self._reference] if self._reference in pool else pool
+            centring[np.ix_(pool, centre)] -= 1 / len(centre)
+        return centring
 
     def _perfect(self, bot: int) -> int:
         """1 for a bot that won everything, -1 for one that lost everything, else 0."""

@@ -71,8 +71,9 @@ class AdjustedScores:
     It fits score = own rating - mean of the opponents' ratings, by least squares. Used like `Scores`.
     """
 
-    def __init__(self, bots: int, swing: float = 0.0) -> None:
-        self._count, self._swing = bots, swing
+    def __init__(self, bots: int, swing: float = 0.0, reference: int | None = None) -> None:
+        """With a `reference`, it is the mean score that each would make against that bot in every other seat."""
+        self._count, self._swing, self._reference = bots, swing, reference
         self._normal, self._spread = np.zeros((2, bots, bots))
         self._moment, self._blocks, self._ratings = np.zeros((3, bots))
 
@@ -94,10 +95,22 @@ class AdjustedScores:
 
     @cached_property
     def result(self) -> Fit:
-        field = max(int(np.count_nonzero(self._blocks)), 2)
-        scale = field / (field - 1)  # On an even schedule a bot meets all ratings but its own.
         covariance = self._inverse @ (self._spread * small_sample_factor(self._blocks)) @ self._inverse
-        return Fit(scale * self._ratings, scale**2 * covariance, self._blocks, self._swing)
+        scale = self._scale()
+        return Fit(scale @ self._ratings, scale @ covariance @ scale.T, self._blocks, self._swing)
+
+    def so_far(self) -> Floats:
+        """The scores without intervals. NaN for a bot that has not played."""
+        self.fit()
+        return np.where(self._blocks > 0, self._scale() @ self._ratings, np.nan)
+
+    def _scale(self) -> Floats:
+        scale = np.eye(self._count)
+        if self._reference is not None and self._blocks[self._reference]:
+            scale[:, self._reference] -= 1
+            return scale
+        field = max(int(np.count_nonzero(self._blocks)), 2)
+        return scale * field / (field - 1)  # On an even schedule a bot meets all ratings but its own.
 
 
 def _design(blocks: Blocks) -> Floats:

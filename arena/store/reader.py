@@ -20,7 +20,7 @@ from arena.resources import bundled
 from arena.schedule.seatings import Layout
 from arena.settings import Bot, Settings
 from arena.store.database import Damaged, connect, explained
-from arena.store.rows import FaultRow, Play, PlayedMatch, checksum
+from arena.store.rows import FaultRow, Play, PlayedMatch, checksum, checksums
 
 RowsT = TypeVar("RowsT")
 
@@ -53,6 +53,8 @@ class RunReader:
         """All that is read inside sees the run as it stood at one moment."""
         self._rows("BEGIN")
         try:
+            if self.settings.league:
+                self._read_header()  # A bot may have joined since.
             yield
         finally:
             self._connection.rollback()
@@ -68,6 +70,9 @@ class RunReader:
 
     def stored_matches(self) -> int:
         return int(self._rows("SELECT total(matches) FROM blocks")[0][0])
+
+    def next_block(self) -> int:
+        return int(self._rows("SELECT coalesce(max(block) + 1, 0) FROM blocks")[0][0])
 
     def stored_blocks(self) -> Iterator[int]:
         for rows in self._pages("SELECT block FROM blocks", 50_000):
@@ -85,7 +90,11 @@ class RunReader:
         size = self.layout.block_matches
         for rows in self._pages("SELECT block, matches, checksum, sides FROM blocks", page):
             whole = [row for row in rows if row[1] == size]
-            yield [row[0] for row in whole], b"".join([self._checked(row[0], row[2], row[3]) for row in whole])
+            numbers, sums, packed = ([row[column] for row in whole] for column in (0, 2, 3))
+            if set(map(type, packed)) - {bytes} or checksums(numbers, packed) != sums:
+                for row in zip(numbers, sums, packed, strict=True):
+                    self._checked(*row)
+            yield numbers, b"".join(packed)
 
     def faults(self, bot: int, most: int) -> list[FaultRow]:
         return self._typed(list[FaultRow], "SELECT * FROM faults WHERE bot = ? ORDER BY match, seat LIMIT ?", bot, most)
@@ -193,6 +202,11 @@ class RunReader:
         )
 
 
+def entry_folder(league: Path, bot: Bot) -> Path:
+    """Where a league keeps its copy of a submitted bot."""
+    return league.resolve() / "bots" / bot.fingerprint[:16]
+
+
 def _relocated(settings: Settings, folder: Path) -> Settings:
     """Bundled bots are wherever the arena is installed now, and others may have moved along with the run."""
 
@@ -202,6 +216,8 @@ def _relocated(settings: Settings, folder: Path) -> Settings:
     def found(bot: Bot) -> Bot:
         if bot.kind == "bundled":
             return replace(bot, home=str(bundled("bots") / Path(bot.home).name))
+        if settings.league:
+            return replace(bot, home=str(entry_folder(folder, bot)))
         if settings.stored_in and not os.path.isdir(bot.home) and os.path.isdir(moved(bot.home)):
             return replace(bot, home=moved(bot.home), config=moved(bot.config), outputs=tuple(map(moved, bot.outputs)))
         return bot

@@ -92,6 +92,11 @@ def checksum(block: int, data: bytes) -> int:
     return zlib.crc32(data, block & 0xFFFFFFFF)
 
 
+def checksums(blocks: Sequence[int], data: Sequence[bytes]) -> list[int]:
+    """The same for many, several times as fast. zlib itself keeps the low 32 bits of its start."""
+    return list(map(zlib.crc32, data, blocks))
+
+
 def pack_block(matches: Sequence[LiveMatch]) -> BlockRows:
     number, game = matches[0].block.number, matches[0].game
     side_of = game.sides(matches[0].state.rules)

@@ -23,9 +23,13 @@ from arena.store.reader import RunReader
 from arena.store.rows import APPLICATION_ID, FORMAT, SCHEMA, BlockRows, checksum
 
 
+class Busy(ArenaError):
+    """Another process has the lock."""
+
+
 class RunWriter(RunReader):
     def __init__(self, folder: Path, lock: IO[bytes] | None = None) -> None:
-        self._lock = lock or _take_lock(folder)
+        self._lock = lock or take_lock(folder)
         try:
             super().__init__(folder, writing=True)
             with explained(self.path, writing=True):
@@ -42,7 +46,7 @@ class RunWriter(RunReader):
         path = folder / STORE_FILE
         with explained(path, writing=True):
             folder.mkdir(parents=True, exist_ok=True)
-        lock = _take_lock(folder)
+        lock = take_lock(folder)
         try:
             require_free(folder)
             with explained(path, writing=True):
@@ -55,11 +59,22 @@ class RunWriter(RunReader):
             raise
         return cls(folder, lock)
 
-    def add(self, blocks: Sequence[BlockRows], conduct: Mapping[int, Conduct], disqualified: Collection[int]) -> None:
-        """One transaction. `conduct` is each bot's total, so storing the same again changes nothing."""
+    def add(
+        self,
+        blocks: Sequence[BlockRows],
+        conduct: Mapping[int, Conduct],
+        disqualified: Collection[int],
+        settings: Settings | None = None,
+    ) -> None:
+        """One transaction. `conduct` is each bot's total, so storing the same again changes nothing.
+
+        A league gives its new `settings` along with the matches of a bot that joins it.
+        """
         connection = self._connection
         with explained(self.path, writing=True), connection:
             connection.execute("BEGIN IMMEDIATE")
+            if settings:
+                _write_settings(connection, settings)
             connection.executemany("INSERT OR IGNORE INTO blocks VALUES (?,?,?,?)", (rows.block for rows in blocks))
             connection.executemany("INSERT OR IGNORE INTO plays VALUES (?,?,?)", (rows.play for rows in blocks))
             faults = (fault for rows in blocks for fault in rows.faults)
@@ -68,6 +83,8 @@ class RunWriter(RunReader):
                 "UPDATE bots SET faults = ?, matches = ?, disqualified = ? WHERE bot = ?",
                 ((*total, bot in disqualified, bot) for bot, total in conduct.items()),
             )
+        if settings:
+            self._read_header()
 
     def finish(self) -> None:
         with explained(self.path, writing=True):
@@ -88,7 +105,7 @@ def _as_text(path: Path) -> str:
     return str(path).encode(errors="replace").decode()
 
 
-def _take_lock(folder: Path) -> IO[bytes]:
+def take_lock(folder: Path) -> IO[bytes]:
     """The system lets go of it when this process ends, however it ends."""
     with explained(folder / LOCK_FILE, writing=True):
         lock = (folder / LOCK_FILE).open("a+b", buffering=0)
@@ -99,7 +116,7 @@ def _take_lock(folder: Path) -> IO[bytes]:
             owner = lock.read(20).strip()
             lock.close()
             process = f" (process {owner.decode()})" if owner.isdigit() else ""
-            raise ArenaError(f"{folder} is being written by another arena{process}. Wait for it or stop it.") from None
+            raise Busy(f"{folder} is being written by another arena{process}. Wait for it or stop it.") from None
     with suppress(OSError):
         lock.truncate(0)
         lock.write(b"%d\n" % os.getpid())
@@ -113,11 +130,13 @@ def _write_empty(path: Path, settings: Settings) -> None:
             f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
         )
         versions = arena.__version__, find_game(settings.game).rules_version
-        resolved = msgspec.json.encode(settings)
-        connection.execute(
-            "INSERT INTO run VALUES (?,?,?,0,?,?,?)",
-            (*versions, time.time(), str(settings.seed), checksum(0, resolved), resolved.decode()),
-        )
-        bots = ((number, bot.name, bot.fingerprint) for number, bot in enumerate(settings.bots))
-        connection.executemany("INSERT INTO bots (bot, name, fingerprint) VALUES (?,?,?)", bots)
+        connection.execute("INSERT INTO run VALUES (?,?,?,0,?,0,'')", (*versions, time.time(), str(settings.seed)))
+        _write_settings(connection, settings)
         connection.commit()
+
+
+def _write_settings(connection: sqlite3.Connection, settings: Settings) -> None:
+    resolved = msgspec.json.encode(settings)
+    connection.execute("UPDATE run SET checksum = ?, settings = ?", (checksum(0, resolved), resolved.decode()))
+    bots = ((number, bot.name, bot.fingerprint) for number, bot in enumerate(settings.bots))
+    connection.executemany("INSERT OR IGNORE INTO bots (bot, name, fingerprint) VALUES (?,?,?)", bots)

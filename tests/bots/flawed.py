@@ -2,13 +2,14 @@
 
 import sys
 
+from arena.games.preferans.cards import PACK
 from arena.games.registry import find_game
 from arena.resources import bundled
 from arena.sdk import serve
 
-sys.path += [str(bundled("bots") / name) for name in ("expert", "mika")]
+sys.path += [str(bundled("bots") / name) for name in ("expert", "zika")]
 import expert
-import mika
+import zika
 
 
 def skopa(ask, flaw):
@@ -23,13 +24,14 @@ def skopa(ask, flaw):
 def preferans(ask, flaw):
     view, legal = ask.view, ask.legal
     if flaw != find_game("preferans").kind_of_decision(view, "", ""):
-        return mika.choose(ask)
+        return zika.choose(ask)
     if flaw == "discard":
         return max(legal, key=lambda move: sum("789TJQKA".index(card[0]) for card in move[8:].split("+")))
     if flaw in ("lead", "follow"):
-        return min(legal, key=lambda card: "789TJQKA".index(card[0]))
+        gains = zika.Decision(ask).card_gains()[0]
+        return PACK.names[min(gains, key=gains.get)]
     if flaw == "defend":
-        return "stay" if mika.choose(ask)[0] == "defend" else "defend"
+        return "stay" if zika.choose(ask)[0] == "defend" else "defend"
     return legal[-1] if flaw == "bid" else legal[0]
 
 

@@ -1,10 +1,12 @@
 """Preferans' options, and what the arena needs to know of it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from types import MappingProxyType
 
 from arena.games.api import MAX_DEALS, Figure, Game, Rules, ratio
+from arena.games.encoding import Encoding
 from arena.games.preferans.cards import CONTRACTS, PACK
 from arena.games.preferans.state import COUNTERS, PreferansState
 from arena.games.preferans.view import View
@@ -24,6 +26,12 @@ class Preferans(Game):
     view_type = View
     decision_kinds = ("bid", "discard", "contract", "defend", "lead", "follow")
     strongest_bot = "zika"
+    anchors = ("mika", "random", "zika")
+    forms = ({}, {"bula": 20, "clamp_bula": True, "refa_doubles_defenders": False})
+    situations = (
+        *("the first bid", "moje", "the highest bid", "the discard", "the contract", "the defence", "a refa"),
+        *("a lead", "a void suit", "after staying", "betl as declarer", "betl in defence", "sans"),
+    )
 
     def _with_defaults(self, given: Rules) -> Rules:
         return {"bula": 30, "refa_doubles_defenders": True, "clamp_bula": False, "max_deals": 100} | given
@@ -50,6 +58,25 @@ class Preferans(Game):
         from arena.games.preferans.presenter import PreferansPresenter
 
         return PreferansPresenter(rules)
+
+    def situations_of(self, view: View, seat: int, legal: Sequence[str]) -> Iterable[str]:
+        playing, declares = view.phase == "play", seat == view.declarer
+        holds = (
+            *("bid:2" in legal, legal[-1].startswith("hold"), legal[-1].endswith(":7")),
+            *(view.phase == phase for phase in ("discard", "contract", "defend")),
+            view.refas[seat],
+            playing and not view.trick,
+            view.trick and legal[0][1] != view.trick[0][1][1],
+            playing and not declares and seat not in view.defending,
+            *(view.contract == "betl" and declares == own for own in (True, False)),
+            playing and view.contract == "sans",
+        )
+        return compress(self.situations, holds)
+
+    def encoding(self, rules: Rules) -> Encoding[View]:
+        from arena.games.preferans.encoding import PreferansEncoding
+
+        return PreferansEncoding(rules)
 
     def kind_of_decision(self, view: View, played: str, better: str) -> str:
         return view.phase if view.phase != "play" else "follow" if view.trick else "lead"

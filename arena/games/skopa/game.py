@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from types import MappingProxyType
 
 from arena.games.api import MAX_DEALS, Figure, Game, Luck, Rules, RulesError, ratio
+from arena.games.encoding import Encoding
 from arena.games.presenting import Presenter
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.state import POINTS, SkopaState
@@ -37,6 +39,9 @@ class Skopa(Game):
     view_type = View
     decision_kinds = ("capture", "trail", "sweep given away")
     strongest_bot = "expert"
+    anchors = ("greedy", "random", "expert")
+    forms = ({}, {"players": 3}, {"players": 4}, {"players": 4, "hand_size": 9, "table_cards": 4})
+    situations = ("an empty table", "nothing to take", "a skopa", "equal cards", "many captures", "the last cards")
 
     def _with_defaults(self, given: Rules) -> Rules:
         players = given.get("players", 2)
@@ -73,6 +78,24 @@ class Skopa(Game):
         from arena.games.skopa.presenter import SkopaPresenter
 
         return SkopaPresenter(rules)
+
+    def situations_of(self, view: View, seat: int, legal: Sequence[str]) -> Iterable[str]:
+        captures = [move.replace(":", "+").split("+") for move in legal if ":" in move]
+        singles = [cards[0] for cards in captures if len(cards) == 2]
+        holds = (
+            not view.table,
+            view.table and not captures,
+            any(len(cards) > len(view.table) for cards in captures),
+            len(set(singles)) < len(singles),
+            len(captures) >= len(view.hand) + 6,
+            not view.stock and len(view.hand) <= 2,
+        )
+        return compress(self.situations, holds)
+
+    def encoding(self, rules: Rules) -> Encoding[View]:
+        from arena.games.skopa.encoding import SkopaEncoding
+
+        return SkopaEncoding(rules)
 
     def kind_of_decision(self, view: View, played: str, better: str) -> str:
         if _offers_sweep(view, played) and not _offers_sweep(view, better):

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena.games.api import Game
-from arena.reports.html.course import Course
+from arena.replay.ink import width
+from arena.reports.course import Course
 from arena.reports.model import BotResult, Report
 from arena.text import printable, shorten
 
@@ -21,7 +22,7 @@ from matplotlib.axes import Axes  # noqa: E402
 from matplotlib.figure import Figure  # noqa: E402
 
 WIDTH_INCHES = 5.0
-MOST_LINES, MOST_LABELLED_CELLS, MOST_ROWS = 10, 10, 30
+MOST_LINES, MOST_LABELLED_CELLS, MOST_ROWS = 10, 10, 20
 COLOURS = ["#2463a8", "#d9731a", "#2c8a57", "#b8333f", "#7d55b5", "#8a6240", "#cc5fa4", "#666", "#9a9a16", "#1a9fb0"]
 _STYLE: Any = {
     "svg.fonttype": "none",
@@ -49,22 +50,23 @@ def charts(report: Report, game: Game, course: Course, places: Sequence[int]) ->
     shown = rated[:MOST_ROWS]
     cut = f" (the first {MOST_ROWS})" if len(rated) > MOST_ROWS else ""
     rows = 0.9 + 0.27 * len(shown)
-    ranked = "Elo" if game.ranked_by == "elo" else "Mean score"
     source = game.points_by_source(shown[0].figures)[0]
-    figures = [("elo", "Elo"), ("score", "Mean score")][:: 1 if game.ranked_by == "elo" else -1]
+    adjusted = report.league and report.gaps_in == "adjusted_score"
+    score = ("adjusted_score", "Adjusted score") if adjusted else ("score", "Mean score")
+    figures = [("elo", "Elo"), score][:: 1 if game.ranked_by == "elo" else -1]
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Of letters that its own font lacks; the browser draws the text.
         return [
             *(_chart(f"{name}, with 95% intervals{cut}", rows, _intervals, shown, key) for key, name in figures),
             _chart("Head to head: the row's share against the column", min(rows + 1.2, 5), _heat_map, report, rated),
-            _chart(f"{ranked} as the run went on", 3.3, _settling, course, rated, places),
+            _chart(f"{figures[0][1]} as the run went on", 3.3, _settling, course, rated, places),
             _chart(f"{source}, by source{cut}", rows + 0.6, _sources, shown, game),
             _chart(f"Thinking time, ms a decision{cut}", rows + 0.6, _thinking, shown),
         ]
 
 
 def _chart(title: str, inches: float, draw: Callable[..., None], *data: object) -> Chart:
-    figure = Figure((WIDTH_INCHES, inches), layout="constrained")
+    figure = Figure((WIDTH_INCHES, inches))
     draw(figure.add_subplot(), *data)
     output = io.StringIO()
     # The salt makes the ids the same from run to run, and different from chart to chart.
@@ -78,7 +80,22 @@ def _label(bot: BotResult) -> str:
     return shorten(re.sub("[\ufffe\uffff]", "?", printable(bot.name)), 18)
 
 
-def _name_rows(axes: Axes, bots: list[BotResult]) -> None:
+def _inches(bots: list[BotResult]) -> float:
+    """Of their widest label."""
+    return 0.085 * max(width(_label(bot)) for bot in bots)
+
+
+def _margins(axes: Axes, left: float, right: float, bottom: float) -> None:
+    """In inches. matplotlib's own layout would draw each chart three times."""
+    figure = axes.get_figure(root=True)
+    assert figure
+    wide, high = figure.get_size_inches()
+    left, right = min(left, wide / 2), min(right, wide / 2)
+    figure.subplots_adjust(left / wide, bottom / high, 1 - right / wide, 1 - 0.1 / high)
+
+
+def _name_rows(axes: Axes, bots: list[BotResult], legend: bool = False) -> None:
+    _margins(axes, _inches(bots) + 0.25, 0.25, 0.7 if legend else 0.35)
     axes.set_yticks(range(len(bots)), list(map(_label, bots)))
     axes.set_ylim(len(bots) - 0.4, -0.6)
     axes.grid(axis="x")
@@ -109,6 +126,7 @@ def _heat_map(axes: Axes, report: Report, bots: list[BotResult]) -> None:
     axes.set_yticks(ticks, [f"{at + 1}. {_label(bots[at])}" for at in ticks])
     ticks = range(0, len(bots), -(-len(bots) // MOST_LABELLED_CELLS))
     axes.set_xticks(ticks, [str(at + 1) for at in ticks])
+    _margins(axes, _inches(bots) + 0.55, 0.2, 0.35)
     axes.spines[:].set_visible(False)
     if len(bots) > MOST_LABELLED_CELLS:
         axes.figure.colorbar(image, format="%d%%")
@@ -127,6 +145,7 @@ def _settling(axes: Axes, course: Course, bots: list[BotResult], places: Sequenc
         for place, colour in zip(places[: len(bots)], COLOURS, strict=False)
     ]
     axes.legend(lines, list(map(_label, bots[:MOST_LINES])), loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
+    _margins(axes, 0.6, _inches(bots[:MOST_LINES]) + 0.6, 0.55)
     axes.set_xlabel("Matches")
     axes.locator_params("x", nbins=4, integer=True)
     axes.xaxis.set_major_formatter("{x:,.0f}")
@@ -141,8 +160,8 @@ def _sources(axes: Axes, bots: list[BotResult], game: Game) -> None:
         axes.barh(range(len(bots)), points, 0.7, np.where(points < 0, below, above), color=colour, label=source)
         above, below = above + np.maximum(points, 0), below + np.minimum(points, 0)
     axes.axvline(0, color="black", linewidth=0.8)
-    _name_rows(axes, bots)
-    axes.figure.legend(loc="outside lower center", ncols=5, handlelength=0.8, columnspacing=0.9, handletextpad=0.4)
+    _name_rows(axes, bots, legend=True)
+    axes.figure.legend(loc="lower center", ncols=5, handlelength=0.8, columnspacing=0.9, handletextpad=0.4)
 
 
 def _thinking(axes: Axes, bots: list[BotResult]) -> None:
@@ -153,5 +172,5 @@ def _thinking(axes: Axes, bots: list[BotResult]) -> None:
     axes.set_xlim(10 ** np.floor(low), 10 ** np.ceil(high))
     axes.xaxis.set_major_formatter("{x:g}")
     axes.minorticks_off()
-    _name_rows(axes, bots)
-    axes.figure.legend(loc="outside lower center", ncols=2)
+    _name_rows(axes, bots, legend=True)
+    axes.figure.legend(loc="lower center", ncols=2)

@@ -8,8 +8,8 @@ import jinja2
 
 from arena.assets.loading import asset, card_labels
 from arena.layout import Evidence, Table
+from arena.reports.course import Course
 from arena.reports.html.charts import charts
-from arena.reports.html.course import course_of
 from arena.reports.html.replays import replays
 from arena.reports.model import Report
 from arena.reports.sections import introduction, sections
@@ -17,10 +17,7 @@ from arena.store.reader import RunReader
 from arena.text import printable
 
 
-def page(run: RunReader, report: Report) -> str:
-    with run.snapshot():
-        course = course_of(run, report.matches)
-        blocks = replays(run, course)
+def page(run: RunReader, report: Report, course: Course) -> str:
     names = [bot.name for bot in run.settings.bots]
     presenter, here = run.game.presenter(report.rules), Path(__file__).parent
     script = asset("cards.js") + (here / "viewer.js").read_text(encoding="utf-8")
@@ -39,7 +36,7 @@ def page(run: RunReader, report: Report) -> str:
         charts=charts(report, run.game, course, [names.index(bot.name) for bot in report.bots]),
         tables=tables[len(standings) :],
         faults=[part for part in parts if isinstance(part, Evidence)],
-        replays=blocks,
+        replays=replays(run, course),
         legend=presenter.legend,
         drawings=presenter.drawings(),
         labels=card_labels(presenter, run.game.pack.names),

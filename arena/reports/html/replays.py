@@ -11,7 +11,7 @@ import msgspec
 
 from arena.records import Record
 from arena.replay.frames import MOST_DEALS, frames
-from arena.reports.html.course import Course
+from arena.reports.course import Course
 from arena.store.reader import RunReader
 from arena.text import printable, shorten
 

@@ -1,0 +1,19 @@
+"""The public Python API for bots that learn. docs/training.md describes it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from arena.envs.choice import Observation, decide
+
+__all__ = ["Observation", "decide", "env"]
+
+
+def env(game: str, rules: Mapping[str, object] | None = None, render_mode: str | None = None) -> Any:
+    """A PettingZoo AEC environment in which an episode is one match."""
+    try:
+        from pettingzoo.utils import OrderEnforcingWrapper
+    except ImportError as error:
+        raise ImportError("The environments need PettingZoo: install arena with its extra, `arena[train]`.") from error
+    from arena.envs.table import MatchEnv
+
+    return OrderEnforcingWrapper(MatchEnv(game, rules or {}, render_mode))

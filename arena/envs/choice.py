@@ -1,0 +1,59 @@
+"""A move as a few actions from a fixed list. Environments and trained bots share this, so they cannot disagree."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.games.encoding import Encoding
+from arena.games.registry import find_game
+from arena.sdk import Ask
+
+
+class Observation(TypedDict):
+    observation: NDArray[np.float32]
+    action_mask: NDArray[np.int8]
+
+
+class Choice:
+    """Narrows the legal moves down to one. An action is asked for only where there are several."""
+
+    def __init__(self, encoding: Encoding[Any], legal: Sequence[str]) -> None:
+        self._encoding = encoding
+        self._moves = {move: encoding.parts(move) for move in legal}
+        self._picked: set[int] = set()
+        self._go_on()
+
+    @property
+    def move(self) -> str | None:
+        """None while several are left."""
+        return next(iter(self._moves)) if len(self._moves) == 1 else None
+
+    def pick(self, action: int) -> None:
+        if action not in self._allowed:
+            raise ValueError(f"action {action} is masked; the allowed ones are {sorted(self._allowed)}")
+        self._picked.add(action)
+        self._moves = {move: parts for move, parts in self._moves.items() if any(action in part for part in parts)}
+        self._go_on()
+
+    def observation(self, view: Any, seat: int) -> Observation:
+        picked, mask = np.zeros((2, len(self._encoding.actions)), dtype=np.int8)
+        picked[list(self._picked)] = mask[list(self._allowed)] = 1
+        features = np.array(self._encoding.features(view, seat), dtype=np.float32)
+        return {"observation": np.concatenate([features, picked]), "action_mask": mask}
+
+    def _go_on(self) -> None:
+        self._allowed: set[int] = set()
+        for parts in self._moves.values() if len(self._moves) > 1 else ():
+            self._allowed |= next(part - self._picked for part in parts if part - self._picked)
+        if len(self._allowed) == 1:
+            self.pick(*self._allowed)
+
+
+def decide(ask: Ask[Any], policy: Callable[[Observation], int]) -> str:
+    """The move that a policy trained in the environment makes for a request of `arena.sdk`."""
+    choice = Choice(find_game(ask.game).encoding(ask.rules), ask.legal)
+    while choice.move is None:
+        choice.pick(int(policy(choice.observation(ask.view, ask.seat))))
+    return choice.move

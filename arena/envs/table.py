@@ -1,0 +1,111 @@
+"""One match as a PettingZoo environment."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from arena.envs.choice import Choice, Observation
+from arena.games.api import NOBODY
+from arena.games.registry import find_game
+from arena.replay.ink import Ink
+
+VERSION = 0
+
+
+class MatchEnv(AECEnv):  # type: ignore[misc]
+    def __init__(self, game: str, rules: Mapping[str, object], render_mode: str | None) -> None:
+        super().__init__()
+        self._game = find_game(game)
+        self._rules = self._game.rules(rules)
+        self._sides, self._encoding = self._game.sides(self._rules), self._game.encoding(self._rules)
+        self._chance = Random()
+        self.metadata = {
+            "name": f"{self._game.name}_v{VERSION}",
+            "render_modes": ["ansi", "human"],
+            "is_parallelizable": False,
+        }
+        if render_mode not in (None, "ansi", "human"):
+            raise ValueError(f"render_mode must be 'ansi' or 'human', not {render_mode!r}")
+        self.render_mode = render_mode
+        self.action_names = list(self._encoding.actions)
+        self.possible_agents = [f"player_{seat}" for seat in range(len(self._sides))]
+        self._idle = Choice(self._encoding, ())
+        self.reset()
+        size, actions = len(self.observe(self.agent_selection)["observation"]), len(self.action_names)
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(-1, 1, (size,), np.float32), action_mask=spaces.Box(0, 1, (actions,), np.int8)
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._chance = Random(int(seed))
+        self._state = self._game.start(self._rules)
+        self.agents = self.possible_agents.copy()
+        self.agent_selection = self.agents[0]
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._leads = [0.0] * len(self.agents)
+        self._go_on()
+
+    def step(self, action: int | None) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        self._choice.pick(-1 if action is None else int(action))
+        self._cumulative_rewards[agent] = 0.0
+        if self._choice.move is None:
+            self._clear_rewards()
+            return
+        self._state.play(self._state.legal.index(self._choice.move))
+        self._go_on()
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> Observation:
+        seat = self.possible_agents.index(agent)
+        return (self._choice if seat == self._state.turn else self._idle).observation(self._state.view(seat), seat)
+
+    def render(self) -> str | None:
+        presenter, state = self._game.presenter(self._rules), self._state
+        scene = presenter.scene({seat: state.view(seat) for seat in range(state.seats)})
+        text = "\n".join(Ink(presenter, self.possible_agents, colour=False).scene(scene))
+        if self.render_mode == "human":
+            print(text)
+        return text if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """It holds nothing."""
+
+    def _go_on(self) -> None:
+        """To the next decision. As in a tournament, forced moves are made without asking."""
+        state = self._state
+        while not state.over and len(state.legal) < 2:
+            if state.turn == NOBODY:
+                state.deal(self._game.pack.shuffled(self._chance.randbytes(32)))
+            else:
+                state.play(0)
+        scores = state.scores()
+        leads = [scores[side] - sum(scores) / len(scores) for side in self._sides]
+        self.rewards = {agent: now - before for agent, now, before in zip(self.agents, leads, self._leads, strict=True)}
+        self._leads = leads
+        self._accumulate_rewards()
+        self.terminations = dict.fromkeys(self.agents, state.over)
+        self.infos = {agent: {"score": scores[side]} for agent, side in zip(self.agents, self._sides, strict=True)}
+        if not state.over:
+            self._choice = Choice(self._encoding, state.legal)
+            self.agent_selection = self.agents[state.turn]

@@ -1,0 +1,31 @@
+"""Skopa as numbers. docs/training.md lists the places."""
+
+from arena.games.encoding import Encoding, one_of, planes, scaled
+from arena.games.skopa.cards import PACK
+from arena.games.skopa.kernel import next_capture
+from arena.games.skopa.view import View
+
+
+class SkopaEncoding(Encoding[View]):
+    actions = (*PACK.names, *(f"take {card}" for card in PACK.names))
+
+    def parts(self, move: str) -> list[set[int]]:
+        card, *taken = move.replace(":", "+").split("+")
+        return [{PACK.numbers[card]}, {len(PACK.names) + PACK.numbers[name] for name in taken}]
+
+    def features(self, view: View, seat: int) -> list[float]:
+        players, table = self.rules["players"], PACK.mask(view.table)
+        sides = [(seat + step) % len(view.piles) for step in range(len(view.piles))]
+        takers = [card for card in view.hand if next_capture(table, PACK.numbers[card], 0)]
+        played = [
+            [move.partition(":")[0] for player, move in view.history if player == (seat + step) % players]
+            for step in range(1, players)
+        ]
+        return [
+            *planes(PACK, [view.hand, takers, view.table, *(view.piles[side] for side in sides), *played]),
+            *(scaled(view.sweeps[side], 10) for side in sides),
+            *(scaled(view.score[side], self.rules["target"]) for side in sides),
+            *(float(view.last_capture == side) for side in sides),
+            *one_of((view.dealer - seat) % players, players),
+            view.stock / len(PACK.names),
+        ]

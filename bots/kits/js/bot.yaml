@@ -1,0 +1,1 @@
+run: bot.mjs

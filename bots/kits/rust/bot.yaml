@@ -1,0 +1,2 @@
+build: cargo build --release --quiet --target-dir target
+run: target/release/bot

@@ -1,0 +1,61 @@
+"""Train a small Skopa policy by self-play in the PettingZoo environment, and save it as an ordinary bot.
+
+Usage: python training/train_policy.py FOLDER [DEALS]
+"""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from policy_bot import FEATURES, features, rate
+
+from arena.envs import env
+
+BATCH, RATE = 20, 0.05
+
+game, chance = env("skopa", {"max_deals": 1}), np.random.default_rng(0)
+weights = np.zeros((FEATURES, 80))
+
+
+def play_deal(seed: int) -> Any:
+    """The gradient of the log-chance of each side's actions, times the side's reward."""
+    game.reset(seed)
+    slopes = {agent: np.zeros_like(weights) for agent in game.agents}
+    for agent in game.agent_iter():
+        seen, reward, over, _, _ = game.last()
+        if over:
+            slopes[agent] *= reward
+            game.step(None)
+            continue
+        ratings = rate(seen, weights)
+        action = int((ratings + chance.gumbel(size=80)).argmax())  # Chosen in proportion to e^rating.
+        shares = np.exp(ratings - ratings.max())
+        slopes[agent] += features(seen) * ((np.arange(80) == action) - shares / shares.sum())
+        game.step(action)
+    return sum(slopes.values())
+
+
+def train(deals: int) -> None:
+    """REINFORCE, with each step scaled by the running size of its gradient."""
+    sizes = np.ones_like(weights)
+    for first in range(0, deals, BATCH):
+        gradient = np.sum([play_deal(seed) for seed in range(first, first + BATCH)], axis=0)
+        # Part of each step is shared by all cards: what holds for one mostly holds for the others.
+        gradient = gradient + gradient.mean(1, keepdims=True) * 10
+        sizes += 0.05 * (gradient**2 - sizes)
+        weights[:] += RATE * gradient / np.sqrt(sizes + 1e-8)
+        print(f"\r{first + BATCH:,} of {deals:,} deals", end="", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    folder = Path(sys.argv[1])
+    folder.mkdir()
+    train(int(sys.argv[2]) if len(sys.argv) > 2 else 20_000)
+    np.save(folder / "weights.npy", weights)
+    shutil.copy(Path(__file__).with_name("policy_bot.py"), folder / "bot.py")
+    (folder / "bot.yaml").write_text("run: bot.py\ngames: [skopa]\n")
+    print(f"\nNow try: arena compare {folder} random --game skopa")
