@@ -10,7 +10,7 @@ from arena.executors.tasks import Consult, Consulted
 from arena.match import files
 from arena.match.pool import MAX_PROCESSES
 from arena.match.process import Answers
-from arena.playing.crew import outcomes, try_bots, workers_for
+from arena.playing.crew import Crew, outcomes, try_bots, workers_for
 from arena.playing.tournament import Tournament
 from arena.playing.watcher import Watcher
 from arena.settings import Bot, Settings
@@ -26,13 +26,14 @@ if TYPE_CHECKING:
     from arena.schedule.plan import Plan
 
 
-def run(settings: Settings, out: Path | None, watcher: Watcher) -> Path | None:
+def run(settings: Settings, out: Path | None, watcher: Watcher, cluster: str | None = None) -> Path | None:
     """Returns the run's folder, or None if it was interrupted before any match began."""
     if out:
         folders.require_free(out)
-    with workers_for(settings, settings.workers, out, watcher) as (executor, log):
+    playing = range(len(settings.bots))
+    with workers_for(settings, Crew(cluster=cluster), out, watcher, playing) as (executor, log):
         plan = _plan(settings, watcher)
-        logs = try_bots(executor, range(len(settings.bots)), watcher)
+        logs = try_bots(executor, playing, watcher)
         if watcher.interrupted:
             return None
         with explained(folders.RESULTS, writing=True):
@@ -44,7 +45,7 @@ def run(settings: Settings, out: Path | None, watcher: Watcher) -> Path | None:
     return folder
 
 
-def resume(folder: Path, workers: int | None, watcher: Watcher) -> None:
+def resume(folder: Path, crew: Crew, watcher: Watcher) -> None:
     with RunWriter(folder) as store:
         settings = store.settings
         if settings.league:
@@ -55,7 +56,7 @@ def resume(folder: Path, workers: int | None, watcher: Watcher) -> None:
         playing = sorted(set(range(len(settings.bots))) - store.disqualified())
         for bot in playing:
             require_unchanged(settings.bots[bot], store.started)
-        with workers_for(settings, workers or settings.workers, folder, watcher) as (executor, log):
+        with workers_for(settings, crew, folder, watcher, playing) as (executor, log):
             log.open(folder / RUN_LOG)
             plan = _plan(settings, watcher, store)
             Tournament(_course(store, plan), executor, watcher).play(try_bots(executor, playing, watcher))
@@ -67,7 +68,7 @@ def retry(settings: Settings, folder: Path, fault: FaultRow, watcher: Watcher) -
     bots = list(settings.bots)
     bots[fault.bot] = replace(bots[fault.bot], fingerprint=files.fingerprint(bots[fault.bot]))
     tasks = iter([Consult(fault.bot, [fault.request])])
-    with workers_for(replace(settings, bots=tuple(bots)), 1, folder, watcher) as (executor, _):
+    with workers_for(replace(settings, bots=tuple(bots)), Crew(1), folder, watcher, [fault.bot]) as (executor, _):
         for outcome in outcomes(executor, lambda: next(tasks, None), watcher):
             assert isinstance(outcome.result, Consulted)
             log = b"".join(part.logs.get(fault.bot, b"") for part in (outcome, *executor.finish()))

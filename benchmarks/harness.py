@@ -18,11 +18,11 @@ class Timed(NamedTuple):
     """Of the largest process among the command and its descendants."""
 
 
-def timed(folder: Path, *words: object) -> Timed:
+def timed(folder: Path, *words: object, keep_output: bool = True) -> Timed:
     started = time.perf_counter()
-    with subprocess.Popen([*ARENA, *map(str, words)], cwd=folder, stdout=subprocess.PIPE, text=True) as command:
-        assert command.stdout
-        output = command.stdout.read()
+    stdout = subprocess.PIPE if keep_output else subprocess.DEVNULL
+    with subprocess.Popen([*ARENA, *map(str, words)], cwd=folder, stdout=stdout, text=True) as command:
+        output = command.stdout.read() if command.stdout else ""
         _, status, usage = os.wait4(command.pid, 0)
     if status:
         sys.exit(f"arena {words[0]} failed")

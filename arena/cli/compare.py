@@ -28,8 +28,9 @@ from arena.cli import console
 @console.seed_option
 @console.out_option
 @console.workers_option
+@console.cluster_option
 @console.format_option
-def compare(first: str, second: str, out: Path | None, form: str, **given: Any) -> int:
+def compare(first: str, second: str, out: Path | None, form: str, cluster: str | None, **given: Any) -> int:
     """Play until bot A is shown to be better than bot B, or not.
 
     Each is a bundled bot, a file or a folder. `arena resume` goes on with an interrupted comparison.
@@ -60,5 +61,5 @@ def compare(first: str, second: str, out: Path | None, form: str, **given: Any) 
         one, other = replace(one, name=first[-100:]), replace(other, name=second[-100:])
     settings = replace(settings, name=f"{one.name} vs {other.name}", bots=(one, other))
     with TerminalWatcher() as watcher:
-        folder = runner.run(settings, out, watcher)
+        folder = runner.run(settings, out, watcher, cluster)
     return watcher.conclude(folder, form)

@@ -49,6 +49,12 @@ def complete_bot(context: click.Context, parameter: click.Parameter, typed: str)
     return [name for name in bundled_bots() if name.startswith(typed)] + paths
 
 
+def _address(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    if given is not None and not given.strip():
+        raise click.BadParameter("it is empty")
+    return given and given.strip()
+
+
 def _folder(context: click.Context, option: click.Parameter, given: str | None) -> Path | None:
     if given == "":
         raise click.BadParameter("it is empty")
@@ -62,6 +68,9 @@ source_argument = click.argument(
 workers_option = click.option("--workers", type=Count(), help="Worker processes, or auto for one a core.")
 seed_option = click.option("--seed", type=Count(), help="The same seed gives the same cards.")
 out_option = click.option("--out", metavar="DIR", callback=_folder, help="Default: a new folder under results/.")
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", callback=_address, help="Play on the Dask cluster with this scheduler."
+)
 rule_option = click.option(
     "--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option of the game, such as players=3. Repeatable."
 )

@@ -73,8 +73,9 @@ def init(folder: Path, anchors: list[str], max_mb: int, precision: int | None, *
 @folder_argument
 @click.option("--matches", type=console.Count(), default=1000, help="Default: 1,000.")
 @console.workers_option
+@console.cluster_option
 @console.format_option
-def run(folder: Path, matches: int, workers: int | None, form: str) -> int:
+def run(folder: Path, matches: int, workers: int | None, cluster: str | None, form: str) -> int:
     """Play more matches, where the order is least certain.
 
     \b
@@ -83,9 +84,10 @@ def run(folder: Path, matches: int, workers: int | None, form: str) -> int:
     """
     from arena.cli.watching import TerminalWatcher
     from arena.league import play
+    from arena.playing.crew import Crew
 
     with TerminalWatcher() as watcher:
-        play.run(folder, matches, workers, watcher)
+        play.run(folder, matches, Crew(workers, cluster), watcher)
     console.print_report(folder, form)
     return console.INTERRUPTED if watcher.interrupted else 0
 

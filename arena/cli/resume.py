@@ -8,8 +8,9 @@ from arena.cli import console
 @click.command()
 @console.run_argument
 @console.workers_option
+@console.cluster_option
 @console.format_option
-def resume(folder: Path | None, workers: int | None, form: str) -> int:
+def resume(folder: Path | None, workers: int | None, cluster: str | None, form: str) -> int:
     """Finish an interrupted run. RUN defaults to the latest.
 
     \b
@@ -18,9 +19,10 @@ def resume(folder: Path | None, workers: int | None, form: str) -> int:
     """
     from arena import runner
     from arena.cli.watching import TerminalWatcher
+    from arena.playing.crew import Crew
     from arena.store.folders import find_run
 
     folder = find_run(folder)
     with TerminalWatcher() as watcher:
-        runner.resume(folder, workers, watcher)
+        runner.resume(folder, Crew(workers, cluster), watcher)
     return watcher.conclude(folder, form)

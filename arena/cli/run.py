@@ -9,10 +9,11 @@ from arena.cli import console
 @click.argument("config", type=click.Path(path_type=Path))
 @console.out_option
 @console.workers_option
+@console.cluster_option
 @console.seed_option
 @click.option("--matches", type=console.Count(), help="Matches in all, rounded up to whole blocks.")
 @console.format_option
-def run(config: Path, out: Path | None, form: str, **overrides: int | None) -> int:
+def run(config: Path, out: Path | None, form: str, cluster: str | None, **overrides: int | None) -> int:
     """Play a config's matches, store them and print the tables.
 
     \b
@@ -28,5 +29,5 @@ def run(config: Path, out: Path | None, form: str, **overrides: int | None) -> i
     settings = load_config(config, console.warn)
     settings = replace(settings, **{key: value for key, value in overrides.items() if value is not None})
     with TerminalWatcher() as watcher:
-        folder = runner.run(settings, out, watcher)
+        folder = runner.run(settings, out, watcher, cluster)
     return watcher.conclude(folder, form)

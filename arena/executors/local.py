@@ -3,80 +3,34 @@
 import logging
 import os
 import resource
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from multiprocessing import Pipe
 from multiprocessing.connection import wait
-from pathlib import Path
 from time import monotonic
 
-import arena
 from arena.errors import ArenaError
+from arena.executors.api import MOST_DEATHS
 from arena.executors.cores import cores_for
 from arena.executors.logs import RunLog
+from arena.executors.process import WorkerProcess
 from arena.executors.tasks import Outcome, Task
 from arena.match import orphans, usage
 from arena.match.process import describe_exit
 from arena.settings import Settings
 
-MOST_DEATHS = 8
-"""Of workers in a row on one task."""
 _CLOSE_SECONDS = 3.0
 _KILL_SECONDS = 0.7
-
-# The same copy of the package as the runner's, whatever is in the current folder.
-_START = "import sys; sys.path.append(sys.argv.pop(1)); from arena.executors.worker import main; main()"
 
 _log = logging.getLogger(__name__)
 
 
-class _Worker:
-    def __init__(self, log: RunLog, core: int | None) -> None:
-        self.core = core
-        self.tasks, their_tasks = Pipe()
-        records, their_records = Pipe(duplex=False)
-        their_lifeline, self._lifeline = Pipe(duplex=False)
-        with their_tasks, their_records, their_lifeline:
-            descriptors = [end.fileno() for end in (their_tasks, their_records, their_lifeline)]
-            # In a session of its own, so that it outlives a signal to the runner's group and can clean up.
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(Path(arena.__file__).parents[1]), *map(str, descriptors)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=descriptors,
-                start_new_session=True,
-            )
-        log.follow(records)
-        self.task: Task | None = None
-        self.deaths = 0
-
-    def send(self, message: object) -> None:
-        with suppress(OSError):  # Its death shows when its pipe is read.
-            self.tasks.send(message)
-
-    def let_go(self) -> None:
-        """Makes it kill its bots and exit."""
-        self._lifeline.close()
-        self.tasks.close()
-
-    def reap(self, deadline: float) -> int:
-        with suppress(subprocess.TimeoutExpired):
-            return self.process.wait(max(deadline - monotonic(), 0))
-        self.process.kill()
-        return self.process.wait()
-
-
 class LocalExecutor:
-    """Each worker has one task at a time. The task of a worker that dies goes to a new one."""
-
     def __init__(self, settings: Settings, workers: int, secrets: Sequence[str], log: RunLog) -> None:
         self.size = workers
         self._briefing = settings, secrets
         self._log = log
         self._not_ours = set(usage.children(os.getpid()))
-        self._workers: list[_Worker] = []
+        self._workers: list[WorkerProcess] = []
         orphans.adopt_orphans()  # The bots of a worker that is killed come to this process.
         _allow_open_files(4 * workers + 512)
 
@@ -89,7 +43,6 @@ class LocalExecutor:
             self._workers.append(self._new_worker(core))
 
     def feed(self, next_task: Callable[[], Task | None]) -> None:
-        """Give a task to each idle worker, while there are any."""
         for worker in self._workers:
             if worker.task is None:
                 worker.task = next_task()
@@ -98,7 +51,6 @@ class LocalExecutor:
                 worker.send(worker.task)
 
     def collect(self, seconds: float) -> list[Outcome]:
-        """The outcomes that are ready within that time. Raises the error that a task raised."""
         ready = wait([worker.tasks for worker in self._workers], seconds)
         outcomes = []
         for place, worker in enumerate(self._workers):
@@ -116,7 +68,6 @@ class LocalExecutor:
         return outcomes
 
     def finish(self) -> list[Outcome]:
-        """Let idle workers end their bots' input, and gather the last of the logs."""
         for worker in self._workers:
             worker.send(None)
         deadline = monotonic() + _CLOSE_SECONDS
@@ -135,16 +86,16 @@ class LocalExecutor:
             self._workers.pop().reap(deadline)
         self._kill_strays()
 
-    def _new_worker(self, core: int | None) -> _Worker:
+    def _new_worker(self, core: int | None) -> WorkerProcess:
         try:
-            worker = _Worker(self._log, core)
+            worker = WorkerProcess(self._log.follow, core)
         except OSError as error:
             raise ArenaError(f"cannot start a worker: {error.strerror}. Use fewer workers.") from None
         _log.info("started worker %d", worker.process.pid)
         worker.send((*self._briefing, core))
         return worker
 
-    def _replace(self, dead: _Worker) -> _Worker:
+    def _replace(self, dead: WorkerProcess) -> WorkerProcess:
         dead.let_go()
         ending = describe_exit(dead.reap(monotonic() + _KILL_SECONDS))
         self._kill_strays()

@@ -39,6 +39,18 @@ def _watch(lifeline: int) -> None:
     signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
 
 
+def _guard(descriptors: list[int]) -> None:
+    """Returns in a child. This process stays above it, to end whatever it leaves behind."""
+    if not (child := os.fork()):
+        orphans.adopt_orphans()
+        return
+    for descriptor in descriptors:
+        os.close(descriptor)
+    signal.signal(signal.SIGTERM, _leave)
+    os.waitpid(child, 0)
+    _leave()
+
+
 def _serve(tasks: Connection) -> None:
     workshop = Workshop(*tasks.recv())
     # Matches in flight are many small objects that live for one batch; looking for cycles in them is wasted.
@@ -54,8 +66,10 @@ def _serve(tasks: Connection) -> None:
 
 
 def main() -> None:
-    tasks, log, lifeline = map(int, sys.argv[1:])
+    tasks, log, lifeline = map(int, sys.argv[1:4])
     orphans.adopt_orphans()
+    if "guarded" in sys.argv[4:]:
+        _guard([tasks, log, lifeline])
     signal.signal(signal.SIGTERM, _leave)
     signal.signal(signal.SIGINT, _leave)
     threading.Thread(target=_watch, args=[lifeline], daemon=True).start()

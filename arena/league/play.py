@@ -16,7 +16,7 @@ from arena.league import ladder
 from arena.league.courses import LeagueCourse, Placement
 from arena.league.unpack import unpacked
 from arena.match import files
-from arena.playing.crew import try_bots, workers_for
+from arena.playing.crew import Crew, try_bots, workers_for
 from arena.playing.tournament import Tournament
 from arena.playing.watcher import Watcher
 from arena.schedule.seatings import Layout
@@ -61,14 +61,14 @@ def submit(
             return _place(store, bot, scratch, workers, watcher)
 
 
-def run(folder: Path, matches: int, workers: int | None, watcher: Watcher) -> None:
+def run(folder: Path, matches: int, crew: Crew, watcher: Watcher) -> None:
     while matches > 0 and not watcher.interrupted:
         with ladder.writing(folder, watcher) as store:
             settings = ladder.with_present_anchors(store.settings)
             if settings != store.settings:
                 store.add([], {}, (), settings)
             course = LeagueCourse(store, settings, matches)
-            _play(course, workers, watcher)
+            _play(course, crew, watcher)
         matches = matches - course.done if course.made_way else 0
 
 
@@ -85,19 +85,19 @@ def _known_as(settings: Settings, bot: Bot) -> str | None:
     return next((other.name for other in settings.bots if other.fingerprint == bot.fingerprint), None)
 
 
-def _play(course: LeagueCourse, workers: int | None, watcher: Watcher) -> None:
+def _play(course: LeagueCourse, crew: Crew, watcher: Watcher) -> None:
     settings, folder = course.settings, course.store.folder
     active, size = ladder.active(settings, course.disqualified), Layout.of(settings).table_size
     if len(active) < size:
         raise InputError(f"a table takes {size} bots, and {folder} has {len(active)} in play. Submit another.")
-    with workers_for(settings, workers, folder, watcher) as (executor, log):
+    with workers_for(settings, crew, folder, watcher, active) as (executor, log):
         log.open(course.log_folder / RUN_LOG)
         Tournament(course, executor, watcher).play(try_bots(executor, active, watcher))
 
 
 def _place(store: RunWriter, bot: Bot, scratch: Path, workers: int | None, watcher: Watcher) -> Submitted:
     course = Placement(store, ladder.joined(ladder.with_present_anchors(store.settings), bot), scratch)
-    _play(course, workers, watcher)
+    _play(course, Crew(workers), watcher)
     if watcher.interrupted:
         raise KeyboardInterrupt
     if course.newcomer in course.disqualified:

@@ -31,7 +31,7 @@ def snapshot(bot: Bot, flavour: str, finish: Callable[[list[Path]], None]) -> li
         origin = hashlib.sha256(
             ascii((bot.fingerprint if bot.by_content else bot.home, bot.files, flavour)).encode()
         ).hexdigest()[:16]
-        versions = _cache() / origin
+        versions = cache_folder("bots") / origin
         versions.mkdir(exist_ok=True)
         folder = versions / bot.fingerprint[:32]
         copies = [folder / str(place) for place in range(len(bot.files))]
@@ -49,8 +49,8 @@ def snapshot(bot: Bot, flavour: str, finish: Callable[[list[Path]], None]) -> li
     return copies
 
 
-def _cache() -> Path:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "arena", "bots")
+def cache_folder(name: str) -> Path:
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "arena", name)
     with suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
@@ -59,7 +59,8 @@ def _cache() -> Path:
     folder.mkdir(mode=0o700, exist_ok=True)
     if folder.lstat().st_uid != os.getuid():
         raise PermissionError(f"{folder} belongs to another user; set XDG_CACHE_HOME")
-    return folder
+    (folder / name).mkdir(exist_ok=True)
+    return folder / name
 
 
 def _copy(bot: Bot, folder: Path, copies: list[Path]) -> None:

@@ -3,6 +3,7 @@
 import logging
 from typing import TYPE_CHECKING
 
+from arena.executors.api import Executor
 from arena.executors.cores import usable_cores
 from arena.executors.local import LocalExecutor
 from arena.executors.tasks import Batch, Outcome, Played
@@ -22,14 +23,14 @@ _log = logging.getLogger(__name__)
 
 
 class Tournament:
-    def __init__(self, course: "Course", executor: LocalExecutor, watcher: Watcher) -> None:
+    def __init__(self, course: "Course", executor: Executor, watcher: Watcher) -> None:
         self._course, self._executor, self._watcher = course, executor, watcher
         self._pace = Pace()
         self._in_play = 0
         self._block_matches = Layout.of(course.settings).block_matches
         self._total = course.done + course.left * self._block_matches
         self._seconds = self._core_wait = 0.0
-        self._may_warn_of_load = executor.size <= usable_cores()
+        self._may_warn_of_load = executor.size <= usable_cores() or not isinstance(executor, LocalExecutor)
 
     def play(self, trials: list[Outcome]) -> None:
         course = self._course

@@ -14,7 +14,7 @@ import numpy as np
 from arena.errors import InputError
 from arena.games.api import Game, Rules
 from arena.matches import Matches
-from arena.playing.crew import workers_for
+from arena.playing.crew import Crew, workers_for
 from arena.playing.watcher import Watcher
 from arena.review.judging import Bench, Judgement
 from arena.review.sample import Decision, Sample, draw_sample
@@ -87,7 +87,7 @@ def review(
     decisions = [decision for stratum in sample.strata for decision in stratum.chosen]
     limits = Limits(time_ms=JUDGE_TIME_MS)
     settings = Settings("review", game.name, sample.rules, (judge, judge), seed, matches=len(decisions), limits=limits)
-    with workers_for(settings, workers, None, watcher) as (executor, _):
+    with workers_for(settings, Crew(workers), None, watcher, [0]) as (executor, _):
         bench = Bench(game, settings, executor, watcher, len(decisions) + SECOND_LOOKS * min(SHORTLIST, len(decisions)))
         judgements = bench.judge(decisions)
         # The largest of many noisy losses are too large, so those shown are measured afresh.

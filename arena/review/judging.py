@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena import protocol
 from arena.errors import ArenaError
-from arena.executors.local import LocalExecutor
+from arena.executors.api import Executor
 from arena.executors.tasks import Consult, Consulted
 from arena.games.api import Game
 from arena.playing.crew import outcomes
@@ -28,7 +28,7 @@ class Judgement(NamedTuple):
 class Bench:
     """The judge is the first bot of the settings. `total` is how many judgements will be asked for in all."""
 
-    def __init__(self, game: Game, settings: Settings, executor: LocalExecutor, watcher: Watcher, total: int) -> None:
+    def __init__(self, game: Game, settings: Settings, executor: Executor, watcher: Watcher, total: int) -> None:
         self._game, self._settings, self._executor, self._watcher = game, settings, executor, watcher
         self._chance, self._done, self._total = Random(settings.seed), 0, total
         watcher.begin(None, executor.size)

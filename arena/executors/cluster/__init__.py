@@ -1,0 +1,1 @@
+"""Playing on a Dask cluster. docs/cluster.md describes it."""
