@@ -35,6 +35,7 @@ setup(
     package_data={
         "": ["*.yaml", "*.json", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
         "arena": ["schemas/*.json"],
+        "arena.web": ["static/*"],
         "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
     },
     include_package_data=False,

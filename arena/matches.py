@@ -29,6 +29,10 @@ class Matches(ABC):
     @abstractmethod
     def record(self, number: int) -> Record: ...
 
+    def full_name(self, name: str) -> str:
+        """A bot's name, from the way in which it was typed."""
+        return name
+
     @abstractmethod
     def played_by(self, name: str, chance: Random) -> Iterator[Record]:
         """In random order."""
@@ -71,6 +75,12 @@ class _InRun(Matches):
             if record.match == number:
                 return record
         raise self._no_match(number, self._run.stored_match_numbers())
+
+    def full_name(self, name: str) -> str:
+        """Its file or folder will do, and in a league a name without its version means the latest."""
+        names = [bot.name for bot in self._run.settings.bots]
+        versions = [other for other in names if other.rpartition("@")[0] == name][-1:]
+        return next((each for each in (name, Path(name).name, Path(name).stem, *versions) if each in names), name)
 
     def played_by(self, name: str, chance: Random) -> Iterator[Record]:
         from arena.results import pages

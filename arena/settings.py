@@ -24,6 +24,8 @@ class Bot(msgspec.Struct, frozen=True):
     fingerprint: str = ""
     games: tuple[str, ...] = ()
     """Those that its bot.yaml lists."""
+    takes: tuple[str, ...] | None = None
+    """The options that its bot.yaml lists, if it does."""
     by_content: bool = False
     """It is a copy that never changes, so its build is kept by its fingerprint, wherever it lies."""
 

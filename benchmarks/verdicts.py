@@ -53,7 +53,7 @@ def main() -> None:
             chances, errors, blocks = tilted(results, luck, mean), 0, 0
             for _ in range(TESTS):
                 test = Comparison(settings).test
-                while test.verdict == "inconclusive":
+                while not test.over:
                     picks = chance.choice(len(results), STEP, p=chances)
                     test.feed(results[picks], luck[picks])
                 errors, blocks = errors + (test.verdict == wrong), blocks + test.blocks

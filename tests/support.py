@@ -47,6 +47,14 @@ def moody(mood=None, name="moody", **options):
     return {"name": name, "use": "moody.py", "options": {"mood": mood, **options}}
 
 
+def serve(arena, *words):
+    """A web table on a free port, and its address."""
+    server = arena.start("serve", "--port", 0, "--pace-ms", 0, *words)
+    opening = server.stdout.readline()
+    assert opening, server.stderr.read()
+    return server, opening.split()[-1]
+
+
 def by_name(report):
     return {bot["name"]: bot for bot in report["bots"]}
 

@@ -60,7 +60,9 @@ def test_a_sound_bot_passes_every_form_of_the_games_that_it_plays(arena):
         ({"send": f"if ask['type'] in ('hello', 'act'): {SEND}"}, "a type that you do not know"),
         ({"act": "reply['move'] = 0"}, "strings in `legal`"),
         ({"act": "reply['id'] = str(ask['id'])"}, "Copy `id`"),
-        ({"act": "time.sleep(0.4)"}, "Slow moves"),
+        ({"act": "print(ask, flush=True); time.sleep(0.4)"}, "Slow moves"),
+        ({"act": "print(ask, flush=True); 1 / 0"}, "Its stderr should say why"),
+        ({"act": "del reply['move']"}, "needs the key"),
         (
             {
                 "act": "assert not last or last['match'] == ask['match'] or ask['match'] not in last['seen']; "

@@ -11,6 +11,9 @@ from support import moody, wait_until
 
 from arena.stats.sequential import SequentialTest
 
+FLAKY = """from arena.sdk import serve
+serve(lambda ask: ask.legal[0] if ask.seed % 200 else "x")"""
+
 
 def compared(arena, *words):
     return json.loads(arena("compare", *words, "--seed", 3, "--format", "json").stdout)
@@ -129,3 +132,20 @@ def test_faults_count_only_in_the_blocks_kept_and_a_broken_bot_ends_it(arena):
 )
 def test_bad_arguments_are_named(arena, words, cause):
     assert cause in arena("compare", *words.split(), status=2).stderr
+
+
+def test_disqualification_is_judged_in_schedule_order(arena):
+    arena.write("flaky.py", FLAKY)
+    words = "flaky.py", "random", "--game", "skopa", "--rule", "max_deals=2", "--bounds", -10, 0
+    reports = [compared(arena, *words, "--workers", workers) for workers in (1, 3)]
+    assert (
+        reports[0]["summary"] == reports[1]["summary"] and reports[0]["stored_matches"] == reports[1]["stored_matches"]
+    )
+    assert reports[0]["bots"][0]["faults"] + reports[0]["bots"][1]["faults"] >= 10
+
+
+def test_identical_bots_end_even_midway_between_the_bounds_and_a_misspelt_option_is_noticed(arena):
+    words = "--rule", "max_deals=1", "--bounds", -20, 20, "--option-a", "efort=1"
+    done = arena("compare", "greedy", "greedy", "--game", "skopa", *words)
+    assert "between the bounds" in done.stdout and arena.report()["matches"] < 400
+    assert "has no option 'efort'" in done.stderr

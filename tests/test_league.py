@@ -16,6 +16,7 @@ from arena.stats.matchmaking import Survey, best_table
 
 FIRST = (ROOT / "tests" / "bots" / "first.py").read_text()
 LAST = FIRST.replace("[0]", "[-1]")
+VENV = {"folder/.venv/pyvenv.cfg": "", "folder/.venv/bin/python": ("/usr/bin/python3",)}
 QUICK = "--anchor", "greedy", "--anchor", "random", "--rule", "max_deals=1"
 
 
@@ -54,8 +55,8 @@ def test_versions_stay_comparable_and_the_same_content_changes_nothing(league):
     league.write("mine.py", FIRST)
     assert "mine@1 is number" in submit(league, "mine.py").stdout
     before = contents(league)
-    league.write("packed.zip", zipped({"folder\\mine.py": FIRST, "__MACOSX/._mine.py": "x"}))
-    for same in ("mine.py", "packed.zip", "greedy"):
+    league.write("packed.zip", zipped({"folder\\mine.py": FIRST, "__MACOSX/._mine.py": "x", **VENV}))
+    for same in ("first.py", "packed.zip", "greedy"):
         assert "Nothing has changed" in submit(league, same).stderr and contents(league) == before
     league.write("mine.py", LAST)
     report = json.loads(submit(league, "mine.py", "--format", "json").stdout)

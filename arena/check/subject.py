@@ -23,7 +23,7 @@ PATIENCE_MS = 3000
 class Faulted(Exception):
     def __init__(self, request: protocol.Message, failure: Failure, cure: str = "") -> None:
         self.request, self.failure = protocol.encode(request).decode(), failure
-        self.cure = cure or cures.cure_for(failure, isinstance(request, protocol.Hello))
+        self.cure = cure or cures.cure_for(failure, self.request)
 
 
 class Subject:
@@ -66,7 +66,7 @@ class Subject:
         if failure := answers.failure:
             self.close()
             request = requests[min(len(moves), len(requests) - 1)]
-            if failure.kind == "timeout" and isinstance(request, protocol.Act) and not failure.reply:
+            if failure.kind == "timeout" and isinstance(request, protocol.Act):
                 self._look_for_late_reply(request, limit)
             raise Faulted(request, failure)
         return moves

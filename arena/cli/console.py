@@ -49,6 +49,17 @@ def complete_bot(context: click.Context, parameter: click.Parameter, typed: str)
     return [name for name in bundled_bots() if name.startswith(typed)] + paths
 
 
+def complete_player(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    """The bots of the run or league that the command names."""
+    from arena.errors import ArenaError
+    from arena.store.folders import find_run
+    from arena.store.reader import RunReader
+
+    with suppress(ArenaError), RunReader(find_run(context.params.get("folder") or context.params.get("source"))) as run:
+        return [bot.name for bot in run.settings.bots if bot.name.startswith(typed) and bot.name.isprintable()]
+    return []
+
+
 def _address(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
     if given is not None and not given.strip():
         raise click.BadParameter("it is empty")

@@ -110,7 +110,7 @@ def show(folder: Path, form: str) -> None:
 
 @league.command()
 @folder_argument
-@click.argument("name")
+@click.argument("name", shell_complete=console.complete_player)
 def retire(folder: Path, name: str) -> None:
     """Give a bot no more matches. Its results stay.
 
@@ -124,4 +124,5 @@ def retire(folder: Path, name: str) -> None:
     from arena.league import ladder
 
     with TerminalWatcher() as watcher, ladder.writing(folder, watcher) as store:
-        click.echo(printable(f"Retired {listed(ladder.retire(store, name))}."))
+        retired = ladder.retire(store, name)
+    click.echo(printable(f"Retired {listed(retired)}." if retired else f"{name} was retired already."))

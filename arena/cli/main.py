@@ -25,7 +25,7 @@ def _show_version(context: click.Context, option: click.Parameter, asked: bool) 
 
 COMMANDS = (
     *("new", "check", "compare", "review", "replay", "init", "run", "resume", "report", "export", "verify", "retry"),
-    *("submit", "league", "solve", "schema", "completion"),
+    *("submit", "league", "play", "serve", "solve", "schema", "completion"),
 )
 """Each is the function of that name in the module of that name."""
 
@@ -69,6 +69,7 @@ def main() -> NoReturn:
         error.show()
         status = error.exit_code
     except (click.Abort, KeyboardInterrupt):
+        tell("Interrupted.")
         status = INTERRUPTED
     except ArenaError as error:
         tell(f"Error: {error}")

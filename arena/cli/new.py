@@ -36,7 +36,7 @@ def new(folder: Path, lang: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(source.read_bytes())
     word = f"./{folder}" if str(folder).lower() in bundled_bots() else str(folder)
-    click.echo(printable(f"Wrote {folder}. Change `choose` in {folder / MAIN_FILES[lang]}, then try:"))
+    click.echo(printable(f"Wrote the bot. Change `choose` in {folder / MAIN_FILES[lang]}, then try:"))
     click.echo(printable(f"  arena check {shlex.quote(word)}"))
     click.echo(printable(f"  arena compare {shlex.quote(word)} random --game skopa"))
     try:

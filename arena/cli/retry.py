@@ -72,6 +72,8 @@ def _problem(game: "Game", fault: "FaultRow", answers: "Answers") -> str | None:
 
     if answers.failure:
         return f"{answers.failure.kind}: {answers.failure.detail}"
+    if not answers.replies:
+        return None  # It no longer asks for such a notice.
     if answers.repeats:
         return "protocol: answered twice"
     legal, move = json.loads(fault.request).get("legal"), answers.replies[0].move

@@ -8,7 +8,14 @@ from arena.cli import console
 
 @click.command()
 @console.source_argument
-@click.option("--bot", "name", required=True, metavar="NAME", help="Whose decisions to judge.")
+@click.option(
+    "--bot",
+    "name",
+    required=True,
+    metavar="NAME",
+    shell_complete=console.complete_player,
+    help="Whose decisions to judge.",
+)
 @click.option("--decisions", type=click.IntRange(1, 100_000), default=1500, metavar="N", help="Default: 1,500.")
 @click.option("--judge", metavar="BOT", help="A bot that answers `judge`. Default: expert or zika.")
 @click.option("--judge-option", multiple=True, metavar="KEY=VALUE", help="For the judge, such as effort=100.")

@@ -18,6 +18,7 @@ from arena.text import listed, quoted, suggestion
 MAX_BOTS = 100
 MAX_NAME_CHARS = 100
 MANIFESTS = ("bot.yaml", "bot.yml")
+_ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar")
 _SHELL_WORDS = frozenset({"|", "||", "&&", ";", ">", ">>", "<", "2>", "2>&1", "&"})
 
 
@@ -77,6 +78,9 @@ class BotReader:
             if options.pairs is None:
                 raise options.error("options must be a mapping, such as {depth: 3}")
             bot = replace(bot, options=values.free(options))
+            for key in sorted(bot.options.keys() - bot.takes) if bot.takes is not None else ():
+                hint = suggestion(key, bot.takes) if bot.takes else "It has none."
+                self._warn(str(options.error(f"bot {quoted(bot.name)} has no option {quoted(key)}. {hint}")))
         name = fields.get("name")
         return (replace(bot, name=_name(name)) if name else bot), name
 
@@ -96,6 +100,8 @@ class BotReader:
             hint = suggestion(path.name, [*bundled_bots(), *nearby], f"The bundled bots are {listed(bundled_bots())}.")
             hint = "For a command with arguments, write `run:`." if " " in word and "mean" not in hint else hint
             raise node.error(f"there is no bot {quoted(word)}: it is not bundled, and {path} does not exist. {hint}")
+        if path.suffix.lower() in _ARCHIVES:
+            raise node.error(f"{path} is an archive. Unpack it and name its folder; only `arena submit` takes a .zip")
         run = self._runnable(node, (f"./{path.name}",), path.parent)
         return Bot(path.stem[:MAX_NAME_CHARS], "file", str(path.parent), run, (path.name,))
 
@@ -104,7 +110,7 @@ class BotReader:
         if manifest is None:
             raise node.error(f"the folder {folder} has no bot.yaml to say how its bot is run")
         root = read_document(manifest, self._warn)
-        fields = values.section(root, "bot.yaml", ("run", "name", "games", "build"))
+        fields = values.section(root, "bot.yaml", ("run", "name", "games", "build", "options"))
         if "run" not in fields:
             raise root.error("`run` is missing: the command that starts the bot")
         name = _name(fields["name"]) if "name" in fields else folder.name[:MAX_NAME_CHARS]
@@ -116,7 +122,10 @@ class BotReader:
         if "build" in fields:
             build = self._runnable(fields["build"], values.command(fields["build"], "build"), folder)
         run = self._runnable(fields["run"], run, folder, bool(build))
-        return Bot(name, kind, str(folder), run, (".",), build, games=tuple(games))
+        takes = None
+        if "options" in fields:
+            takes = tuple(values.text(option, "an option") for option in values.one_or_more(fields["options"]))
+        return Bot(name, kind, str(folder), run, (".",), build, games=tuple(games), takes=takes)
 
     def _commanded(self, node: Node, files: Node | None) -> Bot:
         folder = self._folder

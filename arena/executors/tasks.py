@@ -47,6 +47,8 @@ class Batch(NamedTuple):
     """The number of tables in the schedule."""
     conduct: Mapping[int, Conduct]
     """Of the table's bots, in the run so far."""
+    tolerated: int
+    """The batch is called off when a bot faults in more than one match of so many."""
 
 
 @dataclass
@@ -70,6 +72,8 @@ class Consult(NamedTuple):
     bot: int
     requests: Sequence[str]
     ticket: int = 0
+    seat: int = 0
+    """Each has its own process."""
 
 
 class Consulted(NamedTuple):
@@ -102,7 +106,8 @@ class Workshop:
         if isinstance(task, Batch):
             self._keep_to_core()
             return Outcome(self._play(task), self._pool.collect_logs())
-        failures = self._pool.start([(bot, 0) for bot in (task.bots if isinstance(task, Trial) else [task.bot])])
+        slots = [(bot, 0) for bot in task.bots] if isinstance(task, Trial) else [(task.bot, task.seat)]
+        failures = self._pool.start(slots)
         if failures:
             bots = self._settings.bots
             raise ArenaError("\n".join(_cannot_start(bots[slot[0]].name, why) for slot, why in failures.items()))
@@ -121,11 +126,20 @@ class Workshop:
         self._core = None
 
     def _consult(self, consult: Consult) -> Consulted:
-        process = self._pool.process((consult.bot, 0))
+        """Notices that the bot does not want are left out, and so have no reply."""
+        slot, wants = (consult.bot, consult.seat), self._pool.wants[consult.bot]
+        process = self._pool.process(slot)
         assert not isinstance(process, Failure)
-        requests = list(map(_decode_request, consult.requests))
-        process.skip_to(requests[0].id)
-        return Consulted(consult.ticket, process.exchange(requests, self._settings.limits.time_ms))
+        requests = [
+            request
+            for request in map(_decode_request, consult.requests)
+            if isinstance(request, Act) or request.__struct_config__.tag in wants
+        ]
+        process.skip_to(requests[0].id if requests else 0)
+        answers = process.exchange(requests, self._settings.limits.time_ms)
+        if answers.failure:
+            self._pool.discard(slot)
+        return Consulted(consult.ticket, answers)
 
     def _play(self, batch: Batch) -> Played:
         played = Played(batch, dict.fromkeys(batch.table, Conduct()), dict.fromkeys(batch.table, 0.0))
@@ -139,7 +153,7 @@ class Workshop:
     def _play_at_once(self, blocks: Sequence[int], played: Played) -> None:
         batch = played.batch
         earlier = {bot: conduct.plus(played.conduct[bot]) for bot, conduct in batch.conduct.items()}
-        referee = Referee(self._settings, self._pool, earlier)
+        referee = Referee(self._settings, self._pool, earlier, batch.tolerated)
         referee.seat((block, self._layout.matches(block, batch.table, batch.cycle)) for block in blocks)
         waits, started = {pid: usage.core_wait(pid) for pid in self._pool.pids()}, monotonic()
         matches = referee.play()

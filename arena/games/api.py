@@ -125,6 +125,10 @@ class Game(ABC):
     """The bundled bot that judges in a review."""
     anchors: tuple[str, ...]
     """The bundled bots that a league starts with. The first fixes its scale."""
+    opponents: Mapping[str, str]
+    """The bundled bots that a person plays, each with its name at the table."""
+    table_option: tuple[str, tuple[int, ...]]
+    """The rule that a visitor to the web table may choose, and its values."""
     forms: tuple[Rules, ...]
     """The ways in which it is usually played."""
     situations: tuple[str, ...]
@@ -183,7 +187,7 @@ class Game(ABC):
         """What a forfeited match counts in the mean score."""
 
     @abstractmethod
-    def presenter(self, rules: Rules) -> "Presenter[Any]": ...
+    def presenter(self, rules: Rules, translated: bool = False) -> "Presenter[Any]": ...
 
     @abstractmethod
     def situations_of(self, view: Any, seat: int, legal: Sequence[str]) -> Iterable[str]:

@@ -45,6 +45,15 @@ class Sheet(msgspec.Struct):
     rows: list[list[str]]
 
 
+class Tally(msgspec.Struct):
+    """One side's part of the score sheet as it is kept on paper: columns that grow deal by deal."""
+
+    title: str
+    headers: list[str]
+    columns: list[list[int]]
+    marks: str = ""
+
+
 class Label(NamedTuple):
     """A card in a line of text."""
 
@@ -54,9 +63,33 @@ class Label(NamedTuple):
 
 class Presenter(ABC, Generic[ViewT]):
     legend = ""
+    language: str
+    """The code of the game's own language."""
+    translations: Mapping[str, str]
+    """Into it, from the English."""
+    rank_words: Mapping[str, str]
+    suit_words: Mapping[str, str]
+    """What players type, in lower case and without accents."""
+    example: str
+    """Of typing a card."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(self, rules: Rules, translated: bool = False) -> None:
+        self.rules, self._translated = rules, translated
+
+    def say(self, english: str, *values: object) -> str:
+        return (self.translations[english] if self._translated else english).format(*values)
+
+    @abstractmethod
+    def cards_in(self, move: str) -> tuple[list[str], list[str]]:
+        """Those that a move takes from the hand, and from the table."""
+
+    def words_for(self, move: str) -> set[str]:
+        """What a player may type for a move that has no cards."""
+        return set()
+
+    @abstractmethod
+    def tallies(self, views: Sequence[ViewT]) -> list[Tally]:
+        """From the view at the end of each deal so far."""
 
     @abstractmethod
     def label(self, card: str) -> Label: ...

@@ -121,6 +121,7 @@ def retire(store: RunWriter, name: str) -> list[str]:
         raise InputError(f"{store.folder} has no bot {quoted(name)}. It has {known}.")
     if entries[places[0]].anchor:
         raise InputError(f"{quoted(name)} is an anchor, which keeps the ratings comparable, so it cannot be retired")
+    places = [place for place in places if not entries[place].retired]
     store.add([], {}, (), _retired(settings, places))
     return [settings.bots[place].name for place in places]
 

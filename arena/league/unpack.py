@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from msgspec.structs import replace
+
 from arena.config.arguments import named_bot
 from arena.config.bots import MANIFESTS
 from arena.config.document import Warn
@@ -89,10 +91,14 @@ def unpacked(source: str, scratch: Path, game: str, max_mb: int, warn: Warn) -> 
         copy = _Copy(source, scratch / (Path(original.home).name or "bot"), max_mb)
         with _refusing(copy):
             root = _duplicate(original, copy)
+    title = None
     if not any((root / name).is_file() for name in MANIFESTS):
-        root = _only_program(root, copy)
+        # Under one name for all, so that the same program is the same entry whatever its file was called.
+        program = _only_program(root, copy)
+        title, root = program.stem, program.rename(program.with_stem("bot"))
     try:
-        return named_bot("BOT", str(root), game, warn)
+        bot = named_bot("BOT", str(root), game, warn)
+        return replace(bot, name=title or bot.name)
     except InputError as error:
         raise copy.refusal(str(error).removeprefix("BOT: ").replace(f"{copy.folder}/", "")) from None
 
@@ -112,6 +118,8 @@ def _extract(path: Path, copy: _Copy) -> Path:
     with zipfile.ZipFile(path) as archive:
         named = [(member.filename.replace("\\", "/"), member) for member in archive.infolist()]
         named = [pair for pair in named if not pair[0].endswith("/") and _LITTER.isdisjoint(pair[0].split("/"))]
+        kept = set(_without_environments([name for name, _ in named]))
+        named = [pair for pair in named if pair[0] in kept]
         copy.check_size(sum(member.file_size for _, member in named), len(named))
         for name, member in named:
             if member.flag_bits & 1:
@@ -133,8 +141,8 @@ def _extract(path: Path, copy: _Copy) -> Path:
 
 def _duplicate(bot: Bot, copy: _Copy) -> Path:
     (top,) = files.paths(bot)
-    for path in files.walk(bot, top):
-        name = os.path.relpath(path, bot.home)
+    for name in _without_environments([os.path.relpath(path, bot.home) for path in files.walk(bot, top)]):
+        path = Path(bot.home, name)
         if path.is_symlink() and path != top:
             copy.add_link(name, os.readlink(path))
         else:
@@ -148,4 +156,12 @@ def _only_program(root: Path, copy: _Copy) -> Path:
     held = [path for path in root.rglob("*") if not path.is_dir()]
     if len(held) == 1 and (held[0].suffix.lower() in RUNTIMES or os.access(held[0], os.X_OK)):
         return held[0]
-    raise copy.refusal("it needs a bot.yaml at its top, unless it is a single program")
+    deeper = next((path.relative_to(root) for path in held if path.name in MANIFESTS), None)
+    advice = f"Pack only the folder of {quoted(deeper)}" if deeper else "Add one with a line such as `run: bot.py`"
+    raise copy.refusal(f"it needs a bot.yaml at its top, unless it is a single program. {advice}.")
+
+
+def _without_environments(names: list[str]) -> list[str]:
+    """A Python virtual environment works only where it was made, and is no part of the bot beside it."""
+    environments = tuple(name.removesuffix("pyvenv.cfg") for name in names if name.endswith("/pyvenv.cfg"))
+    return [name for name in names if not name.startswith(environments)]

@@ -16,4 +16,7 @@ class Conduct(NamedTuple):
 
     @property
     def disqualifies(self) -> bool:
-        return self.faults >= FEWEST_FAULTS and self.faults * TOLERATED_SHARE > self.matches
+        return self.exceeds(TOLERATED_SHARE)
+
+    def exceeds(self, one_in: int) -> bool:
+        return self.faults >= FEWEST_FAULTS and self.faults * one_in > self.matches

@@ -24,13 +24,16 @@ _log = logging.getLogger(__name__)
 
 
 class Referee:
-    """Referees one batch of blocks. `earlier` is each bot's conduct in the run so far."""
+    """Referees one batch of blocks.
 
-    def __init__(self, settings: Settings, pool: Pool, earlier: Mapping[int, Conduct]) -> None:
+    `earlier` is each bot's conduct in the run so far, and a fault in one match of `tolerated` is borne.
+    """
+
+    def __init__(self, settings: Settings, pool: Pool, earlier: Mapping[int, Conduct], tolerated: int) -> None:
         self._settings = settings
         self._game = find_game(settings.game)
         self._pool = pool
-        self._earlier = earlier
+        self._earlier, self._tolerated = earlier, tolerated
         self._queues: dict[Slot, list[Waiting]] = {}
         self._last_answered: dict[Slot, Waiting] = {}
         self._faults: Counter[int] = Counter()
@@ -183,7 +186,7 @@ class Referee:
         _log.warning("%s forfeits match %d: %s, %s", name, match.number, failure.kind, failure.detail)
         earlier = self._earlier.get(bot, Conduct())
         at_risk = self.disqualified is None and earlier.faults + self._faults[bot] >= FEWEST_FAULTS
-        if at_risk and earlier.plus(self.conduct(bot)).disqualifies:
+        if at_risk and earlier.plus(self.conduct(bot)).exceeds(self._tolerated):
             # Waiting for it in the other matches could take long, and none of them would count.
             self.disqualified = bot
             self._called_off = {match for match in self._matches if not (match.charges or match.state.over)}

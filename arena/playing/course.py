@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from arena.match.conduct import Conduct
+from arena.match.conduct import TOLERATED_SHARE, Conduct
 from arena.playing.watcher import Evidence
 from arena.results import Comparison, Page, pages
 from arena.schedule.plan import Plan
@@ -18,6 +18,7 @@ FIRST_BLOCKS = 48
 class Course(ABC):
     cycle = 1
     """The number of tables in the schedule."""
+    tolerated = TOLERATED_SHARE
     decided = False
     """True once the blocks still in play are not needed."""
     evidence: Evidence | None = None
@@ -86,8 +87,11 @@ class SequentialCourse(FixedCourse):
     """The blocks of a plan until its test ends.
 
     Blocks are tested and stored in schedule order, and none after the deciding one. So the stored run is the
-    same with any number of workers.
+    same with any number of workers. Disqualification is judged in that order too, and out of order only for a bot
+    that is beyond hope.
     """
+
+    tolerated = 2
 
     def __init__(self, store: RunWriter, plan: Plan) -> None:
         super().__init__(store, plan)
@@ -113,17 +117,26 @@ class SequentialCourse(FixedCourse):
 
     def _keep_in_order(self) -> None:
         ready: list[BlockRows] = []
-        while rows := self._early.pop(self._comparison.test.blocks + len(ready), None):
+        conduct = [self._kept_conduct]
+        while not _too_faulty(conduct[-1]) and (
+            rows := self._early.pop(self._comparison.test.blocks + len(ready), None)
+        ):
             ready.append(rows)
+            guilty = [fault.bot for fault in rows.faults]
+            conduct.append(
+                {bot: sofar.plus(Conduct(guilty.count(bot), rows.block[1])) for bot, sofar in conduct[-1].items()}
+            )
         page = Page.of(self.settings, [rows.block[0] for rows in ready], b"".join(rows.block[3] for rows in ready))
-        ready = ready[: self._comparison.feed(page)]
-        guilty = [fault.bot for rows in ready for fault in rows.faults]
-        matches = sum(rows.block[1] for rows in ready)
-        for bot, earlier in self._kept_conduct.items():
-            self._kept_conduct[bot] = earlier.plus(Conduct(guilty.count(bot), matches))
-        self._store(ready, self._kept_conduct, ())
+        taken = self._comparison.feed(page)
+        self._kept_conduct = conduct[taken]
+        self.disqualified |= _too_faulty(self._kept_conduct)
+        self._store(ready[:taken], self._kept_conduct, self.disqualified)
 
     def _look(self) -> None:
         test = self._comparison.test
-        self.decided = test.verdict != "inconclusive" or bool(self.disqualified)
+        self.decided = test.over or bool(self.disqualified)
         self.evidence = Evidence(test.llr, *test.bounds)
+
+
+def _too_faulty(conduct: Mapping[int, Conduct]) -> set[int]:
+    return {bot for bot, own in conduct.items() if own.disqualifies}

@@ -59,7 +59,7 @@ class Tournament:
             return None
         table, blocks = taken
         self._in_play += len(blocks)
-        return Batch(table, blocks, course.cycle, {bot: course.conduct[bot] for bot in table})
+        return Batch(table, blocks, course.cycle, {bot: course.conduct[bot] for bot in table}, course.tolerated)
 
     def _keep(self, outcome: Outcome) -> None:
         course = self._course
@@ -71,7 +71,9 @@ class Tournament:
         self._in_play -= blocks
         for bot in table:
             course.conduct[bot] = course.conduct[bot].plus(played.conduct[bot])
-            if bot not in course.disqualified and (bot == played.disqualified or course.conduct[bot].disqualifies):
+            if bot not in course.disqualified and (
+                bot == played.disqualified or course.conduct[bot].exceeds(course.tolerated)
+            ):
                 self._disqualify(bot)
         if played.disqualified is None:
             self._pace.learn(blocks, played.seconds, played.decisions, played.thinking)

@@ -24,7 +24,7 @@ def sections(report: Report) -> Iterator[Section]:
     if worth := worth_sentence(report):
         yield worth
     if rated:
-        yield from _head_to_head(report, rated)
+        yield from _head_to_head(report, [bot for bot in rated if not bot.retired])
         yield from _figures(report, rated)
         yield Table("Thinking time", ["Bot", "Decisions", "Mean ms", "Slowest ms"], list(map(_thinking, rated)))
     for bot in report.bots:

@@ -55,7 +55,8 @@ def verdict_sentence(report: Report, test: Test, luckless: bool) -> str:
         if test.gap > 0 and high > 0:
             finding += f" by as much as {high:g} {unit}"
     else:
-        reason = "the budget ran out" if report.finished else "the run is unfinished"
+        early = "the truth lies between the bounds" if report.finished else "the run is unfinished"
+        reason = "the budget ran out" if report.matches >= report.planned_matches else early
         finding = f"Inconclusive for {test.bot} against {test.opponent}, as {reason}"
     gap = f"the gap{' without the luck of the cards' if luckless else ''} is {test.gap:{form}} {unit}"
     return f"{finding}: {gap} (95%: {span}), after {counted(report.matches, 'match')}."

@@ -24,6 +24,8 @@ from arena.text import quoted
 
 FORMAT = 1
 POSITIONS = 10
+FEWEST_JUDGED = 15
+"""Of a kind, before it is called a weakness."""
 SHORTLIST, SECOND_LOOKS = 24, 3
 JUDGE_TIME_MS = 4000
 
@@ -79,7 +81,7 @@ def review(
     judge_of: Callable[[Game], Bot],
     watcher: Watcher,
 ) -> Review:
-    chance = Random(seed)
+    chance, name = Random(seed), matches.full_name(name)
     sample = draw_sample(matches.played_by(name, chance), name, size, chance)
     if sample is None:
         raise InputError(f"bot {quoted(name)} has made no decision in {matches.path}")
@@ -117,7 +119,9 @@ def review(
         decisions=len(decisions),
         kinds=kinds,
         total=summed("all"),
-        weakness=kinds[0].kind if (kinds[0].loss_low or 0) > 0 else None,
+        weakness=kinds[0].kind
+        if (kinds[0].loss_low or 0) > 0 and labels.count(kinds[0].kind) >= FEWEST_JUDGED
+        else None,
         positions=sorted((each for each in positions if each.loss > 0), key=lambda each: -each.loss)[:POSITIONS],
     )
 

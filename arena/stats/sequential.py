@@ -10,6 +10,8 @@ from arena.stats.intervals import Estimate, interval
 
 Verdict = Literal["better", "not better", "inconclusive"]
 
+_SURELY = 6
+"""Standard errors."""
 _LUCK_PRIOR = 0.1
 """Holds the weight of luck near zero until a few blocks have shown what it should be."""
 
@@ -26,6 +28,7 @@ class SequentialTest:
         self.bounds = math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
         self.blocks = 0
         self.llr = 0.0
+        self.over = False
         self._sums = np.zeros(6)  # Of x, luck, x × luck, luck², adjusted x and its square.
 
     @property
@@ -36,7 +39,7 @@ class SequentialTest:
 
     def feed(self, results: Floats, luck: Floats) -> int:
         """Returns how many of these blocks it needed. How they are split between calls makes no difference."""
-        if self.verdict != "inconclusive" or not len(results):
+        if self.over or not len(results):
             return 0
         counts = self.blocks + np.arange(1, len(results) + 1)
         raw = _running(self._sums[:4], [results, luck, results * luck, luck**2])
@@ -48,7 +51,11 @@ class SequentialTest:
         total, square = sums[:, 1:]
         from_low, from_high = (square - 2 * mean * total + counts * mean**2 for mean in self.means)
         llr = counts / 2 * np.log((from_low + self._cushion) / (from_high + self._cushion))
-        crossed = np.flatnonzero((llr <= self.bounds[0]) | (llr >= self.bounds[1]))
+        # Midway between the means the LLR never moves, as with identical bots and bounds of ±20.
+        mean, error = total / counts, np.sqrt(np.maximum(square - total**2 / counts, 0) + self._cushion) / counts
+        between = np.minimum(mean - self.means[0], self.means[1] - mean) > _SURELY * error
+        crossed = np.flatnonzero((llr <= self.bounds[0]) | (llr >= self.bounds[1]) | between)
+        self.over = bool(len(crossed))
         taken = int(crossed[0]) + 1 if len(crossed) else len(results)
         self.blocks += taken
         self.llr = float(llr[taken - 1])

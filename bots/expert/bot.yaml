@@ -1,2 +1,3 @@
 run: expert.py
 games: [skopa]
+options: [effort]

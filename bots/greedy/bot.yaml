@@ -1,2 +1,3 @@
 run: greedy.py
 games: [skopa]
+options: []

@@ -1,2 +1,3 @@
 run: mika.py
 games: [preferans]
+options: []

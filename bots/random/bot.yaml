@@ -1,1 +1,2 @@
 run: random_bot.py
+options: []

@@ -1,2 +1,3 @@
 run: zika.py
 games: [preferans]
+options: [effort]

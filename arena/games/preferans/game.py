@@ -27,6 +27,8 @@ class Preferans(Game):
     decision_kinds = ("bid", "discard", "contract", "defend", "lead", "follow")
     strongest_bot = "zika"
     anchors = ("mika", "random", "zika")
+    opponents = MappingProxyType({"mika": "Mika", "zika": "Žika"})
+    table_option = "bula", (20, 30, 50)
     forms = ({}, {"bula": 20, "clamp_bula": True, "refa_doubles_defenders": False})
     situations = (
         *("the first bid", "moje", "the highest bid", "the discard", "the contract", "the defence", "a refa"),
@@ -54,10 +56,10 @@ class Preferans(Game):
     def forfeit_score(self, rules: Rules, played: int) -> int:
         return min(played, 0) - 10 * rules["bula"]
 
-    def presenter(self, rules: Rules) -> Presenter[View]:
+    def presenter(self, rules: Rules, translated: bool = False) -> Presenter[View]:
         from arena.games.preferans.presenter import PreferansPresenter
 
-        return PreferansPresenter(rules)
+        return PreferansPresenter(rules, translated)
 
     def situations_of(self, view: View, seat: int, legal: Sequence[str]) -> Iterable[str]:
         playing, declares = view.phase == "play", seat == view.declarer

@@ -1,19 +1,52 @@
 """Preferans as people read it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
-from arena.games.preferans import sheet
+from arena.games.preferans import sheet, words
 from arena.games.preferans.cards import BETL, CONTRACTS, PACK, trump_of
 from arena.games.preferans.hidden import NUMBERS
 from arena.games.preferans.kernel import beats
 from arena.games.preferans.view import View
-from arena.games.presenting import Hand, Label, Presenter, Scene, Sheet, Spot, marked
+from arena.games.presenting import Hand, Label, Presenter, Scene, Sheet, Spot, Tally, marked
 
 SUITS = {"S": Label("♠", "plain"), "D": Label("♦", "yellow"), "H": Label("♥", "red"), "C": Label("♣", "green")}
 GAMES = {"spades": "pik ♠", "diamonds": "karo ♦", "hearts": "herc ♥", "clubs": "tref ♣", "betl": "betl", "sans": "sans"}
+CALLS = {"pass": "dalje (pass)", "defend": "dolazim (defend)", "stay": "ne dolazim (stay)"}
 
 
 class PreferansPresenter(Presenter[View]):
+    language, translations = "sr", words.SERBIAN
+    rank_words, suit_words, example = words.RANKS, words.SUITS, "7d, 10h or as"
+
+    def cards_in(self, move: str) -> tuple[list[str], list[str]]:
+        return [card for card in move.removeprefix("discard:").split("+") if card in PACK.numbers], []
+
+    def words_for(self, move: str) -> set[str]:
+        word, _, rest = move.partition(":")
+        if word == "contract":
+            return {rest, *GAMES[rest].split()}
+        if not rest.isdigit():
+            return words.MOVES.get(word, set())
+        number = {rest, words.NUMBERS[int(rest)], CONTRACTS[int(rest)], *GAMES[CONTRACTS[int(rest)]].split()}
+        return words.MOVES[word] | number | {f"{verb} {name}" for verb in words.MOVES[word] for name in number}
+
+    def tallies(self, views: Sequence[View]) -> list[Tally]:
+        """The bula in the middle, and the supe on each neighbour at his side. Only a change is written."""
+        sheets = [
+            sheet.Sheet.blank(self.rules["bula"]),
+            *(sheet.Sheet(view.bula, view.refas, view.supe) for view in views),
+        ]
+        tallies = []
+        for seat in range(3):
+            before, after = (seat + 2) % 3, (seat + 1) % 3
+            rows = [(each.supe[seat][before], each.bula[seat], each.supe[seat][after]) for each in sheets]
+            left, bula, right = ([value for value, _ in groupby(column)] for column in zip(*rows, strict=True))
+            refas = sheets[-1].refas[seat]
+            headers, marks = [f"[@{before}]", "Bula", f"[@{after}]"], f"refe {'△' * refas}" * bool(refas)
+            tallies.append(Tally(f"[@{seat}]", headers, [left[1:], bula, right[1:]], marks))
+        return tallies
+
     def label(self, card: str) -> Label:
         sign, colour = SUITS[card[1]]
         return Label(card[0].replace("T", "10") + sign, colour)
@@ -36,57 +69,57 @@ class PreferansPresenter(Presenter[View]):
         spots = []
         if view.phase == "play" or played:
             finished = len(played) - len(view.trick)
-            spots.append(_trick("Trick", view.trick))
-            spots += [_trick("Last trick", played[finished - 3 : finished])] * bool(finished)
+            spots.append(_trick(self.say("Trick"), view.trick))
+            spots += [_trick(self.say("Last trick"), played[finished - 3 : finished])] * bool(finished)
         spots.append(Spot("Talon", view.talon or PACK.named(PACK.mask(deck[-2:])) or ["back"] * 2))
-        spots += [Spot("Discard", view.discard)] if view.discard else []
+        spots += [Spot(self.say("Discard"), view.discard)] if view.discard else []
         if view.contract:
             heading = GAMES[view.contract].capitalize()
         else:
-            heading = f"Bid {_bid(view.bid)}" if view.bid else "Auction"
+            heading = self.say("Bid {}", _bid(view.bid)) if view.bid else self.say("Auction")
         return Scene(heading, hands, spots)
 
     def offer(self, move: str) -> str:
         word, _, rest = move.partition(":")
         if word in ("bid", "hold"):
-            return f"bid {_bid(int(rest))}" if word == "bid" else f"moje (hold {rest})"
+            return self.say("bid {}", _bid(int(rest))) if word == "bid" else self.say("moje (hold {})", rest)
         if word == "discard":
-            return f"discard {marked(rest.split('+'))}"
+            return self.say("discard {}", marked(rest.split("+")))
         if word == "contract":
             return GAMES[rest]
-        return {"pass": "dalje (pass)", "defend": "dolazim (defend)", "stay": "ne dolazim (stay)"}.get(
-            move, f"[{move}]"
-        )
+        return self.say(CALLS[move]) if move in CALLS else f"[{move}]"
 
     def tell(self, view: View) -> str:
         move = view.history[-1][1]
         word, _, rest = move.partition(":")
         if word == "discard":
-            return f"discards {marked(rest.split('+'))}" if rest else "discards two cards"
+            return self.say("discards {}", marked(rest.split("+"))) if rest else self.say("discards two cards")
         if word == "bid":
-            return f"bids {_bid(int(rest))}"
+            return self.say("bids {}", _bid(int(rest)))
         if word == "contract":
-            return f"declares {GAMES[rest]}"
-        return f"plays [{move}]" if move in PACK.numbers else f"says {self.offer(move)}"
+            return self.say("declares {}", GAMES[rest])
+        return self.say("plays {}" if move in PACK.numbers else "says {}", self.offer(move))
 
     def aftermath(self, view: View) -> str:
         if view.phase == "discard":
-            return f"[@{view.declarer}] takes the talon {marked(view.talon or ())}"
+            return self.say("{} takes the talon {}", f"[@{view.declarer}]", marked(view.talon or ()))
         if view.history[-1][1] in PACK.numbers and not view.trick:
             winner = _trick_winner(view)
-            return f"trick to [@{winner}] ({view.tricks[winner]})"
+            return self.say("trick to {} ({})", f"[@{winner}]", view.tricks[winner])
         return ""
 
     def outcome(self, view: View) -> str:
         if view.declarer is None or view.contract is None:
-            return "All passed: a refa for each."
+            return self.say("All passed: a refa for each.")
         result = sheet.Result(view.declarer, NUMBERS[view.contract], view.defending, view.tricks)
-        text = f"[@{view.declarer}] {'makes' if result.made else 'fails in'} {GAMES[view.contract]}"
+        text = self.say("{} makes {}" if result.made else "{} fails in {}", f"[@{view.declarer}]", GAMES[view.contract])
         if not view.defending:
-            return f"{text} without play."
-        text += "." if result.contract == BETL else f" with {view.tricks[view.declarer]} of the tricks."
+            return text + self.say(" without play.")
+        text += "." if result.contract == BETL else self.say(" with {} of the tricks.", view.tricks[view.declarer])
         for seat, tricks, enough in result.defences():
-            text += f" [@{seat}] defends with {tricks}{'' if enough else ', too few'}."
+            text += self.say(
+                " {} defends with {}." if enough else " {} defends with {}, too few.", f"[@{seat}]", tricks
+            )
         return text
 
     def sheet(self, view: View) -> Sheet:
@@ -99,18 +132,20 @@ class PreferansPresenter(Presenter[View]):
             ]
             for seat in range(3)
         ]
-        return Sheet(["", "Bula", "Refe", *(f"Supe on [@{seat}]" for seat in range(3)), "Score"], rows)
+        supe = [self.say("Supe on {}", f"[@{seat}]") for seat in range(3)]
+        return Sheet(["", "Bula", "Refe", *supe, self.say("Score")], rows)
 
     def _status(self, view: View, seat: int, in_play: bool) -> str:
         facts = [f"bula {view.bula[seat]}"] + [f"refe {view.refas[seat]}"] * bool(view.refas[seat])
         said = [move for player, move in view.history if player == seat and move not in PACK.numbers]
         if seat == view.declarer:
-            facts.append("declarer")
+            facts.append(self.say("declarer"))
         elif seat in view.defending:
-            facts.append("defends")
+            facts.append(self.say("defends"))
         elif said:
             facts.append(self.offer(said[-1]))
-        return " · ".join(facts + [f"tricks {view.tricks[seat]}"] * in_play + ["dealer"] * (seat == view.dealer))
+        facts += [self.say("tricks {}", view.tricks[seat])] * in_play + [self.say("dealer")] * (seat == view.dealer)
+        return " · ".join(facts)
 
 
 def _bid(number: int) -> str:

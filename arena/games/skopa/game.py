@@ -40,6 +40,8 @@ class Skopa(Game):
     decision_kinds = ("capture", "trail", "sweep given away")
     strongest_bot = "expert"
     anchors = ("greedy", "random", "expert")
+    opponents = MappingProxyType({"expert": "Expert"})
+    table_option = "players", (2, 3, 4)
     forms = ({}, {"players": 3}, {"players": 4}, {"players": 4, "hand_size": 9, "table_cards": 4})
     situations = ("an empty table", "nothing to take", "a skopa", "equal cards", "many captures", "the last cards")
 
@@ -74,10 +76,10 @@ class Skopa(Game):
     def forfeit_score(self, rules: Rules, played: int) -> int:
         return 0
 
-    def presenter(self, rules: Rules) -> Presenter[View]:
+    def presenter(self, rules: Rules, translated: bool = False) -> Presenter[View]:
         from arena.games.skopa.presenter import SkopaPresenter
 
-        return SkopaPresenter(rules)
+        return SkopaPresenter(rules, translated)
 
     def situations_of(self, view: View, seat: int, legal: Sequence[str]) -> Iterable[str]:
         captures = [move.replace(":", "+").split("+") for move in legal if ":" in move]

@@ -1,8 +1,10 @@
 """Skopa as people read it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
-from arena.games.presenting import Hand, Label, Presenter, Scene, Sheet, Spot, marked
+from arena.games.presenting import Hand, Label, Presenter, Scene, Sheet, Spot, Tally, marked
+from arena.games.skopa import words
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.kernel import setante
 from arena.games.skopa.state import deal_points
@@ -13,6 +15,17 @@ COLOURS = {"B": "green", "D": "yellow", "K": "red", "S": "blue"}
 
 class SkopaPresenter(Presenter[View]):
     legend = "B bate, D dinari, K kupe, S špade; 8 is the fanat, 9 the konj and 10 the kralj."
+    language, translations = "hr", words.CROATIAN
+    rank_words, suit_words, example = words.RANKS, words.SUITS, "7d, or 7d 3b 4k"
+
+    def cards_in(self, move: str) -> tuple[list[str], list[str]]:
+        card, *taken = move.replace(":", "+").split("+")
+        return [card], taken
+
+    def tallies(self, views: Sequence[View]) -> list[Tally]:
+        sides = 2 if self.rules["players"] == 4 else self.rules["players"]
+        totals = [[view.score[side] + (view.points or [])[side] for view in views] for side in range(sides)]
+        return [Tally(self._side(side), [self.say("Total")], [[0, *totals[side]]]) for side in range(sides)]
 
     def label(self, card: str) -> Label:
         return Label(card, COLOURS[card[-1]])
@@ -29,29 +42,34 @@ class SkopaPresenter(Presenter[View]):
         hands = []
         for seat in range(players):
             side = seat % len(view.piles)
-            facts = [f"{view.score[side]} points", f"{len(view.piles[side])} taken"]
+            facts = [self.say("score {}", view.score[side]), self.say("taken {}", len(view.piles[side]))]
             facts += ["lijepa"] * ("7D" in view.piles[side]) + [f"skope {view.sweeps[side]}"] * bool(view.sweeps[side])
-            facts += ["dealer"] * (seat == view.dealer)
+            facts += [self.say("dealer")] * (seat == view.dealer)
             held = 0 if view.points else size - sum(player == seat for player, _ in these_hands)
             hands.append(Hand(views[seat].hand if seat in views else None, held, " · ".join(facts)))
-        heading = f"Playing to {self.rules['target']}" + (f" · {view.stock} in the stock" if view.stock else "")
-        return Scene(heading, hands, [Spot("Table", view.table)])
+        heading = [self.say("Playing to {}", self.rules["target"])]
+        heading += [self.say("{} in the stock", view.stock)] * bool(view.stock)
+        spots = [Spot(self.say("Table"), view.table)]
+        if last := next((move for _, move in reversed(view.history) if ":" in move), None):
+            spots.append(Spot(self.say("Last capture"), list(chain(*self.cards_in(last)))))
+        return Scene(" · ".join(heading), hands, spots)
 
     def offer(self, move: str) -> str:
-        card, *taken = move.replace(":", "+").split("+")
-        return f"take {marked(taken)} with [{card}]" if taken else f"lay down [{card}]"
+        card, taken = map(marked, self.cards_in(move))
+        return self.say("take {1} with {0}" if taken else "lay down {0}", card, taken)
 
     def tell(self, view: View) -> str:
-        card, *taken = view.history[-1][1].replace(":", "+").split("+")
-        if not taken:
-            return f"lays down [{card}]"
-        return f"takes {marked(taken)} with [{card}]" + ("" if view.table or view.points else ": skopa!")
+        card, taken = map(marked, self.cards_in(view.history[-1][1]))
+        told = self.say("takes {1} with {0}" if taken else "lays down {0}", card, taken)
+        return told + ("" if view.table or view.points else ": skopa!")
 
     def aftermath(self, view: View) -> str:
-        return f"table {marked(view.table)}" if view.table else ""
+        return self.say("table {}", marked(view.table)) if view.table else ""
 
     def outcome(self, view: View) -> str:
-        return f"{self._side(view, view.last_capture or 0)} took last, and with that whatever was left on the table."
+        return self.say(
+            "The last capture, and what was left on the table, went to {}.", self._side(view.last_capture or 0)
+        )
 
     def sheet(self, view: View) -> Sheet:
         piles, all_suits = list(map(PACK.mask, view.piles)), bool(self.rules["setante_needs_all_suits"])
@@ -66,8 +84,9 @@ class SkopaPresenter(Presenter[View]):
             ]
             cells = [f"{count}{' ✓' if view.points and point else ''}" for count, point in zip(held, won, strict=False)]
             deal = f"+{points}" if view.points else ""
-            rows.append([self._side(view, side), *cells, str(view.sweeps[side]), deal, str(view.score[side] + points)])
-        return Sheet(["", "Cards", "Dinari", "Lijepa", "Setante", "Skope", "Deal", "Total"], rows)
+            rows.append([self._side(side), *cells, str(view.sweeps[side]), deal, str(view.score[side] + points)])
+        headers = [self.say("Cards"), "Dinari", "Lijepa", "Setante", "Skope", self.say("Deal"), self.say("Total")]
+        return Sheet(["", *headers], rows)
 
-    def _side(self, view: View, side: int) -> str:
-        return " + ".join(f"[@{seat}]" for seat in range(side, self.rules["players"], len(view.piles)))
+    def _side(self, side: int) -> str:
+        return f"[@{side}] + [@{side + 2}]" if self.rules["players"] == 4 else f"[@{side}]"

@@ -115,9 +115,10 @@ def _intervals(axes: Axes, bots: list[BotResult], key: str) -> None:
 
 
 def _heat_map(axes: Axes, report: Report, bots: list[BotResult]) -> None:
+    bots = [bot for bot in bots if not bot.retired]  # Or the places would differ from the standings'.
     place = {bot.name: at for at, bot in enumerate(bots)}
     shares = np.full((len(bots), len(bots)), np.nan)
-    for meeting in report.head_to_head:
+    for meeting in (each for each in report.head_to_head if each.bot in place and each.opponent in place):
         one, other = place[meeting.bot], place[meeting.opponent]
         shares[one, other], shares[other, one] = 100 * (meeting.share or 0), 100 - 100 * (meeting.share or 0)
     colours = matplotlib.colormaps["RdBu"].with_extremes(bad="#e6e6e6")
@@ -126,7 +127,7 @@ def _heat_map(axes: Axes, report: Report, bots: list[BotResult]) -> None:
     axes.set_yticks(ticks, [f"{at + 1}. {_label(bots[at])}" for at in ticks])
     ticks = range(0, len(bots), -(-len(bots) // MOST_LABELLED_CELLS))
     axes.set_xticks(ticks, [str(at + 1) for at in ticks])
-    _margins(axes, _inches(bots) + 0.55, 0.2, 0.35)
+    _margins(axes, _inches(bots) + 0.55, 0.4, 0.35)
     axes.spines[:].set_visible(False)
     if len(bots) > MOST_LABELLED_CELLS:
         axes.figure.colorbar(image, format="%d%%")

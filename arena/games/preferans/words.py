@@ -1,0 +1,54 @@
+"""Preferans in Serbian, and what players call its cards and moves."""
+
+
+def _by_word(names: dict[str, str]) -> dict[str, str]:
+    return {word: meaning for meaning, words in names.items() for word in words.split()}
+
+
+RANKS = {rank: rank for rank in "789"} | _by_word(
+    {"T": "t 10", "J": "j jack zandar pub", "Q": "q queen dama", "K": "k king kralj", "A": "a ace as kec"}
+)
+SUITS = _by_word({"S": "s ♠ pik spades", "D": "d ♦ karo diamonds", "H": "h ♥ herc hearts", "C": "c ♣ tref clubs"})
+MOVES = {
+    "pass": {"pass", "dalje", "no", "ne"},
+    "bid": {"bid", "yes", "da"},
+    "hold": {"hold", "moje", "yes", "da"},
+    "defend": {"defend", "dolazim", "dodjem", "pratim", "yes", "da"},
+    "stay": {"stay", "ne dolazim", "ne", "no", "dalje", "pass"},
+}
+NUMBERS = {2: "dva", 3: "tri", 4: "cetiri", 5: "pet", 6: "sest", 7: "sedam"}
+
+SERBIAN = {
+    "Trick": "Štih",
+    "Last trick": "Poslednji štih",
+    "Discard": "Škart",
+    "Bid {}": "Licitirano {}",
+    "Auction": "Licitacija",
+    "bid {}": "{}",
+    "moje (hold {})": "moje {}",
+    "discard {}": "škartiraj {}",
+    "dalje (pass)": "dalje",
+    "dolazim (defend)": "dolazim",
+    "ne dolazim (stay)": "ne dolazim",
+    "discards {}": "škartira {}",
+    "discards two cards": "škartira dve karte",
+    "bids {}": "licitira {}",
+    "declares {}": "igra {}",
+    "plays {}": "baca {}",
+    "says {}": "kaže: {}",
+    "{} takes the talon {}": "{} uzima talon {}",
+    "trick to {} ({})": "štih nosi {} ({})",
+    "All passed: a refa for each.": "Svi su rekli dalje: svako piše refu.",
+    "{} makes {}": "{} prolazi {}",
+    "{} fails in {}": "{} pada {}",
+    " without play.": " bez igre.",
+    " with {} of the tricks.": " (štihova: {}).",
+    " {} defends with {}.": " {} prolazi u odbrani ({}).",
+    " {} defends with {}, too few.": " {} pada u odbrani ({}).",
+    "Supe on {}": "Supe: {}",
+    "Score": "Rezultat",
+    "declarer": "igra",
+    "defends": "dolazi",
+    "tricks {}": "štihovi {}",
+    "dealer": "deli",
+}

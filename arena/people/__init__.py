@@ -1,0 +1,1 @@
+"""Matches that people play, in the terminal or at the web table."""

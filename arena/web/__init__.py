@@ -1,0 +1,1 @@
+"""The web table. docs/playing.md describes it."""

@@ -1,0 +1,44 @@
+"""All that one browser is sent of a room. Every card in it comes from that seat's own view."""
+
+from typing import Any
+
+from arena.replay.ink import seat_names
+from arena.web.room import Room
+
+
+def seating(room: Room) -> dict[str, Any]:
+    """What anybody with the room's link may know."""
+    kept, sitting = room.kept, room.sitting
+    kinds = [
+        ("here" if watchers else "away") if token else "computer" if kept.started else "empty"
+        for token, watchers in zip(kept.tokens, room.watchers, strict=True)
+    ]
+    names = seat_names([player.name for player in kept.match.players])
+    return {"game": sitting.game.name, "started": kept.started, "names": names, "kinds": kinds, "sides": sitting.sides}
+
+
+def picture(room: Room, seat: int, translated: bool) -> dict[str, Any]:
+    sitting, state = room.sitting, room.sitting.state
+    shown = {"type": "state", "seat": seat, "turn": sitting.moves, **seating(room)}
+    if not room.kept.started:
+        return shown
+    presenter, view = sitting.game.presenter(state.rules, translated), state.view(seat)
+    log = [f"[@{after.history[-1][0]}] {presenter.tell(after.view(seat))}" for after in sitting.recent]
+    legal = [
+        dict(
+            zip(
+                ("move", "label", "hand", "table"),
+                (move, presenter.offer(move), *presenter.cards_in(move)),
+                strict=True,
+            )
+        )
+        for move in (state.legal if state.turn == seat else ())
+    ]
+    shown |= {"deal": state.deals - 1, "to_move": state.turn, "scene": presenter.scene({seat: view}), "legal": legal}
+    shown |= {"log": log, "tallies": presenter.tallies([end.view(seat) for end in sitting.deal_ends])}
+    shown["forfeited"] = [fault.seat for fault in room.kept.match.faults]
+    if sitting.between_deals:
+        shown |= {"outcome": presenter.outcome(view), "sheet": presenter.sheet(view), "ready": seat in room.ready}
+    if state.over:
+        shown["scores"], shown["ranks"] = sitting.results()
+    return shown

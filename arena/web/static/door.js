@@ -1,0 +1,171 @@
+// The front door, a room before its game begins, and the connection to a seat.
+import { button, element, games, link, notice, post, recall, remember, show } from "./page.js";
+import { drawTable } from "./table.js";
+import { LANGUAGES, word } from "./words.js";
+
+const room = location.pathname.match(/^\/room\/(\w+)/)?.[1];
+const chosen = {};
+let game = null;
+let socket = null;
+let redraw = () => {};
+let retries = 0;
+
+function speak() {
+  const wanted = recall("language") ?? navigator.language.slice(0, 2);
+  const local = wanted !== "en" && wanted in LANGUAGES;
+  document.documentElement.lang = local ? (games[game]?.language ?? wanted) : "en";
+  const offered = game ? ["en", games[game].language] : Object.keys(LANGUAGES);
+  const choices = offered.map((code) => {
+    const choice = button(code, "quiet", () => changeLanguage(code), code.toUpperCase());
+    choice.title = LANGUAGES[code];
+    choice.setAttribute("aria-pressed", code === document.documentElement.lang);
+    return choice;
+  });
+  document.getElementById("languages").replaceChildren(...choices);
+}
+
+function changeLanguage(code) {
+  remember("language", code);
+  speak();
+  hello();
+  redraw();
+}
+
+function send(message) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+function hello() {
+  send({ type: "hello", token: recall(`seat:${room}`), language: document.documentElement.lang });
+}
+
+const myName = () => recall("name")?.trim() || word("guest");
+
+function nameField() {
+  const input = Object.assign(element("input"), { value: recall("name") ?? "", placeholder: word("guest"), maxLength: 20 });
+  input.oninput = () => remember("name", input.value);
+  return element("label", "", word("name"), input);
+}
+
+function choice(name, field, label, options) {
+  const select = element("select", "", ...options.map(([value, shown]) => new Option(shown, value)));
+  select.value = chosen[name][field];
+  select.onchange = () => (chosen[name][field] = select.value);
+  return element("label", "", label, select);
+}
+
+function gameCard([name, offer]) {
+  chosen[name] ??= { option: offer.values.includes(offer.usual) ? offer.usual : offer.values[0], bot: "" };
+  async function open(friends) {
+    const { option, bot } = chosen[name];
+    const made = await post("/api/rooms", { game: name, option: Number(option), bot: bot || null, name: myName(), friends });
+    if (!made) return;
+    remember(`seat:${made.room}`, made.token);
+    location.assign(`/room/${made.room}`);
+  }
+  const alone = offer.bots.filter((bot) => offer.opponents.join() !== bot).map((bot) => [bot, bot]);
+  const card = element(
+    "section",
+    "paper game",
+    Cards.fan(offer.showcase.map((one) => Cards.card(`${name}-${one}`))),
+    element("h2", "", name[0].toUpperCase() + name.slice(1)),
+    element("p", "", word(name)),
+    choice(name, "option", word(offer.option), offer.values.map((value) => [value, value])),
+    choice(name, "bot", word("against"), [["", offer.opponents.join(", ")], ...alone]),
+    element("div", "row", button(`${name}-play`, "go", () => open(false), word("play")),
+      button(`${name}-friend`, "", () => open(true), word("withFriend"))),
+  );
+  card.id = name;
+  return card;
+}
+
+async function frontDoor() {
+  const last = recall("last");
+  const back = [];
+  redraw = () => show("door", element("div", "paper row", nameField(), ...back.map((make) => make())), ...Object.entries(games).map(gameCard));
+  redraw();
+  if (last && (await fetch(`/api/rooms/${last}`)).ok) {
+    back.push(() => link("", `/room/${last}`, word("goOn")));
+    redraw();
+  }
+}
+
+function seats({ names, kinds, sides }, forEmpty) {
+  const paired = new Set(sides).size < sides.length;
+  const rows = kinds.map((kind, seat) =>
+    element("li", "", kind === "empty" ? forEmpty(seat) : element("bdi", "name", names[seat]),
+      paired ? ` · ${word("pair")} ${"AB"[sides[seat]]}` : ""),
+  );
+  return element("ol", "", ...rows);
+}
+
+function waitingRoom(state) {
+  const address = Object.assign(element("input"), { value: location.href, readOnly: true, id: "invitation" });
+  address.setAttribute("aria-label", word("invite"));
+  const copy = () => (address.select(), navigator.clipboard ? navigator.clipboard.writeText(address.value) : document.execCommand("copy"));
+  const local = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
+  show("door", element("section", "paper",
+    element("p", "", word("invite")),
+    element("div", "row", address, button("copy", "", copy, word("copy"))),
+    element("p", "small", local ? word("onlyHere") : ""),
+    seats(state, () => word("empty")),
+    button("start", "go", () => send({ type: "start" }), word("start")),
+  ));
+}
+
+function offerSeats(seating) {
+  async function sit(seat) {
+    const joined = await post(`/api/rooms/${room}/join`, { name: myName(), seat });
+    if (joined) remember(`seat:${room}`, joined.token);
+    enter();
+  }
+  redraw = () => show("door", element("section", "paper", nameField(), seats(seating, (seat) => button(`sit-${seat}`, "go", () => sit(seat), word("sit")))));
+  redraw();
+}
+
+function deadEnd(reason) {
+  notice(null);
+  redraw = () => show("door", element("section", "paper", element("p", "", word(reason)), link("", "/", word("again"))));
+  redraw();
+}
+
+function tryAgain() {
+  notice("offline");
+  setTimeout(enter, Math.min(300 * 2 ** retries++, 4000));
+}
+
+function connect() {
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/rooms/${room}/socket`);
+  socket.onopen = hello;
+  socket.onclose = tryAgain;
+  socket.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    if (message.reason === "no_seat") remember(`seat:${room}`, "");
+    if (message.type !== "state") return;
+    retries = 0;
+    notice(null);
+    remember("last", message.ranks ? "" : room);
+    redraw = () => (message.started ? drawTable(message, send, room) : waitingRoom(message));
+    redraw();
+  };
+}
+
+async function enter() {
+  let seating;
+  try {
+    const response = await fetch(`/api/rooms/${room}`);
+    if (response.status === 404) return deadEnd("no_room");
+    seating = await response.json();
+  } catch {
+    return tryAgain();
+  }
+  game = seating.game;
+  speak();
+  if (recall(`seat:${room}`)) connect();
+  else if (seating.started) deadEnd("full");
+  else offerSeats(seating);
+}
+
+speak();
+if (room) enter();
+else frontDoor();

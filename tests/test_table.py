@@ -1,0 +1,90 @@
+"""The web table, in headless Chromium."""
+
+import json
+import time
+
+import pytest
+from playwright.sync_api import expect
+from support import serve
+
+# Clicks what a person would: an answer if one is asked for, or else a marked card.
+CLICK = """() => {
+    const choice = [...document.querySelectorAll(".asked button")].at(-1)
+        ?? document.querySelector(".held.legal[aria-pressed=false]");
+    choice?.click();
+    return Boolean(document.querySelector(".over"));
+}"""
+NAME = "<b id=x>[@1]</b>"
+
+
+@pytest.fixture
+def new_page(browser):
+    problems, contexts = [], []
+
+    def opened(url, **device):
+        contexts.append(browser.new_context(**device))
+        page = contexts[-1].new_page()
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("request", lambda request: request.url.startswith(url[:16]) or problems.append(request.url))
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not problems
+
+
+def play_until(condition, *pages):
+    deadline = time.monotonic() + 90
+    while not condition([page.evaluate(CLICK) for page in pages]):
+        assert time.monotonic() < deadline
+        pages[0].wait_for_timeout(25)
+
+
+def test_two_browsers_and_a_computer_finish_preferans_through_a_link(arena, new_page):
+    _, url = serve(arena, "--rule", "max_deals=2")
+    host = new_page(url)
+    host.get_by_label("Your name").fill(NAME)
+    host.locator("#preferans").get_by_text("Play with a friend").click()
+    phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True, "locale": "sr"}
+    friend = new_page(host.input_value("#invitation"), **phone)
+    friend.get_by_label("Tvoje ime").fill("Bora")
+    friend.get_by_text("Sedi ovde").first.tap()
+    expect(host.locator("li").nth(1)).to_have_text("Bora")
+    host.get_by_text("Start;").click()
+    expect(friend.locator(".held")).to_have_count(10)
+    assert friend.locator(".rival .card:not([data-card=back])").count() == 0
+
+    play_until(lambda _: 0 < friend.locator(".held").count() < 8, host, friend)
+    hand = friend.inner_html(".hand").count("data-card")
+    friend.reload()
+    expect(friend.locator(".held")).to_have_count(hand)
+    assert "štihovi" in friend.inner_text(".mine") and "Talon" in friend.inner_text(".aside")
+    assert friend.evaluate("document.documentElement.scrollWidth") <= 360
+    play_until(all, host, friend)
+
+    (path,) = arena.folder.glob("results/table/*.jsonl")
+    record = json.loads(path.read_text())
+    assert record["seats"] == [NAME, "Bora", "Žika"]
+    assert f"Bora {record['scores'][1]}" in host.inner_text(".verdict") and NAME in friend.inner_text(".verdict")
+    assert friend.locator("#x").count() == 0 and host.locator(".tally .figure").count() > 3
+    arena("verify", path)
+
+
+def test_one_browser_finishes_skopa_by_keyboard(arena, new_page):
+    _, url = serve(arena, "--rule", "target=4", "--rule", "table_cards=10", "--bot", "greedy")
+    page = new_page(url)
+    page.locator("#skopa").get_by_label("Computer").select_option("greedy")
+    page.locator("#skopa").get_by_text("Play", exact=True).press("Enter")
+    page.get_by_title("Hrvatski").click()
+    expect(page.locator("#heading")).to_contain_text("Igra se do 4")
+    page.keyboard.press("ArrowRight")
+    deadline = time.monotonic() + 90
+    while not page.locator(".over").count():
+        assert time.monotonic() < deadline
+        page.keyboard.press("Enter")
+        page.wait_for_timeout(25)
+    record = json.loads(next(arena.folder.glob("results/table/*.jsonl")).read_text())
+    assert max(record["scores"]) >= 4 and record["seats"][1] == "greedy"
