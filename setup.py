@@ -1,5 +1,6 @@
 """What pyproject.toml cannot say: the compiled modules, and the folders carried inside the package."""
 
+import os
 import platform
 import sysconfig
 from pathlib import Path
@@ -39,4 +40,5 @@ setup(
         "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
     },
     include_package_data=False,
+    options={"build_ext": {"parallel": os.cpu_count()}},
 )

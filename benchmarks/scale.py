@@ -36,15 +36,18 @@ def dask_cluster(folder: Path) -> Iterator[str]:
 
 
 def watched(folder: Path, *words: object) -> tuple[float, float, float, int, int]:
-    """Wall seconds; the runner's own CPU seconds and MB; the most live processes; the most files open in one."""
+    """Wall seconds; the runner's CPU seconds in play and its MB; the most processes, and most files open in one."""
     started, cpu, megabytes, processes, files = time.perf_counter(), 0.0, 0.0, 0, 0
+    before = 0.0
     with subprocess.Popen([*ARENA, *map(str, words), "--format", "json"], cwd=folder, stdout=subprocess.DEVNULL) as run:
         runner = psutil.Process(run.pid)
         while run.poll() is None:
             with suppress(psutil.Error):
                 family = runner.children(recursive=True)
-                if family or "--cluster" in words:  # A local run's last part is its report.
-                    cpu, megabytes = sum(runner.cpu_times()[:2]), max(megabytes, runner.memory_info().rss / 2**20)
+                if any(folder.rglob("run.db-wal")):  # Not its start, nor its report at the end.
+                    used = sum(runner.cpu_times()[:2])
+                    before = before or used
+                    cpu, megabytes = used - before, max(megabytes, runner.memory_info().rss / 2**20)
                 processes = max(processes, len(family))
                 files = max(files, *(process.num_fds() for process in (runner, *runner.children())))
             time.sleep(0.5)

@@ -62,18 +62,20 @@ def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool, **ne
         )
         if earlier:
             console.tell(f"You also have a saved game: arena play {game} --resume {shlex.quote(str(earlier[0]))}")
-    if sandbox:
+    match.sandbox |= sandbox
+    if match.sandbox:
         require_sandbox()
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    table = local.LocalGame(match, path, Limits(time_ms, sandbox=sandbox), console.warn)
+    table = local.LocalGame(match, path, Limits(time_ms, sandbox=match.sandbox), console.warn)
     try:
         table.play()
     except (EOFError, KeyboardInterrupt) as ending:
         if table.path.exists():
             console.tell(f"\nSaved. To go on: arena play {match.game} --resume {shlex.quote(str(table.path))}")
         return 0 if isinstance(ending, EOFError) else console.INTERRUPTED
-    record, person = shlex.quote(str(table.record_path)), next(each.name for each in match.players if not each.bot)
+    record, seat = shlex.quote(str(table.record_path)), [player.bot for player in match.players].index(None)
+    person = (table.sitting.record().seats or [])[seat]
     click.echo(printable(f"With open cards: arena replay {record}"))
     click.echo(printable(f"Where you lost points: arena review {record} --bot {shlex.quote(person)}"))
     return 0

@@ -1,7 +1,8 @@
-"""How many cores this process may use."""
+"""How many cores and open files this process may use."""
 
 import math
 import os
+import resource
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,3 +33,11 @@ def _quotas() -> list[int]:
     with suppress(OSError):
         found.append([(_CGROUPS / "cpu" / f"cpu.cfs_{part}_us").read_text().strip() for part in ("quota", "period")])
     return [math.ceil(int(quota) / int(period)) for quota, period in found if quota.isdigit()]
+
+
+def allow_open_files(count: int) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft != resource.RLIM_INFINITY and soft < count:
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (count if hard == resource.RLIM_INFINITY else min(count, hard), hard)
+        )

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import resource
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.connection import wait
@@ -10,7 +9,7 @@ from time import monotonic
 
 from arena.errors import ArenaError
 from arena.executors.api import MOST_DEATHS
-from arena.executors.cores import cores_for
+from arena.executors.cores import allow_open_files, cores_for
 from arena.executors.logs import RunLog
 from arena.executors.process import WorkerProcess
 from arena.executors.tasks import Outcome, Task
@@ -32,7 +31,7 @@ class LocalExecutor:
         self._not_ours = set(usage.children(os.getpid()))
         self._workers: list[WorkerProcess] = []
         orphans.adopt_orphans()  # The bots of a worker that is killed come to this process.
-        _allow_open_files(4 * workers + 512)
+        allow_open_files(4 * workers + 512)
 
     @property
     def busy(self) -> bool:
@@ -119,11 +118,3 @@ class LocalExecutor:
                 return False
 
         orphans.kill_children(spare)
-
-
-def _allow_open_files(count: int) -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft != resource.RLIM_INFINITY and soft < count:
-        resource.setrlimit(
-            resource.RLIMIT_NOFILE, (count if hard == resource.RLIM_INFINITY else min(count, hard), hard)
-        )

@@ -34,6 +34,8 @@ class SavedGame(msgspec.Struct, kw_only=True):
     deals: list[list[tuple[str, str]]] = []
     """For each deal that has begun, every move with its note."""
     faults: list[records.Fault] = []
+    sandbox: bool = False
+    """A game that began with its bots confined goes on so."""
 
 
 def load(path: Path, shape: type[SavedT]) -> SavedT:

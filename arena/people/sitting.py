@@ -31,6 +31,8 @@ class Sitting:
             self.sides = self.game.sides(self.state.rules)
             if saved.rules_version != self.game.rules_version or len(saved.players) != len(self.sides):
                 raise ValueError("its players or its rules version do not fit the game")
+            if any(fault.seat not in range(len(self.sides)) for fault in saved.faults):
+                raise ValueError("a fault names a seat that it does not have")
             self._notices: list[list[str]] = [[] for _ in self.sides]
             for moves in deals or [[]]:
                 self.next_deal()
@@ -123,6 +125,11 @@ class Sitting:
             notes = {str(place): note for place, (_, note) in enumerate(moves) if note}
             deals.append(records.Deal(end.dealer, deck, end.history, notes))
         scores, places = self.results()
+        # A review goes by the name, so no person shares one.
+        names = [player.name for player in self.saved.players]
+        for seat, player in enumerate(self.saved.players):
+            if player.bot is None and names.count(player.name) > 1:
+                names[seat] += f" ({seat})"
         return records.Record(
             game=self.game.name,
             rules_version=self.game.rules_version,
@@ -130,7 +137,7 @@ class Sitting:
             match=0,
             key=self._key,
             block=0,
-            seats=[player.name for player in self.saved.players],
+            seats=names,
             deals=deals,
             scores=scores,
             ranks=places,

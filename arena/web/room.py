@@ -137,10 +137,9 @@ class Room:
             self._keep()
             await asyncio.sleep(0)
         for seat, player in enumerate(self.kept.match.players):
-            if player.bot in self.offer.bots and self.offer.bots[player.bot].kind != "bundled":
-                await self._staff.ask(
-                    self.key, self.offer, self.sitting.state.rules, player.bot, seat, self.sitting.take_notices(seat)
-                )
+            notices = self.sitting.take_notices(seat)
+            if notices and player.bot in self.offer.bots and self.offer.bots[player.bot].kind != "bundled":
+                await self._staff.ask(self.key, self.offer, self.sitting.state.rules, player.bot, seat, notices)
 
     def _next_due(self) -> float | None:
         """When the room should next act by itself. It waits as long as nobody is there."""

@@ -14,6 +14,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from arena.errors import ArenaError
+from arena.executors.cores import allow_open_files
 from arena.store.database import explained
 from arena.store.writer import take_lock
 from arena.web import pages
@@ -187,5 +188,6 @@ def run(house: House, host: str, port: int) -> None:
     )
     with explained(house.data, writing=True):
         house.data.mkdir(parents=True, exist_ok=True)
+    allow_open_files(8 * house.max_rooms + 1024)
     with take_lock(house.data):
         asyncio.run(_serve(house, host, port))

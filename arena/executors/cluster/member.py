@@ -54,7 +54,7 @@ class Member:
                 with archive.open("rb") as file:
                     while chunk := file.read(CHUNK_BYTES):
                         self._call(shipping.receive, bot, parcel, chunk, not file.peek(1))
-        self._call(outpost.brief, self._run, settings, playing)
+        self._call(outpost.brief, self._run, settings, playing, self.threads)
         return [
             self.do(Trial(playing[at : at + BOTS_TRIED_AT_ONCE])) for at in range(0, len(playing), BOTS_TRIED_AT_ONCE)
         ]

@@ -21,6 +21,7 @@ from msgspec.structs import replace
 import arena
 from arena.errors import ArenaError
 from arena.executors.cluster import shipping
+from arena.executors.cores import cores_for
 from arena.executors.process import WorkerProcess
 from arena.match.launch import find_program, with_runtime
 from arena.match.runtimes import interpreter_of
@@ -44,7 +45,8 @@ class Answer(NamedTuple):
 class _Post:
     """One run's place on this worker."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, threads: int) -> None:
+        self._free_cores = cores_for(threads)
         self.settings, self.used = settings, monotonic()
         self.idle: list[tuple[float, WorkerProcess]] = []
         self.log: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
@@ -53,9 +55,15 @@ class _Post:
         with _lock:
             if self.idle:
                 return self.idle.pop()[1]
-        process = WorkerProcess(self._follow, None, guarded=True)
-        process.send((self.settings, [], None))
+            core = self._free_cores.pop() if self._free_cores else None
+        process = WorkerProcess(self._follow, core, guarded=True)
+        process.send((self.settings, [], core))
         return process
+
+    def end(self, process: WorkerProcess) -> None:
+        process.let_go()
+        process.reap(monotonic() + 3)
+        self._free_cores.append(process.core)
 
     def take_log(self) -> list[tuple[int, str]]:
         with _lock:
@@ -88,7 +96,7 @@ def lacking(bots: Sequence[Bot]) -> list[int]:
     return [place for place, bot in enumerate(bots) if not shipping.is_here(bot)]
 
 
-def brief(run: str, settings: Settings, playing: Sequence[int]) -> None:
+def brief(run: str, settings: Settings, playing: Sequence[int], threads: int) -> None:
     """Once the bots that play are here. Raises ArenaError if this machine cannot run one."""
     if settings.limits.sandbox:
         require_sandbox()
@@ -96,7 +104,7 @@ def brief(run: str, settings: Settings, playing: Sequence[int]) -> None:
     for bot in (bots[place] for place in playing):
         if missing := _missing_program(bot):
             raise ArenaError(f"bot {quoted(bot.name)} needs {quoted(missing)}, which is not installed there")
-    _posts[run] = post = _Post(replace(settings, bots=tuple(bots)))
+    _posts[run] = post = _Post(replace(settings, bots=tuple(bots)), threads)
     threading.Thread(target=_tend, args=[run, post], daemon=True).start()
 
 
@@ -112,7 +120,7 @@ def perform(run: str, task: bytes) -> Answer | None:
             post.used = monotonic()
             outcome = process.tasks.recv_bytes() if process.tasks.poll(_POLL_SECONDS) else None
     if outcome is None or task == pickle.dumps(None):
-        _end(process)
+        post.end(process)
     else:
         with _lock:
             post.idle.append((monotonic(), process))
@@ -153,11 +161,6 @@ def _tend(run: str, post: _Post) -> None:
             stale = [entry for entry in post.idle if monotonic() - entry[0] > IDLE_SECONDS]
             post.idle = [entry for entry in post.idle if entry not in stale]
         for _, process in stale:
-            _end(process)
+            post.end(process)
     if _posts.get(run) is post:
         del _posts[run]
-
-
-def _end(process: WorkerProcess) -> None:
-    process.let_go()
-    process.reap(monotonic() + 3)

@@ -50,7 +50,7 @@ export function drawTable(state, send, room) {
     return element("div", state.to_move === other ? "plate turn" : "plate",
       element("bdi", "name", names[other]),
       ...tags.filter(Boolean).map((tag) => element("span", "tag", word(tag))),
-      element("div", "status", scene.hands[other].status));
+      element("div", "status", ...scene.hands[other].status.split(" · ").map((fact) => element("span", "", fact))));
   }
 
   function ownCard(card) {
@@ -104,6 +104,7 @@ export function drawTable(state, send, room) {
 function verdict(state, send, room) {
   const { names, ranks, scores } = state;
   const paper = element("div", "paper verdict",
+    element("div", "aside", ...state.scene.spots.slice(1).map((spot) => Cards.spot(spot, names))),
     element("p", "small", text(state.log.at(-1) ?? "", names)),
     element("p", "", text(state.outcome, names)),
     element("div", "wide", Cards.sheet(state.sheet, names)));
