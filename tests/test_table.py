@@ -9,10 +9,14 @@ from support import serve
 
 # Clicks what a person would: an answer if one is asked for, or else a marked card.
 CLICK = """() => {
-    const choice = [...document.querySelectorAll(".asked button")].at(-1)
+    const choice = document.querySelector("[data-key=defend]") ?? [...document.querySelectorAll(".asked button")].at(-1)
         ?? document.querySelector(".held.legal[aria-pressed=false]");
-    choice?.click();
+    if (document.querySelectorAll(".held").length !== window.stopAt) choice?.click();
     return Boolean(document.querySelector(".over"));
+}"""
+TRICK_LIES_APART = """() => {
+    const boxes = [...document.querySelectorAll(".trick .piece")].map((piece) => piece.offsetLeft).sort((a, b) => a - b);
+    return boxes.length > 1 && boxes[1] - boxes[0] >= 50;
 }"""
 NAME = "<b id=x>[@1]</b>"
 
@@ -57,12 +61,13 @@ def test_two_browsers_and_a_computer_finish_preferans_through_a_link(arena, new_
     expect(friend.locator(".held")).to_have_count(10)
     assert friend.locator(".rival .card:not([data-card=back])").count() == 0
 
-    play_until(lambda _: 0 < friend.locator(".held").count() < 8, host, friend)
-    hand = friend.inner_html(".hand").count("data-card")
+    friend.evaluate("window.stopAt = 7")
+    play_until(lambda _: friend.locator(".held:nth-child(7):last-child").count(), host, friend)
     friend.reload()
-    expect(friend.locator(".held")).to_have_count(hand)
+    expect(friend.locator(".held")).to_have_count(7)
     assert "štihovi" in friend.inner_text(".mine") and "Talon" in friend.inner_text(".aside")
     assert friend.evaluate("document.documentElement.scrollWidth") <= 360
+    play_until(lambda _: friend.evaluate(TRICK_LIES_APART), host, friend)
     play_until(all, host, friend)
 
     (path,) = arena.folder.glob("results/table/*.jsonl")

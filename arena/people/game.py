@@ -57,6 +57,7 @@ class LocalGame:
         self.path = path or FOLDER / (saved.new_name(game.game) + SAVED_ENDING)
         self.record_path = self.path.with_name(self.path.name.removesuffix(SAVED_ENDING) + ".jsonl")
         self.sitting = Sitting(game, str(self.path))
+        game = self.sitting.saved
         if [player.bot for player in game.players].count(None) != 1:
             raise InputError(f"{self.path} is not a game of one person's")
         uses = [player.bot or self.sitting.game.strongest_bot for player in game.players]

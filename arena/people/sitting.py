@@ -28,6 +28,7 @@ class Sitting:
         try:
             self.game, self._seed = find_game(saved.game), int(saved.seed)
             self.state = self.game.start(self.game.rules(saved.rules))
+            self.saved.game, self.saved.rules = self.game.name, self.state.rules
             self.sides = self.game.sides(self.state.rules)
             if saved.rules_version != self.game.rules_version or len(saved.players) != len(self.sides):
                 raise ValueError("its players or its rules version do not fit the game")
