@@ -43,8 +43,11 @@ def test_every_kind_of_bot_is_shipped_once_and_plays_the_same_matches(arena, clu
     arena.write("built/bot.yaml", "{build: cp source made.py, run: made.py}")
     arena.write("built/source", FIRST)
     arena.write("lib/inner.py", FIRST)
+    # In the sandbox it cannot write; elsewhere its writing must not make it be shipped again.
+    arena.write("diarist/bot.yaml", "run: bot.py")
+    arena.write("diarist/bot.py", f"import os\nif '-cluster' in os.getcwd(): os.system('touch diary')\n{FIRST}")
     commanded = {"run": [str(arena.folder / "lib" / "inner.py")], "files": ["lib"]}
-    bots = "greedy", "runnable", "built", commanded
+    bots = "greedy", "runnable", "built", commanded, "diarist"
     arena("run", arena.config(*bots, matches=24, **BRIEF), "--out", "here")
     cluster.joined("a", "b")
     for folder, sandbox in (("there", False), ("confined", True)):
@@ -57,7 +60,7 @@ def test_every_kind_of_bot_is_shipped_once_and_plays_the_same_matches(arena, clu
             cluster.address,
         )
         assert arena.records(folder) == arena.records("here")
-        assert (arena.folder / folder / "run.log").read_text().count("shipping") == (0 if sandbox else 6)
+        assert (arena.folder / folder / "run.log").read_text().count("shipping") == (0 if sandbox else 8)
     assert list(cluster.folder.glob("a/arena/bots/*/*/0/made.py")) and not bots_of(cluster)
 
     words = "compare", "greedy", "first.py", "--game", "skopa", "--rule", "max_deals=1", "--seed", 1, "--format", "json"

@@ -15,8 +15,8 @@ CLICK = """() => {
     return Boolean(document.querySelector(".over"));
 }"""
 TRICK_LIES_APART = """() => {
-    const boxes = [...document.querySelectorAll(".trick .piece")].map((piece) => piece.offsetLeft).sort((a, b) => a - b);
-    return boxes.length > 1 && boxes[1] - boxes[0] >= 50;
+    const xs = [...document.querySelectorAll(".trick .piece")].map((piece) => piece.offsetLeft).sort((a, b) => a - b);
+    return xs.length > 1 && xs[1] - xs[0] >= 50;
 }"""
 NAME = "<b id=x>[@1]</b>"
 
@@ -74,6 +74,7 @@ def test_two_browsers_and_a_computer_finish_preferans_through_a_link(arena, new_
     record = json.loads(path.read_text())
     assert record["seats"] == [NAME, "Bora", "Žika"]
     assert f"Bora {record['scores'][1]}" in host.inner_text(".verdict") and NAME in friend.inner_text(".verdict")
+    assert friend.evaluate("[...document.querySelectorAll('.wide')].every((box) => box.scrollWidth <= box.clientWidth)")
     assert friend.locator("#x").count() == 0 and host.locator(".tally .figure").count() > 3
     arena("verify", path)
 

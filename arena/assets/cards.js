@@ -30,7 +30,9 @@ const Cards = (() => {
     const parts = marked.split(/\[(@?\w+)\]/).map((part, place) => {
       if (place % 2 === 0) return part;
       if (part[0] === "@") return element("bdi", "name", names[part.slice(1)]);
-      return element("span", `chip ${labels[part][1]}`, labels[part][0]);
+      const chip = element("span", `chip ${labels[part][1]}`, labels[part][0]);
+      chip.dataset.suit = labels[part][0].at(-1);
+      return chip;
     });
     return element("span", "", ...parts);
   }

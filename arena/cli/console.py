@@ -63,6 +63,8 @@ def complete_player(context: click.Context, parameter: click.Parameter, typed: s
 def _address(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
     if given is not None and not given.strip():
         raise click.BadParameter("it is empty")
+    if given and context.params.get("workers"):
+        warn("--workers does not apply to a cluster: every thread of its workers plays.")
     return given and given.strip()
 
 
@@ -76,7 +78,9 @@ run_argument = click.argument("folder", metavar="[RUN]", required=False, type=cl
 source_argument = click.argument(
     "source", metavar="[RUN|FILE]", required=False, type=click.Path(path_type=Path, allow_dash=True)
 )
-workers_option = click.option("--workers", type=Count(), help="Worker processes, or auto for one a core.")
+workers_option = click.option(
+    "--workers", type=Count(), is_eager=True, help="Worker processes, or auto for one a core."
+)
 seed_option = click.option("--seed", type=Count(), help="The same seed gives the same cards.")
 out_option = click.option("--out", metavar="DIR", callback=_folder, help="Default: a new folder under results/.")
 cluster_option = click.option(

@@ -43,6 +43,8 @@ def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool, **ne
     from arena.people import saved
     from arena.settings import Limits
 
+    if resume and not game and resume.lower() in game_names() and not Path(resume).is_file():
+        game, resume = resume, ""
     game = game and values.choice(word("GAME", game), "game", game_names())
     earlier, path = local.unfinished(game), None
     if resume is not None:
@@ -52,6 +54,8 @@ def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool, **ne
             raise InputError(f"there is no saved game under {local.FOLDER}/")
         path = Path(resume) if resume else earlier[0]
         match = saved.load(path, saved.SavedGame)
+        if game and game != match.game.strip().lower():
+            raise InputError(f"{path} is a game of {match.game}, not {game}")
     elif not game:
         raise click.UsageError("name the game: preferans or skopa")
     else:

@@ -69,6 +69,7 @@ class Presenter(ABC, Generic[ViewT]):
     """Into it, from the English."""
     rank_words: Mapping[str, str]
     suit_words: Mapping[str, str]
+    card_words: Mapping[str, str] = {}
     """What players type, in lower case and without accents."""
     example: str
     """Of typing a card."""

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from arena.games.presenting import Scene
 from arena.match.process import Answers
@@ -32,7 +33,9 @@ class Terminal:
         players = sitting.saved.players
         self._seat = next(seat for seat, player in enumerate(players) if player.bot is None)
         self._presenter = sitting.game.presenter(sitting.state.rules)
-        self._ink = Ink(self._presenter, [player.name for player in players], colour)
+        partners = [side == sitting.sides[self._seat] and seat != self._seat for seat, side in enumerate(sitting.sides)]
+        names = [player.name + ", partner" * partner for player, partner in zip(players, partners, strict=True)]
+        self._ink = Ink(self._presenter, names, colour)
         self._watched = sys.stdin.isatty() and sys.stdout.isatty()
 
     def play(self) -> None:
@@ -164,9 +167,13 @@ class Terminal:
             print(f"There is no hint: {printable(answer.detail)}")
 
     def _read(self, prompt: str) -> str:
-        print(prompt, end="", flush=True)
-        line = sys.stdin.readline(1 << 16)
-        if not sys.stdin.isatty() or not line:
+        if self._watched:
+            with suppress(ImportError):
+                import readline  # noqa: F401 - it gives `input` the arrow keys.
+            line = input(prompt) + "\n"
+        else:
+            print(prompt, end="", flush=True)
+            line = sys.stdin.readline(1 << 16)
             print(printable(line.strip()[: typed.LONGEST]))
         if not line or typed.plain(line) in QUIT:
             raise EOFError

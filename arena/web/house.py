@@ -78,17 +78,17 @@ def _forms(game: Game, pairs: list[tuple[Node, Node]]) -> dict[int, Rules]:
 def _add_bot(found: dict[str, Offer], bot: Bot, limits: Limits) -> None:
     refusals = []
     for offer in (offer for name, offer in found.items() if name in (bot.games or found)):
-        name, settings = (
-            table_name(offer.game, bot),
-            Settings("", offer.game.name, offer.game.rules({}), (bot,), 0, limits=limits),
-        )
+        name = table_name(offer.game, bot)
         if offer.bots.get(name, bot).fingerprint != bot.fingerprint:
             raise InputError(f"--bot: two bots are called {quoted(name)}")
         try:
-            with closing(Computers(settings, [])) as computers:
-                computers.try_out([0])
+            for rules in offer.forms.values():
+                with closing(
+                    Computers(Settings("", offer.game.name, rules, (bot,), 0, limits=limits), [])
+                ) as computers:
+                    computers.try_out([0])
             offer.bots[name] = bot
         except ArenaError as error:
-            refusals.append(error)
+            refusals.append(f"In {offer.game.title(rules)}, {error}")
     if len(refusals) == len(bot.games or found):
-        raise refusals[0]
+        raise ArenaError("\n".join([*refusals, "A bot must play every form that is on offer; --rule can narrow them."]))

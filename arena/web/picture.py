@@ -14,7 +14,14 @@ def seating(room: Room) -> dict[str, Any]:
         for token, watchers in zip(kept.tokens, room.watchers, strict=True)
     ]
     names = seat_names([player.name for player in kept.match.players])
-    return {"game": sitting.game.name, "started": kept.started, "names": names, "kinds": kinds, "sides": sitting.sides}
+    return {
+        "game": sitting.game.name,
+        "title": sitting.game.title(sitting.state.rules),
+        "started": kept.started,
+        "names": names,
+        "kinds": kinds,
+        "sides": sitting.sides,
+    }
 
 
 def picture(room: Room, seat: int, translated: bool) -> dict[str, Any]:
@@ -23,7 +30,12 @@ def picture(room: Room, seat: int, translated: bool) -> dict[str, Any]:
     if not room.kept.started:
         return shown
     presenter, view = sitting.game.presenter(state.rules, translated), state.view(seat)
-    log = [f"[@{after.history[-1][0]}] {presenter.tell(after.view(seat))}" for after in sitting.recent]
+    log = []
+    for after in sitting.recent:
+        seen = after.view(seat)
+        # An aftermath that names no seat only repeats what the scene shows.
+        aftermath = [part for part in [presenter.aftermath(seen)] if "[@" in part]
+        log.append("; ".join([f"[@{after.history[-1][0]}] {presenter.tell(seen)}", *aftermath]))
     legal = [
         dict(
             zip(

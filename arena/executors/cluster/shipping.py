@@ -57,7 +57,8 @@ def _place(bot: Bot) -> Path:
 
 
 def is_here(bot: Bot) -> bool:
-    return bot.kind == "bundled" or _is_whole(bot, _place(bot))
+    """A copy appears whole or not at all, and is never replaced: a bot may be running in it."""
+    return bot.kind == "bundled" or _place(bot).is_dir()
 
 
 def receive(bot: Bot, parcel: str, chunk: bytes, is_last: bool) -> None:
@@ -72,10 +73,8 @@ def receive(bot: Bot, parcel: str, chunk: bytes, is_last: bool) -> None:
             tar.extractall(top := Path(scratch, "bot"), filter="data")
             if not _is_whole(bot, top):
                 raise ArenaError(f"bot {quoted(bot.name)} changed while the run was starting")
-            if not is_here(bot):  # Another worker of this machine may have been quicker.
-                shutil.rmtree(_place(bot), ignore_errors=True)
-                with suppress(OSError):
-                    top.rename(_place(bot))
+            with suppress(OSError):  # Another worker of this machine may have been quicker.
+                top.rename(_place(bot))
     except tarfile.TarError as error:
         raise ArenaError(f"bot {quoted(bot.name)} cannot be shipped: {error}") from None
     finally:
@@ -99,4 +98,6 @@ def localised(bot: Bot) -> Bot:
             return str(_place(bot) / os.path.relpath(word, top)) if inside else word
 
         here = replace(_at(bot, _place(bot)), run=tuple(map(moved, bot.run)), build=tuple(map(moved, bot.build)))
+        # A folder bot runs in a second copy, so that what it writes does not change what was shipped.
+        here = replace(here, by_content=bot.kind == "folder")
     return replace(here, fingerprint=files.fingerprint(here))

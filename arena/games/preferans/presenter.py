@@ -25,7 +25,7 @@ class PreferansPresenter(Presenter[View]):
     def words_for(self, move: str) -> set[str]:
         word, _, rest = move.partition(":")
         if word == "contract":
-            return {rest, *GAMES[rest].split()}
+            return {rest, words.NUMBERS[NUMBERS[rest]], *GAMES[rest].split()}
         if not rest.isdigit():
             return words.MOVES.get(word, set())
         number = {rest, words.NUMBERS[int(rest)], CONTRACTS[int(rest)], *GAMES[CONTRACTS[int(rest)]].split()}

@@ -8,13 +8,14 @@ def _by_word(names: dict[str, str]) -> dict[str, str]:
 RANKS = {rank: rank for rank in "789"} | _by_word(
     {"T": "t 10", "J": "j jack zandar pub", "Q": "q queen dama", "K": "k king kralj", "A": "a ace as kec"}
 )
+RANKS |= _by_word({"7": "sedmica sedam", "8": "osmica osam", "9": "devetka devet", "T": "desetka deset"})
 SUITS = _by_word({"S": "s ♠ pik spades", "D": "d ♦ karo diamonds", "H": "h ♥ herc hearts", "C": "c ♣ tref clubs"})
 MOVES = {
     "pass": {"pass", "dalje", "no", "ne"},
     "bid": {"bid", "yes", "da"},
     "hold": {"hold", "moje", "yes", "da"},
     "defend": {"defend", "dolazim", "dodjem", "pratim", "yes", "da"},
-    "stay": {"stay", "ne dolazim", "ne", "no", "dalje", "pass"},
+    "stay": {"stay", "ne dolazim", "ne dodjem", "ne pratim", "ne", "no", "dalje", "pass"},
 }
 NUMBERS = {2: "dva", 3: "tri", 4: "cetiri", 5: "pet", 6: "sest", 7: "sedam"}
 
@@ -39,8 +40,8 @@ SERBIAN = {
     "{} takes the talon {}": "{} uzima talon {}",
     "trick to {} ({})": "štih nosi {} ({})",
     "All passed: a refa for each.": "Svi su rekli dalje: svako piše refu.",
-    "{} makes {}": "{} prolazi {}",
-    "{} fails in {}": "{} pada {}",
+    "{} makes {}": "{} igra {} i prolazi",
+    "{} fails in {}": "{} igra {} i pada",
     " without play.": " bez igre.",
     " with {} of the tricks.": " (štihova: {}).",
     " {} defends with {}.": " {} prolazi u odbrani ({}).",

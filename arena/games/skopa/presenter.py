@@ -17,6 +17,7 @@ class SkopaPresenter(Presenter[View]):
     legend = "B bate, D dinari, K kupe, S špade; 8 is the fanat, 9 the konj and 10 the kralj."
     language, translations = "hr", words.CROATIAN
     rank_words, suit_words, example = words.RANKS, words.SUITS, "7d, or 7d 3b 4k"
+    card_words = words.CARDS
 
     def cards_in(self, move: str) -> tuple[list[str], list[str]]:
         card, *taken = move.replace(":", "+").split("+")

@@ -2,6 +2,8 @@
 
 RANKS = {str(value): str(value) for value in range(1, 11)} | {"11": "8", "12": "9", "13": "10"}
 RANKS |= {"as": "1", "ace": "1", "a": "1", "fanat": "8", "konj": "9", "kralj": "10"}
+RANKS |= {word: str(value) for value, word in enumerate(("dva", "tri", "cetiri", "pet", "sest", "sedam"), 2)}
+CARDS = {"lijepa": "7D", "lijepu": "7D"}
 SUITS = {
     word: suit
     for suit, names in {"B": "b bate bata", "D": "d dinari dinara", "K": "k kupe kupa", "S": "s spade spada"}.items()

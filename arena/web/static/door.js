@@ -105,6 +105,7 @@ function waitingRoom(state) {
   const copy = () => (address.select(), navigator.clipboard ? navigator.clipboard.writeText(address.value) : document.execCommand("copy"));
   const local = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
   show("door", element("section", "paper",
+    element("h2", "", state.title),
     element("p", "", word("invite")),
     element("div", "row", address, button("copy", "", copy, word("copy"))),
     element("p", "small", local ? word("onlyHere") : ""),
@@ -119,7 +120,7 @@ function offerSeats(seating) {
     if (joined) remember(`seat:${room}`, joined.token);
     enter();
   }
-  redraw = () => show("door", element("section", "paper", nameField(), seats(seating, (seat) => button(`sit-${seat}`, "go", () => sit(seat), word("sit")))));
+  redraw = () => show("door", element("section", "paper", element("h2", "", seating.title), nameField(), seats(seating, (seat) => button(`sit-${seat}`, "go", () => sit(seat), word("sit")))));
   redraw();
 }
 

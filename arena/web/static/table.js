@@ -25,10 +25,12 @@ export function drawTable(state, send, room) {
   const wanted = legal[0]?.hand.length ?? 0;
 
   function pick(card) {
+    const before = picked;
     picked = picked.includes(card) ? picked.filter((other) => other !== card) : [...picked, card].slice(-wanted);
     // One card with one way to go is played at once. Two to discard are confirmed first.
-    if (wanted === 1 && picked.length && open().length === 1) play(open()[0]);
-    else redraw();
+    if (wanted > 1 || !picked.length || open().length > 1) return redraw();
+    play(open()[0]);
+    picked = before;
   }
 
   function mark(cards) {
@@ -64,7 +66,7 @@ export function drawTable(state, send, room) {
   function question() {
     if (!legal.length) return element("div", "asked", ...(state.to_move < 0 ? [] : [text(`${word("toMove")} [@${state.to_move}]`, names)]));
     const complete = picked.length === wanted;
-    const prompt = wanted > 1 ? "chooseCards" : wanted && complete ? "chooseCapture" : "yourTurn";
+    const prompt = wanted > 1 ? "chooseCards" : wanted && complete ? "chooseCapture" : legal[0].move.startsWith("contract:") ? "chooseContract" : "yourTurn";
     const options = (complete ? open() : []).map((option) =>
       marking(button(option.move, "go", () => play(option), text(option.label, names)), option.table));
     return element("div", "asked new", element("span", "prompt", word(prompt)), ...options);
@@ -79,6 +81,7 @@ export function drawTable(state, send, room) {
   });
   lastSeen = new Set(middle.cards);
   const centre = element("div", `centre ${middle.seats.length ? "trick" : ""} ${middle === main ? "" : "done"}`, ...pieces);
+  if (pieces.length && !middle.seats.length) centre.prepend(element("div", "caption", middle.label));
   centre.setAttribute("role", "group");
   centre.setAttribute("aria-label", middle.label);
   const latest = text(state.log.at(-1) ?? "", names);
@@ -101,13 +104,19 @@ export function drawTable(state, send, room) {
   document.title = `${legal.length ? "● " : ""}${state.game[0].toUpperCase()}${state.game.slice(1)}`;
 }
 
+// With a column for each side, the sheet fits a phone.
+function upright({ headers, rows }) {
+  const [top, ...rest] = headers.map((header, at) => [header, ...rows.map((row) => row[at])]);
+  return { headers: top, rows: rest };
+}
+
 function verdict(state, send, room) {
   const { names, ranks, scores } = state;
   const paper = element("div", "paper verdict",
     element("div", "aside", ...state.scene.spots.slice(1).map((spot) => Cards.spot(spot, names))),
     element("p", "small", text(state.log.at(-1) ?? "", names)),
     element("p", "", text(state.outcome, names)),
-    element("div", "wide", Cards.sheet(state.sheet, names)));
+    element("div", "wide", Cards.sheet(upright(state.sheet), names)));
   if (!ranks) {
     const next = button("next", "go", () => send({ type: "next", turn: state.turn }), word("nextDeal"));
     paper.append(element("div", "asked new", state.ready ? word("waiting") : next));
