@@ -4,6 +4,7 @@ import json
 import os
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -99,6 +100,8 @@ class Arena:
 
     def start(self, *words, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+        if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # The arena would respect the tests' own nohup.
+            signal.signal(signal.SIGHUP, lambda *_: None)
         self.started.append(
             subprocess.Popen([*ARENA, *map(str, words)], cwd=self.folder, env=self.environment, **pipes)
         )

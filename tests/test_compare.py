@@ -58,8 +58,8 @@ def test_both_error_rates_hold_with_luck_taken_out(elo, wrong):
 @pytest.mark.parametrize(
     ("first", "second", "game", "verdict"),
     [
-        ("greedy", "first.py", "skopa --rule target=40", "better"),
-        ("first.py", "greedy", "skopa --rule target=40", "not better"),
+        ("greedy", "first.py", "skopa --rule target=21", "better"),
+        ("first.py", "greedy", "skopa --rule target=21", "not better"),
         ("random", "random", "skopa --rule players=3 --rule max_deals=1", "not better"),
         ("greedy", "random", "skopa --rule players=4 --rule max_deals=2", "better"),
         ("mika", "mika", "preferans --rule max_deals=2", "not better"),

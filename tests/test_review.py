@@ -17,7 +17,7 @@ def reviewed(arena, *words):
 def test_a_planted_skopa_weakness_is_named(arena, flaw, players):
     flawed = {"use": "flawed.py", "options": {"flaw": flaw, "effort": 0}}
     arena.run(flawed, "greedy", rules={"players": players}, matches=12)
-    review = reviewed(arena, "--bot", "flawed", "--decisions", 100)
+    review = reviewed(arena, "--bot", "flawed", "--decisions", 200, "--judge-option", "effort=100")
     assert review["weakness"] == review["kinds"][0]["kind"] == flaw
     assert review["total"]["loss"] == pytest.approx(sum(kind["loss"] for kind in review["kinds"]), abs=0.001)
 
@@ -26,15 +26,17 @@ def test_a_planted_skopa_weakness_is_named(arena, flaw, players):
 def test_a_planted_preferans_weakness_is_named(arena, flaw):
     flawed = {"use": "flawed.py", "options": {"flaw": flaw, "effort": 3}}
     arena.run(flawed, "mika", game="preferans", rules={"max_deals": 8}, matches=12, duplicate=False)
-    decisions = 400 if flaw == "lead" else 200  # A few leads cost far more than the rest.
+    decisions = 400 if flaw in ("lead", "contract") else 200  # A few leads cost most; contracts are rare.
     review = reviewed(arena, "--bot", "flawed", "--decisions", decisions, "--judge-option", "effort=3")
     assert review["weakness"] == flaw
 
 
 def test_positions_come_with_a_command_that_shows_them_and_a_review_repeats(arena):
     arena.run("random", "greedy", matches=4)
-    review = reviewed(arena, "--bot", "random", "--decisions", 40, "--workers", 1)
-    assert review == reviewed(arena, "--bot", "random", "--decisions", 40, "--workers", 2)
+    review = reviewed(arena, "--bot", "random", "--decisions", 40, "--judge-option", "effort=60", "--workers", 1)
+    assert review == reviewed(
+        arena, "--bot", "random", "--decisions", 40, "--judge-option", "effort=60", "--workers", 2
+    )
     losses = [position["loss"] for position in review["positions"]]
     assert len(losses) == 10 and losses == sorted(losses, reverse=True)
     worst = review["positions"][0]

@@ -60,11 +60,9 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     better, reason = best_move(ask, search, deal, started + share / 2)
     if better == ask.played:
         return better, 0.0, reason
-    return (
-        better,
-        loss_of(ask.played, better, search, policy_for(deal.players), deal.moves_left, started + share),
-        reason,
-    )
+    effort = ask.options.get("effort", DEFAULT_EFFORT[deal.players])
+    loss = loss_of(ask.played, better, search, policy_for(deal.players), deal.moves_left, effort, started + share)
+    return better, loss, reason
 
 
 def best_move(ask: Ask[SkopaView], search: Search, deal: Deal, deadline: float) -> tuple[str, str]:

@@ -6,14 +6,16 @@ from arena.games.skopa.policy import Policy
 from arena.games.skopa.position import move_number
 from arena.games.skopa.search import Search
 
-PLAYOUTS, STEP = 480, 8
+EFFORT_A_PLAYOUT, STEP = 3, 8
 EXACT_FROM = 8
 
 
-def loss_of(played: str, better: str, search: Search, policy: Policy, moves_left: int, deadline: float) -> float:
+def loss_of(
+    played: str, better: str, search: Search, policy: Policy, moves_left: int, effort: int, deadline: float
+) -> float:
     """In points of lead. These playouts had no part in choosing `better`, so they do not flatter it."""
     total, count = 0.0, 0
-    while not count or (count < PLAYOUTS and process_time() < deadline):
+    while not count or (count < effort // EFFORT_A_PLAYOUT and process_time() < deadline):
         best, own = search.playouts(
             [move_number(better), move_number(played)], STEP, policy, EXACT_FROM if moves_left <= 10 else 0
         )
