@@ -10,7 +10,7 @@ from setuptools import Extension, find_packages, setup
 
 CARRIED = ("bots", "configs")
 # Fused multiply-adds would round differently from Python, and from one processor to the next.
-FLAGS = ["-O3", "-g0", "-ffp-contract=off"]
+FLAGS = ["-g0", "-ffp-contract=off"] + ["-O3"] * ("-O0" not in os.environ.get("CFLAGS", ""))
 if platform.machine() == "x86_64" and "arm64" not in sysconfig.get_config_var("CFLAGS"):
     FLAGS.append("-mpopcnt")  # Every such processor since 2008 has it.
 

@@ -22,7 +22,7 @@ QUICK = "--anchor", "greedy", "--anchor", "random", "--rule", "max_deals=1"
 
 @pytest.fixture
 def league(arena):
-    arena("league", "init", "ladder", "--game", "skopa", *QUICK, "--precision", 80, "--max-mb", 1, "--no-sandbox")
+    arena("league", "init", "ladder", "--game", "skopa", *QUICK, "--precision", 300, "--max-mb", 1, "--no-sandbox")
     return arena
 
 
