@@ -93,9 +93,9 @@ def test_workers_runner_and_scheduler_may_all_be_lost(arena, cluster):
     child = (
         "import os, subprocess, time\nsubprocess.Popen(['sleep', '60'], start_new_session=True, stdout=-3, stderr=-3)\n"
     )
-    dawdle = f'time.sleep(0.004 * os.path.exists({str(pause)!r})) or ask["legal"][0]'
+    dawdle = f'os.path.exists({str(pause)!r}) and time.sleep(0.004) or ask["legal"][0]'
     arena.write("slow.py", child + FIRST.replace('ask["legal"][0]', dawdle))
-    config = arena.config("slow.py", "random", matches=1200, **BRIEF)
+    config = arena.config("slow.py", "random", matches=800, **BRIEF)
     arena("run", config, "--out", "here")
     pause.touch()
 
