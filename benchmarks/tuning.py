@@ -13,7 +13,7 @@ import click
 from harness import ENDLESS_TEST, timed, write_config
 from tabulate import tabulate
 
-from arena.tournament.tuning.state import OPTIMISERS
+from arena.games.registry import find_game
 
 MEASURING_SEED = 987_654_321
 SALTED = """import random
@@ -86,7 +86,7 @@ def recovery(game: str, optimisers: tuple[str, ...], seeds: range, keys: dict[st
     lost = shortfall(game, poor)
     middle = 1 - shortfall(game, {name: (each.low + each.high) / 2 for name, each in problem.ranges.items()}) / lost
     rows: list[list[object]] = [[game, lost, "the middle", middle]]
-    for optimiser in optimisers:
+    for optimiser in optimisers or [find_game(game).optimiser]:
         shares, times = [], []
         for seed in seeds:
             bot = {"use": problem.bot, "options": poor}
@@ -110,7 +110,7 @@ def false_gains(game: str, seeds: range) -> int:
 
 @click.command(help=__doc__)
 @click.option("--game", "games", multiple=True, default=tuple(PROBLEMS))
-@click.option("--optimiser", "optimisers", multiple=True, default=OPTIMISERS[:1])
+@click.option("--optimiser", "optimisers", multiple=True, help="Default: the game's own.")
 @click.option("--runs", default=10)
 @click.option("--first-seed", default=101)
 @click.option("--matches", type=int, help="The budget of each tuning. Default: the command's own.")

@@ -1,5 +1,5 @@
-# Italian scopone: two pairs, nine cards each and four on the table.
+# Italian scopone: two pairs, nine cards each and four on the table, to 11.
 game: skopa
-rules: {players: 4, hand_size: 9, table_cards: 4}
+rules: {preset: scopone}
 bots: [greedy, random]
 matches: 600

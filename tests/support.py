@@ -19,7 +19,7 @@ from arena.games.registry import find_game
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 ARENA = [sys.executable, "-m", "arena"]
-FORMS = [
+RELEASED_FORMS = [
     ("skopa", {}),
     ("skopa", {"players": 3}),
     ("skopa", {"players": 4}),
@@ -27,6 +27,14 @@ FORMS = [
     ("preferans", {"max_deals": 12}),
     ("preferans", {"max_deals": 12, "bula": 20, "clamp_bula": True, "refa_doubles_defenders": False}),
 ]
+"""The engine's and the bundled bots' play in these forms is pinned."""
+VARIANT_FORMS = [
+    ("skopa", {"preset": "napoletana", "redeal_kings": True, "most_sevens": True, "last_card_sweeps": True}),
+    ("skopa", {"preset": "asso", "players": 3}),
+    ("skopa", {"preset": "escoba"}),
+    ("preferans", {"preset": "traditional", "max_deals": 12}),
+]
+FORMS = RELEASED_FORMS + VARIANT_FORMS
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="promised on Linux only")
 
 

@@ -32,7 +32,9 @@ def open_and_real(record: Record) -> Iterator[tuple[str, int, int]]:
         trump = [*SUITS, None][trump_of(NUMBERS[view.contract])]
         if view.phase == "play" and not view.cards_played():
             hands = [seen.hand for seat in range(3) if isinstance(seen := state.view(seat), View)]
-            solved = solve(hands, view.declarer, state.turn, trump, view.contract == "betl").declarer_tricks
+            solved = solve(
+                hands, view.declarer, state.turn, trump, view.contract == "betl", (), view.playing
+            ).declarer_tricks
         elif step.played is None and view.cards_played():
             yield "trumps" if trump else view.contract, solved, view.tricks[view.declarer]
 

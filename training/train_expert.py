@@ -1,6 +1,8 @@
-"""This script trains `expert` for one form of Skopa by self-play, and writes bots/expert/weights-N.json.
+"""This script trains `expert` for one form of Skopa by self-play, and writes its weights into bots/expert/.
 
-    python training/train_expert.py PLAYERS [STEPS]
+    python training/train_expert.py PLAYERS [--family napoletana|asso|escoba] [--steps N]
+
+A family's network starts from the usual one for that many players, and each deck draws the family's other options.
 
 It is REINFORCE with an entropy bonus: see Williams, "Simple Statistical Gradient-Following Algorithms for Connectionist
 Reinforcement Learning" (1992). Each deck is played several times and a game is judged against the others of its deck,
@@ -8,31 +10,43 @@ which takes the luck of the cards out of the gradient. No other bot takes part.
 """
 
 import json
-import sys
 from array import array
 
+import click
 import numpy as np
 
 from arena.core.resources import bundled
 from arena.games.chance import Chance
 from arena.games.registry import find_game
 from arena.games.skopa.kernel import Deal
+from arena.games.skopa.points import deal_points
 from arena.games.skopa.policy import Policy, weight_count
-from arena.games.skopa.state import deal_points
+from arena.games.skopa.variants import variant_of
 
 STEPS = {2: 3000, 3: 3000, 4: 7000}
+FAMILY_STEPS = {2: 2500, 3: 800, 4: 800}
+FAMILIES = {
+    "napoletana": {"napola": 0.85, "re_bello": 0.75},
+    "asso": {"ace_takes_all": 1, "ace_sweeps": 0.2, "napola": 0.2, "re_bello": 0.2},
+    "escoba": {"fifteen": 1, "opening_sweep": 1, "napola": 0.15, "re_bello": 0.15},
+}
+"""Each option of a family is on with this chance."""
+FOLDER = bundled("bots") / "expert"
 DECKS_A_STEP, GAMES_A_DECK = 48, 6
 LEARNING_RATE = 0.012
 SOFTNESS = 0.04
 """One unit of entropy is worth this many points. At the optimum, so is one unit of a move's rating."""
 
 
-def train(players: int, steps: int) -> "array[float]":
+def train(players: int, family: str | None, steps: int) -> "array[float]":
     rules = find_game("skopa").rules({"players": players})
-    sides, size = 3 if players == 3 else 2, weight_count()
+    sides, size = 3 if players == 3 else 2, weight_count(bool(family))
     numbers, chance = np.random.default_rng(players), Chance(players)
     stored = array("d", numbers.normal(0, 0.15, size))
     weights, policy = np.frombuffer(stored), Policy(stored)
+    if family:
+        usual = json.loads((FOLDER / f"weights-{players}.json").read_text())
+        weights[: len(usual)] = np.array(usual) * (0.3 if family == "escoba" else 1)  # Escoba must unlearn the most.
     buffers = [array("d", bytes(8 * size * (sides + 1))) for _ in range(GAMES_A_DECK)]
     slopes = [np.frombuffer(buffer).reshape(sides + 1, size) for buffer in buffers]
     mean, square = np.zeros((2, size))
@@ -40,10 +54,11 @@ def train(players: int, steps: int) -> "array[float]":
         gradient = np.zeros(size)
         for _ in range(DECKS_A_STEP):
             deck, results = numbers.permutation(40).astype(np.uint8).tobytes(), []
+            variant = variant_of({key: numbers.random() < on for key, on in FAMILIES.get(family or "", {}).items()})
             for buffer in buffers:
-                deal = Deal(deck, players, rules["hand_size"], rules["table_cards"], players - 1)
+                deal = Deal(deck, players, rules["hand_size"], rules["table_cards"], players - 1, variant)
                 policy.explore(deal, chance, buffer, sides, SOFTNESS)
-                results.append([sum(kinds) for kinds in deal_points(deal.piles[:sides], deal.sweeps, True)])
+                results.append([sum(kinds) for kinds in deal_points(deal.piles[:sides], deal.sweeps, variant)])
             leads = np.array(results) @ ((sides * np.eye(sides) - 1) / (sides - 1))
             advantages = (leads - leads.mean(0)) * GAMES_A_DECK / (GAMES_A_DECK - 1)
             for advantage, slope in zip(advantages, slopes, strict=True):
@@ -58,13 +73,14 @@ def train(players: int, steps: int) -> "array[float]":
     return stored
 
 
-def main() -> None:
-    players = int(sys.argv[1])
-    steps = int(sys.argv[2]) if len(sys.argv) > 2 else STEPS[players]
-    weights = [round(weight, 3) for weight in train(players, steps)]
-    (bundled("bots") / "expert" / f"weights-{players}.json").write_text(
-        json.dumps(weights, separators=(",", ":")) + "\n"
-    )
+@click.command(help=__doc__)
+@click.argument("players", type=click.IntRange(2, 4))
+@click.option("--family", type=click.Choice(list(FAMILIES)))
+@click.option("--steps", type=click.IntRange(1))
+def main(players: int, family: str | None, steps: int | None) -> None:
+    weights = train(players, family, steps or (FAMILY_STEPS if family else STEPS)[players])
+    name = f"weights-{players}-{family}.json" if family else f"weights-{players}.json"
+    (FOLDER / name).write_text(json.dumps([round(weight, 3) for weight in weights], separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

@@ -54,6 +54,11 @@ class Dealer:
         return int.from_bytes(_draw(self._seed, f"luck/{self.block}/{deal}", 7), "little")
 
 
+def dealt_again(pack: Pack, void: bytes) -> bytes:
+    """Return the deck that replaces a void one. It follows from that deck alone, so every seating gets the same."""
+    return pack.shuffled(_draw(int.from_bytes(void, "little"), "again", 32))
+
+
 def derived_seed(seed: int, purpose: str) -> int:
     """Return a seed whose cards have nothing to do with those of `seed`, or of another purpose."""
     return int.from_bytes(_draw(seed, f"seed/{purpose}", 16), "little")

@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 import msgspec
 
 from arena.core import records
+from arena.games.dealer import dealt_again
 from arena.games.moves import Move
 from arena.games.rules import NOBODY, Game, Rules
 
@@ -50,6 +51,8 @@ class Driver:
     def next_deal(self) -> None:
         state = self.state
         deck = self._decks(state.deals)
+        while state.voids_deal(deck):
+            deck = dealt_again(self.game.pack, deck)
         state.deal(deck)
         self.deals.append(PlayedDeal(state.dealer, deck, state.history))
 

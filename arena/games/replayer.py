@@ -47,7 +47,14 @@ def driver_for(record: records.Record) -> Driver:
     """Return the record's match before its first deal, with all its faults. Raise RulesError for unknown rules."""
     game = find_game(record.game)
     rules = game.stored_rules(record.rules, record.rules_version)
-    match = Driver(game, rules, lambda deal: game.pack.deck(record.deals[deal].deck or ()))
+
+    def deck_of(deal: int) -> bytes:
+        deck = game.pack.deck(record.deals[deal].deck or ())
+        if reason := blank.voids_deal(deck):
+            raise ValueError(f"{reason}, and a void deck is not recorded")
+        return deck
+
+    blank, match = game.start(rules), Driver(game, rules, deck_of)
     match.forfeit(*record.faults)
     return match
 

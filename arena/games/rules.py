@@ -4,6 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
@@ -120,6 +121,14 @@ class State(ABC, Generic[MoveT]):
     def misdeal(self) -> None:
         raise RulesError("this game has no misdeal")
 
+    def voids_deal(self, deck: bytes) -> str:
+        """Return why the rules would have this deck dealt again, or nothing if it stands."""
+        return ""
+
+    def variation(self) -> str:
+        """Say which rule makes the present decision unlike those of the default game, to explain a bot's fault."""
+        return ""
+
     def copy(self) -> Self:
         """Return an independent copy. Subclasses copy whatever they change in place."""
         twin = copy.copy(self)
@@ -147,7 +156,7 @@ class Game(ABC):
     view_type: type[msgspec.Struct]
     presets: Mapping[str, Rules] = MappingProxyType({})
     phases: tuple[str, ...] = ("play",)
-    """A deal goes through these in order, and may skip some."""
+    """A deal goes through these in order, and may skip some. Stored plans hold their places, so none may be added."""
     rules_version = 1
     """An arena refuses matches of a later version than its own, and plays every earlier one as it was."""
 
@@ -185,15 +194,8 @@ class Game(ABC):
         return self.rules(stored)
 
     def title(self, rules: Rules) -> str:
-        """Return the name with the options that are not the defaults, such as `Skopa (players 3)`."""
-        # Some defaults follow from other options, so an option is left out only if the rest imply it.
-        stated = dict(rules)
-        for option in reversed(rules):
-            others = {key: value for key, value in stated.items() if key != option}
-            with suppress(RulesError):
-                stated = others if self.rules(others) == rules else stated
-        options = ", ".join(f"{option} {str(value).lower()}" for option, value in stated.items())
-        return self.name.capitalize() + (f" ({options})" if options else "")
+        """Return the name with the preset and the options that are not its own, such as `Skopa (escoba, players 3)`."""
+        return _title(self, tuple(rules.items()))
 
     def _checked(self, name: str, value: object) -> int | bool:
         if name not in self.options:
@@ -215,6 +217,8 @@ class Game(ABC):
     # The optional parts follow. Each is imported when it is asked for, so that a bot or a worker loads only the rules.
 
     hosting = Hosting()
+    optimiser, tuning_budget = "cma", 15_000
+    """A tuning has these by default. The budget is in matches, and is what a quick bot plays in a few minutes."""
 
     def scoring(self, rules: Rules) -> "Scoring":
         from arena.games.parts.scoring import Scoring
@@ -231,10 +235,31 @@ class Game(ABC):
 
         return Scenarios()
 
-    def judging(self) -> "Judging[Any, Any]":
+    def judging(self, rules: Rules) -> "Judging[Any, Any]":
         from arena.games.parts.judging import Judging
 
-        return Judging()
+        return Judging(rules)
 
     def encoding(self, rules: Rules) -> "Encoding[Any, Any]":
         raise RulesError(f"{self.name} has no encoding as numbers, so it has no environment")
+
+
+@lru_cache(256)
+def _title(game: Game, options: tuple[tuple[str, int], ...]) -> str:
+    rules = dict(options)
+    # A preset lends its name only while the switches that make it what it is are on.
+    fitting = [
+        name for name, preset in game.presets.items() if all(rules[key] for key in preset if preset[key] is True)
+    ]
+    words = min((_stated(game, rules, preset) for preset in (*fitting, None)), key=len)
+    return game.name.capitalize() + (f" ({', '.join(words)})" if words else "")
+
+
+def _stated(game: Game, rules: Rules, preset: str | None) -> list[str]:
+    """Return the words that give these rules. An option is left out if the rest imply it, as defaults may follow."""
+    stated, named = dict(rules), {PRESET: preset} if preset else {}
+    for option in reversed(rules):
+        others = {key: value for key, value in stated.items() if key != option}
+        with suppress(RulesError):
+            stated = others if game.rules({**named, **others}) == rules else stated
+    return [*named.values(), *(f"{option} {str(value).lower()}" for option, value in stated.items())]

@@ -69,12 +69,13 @@ class LiveMatch(ProtocolMatch):
         act = self.act(self._time_ms)
         seat.queue.append(Waiting(self, seat, act, act.deal, len(self.state.history)))
 
-    def charge_request(self, waiting: Waiting, failure: Failure) -> None:
+    def charge_request(self, waiting: Waiting, failure: Failure) -> records.Fault:
         """Make the seat of this request forfeit, and play on if the match was waiting for it."""
         fault = self.charge(waiting.seat.number, failure, waiting.deal, waiting.move)
         self.charges.append(Charge(waiting.seat.bot, fault, self._as_sent(waiting), failure))
         if self.state.turn == waiting.seat.number:
             self.queue_next_request()
+        return fault
 
     def _deal_ended(self) -> None:
         self.deals[-1].moves = []  # Only `choices` is stored, and these would double a worker's memory.

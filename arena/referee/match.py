@@ -49,5 +49,12 @@ class ProtocolMatch(Driver):
 
     def charge(self, seat: int, failure: Failure, deal: int, move: int) -> records.Fault:
         """Make a seat forfeit for its failure to answer the request that it got at this move."""
+        if (seat, deal, move) == (self.state.turn, self.state.deals - 1, len(self.state.history)):
+            failure = self.explained(failure)
         self.forfeit(fault := records.Fault(seat, failure.kind, deal, move, failure.detail))
         return fault
+
+    def explained(self, failure: Failure) -> Failure:
+        """Add to a failure at the present decision the rule that shaped it, which the bot may not know."""
+        variation = self.state.variation()
+        return failure._replace(detail=f"{failure.detail}, {variation}") if variation else failure

@@ -219,10 +219,10 @@ class Referee:
         if not self._still_needed(entry):
             return
         bot = entry.seat.bot
-        entry.match.charge_request(entry, failure)
+        fault = entry.match.charge_request(entry, failure)
         self._faults[bot] += 1
         name = self._setup.bots[bot].name
-        _log.warning("%s forfeits match %d: %s, %s", name, entry.match.number, failure.kind, failure.detail)
+        _log.warning("%s forfeits match %d: %s, %s", name, entry.match.number, fault.kind, fault.detail)
         if self._discipline is None or self.disqualified:
             return
         if out := self._discipline.after({bot: self.conduct(bot)}).disqualified:

@@ -30,7 +30,7 @@ class Sample(NamedTuple):
     hands: list[list[str]]
     """The hands are listed by seat, and include the viewer's own."""
     aside: list[str]
-    """The cards aside are Skopa's stock, top first, or the Preferans talon, which the discard later replaces."""
+    """The cards aside are Skopa's stock, top first, or the Preferans talon, which any discard replaces."""
 
 
 def sample_preferans(view: PreferansView | Mapping[str, Any], seat: int, count: int, seed: int) -> list[Sample]:

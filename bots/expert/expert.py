@@ -2,6 +2,7 @@
 
 import json
 from array import array
+from collections.abc import Mapping
 from functools import cache
 from operator import itemgetter
 from pathlib import Path
@@ -24,20 +25,27 @@ SHARPNESS, DOUBT = 0.4, 0.08
 """SHARPNESS is how far others are trusted to choose as the network would, and DOUBT the chance that they do not."""
 
 
+def policy_for(rules: Mapping[str, int]) -> Policy:
+    """Return the network for this number of players, and for the options that change the game most."""
+    extras = "-napoletana" if rules["napola"] or rules["re_bello"] else ""
+    family = "-escoba" if rules["fifteen"] else "-asso" if rules["ace_takes_all"] else extras
+    return network(f"weights-{rules['players']}{family}.json")
+
+
 @cache
-def policy_for(players: int) -> Policy:
-    return Policy(array("d", json.loads(Path(__file__).with_name(f"weights-{players}.json").read_text())))
+def network(name: str) -> Policy:
+    return Policy(array("d", json.loads(Path(__file__).with_name(name).read_text())))
 
 
 def check_options(hello: Hello) -> None:
     effort = hello.options.get("effort", 0)
     if type(effort) is not int or effort < 0:
         raise Refuse("`effort` must be a whole number of playouts, 0 or more")
-    policy_for(hello.rules["players"])
+    policy_for(hello.rules)
 
 
 def search_for(ask: Ask[SkopaView]) -> tuple[Search, Deal]:
-    view, rules, policy = ask.view, ask.rules, policy_for(ask.rules["players"])
+    view, rules, policy = ask.view, ask.rules, policy_for(ask.rules)
     guesser = Guesser(ask.seat, unseen_cards(view), ask.seed)
     deal = deal_of(view, ask.seat, rules, lambda deal, move: guesser.watch(deal, move, policy, SHARPNESS, DOUBT))
     return Search(deal, guesser, rules["setante_needs_all_suits"]), deal
@@ -59,32 +67,32 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     if better == ask.played:
         return better, 0.0, reason
     effort = ask.options.get("effort", DEFAULT_EFFORT[deal.players])
-    loss = loss_of(ask.played, better, search, policy_for(deal.players), deal.moves_left, effort, started + share)
+    loss = loss_of(ask.played, better, search, policy_for(ask.rules), deal.moves_left, effort, started + share)
     return better, loss, reason
 
 
 def best_move(ask: Ask[SkopaView], search: Search, deal: Deal, deadline: float) -> tuple[str, str]:
-    view, policy = ask.view, policy_for(deal.players)
+    policy = policy_for(ask.rules)
     policy.look(deal)
     ratings = {move: policy.rate(deal, move_number(move)) for move in ask.legal}
     ranked = sorted(ratings, key=lambda move: -ratings[move])
     effort = ask.options.get("effort", DEFAULT_EFFORT[deal.players])
     if not effort:
-        return ranked[0], f"{describe(ranked[0], view)}; on sight"
+        return ranked[0], f"{describe(ranked[0], ask)}; on sight"
     if deal.players == 2 and not deal.stock and deal.moves_left <= 8:
         values = dict(zip(ranked, search.playouts(list(map(move_number, ranked)), 1, policy, 8), strict=True))
         best = max(values, key=values.__getitem__)
-        return best, f"{describe(best, view)}; all cards are known, and nothing does better"
+        return best, f"{describe(best, ask)}; all cards are known, and nothing does better"
     # Once all cards are dealt, each move makes playouts shorter and surer, so they count for ever more.
     nearness = 1 if deal.stock else min(24 / deal.moves_left, 2)
     least = ratings[ranked[0]] - HOPELESS_RATING * max(nearness, 1)
     hopeful = [move for move in ranked[:MOST_CANDIDATES] if ratings[move] > least]
     if len(hopeful) == 1:
-        return ranked[0], f"{describe(ranked[0], view)}; nothing else comes close"
+        return ranked[0], f"{describe(ranked[0], ask)}; nothing else comes close"
     priors = {move: POINTS_A_RATING * ratings[move] for move in hopeful}
     effort = round(effort * nearness) or 1
     (best, value), (second, runner_up), *_ = narrow_down(search, deal, policy, priors, effort, deadline)
-    return best, f"{describe(best, view)}; about {value - runner_up:.2f} points better than {second}"
+    return best, f"{describe(best, ask)}; about {value - runner_up:.2f} points better than {second}"
 
 
 def narrow_down(
@@ -112,13 +120,21 @@ def narrow_down(
     return sorted(((move, total / samples) for move, total in totals.items()), key=itemgetter(1), reverse=True)
 
 
-def describe(text: str, view: SkopaView) -> str:
-    move = SkopaMove.parse(text)
+def describe(text: str, ask: Ask[SkopaView]) -> str:
+    move, view, rules = SkopaMove.parse(text), ask.view, ask.rules
     if not move.taken:
         return "lays a card down"
-    if len(move.taken) == len(view.table) and (view.stock or len(view.hand) > 1):
-        return "skopa"
-    return "takes the lijepa" if "7D" in (move.card, *move.taken) else f"takes {len(move.taken) + 1} cards"
+    won = {move.card, *move.taken}
+    if len(move.taken) == len(view.table):
+        if rules["ace_takes_all"] and move.card[:-1] == "1" != move.taken[0][:-1] and not rules["ace_sweeps"]:
+            return "the ace takes all"
+        if view.stock or len(view.hand) > 1:
+            return "skopa"
+    if rules["napola"] and won & {"1D", "2D", "3D"}:
+        return "takes a card of the napola"
+    if rules["re_bello"] and "10D" in won:
+        return "takes the re bello"
+    return "takes the lijepa" if "7D" in won else f"takes {len(won)} cards"
 
 
 if __name__ == "__main__":

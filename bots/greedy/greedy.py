@@ -17,6 +17,8 @@ HABITS = {
 }
 """Its options change these."""
 WORTH: dict[str, float] = {}
+DINARI = [f"{value}D" for value in range(1, 11)]
+NAPOLA_ADDS = (3, 3, 3, 1, 1, 1, 1, 1, 1, 1)
 
 
 def greet(hello: Hello) -> None:
@@ -28,6 +30,23 @@ def greet(hello: Hello) -> None:
     for card, value in VALUE.items():
         WORTH[card] = HABITS["card"] + setante.get(value, 0) + (HABITS["dinar"] if card.endswith("D") else 0)
     WORTH["7D"] += HABITS["lijepa"]
+    if hello.rules["re_bello"]:
+        WORTH["10D"] += HABITS["lijepa"]
+
+
+def worth_with_napola(piles: list[list[str]]) -> dict[str, float]:
+    """Return the cards' worth with what each dinar would add to a napola that some side can still make."""
+    worth = WORTH.copy()
+    for pile in piles:
+        lost, missing = set().union(*piles) - set(pile), 0
+        for card, length in zip(DINARI, NAPOLA_ADDS, strict=True):
+            if card in lost:
+                break
+            missing += card not in pile
+            # The first three count only together, and each card that is missing halves the hope.
+            hope = 0.5 ** max(missing, len(set(DINARI[:3]) - set(pile))) * lost.isdisjoint(DINARI[:3])
+            worth[card] += length * hope
+    return worth
 
 
 @cache
@@ -37,26 +56,35 @@ def chance_of_any(copies: int, hidden: int, hand: int) -> float:
 
 
 def choose(ask: Ask[SkopaView]) -> str:
-    view = ask.view
+    view, rules = ask.view, ask.rules
+    worth = worth_with_napola(view.piles) if rules["napola"] else WORTH
     unseen = Counter(VALUE[card] for card in VALUE.keys() - set().union(view.hand, view.table, *view.piles))
     hidden = unseen.total()
     # The next player holds as many cards as we do, unless we are the dealer and so play last.
     next_hand = len(view.hand)
     if ask.seat == view.dealer:
-        next_hand = next_hand - 1 or ask.rules["hand_size"]
+        next_hand = next_hand - 1 or rules["hand_size"]
     next_hand = min(next_hand, hidden)
 
     def chance_held(value: int) -> float:
         return chance_of_any(unseen[value], hidden, next_hand)
 
+    def chance_taken(total: int) -> float:
+        """Return the chance that the next player holds the card that takes cards of this total."""
+        return chance_held(15 - total if rules["fifteen"] else total)
+
     def merit(text: str) -> float:
         move = SkopaMove.parse(text)
         left = [other for other in view.table if other not in move.taken] if move.taken else [*view.table, move.card]
-        gain = WORTH[move.card] + sum(WORTH[other] for other in move.taken) if move.taken else 0
+        gain = worth[move.card] + sum(worth[other] for other in move.taken) if move.taken else 0
         if not left:
-            return gain + 1
-        sweep_risk = chance_held(sum(VALUE[other] for other in left))
-        exposed = sum(WORTH[other] * chance_held(VALUE[other]) for other in left)
+            by_privilege = rules["ace_takes_all"] and VALUE[move.card] == 1 != VALUE[move.taken[0]]
+            return gain + (rules["ace_sweeps"] if by_privilege else 1)
+        sweep_risk = chance_taken(sum(VALUE[other] for other in left))
+        exposed = sum(worth[other] * chance_taken(VALUE[other]) for other in left)
+        if rules["ace_takes_all"] and all(VALUE[other] > 1 for other in left):
+            sweep_risk += chance_held(1) * rules["ace_sweeps"]
+            exposed += chance_held(1) * sum(worth[other] for other in left)
         return gain - HABITS["risk"] * sweep_risk - HABITS["table"] * exposed
 
     return max(ask.legal, key=merit)

@@ -1,26 +1,13 @@
 """Mika plays Preferans by rules of thumb: he counts his likely tricks, and never searches."""
 
+from mika_calls import answer_contract, name_igra, offer_igra
+from mika_habits import HABITS, greet
 from mika_hand import CONTRACTS, Hand, by_suit, declarer_tricks, defence_tricks, rank
 from mika_play import play_card
 
-from arena.sdk import Ask, Hello, PreferansMove, PreferansView, Refuse, serve
+from arena.sdk import Ask, PreferansMove, PreferansView, serve
 
 TALON_TRICKS = 0.8
-HABITS = {
-    "bid": 5.9,  # He bids if he counts this many tricks with the talon.
-    "betl_talon": 0.5,  # The talon is worth this many tricks in betl.
-    "defend": 2.2,  # He defends if he counts this many tricks.
-    "defend_alone": 2.8,  # The same, once the other defender has stayed out.
-    "void": 0.05,  # A discard that empties a suit is worth this many tricks more.
-}
-"""His options change these."""
-
-
-def greet(hello: Hello) -> None:
-    for name in HABITS.keys() & hello.options.keys():
-        if type(hello.options[name]) not in (int, float):
-            raise Refuse(f"the option {name} must be a number")
-        HABITS[name] = hello.options[name]
 
 
 def best_contract(hand: Hand, bid: int) -> tuple[float, str]:
@@ -37,7 +24,16 @@ def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
     if view.phase == "play":
         return play_card(view, ask.seat, legal)
     hand = by_suit(view.hand)
+    calls = ask.options.get("calls", True)
+    if view.phase == "kontra":
+        return answer_contract(ask, hand) if calls else ("pass", "I never call")
+    if view.phase == "igra":
+        return name_igra(ask, hand)
     if view.phase == "bid":
+        if calls and ask.rules["igra"] and (igra := offer_igra(ask, hand)):
+            return igra
+        if view.igra:
+            return "pass", "not enough tricks for igra"
         tricks, contract = best_contract(hand, PreferansMove.parse(legal[1]).number)
         good = tricks + (HABITS["betl_talon"] if contract == "betl" else TALON_TRICKS) >= HABITS["bid"]
         return (legal[1], f"hoping for {contract}") if good else ("pass", "not enough tricks")
@@ -50,7 +46,9 @@ def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
         ), "a low hand" if contract == "betl" else f"about {tricks:.1f} tricks"
     tricks = defence_tricks(hand, view.contract or "")
     alone = any(move.kind == "stay" for _, move in view.moves())
-    comes = tricks >= HABITS["defend_alone" if alone else "defend"]
+    comes = (
+        tricks >= HABITS["defend" if not alone else "defend_two" if ask.rules["absent_sits_out"] else "defend_alone"]
+    )
     return "defend" if comes else "stay", f"about {tricks:.1f} tricks"
 
 

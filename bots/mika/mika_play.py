@@ -17,7 +17,7 @@ class Table:
         self.voids = view.voids(self.trump)
         seen = {*view.hand, *(view.discard or ()), *(card for _, card in view.cards_played())}
         self.outside = by_suit(name + suit for suit in SUITS for name in RANKS if name + suit not in seen)
-        self.enemies = [other for other in range(3) if (other == view.declarer) != self.declaring]
+        self.enemies = [other for other in view.playing if (other == view.declarer) != self.declaring]
 
     def is_master(self, card: str) -> bool:
         return rank(card) > max(self.outside[card[1]], default=-1)
@@ -70,7 +70,8 @@ def _lead(table: Table) -> tuple[str, str]:
         return max(masters, key=lambda card: len(table.hand[card[1]])), "cashing a winner"
     if not table.declaring:
         partner = 3 - table.seat - table.enemies[0]
-        if ruffs := [card for card in safe if table.may_be_trumped(card[1], [partner])]:
+        partners = [partner] if partner in table.view.playing else []
+        if ruffs := [card for card in safe if table.may_be_trumped(card[1], partners)]:
             return ruffs[0], "for my partner to trump"
         if trumps and (singles := [card for card in safe if len(table.hand[card[1]]) == 1]):
             return singles[0], "a singleton, to trump later"
@@ -86,12 +87,12 @@ def _follow(table: Table) -> tuple[str, str]:
     leader, best = table.winning()
     _, first_card = table.view.trick[0]
     led = first_card[1]
-    enemy_to_come = len(table.view.trick) == 1 and (table.seat + 1) % 3 in table.enemies
+    enemy_to_come = len(table.view.trick) + 1 < len(table.view.playing) and (table.seat + 1) % 3 in table.enemies
     higher = [card for card in table.legal if table.beats(card, best)]
     if leader not in table.enemies and (not enemy_to_come or table.is_master(best)):
-        # A defender who came needs two tricks of his own, unless he came alone.
+        # A defender who came needs two tricks of his own, unless he came alone or one of them doubled.
         short = len(table.view.defending) == 2 and table.view.tricks[table.seat] < 2 <= table.view.tricks[leader]
-        if short and higher and not enemy_to_come:
+        if short and not table.view.kontra and higher and not enemy_to_come:
             return higher[0], "I still need a trick of my own"
         return table.least_useful(), "my partner has it"
     if not higher:

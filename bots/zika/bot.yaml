@@ -1,4 +1,4 @@
 run: zika.py
 games: [preferans]
-options: [effort]
+options: [effort, calls]
 version: 1

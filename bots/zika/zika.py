@@ -4,8 +4,9 @@ The method is perfect-information Monte Carlo, as in Ginsberg, "GIB: Imperfect I
 Challenging Game" (2001).
 """
 
-from zika_decision import DEFAULT_EFFORT, Decision, solver
+from zika_decision import DEFAULT_EFFORT, Decision
 from zika_judge import judge
+from zika_outlook import solver
 
 from arena.sdk import Ask, Hello, PreferansView, Refuse, serve
 
@@ -14,6 +15,8 @@ def check_options(hello: Hello) -> None:
     effort = hello.options.get("effort", DEFAULT_EFFORT)
     if type(effort) is not int or effort < 1:
         raise Refuse("`effort` must be a whole number of deals, 1 or more")
+    if type(hello.options.get("calls", True)) is not bool:
+        raise Refuse("`calls` must be true or false")
     solver()
 
 

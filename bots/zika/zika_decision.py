@@ -1,17 +1,17 @@
 """Žika makes each decision, in any phase, by comparing his expected gains over sampled deals."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
 from time import process_time
 
-from zika_hands import best_plan, best_worth, contracts_by_worth, discards, worth
+from zika_hands import best_plan, best_ten, best_worth, contracts_by_worth, discards, worth
+from zika_outlook import Outlook, solver
 from zika_stakes import Stakes
-from zika_worlds import WORTH_TO_BID, Worlds, defence_worth
+from zika_worlds import WORTH_TO_BID, Worlds, igra_contracts
 
 from arena.engine import COMPILED
 from arena.sdk import Ask, PreferansMove, PreferansView
-from arena.search.preferans import ASIDE, BETL, CONTRACTS, HIGHEST_BID, LOWEST_BID, NUMBERS, PACK, Solver, trump_of
+from arena.search.preferans import ASIDE, BETL, CONTRACTS, HIGHEST_BID, LOWEST_BID, PACK, Result, trump_of
 
 DEFAULT_EFFORT = 24
 """This many deals are solved for a card. Other decisions matter more and come less often, so they get twice as many."""
@@ -19,12 +19,10 @@ CLOCK_SHARE = 0.5
 TRICKS_A_MS = 300 if COMPILED else 3
 """The solver may search this many tricks of one deal for each ms of the clock, which takes about a fifth of it."""
 TRIES_A_DEAL = 4
-CHANCE_DEFENDED = {6: 0.85, 7: 0.7, 8: 0.55, 9: 0.45, 10: 0.35}
-"""The chance that a contract is defended depends on the declarer's open-hand tricks. Below six it is nearly sure."""
-PARTNER_NEEDS = 1.4
-"""The other defender is expected to defend if his hand has this `defence_worth`."""
-
-solver = cache(Solver)
+WORTH_TO_TRY_IGRA = 5.2
+CAUTION = {"call": 0.15, "double": 0.6}
+"""A call must promise this many times the contract's value more than doing without, as the best of noisy estimates
+looks better than it is."""
 
 
 class Decision:
@@ -34,8 +32,9 @@ class Decision:
         self._deadline = process_time() + CLOCK_SHARE * time_ms / 1000
         self._patience, self._judging = TRICKS_A_MS * time_ms, judging
         self.view, self.seat, self.legal = ask.view, ask.seat, ask.legal
-        self.hand, self.opener = PACK.mask(ask.view.hand), (ask.view.dealer + 1) % 3
+        self.hand, self.rules, self._calls = PACK.mask(ask.view.hand), ask.rules, ask.options.get("calls", True)
         self.worlds, self.stakes = Worlds(ask.view, ask.seat, ask.seed), Stakes(ask, places=not judging)
+        self.outlook = Outlook(ask, self.stakes, self.worlds)
         # Under a short clock, drawing the deals must fit too.
         self.effort = min(ask.options.get("effort", DEFAULT_EFFORT), 1 + time_ms // 4)
         self.weight = 0.0
@@ -53,23 +52,59 @@ class Decision:
                 return
 
     def bid(self) -> tuple[str, str]:
-        if best_worth(self.hand, self._next_bid()) < WORTH_TO_BID - 1.7:
-            return "pass", "far too few tricks"
-        passing, declaring = self.bid_gains()
-        reason = f"declaring is worth {declaring:+.0f}, passing {passing:+.0f}"
-        return self.legal[1] if declaring > passing else "pass", reason
+        hopeful = list(filter(self._is_hopeful, self.legal))
+        if len(hopeful) == 1:
+            return hopeful[0], "far too few tricks" if hopeful == ["pass"] else "my only suit"
+        gains = self.bid_gains(hopeful)
+        best = max(gains, key=gains.__getitem__)
+        if "pass" not in gains:
+            return best, f"worth {gains[best]:+.0f}"
+        offer = max(hopeful[1:], key=gains.__getitem__)
+        word = "igra" if offer.startswith("igra") else "declaring"
+        return best, f"{word} is worth {gains[offer]:+.0f}, passing {gains['pass']:+.0f}"
 
-    def bid_gains(self) -> tuple[float, float]:
-        """Return the expected gains from passing and from bidding."""
-        passing = declaring = 0.0
+    igra = bid
+
+    def _is_hopeful(self, text: str) -> bool:
+        move = PreferansMove.parse(text)
+        if move.kind != "igra":
+            return move.kind == "pass" or best_worth(self.hand, move.number) >= WORTH_TO_BID - 1.7
+        if self.view.phase == "igra":
+            best = max(worth(self.hand, PreferansMove.parse(each).number) for each in self.legal if each != "pass")
+            return worth(self.hand, move.number) > best - 1.5
+        return (
+            bool(self._calls)
+            and max(worth(self.hand, each) for each in igra_contracts(move.number)) >= WORTH_TO_TRY_IGRA
+        )
+
+    def bid_gains(self, moves: Sequence[str]) -> dict[str, float]:
+        """Return the expected gain from each of these moves of the auction."""
+        return self._means(lambda hands: {move: self._bidding(hands, PreferansMove.parse(move)) for move in moves})
+
+    def _bidding(self, hands: list[int], move: PreferansMove) -> float:
+        outlook = self.outlook
+        if move.kind == "pass":
+            return outlook.passing(hands)
+        if move.kind == "igra":
+            contract = max(igra_contracts(move.number), key=lambda each: worth(self.hand, each))
+            rival, _ = outlook.rival_igra(hands) or (0, 0)
+            return outlook.passing(hands) if rival > contract else outlook.declaring(hands, self.hand, contract, True)
+        _, contract, kept = best_plan(self.hand | hands[ASIDE], move.number)
+        if self._may_escape(move.number) and worth(kept, contract) < 5.3:
+            contract, kept = LOWEST_BID, best_ten(self.hand | hands[ASIDE], LOWEST_BID)
+        return outlook.declaring(hands, kept, contract)
+
+    def _may_escape(self, bid: int) -> bool:
+        """Say whether a poor hand can still name the spades that is not played unless it is doubled."""
+        return bid == LOWEST_BID and bool(self.rules["spades_need_kontra"])
+
+    def _means(self, gains_in: Callable[[list[int]], dict[str, float]]) -> dict[str, float]:
+        """Return the mean of each named gain over the deals."""
+        totals: defaultdict[str, float] = defaultdict(float)
         for hands, weight in self.deals(2 * self.effort):
-            _, contract, kept = best_plan(self.hand | hands[ASIDE], self._next_bid())
-            declaring += weight * self._declaring(hands, kept, contract)
-            passing += weight * self._passing(hands)
-        return passing / self.weight, declaring / self.weight
-
-    def _next_bid(self) -> int:
-        return PreferansMove.parse(self.legal[1]).number
+            for name, gain in gains_in(hands).items():
+                totals[name] += weight * gain
+        return {name: total / self.weight for name, total in totals.items()}
 
     def discard(self) -> tuple[str, str]:
         plans = sorted(
@@ -82,6 +117,8 @@ class Decision:
         )
         most, _, _ = plans[0]
         hopeful = [(contract, kept) for tricks, contract, kept in plans[:7] if tricks > min(most, 7) - 1.5]
+        if self._may_escape(self.view.bid):
+            hopeful.append((LOWEST_BID, best_ten(self.hand, LOWEST_BID)))
         contract, kept, reason = self.best_of(hopeful)
         move = PreferansMove("discard", cards=tuple(PACK.named(self.hand ^ kept)))
         return str(move), f"for {CONTRACTS[contract]}: {reason}"
@@ -90,22 +127,48 @@ class Decision:
         ranked = contracts_by_worth(self.hand, self.view.bid)
         most, _ = ranked[0]
         plans = [(contract, self.hand) for tricks, contract in ranked if tricks > min(most, 7) - 1.5]
+        if self._may_escape(self.view.bid):
+            plans.append((LOWEST_BID, self.hand))
         contract, _, reason = self.best_of(plans)
         return str(PreferansMove("contract", contract)), reason
 
     def defend(self) -> tuple[str, str]:
-        coming, staying = self.defence_gains()
+        coming, staying = self.defence_gains().values()
         return "defend" if coming > staying else "stay", f"coming is worth {coming:+.0f}, staying {staying:+.0f}"
 
-    def defence_gains(self) -> tuple[float, float]:
-        """Return the expected gains from defending and from staying out."""
-        declarer, contract = self.view.declarer or 0, NUMBERS[self.view.contract or ""]
-        coming = staying = 0.0
-        for hands, weight in self.deals(2 * self.effort):
-            partner_came = bool(self.view.defending) if self.seat == (declarer + 2) % 3 else None
-            if_coming, if_staying = self._defending(hands, declarer, contract, partner_came)
-            coming, staying = coming + weight * if_coming, staying + weight * if_staying
-        return coming / self.weight, staying / self.weight
+    def defence_gains(self) -> dict[str, float]:
+        """Return the expected gains from defending, with the best call to follow, and from staying out."""
+        terms, rules = Result.of(self.view), self.rules
+        partner_came = bool(self.view.defending) if self.seat == terms.opponents[1] else None
+        allowed = {"call": rules["calling"] and not terms.lacks_kontra(rules), "kontra": rules["kontra"]}
+        calls = ["pass", *(call for call in allowed if allowed[call] and self._calls)]
+
+        def gains_in(hands: list[int]) -> dict[str, float]:
+            coming, staying = self.outlook.answers(hands, terms, partner_came)
+            return {call: self._calling(hands, coming, call) for call in calls} | {
+                "stay": self.outlook.of(hands, staying)
+            }
+
+        gains = self._means(gains_in)
+        return {"defend": max(gains[call] for call in calls), "stay": gains["stay"]}
+
+    def kontra(self) -> tuple[str, str]:
+        if not self._calls:
+            return "pass", "I never call"
+        gains = self.call_gains()
+        return max(gains, key=gains.__getitem__), ", ".join(f"{move} {gain:+.0f}" for move, gain in gains.items())
+
+    def call_gains(self) -> dict[str, float]:
+        terms = Result.of(self.view)
+        return self._means(lambda hands: {move: self._calling(hands, terms, move) for move in self.legal})
+
+    def _calling(self, hands: list[int], terms: Result, move: str) -> float:
+        caution = 0 if self._judging else terms.value
+        if move not in ("pass", "call"):
+            return self.outlook.doubling(hands, terms) - CAUTION["double"] * caution
+        if move == "call" and len(terms.defending) == 1:
+            return self.outlook.of(hands, terms._replace(caller=self.seat)) - CAUTION["call"] * caution
+        return self.outlook.of(hands, terms)
 
     def play(self) -> tuple[str, str]:
         gains, tricks = self.card_gains()
@@ -115,9 +178,8 @@ class Decision:
 
     def card_gains(self) -> tuple[dict[int, float], dict[int, float]]:
         """Return for each card the gain and the declarer's tricks, both summed over the weighted deals."""
-        view, search = self.view, solver()
-        declarer, contract = view.declarer or 0, NUMBERS[view.contract or ""]
-        defending, first, second = tuple(view.defending), (declarer + 1) % 3, (declarer + 2) % 3
+        view, search, terms = self.view, solver(), Result.of(self.view)
+        declarer, contract, (first, second) = terms.declarer, terms.contract, terms.opponents
         trick = [PACK.numbers[card] for _, card in view.trick]
         # Beyond the score, each trick counts a little: the others may err, and the deals may be wrong.
         trick_bonus = (2 if self.seat == declarer else -2) * (-3 if contract == BETL else 1) * (not self._judging)
@@ -125,13 +187,13 @@ class Decision:
         tricks: defaultdict[int, float] = defaultdict(float)
         for hands, weight in self.deals(self.effort):
             leader = view.trick[0][0] if trick else self.seat
-            search.place(hands, declarer, leader, trump_of(contract), contract == BETL, trick)
+            search.place(hands, declarer, leader, trump_of(contract), contract == BETL, trick, view.playing)
             for card, more in search.values(2 if contract == BETL else 10).items():
                 # The solver counts the defenders' tricks together, but each writes his own.
                 rough = search.rough_tricks(card)
                 lead = view.tricks[first] - view.tricks[second] + 0.8 * (rough[first] - rough[second])
                 taken = view.tricks[declarer] + more
-                gain = self.stakes.played(declarer, contract, defending, taken, lead if self.seat != declarer else 0)
+                gain = self.stakes.played(terms, taken, lead if self.seat != declarer else 0)
                 gains[card] += weight * (gain + trick_bonus * (taken + 0.2 * rough[declarer]))
                 tricks[card] += weight * taken
         return gains, tricks
@@ -141,7 +203,7 @@ class Decision:
         gains = [0.0] * len(plans)
         for hands, weight in self.deals(2 * self.effort):
             for place, (contract, kept) in enumerate(plans):
-                gains[place] += weight * self._declaring(hands, kept, contract)
+                gains[place] += weight * self.outlook.declaring(hands, kept, contract)
         return [gain / self.weight for gain in gains]
 
     def best_of(self, plans: list[tuple[int, int]]) -> tuple[int, int, str]:
@@ -151,54 +213,6 @@ class Decision:
             if number == self.effort // 2:
                 gains = dict(sorted(gains.items(), key=lambda pair: -pair[1])[:3])
             for contract, kept in gains:
-                gains[contract, kept] += weight * self._declaring(hands, kept, contract)
+                gains[contract, kept] += weight * self.outlook.declaring(hands, kept, contract)
         best = max(gains, key=gains.__getitem__)
         return *best, f"worth {gains[best] / self.weight:+.0f}"
-
-    def _solve(self, hands: list[int], declarer: int, contract: int) -> tuple[int, float]:
-        """Return the declarer's tricks with open cards, and about how many more the next seat takes than the last."""
-        solver().place(hands, declarer, self.opener, trump_of(contract), contract == BETL, [])
-        rough = solver().rough_tricks(-1)
-        return solver().tricks(2 if contract == BETL else 10), rough[(declarer + 1) % 3] - rough[(declarer + 2) % 3]
-
-    def _declaring(self, hands: list[int], kept: int, contract: int) -> float:
-        hands = [kept if seat == self.seat else hands[seat] for seat in range(3)]
-        tricks, lead = self._solve(hands, self.seat, contract)
-        both = tuple(seat for seat in range(3) if seat != self.seat)
-        stronger = (max(both, key=lambda seat: defence_worth(hands[seat], contract)),)
-        against_both, against_one, undefended = [
-            self.stakes.expected(self.seat, contract, defending, tricks, lead) for defending in (both, stronger, ())
-        ]
-        defended = CHANCE_DEFENDED.get(tricks, 0.95)
-        return defended * (0.4 * against_both + 0.6 * against_one) + (1 - defended) * undefended
-
-    def _passing(self, hands: list[int]) -> float:
-        """Return the gain in this deal if Žika passes, so that somebody else declares or the deal is passed out."""
-        bid, worlds = max(self.view.bid, LOWEST_BID), self.worlds
-        rivals = [
-            (best_worth(hands[seat], bid) + 2 * (worlds.highest_bid.get(seat) == bid), seat)
-            for seat in range(3)
-            if seat != self.seat and seat not in worlds.passed_at
-        ]
-        if not rivals:
-            return 0.0
-        strength, declarer = max(rivals)
-        if not self.view.bid and strength < WORTH_TO_BID:
-            return 0.0
-        _, contract, kept = best_plan(hands[declarer] | hands[ASIDE], bid)
-        coming, staying = self._defending(
-            [kept if seat == declarer else hands[seat] for seat in range(3)], declarer, contract, None
-        )
-        return coming if defence_worth(self.hand, contract) >= PARTNER_NEEDS else staying
-
-    def _defending(self, hands: list[int], declarer: int, contract: int, partner_came: bool | None) -> list[float]:
-        """Return the gains in this deal from defending and from staying out."""
-        tricks, lead = self._solve(hands, declarer, contract)
-        partner = 3 - declarer - self.seat
-        strength = defence_worth(hands[partner], contract)
-        # He needs more to come alone than beside me.
-        joins, comes_alone = (
-            strength >= PARTNER_NEEDS + extra if partner_came is None else partner_came for extra in (0, 0.6)
-        )
-        choices = tuple(sorted([self.seat, partner])) if joins else (self.seat,), (partner,) if comes_alone else ()
-        return [self.stakes.expected(declarer, contract, defending, tricks, 0.8 * lead) for defending in choices]

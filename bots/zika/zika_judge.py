@@ -22,9 +22,15 @@ def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
     if phase == "play":
         gains, _ = decision.card_gains()
         return better, (gains[PACK.numbers[better]] - gains[PACK.numbers[ask.played]]) / decision.weight, reason
-    if phase in ("bid", "defend"):
-        values = decision.bid_gains() if phase == "bid" else decision.defence_gains()
-        return better, values[ask.legal.index(better)] - values[ask.legal.index(ask.played)], reason
+    if phase not in ("discard", "contract"):
+        values = (
+            decision.defence_gains()
+            if phase == "defend"
+            else decision.call_gains()
+            if phase == "kontra"
+            else decision.bid_gains([better, ask.played])
+        )
+        return better, values[better] - values[ask.played], reason
     best, own = decision.plan_gains([_plan(ask, PreferansMove.parse(move)) for move in (better, ask.played)])
     return better, best - own, reason
 

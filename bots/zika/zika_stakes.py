@@ -22,46 +22,48 @@ class Stakes:
     def __init__(self, ask: Ask[PreferansView], places: bool) -> None:
         self._place_worth = PLACE_WORTH if places else 0
         self._seat, self._rules = ask.seat, ask.rules
-        self._sheet = Sheet(ask.view.bula, ask.view.refas, ask.view.supe)
+        self._sheet = Sheet(ask.view.bula, ask.view.refas, ask.view.supe, ask.view.refas_left)
         self._last_deal = ask.deal + 1 >= ask.rules["max_deals"]
         self._now = self._worth(self._sheet)
         self._known: dict[Result, float] = {}
 
-    def of(self, declarer: int, contract: int, defending: tuple[int, ...], tricks: tuple[int, ...]) -> float:
-        """Return the gain from a deal that ends with these tricks for each seat."""
-        result = Result(declarer, contract, defending, tricks)
+    def of(self, result: Result) -> float:
+        """Return the gain from a deal that ends like this."""
         if result not in self._known:
             self._known[result] = self._worth(self._sheet.after(result, self._rules)) - self._now
         return self._known[result]
 
-    def played(self, declarer: int, contract: int, defending: tuple[int, ...], taken: int, lead: float) -> float:
+    def played(self, terms: Result, taken: int, lead: float) -> float:
         """Return the gain if the declarer takes `taken` tricks, and the next seat about `lead` more than the last."""
+        declarer, playing = terms.declarer, terms.playing(self._rules)
+        if self._rules["stop_at_five"] and terms.contract != BETL and taken < 5:
+            taken, lead = 5, lead * 5 / (10 - taken)
+        if len(playing) == 2:
+            lead = 10 if (declarer + 1) % 3 in playing else -10
         first = min(max((10 - taken + lead) / 2, 0), 10 - taken)
         gain = 0.0
         for share, own in ((1 - first % 1, int(first)), (first % 1, int(first) + 1)):
             if share:
                 by_place = taken, own, 10 - taken - own
-                gain += share * self.of(declarer, contract, defending, by_place[-declarer:] + by_place[:-declarer])
+                gain += share * self.of(terms._replace(tricks=by_place[-declarer:] + by_place[:-declarer]))
         return gain
 
-    def expected(self, declarer: int, contract: int, defending: tuple[int, ...], open_hand: int, lead: float) -> float:
-        """Return the gain expected before play, from the declarer's tricks with open cards."""
-        if contract == BETL:
+    def expected(self, terms: Result, open_hand: int, lead: float) -> float:
+        """Return the gain expected of a contract that will be played, from the declarer's tricks with open cards."""
+        if terms.contract == BETL:
             made = CALIBRATION["betl"][min(open_hand, 2)]
-            if_made, if_failed = (self.played(declarer, contract, defending, taken, 0) for taken in (0, 1))
+            if_made, if_failed = (self.played(terms, taken, 0) for taken in (0, 1))
             return float(made * if_made + (1 - made) * if_failed)
-        if not defending:
-            return self.of(declarer, contract, (), (0, 0, 0))
         return float(
             sum(
-                chance * self.played(declarer, contract, defending, min(max(open_hand + extra, 0), 10), lead)
-                for extra, chance in enumerate(CALIBRATION[kind_of(contract)], -2)
+                chance * self.played(terms, min(max(open_hand + extra, 0), 10), lead)
+                for extra, chance in enumerate(CALIBRATION[kind_of(terms.contract)], -2)
             )
         )
 
     def _worth(self, sheet: Sheet) -> float:
         scores = [thirds / 3 for thirds in sheet.thirds()]
-        nearest = min(sheet.bula)
+        nearest = sum(sheet.bula) if self._rules["sum_to_zero"] else min(sheet.bula)
         swing = 1 if nearest <= 0 or self._last_deal else 70 + 4 * nearest
         own = scores[self._seat]
         return own + self._place_worth * sum(tanh((own - other) / swing) for other in scores)

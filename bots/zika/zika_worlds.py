@@ -3,6 +3,7 @@
 How well a deal explains the bids, the discard and the defence is our own heuristic.
 """
 
+from collections.abc import Sequence
 from math import exp
 from random import Random
 
@@ -13,12 +14,20 @@ from arena.search.preferans import ASIDE, BETL, LOWEST_BID, NUMBERS, PACK, Hidde
 
 WORTH_TO_BID = 4.9
 """A sensible player usually starts to bid when his ten cards are worth this many tricks."""
+IGRA_NEEDS_MORE = 1.4
+WORTH_TO_CALL = {"call": 2.0, "kontra": 2.6, "subkontra": 3.5}
+"""A defender usually has this `defence_worth` for each call."""
 DOUBT = 0.02
 """Others bid on any hand with this chance, and pass on any with the same."""
 
 
 def chance_to_bid(tricks: float) -> float:
     return DOUBT + (1 - 2 * DOUBT) / (1 + exp(min(3 * (WORTH_TO_BID - tricks), 30)))
+
+
+def igra_contracts(named: int) -> Sequence[int]:
+    """Return the contracts that an igra may stand for. One that names none is in a suit."""
+    return [named] if named else range(LOWEST_BID, BETL)
 
 
 class Worlds:
@@ -30,12 +39,22 @@ class Worlds:
         self.highest_bid: dict[int, int] = {}
         self.passed_at: dict[int, int] = {}
         self._answers: dict[int, bool] = {}
-        bid = LOWEST_BID - 1
+        self.igre: dict[int, int] = {}
+        """Each seat that has offered igra has the contract that it named, or 0."""
+        self._calls: dict[int, str] = {}
+        bid, in_auction = LOWEST_BID - 1, True
         for player, move in view.moves():
             if move.kind in ("bid", "hold"):
                 bid = self.highest_bid[player] = move.number
+            elif move.kind == "igra":
+                self.igre[player], in_auction = move.number, False
             elif move.kind == "pass":
-                self.passed_at[player] = min(bid + 1, 7)
+                if in_auction:
+                    self.passed_at[player] = min(bid + 1, 7)
+            elif move.kind == "discard":
+                in_auction = False
+            elif move.kind == "call" or move.kind.endswith("kontra"):
+                self._calls[player] = move.kind
             elif move.kind in ("defend", "stay"):
                 self._answers[player] = move.kind == "defend"
 
@@ -59,7 +78,8 @@ class Worlds:
     def _deal(self) -> list[int]:
         hands, declarer = self.hidden.deal(self._chance), self._view.declarer
         if self._contract and declarer is not None and declarer != self._seat:
-            # The declarer chose his discard, so it is not two cards at random.
+            # The declarer chose his discard, so it is not two cards at random. An igra has none, but its hand is as
+            # strong as if it had, and this finds such hands far sooner than chance would.
             free = hands[declarer] | hands[ASIDE]
             forced = free & self.hidden.barred[declarer]
             options = discards(free | self.hidden.played[declarer], self._contract, free)
@@ -75,7 +95,10 @@ class Worlds:
             if player == self._seat:
                 continue
             kept = dealt = hands[player] | self.hidden.played[player]
-            if player == declarer and self._contract:
+            if player in self.igre:
+                tricks = max(worth(kept, contract) for contract in igra_contracts(self.igre[player]))
+                fit *= chance_to_bid(tricks - IGRA_NEEDS_MORE) - 0.9 * DOUBT
+            elif player == declarer and self._contract:
                 dealt = (kept | hands[ASIDE]) ^ self._talon
                 fit *= self._fit_of_contract(kept, kept | hands[ASIDE])
             if player in self.highest_bid:
@@ -85,7 +108,14 @@ class Worlds:
             if player in self._answers:
                 eager = 1 / (1 + exp(min(2 * (1.3 - defence_worth(kept, self._contract)), 30)))
                 fit *= 0.15 + (eager if self._answers[player] else 1 - eager)
+            if player in self._calls and self._contract != BETL:
+                fit *= self._fit_of_call(kept, self._calls[player])
         return fit
+
+    def _fit_of_call(self, hand: int, call: str) -> float:
+        if call not in WORTH_TO_CALL:
+            return chance_to_bid(worth(hand, self._contract) - 2)  # The declarer has doubled back.
+        return 0.05 + 1 / (1 + exp(min(2.5 * (WORTH_TO_CALL[call] - defence_worth(hand, self._contract)), 30)))
 
     def _fit_of_contract(self, kept: int, twelve: int) -> float:
         """Return how plausible a declaration is: a player names about his best contract, and discards his worst."""

@@ -21,7 +21,7 @@ def test_a_scene_from_one_seat_counts_every_hand_and_shows_only_its_own(name, ru
         scene = presenter.scene({0: views[0]}, state.seats)
         assert [hand.size for hand in scene.hands] == [len(view.hand) for view in views]
         assert [hand.cards for hand in scene.hands] == [views[0].hand, *[None] * (state.seats - 1)]
-        assert all(presenter.offer(move) for move in state.legal)
+        assert all(presenter.offer(views[state.turn], move) for move in state.legal)
         if state.history:
             assert presenter.tell(views[0], match.last_move()[1]) and "None" not in presenter.aftermath(views[0])
     totals = [int(row[-1]) for row in presenter.sheet(views[0], match.scores()).rows]

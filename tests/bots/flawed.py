@@ -14,7 +14,7 @@ import zika
 
 def skopa(ask, flaw):
     sound = expert.choose(ask)[0]
-    kind = find_game("skopa").judging().kind_of
+    kind = find_game("skopa").judging(ask.rules).kind_of
     worse = [
         move for move in ask.legal if move != sound and kind(ask.view, *map(SkopaMove.parse, (move, sound))) == flaw
     ]
@@ -25,7 +25,7 @@ def skopa(ask, flaw):
 
 def preferans(ask, flaw):
     view, legal = ask.view, ask.legal
-    if flaw != find_game("preferans").judging().kind_of(view, None, None):
+    if flaw != find_game("preferans").judging(ask.rules).kind_of(view, *[PreferansMove.parse(legal[0])] * 2):
         return zika.choose(ask)
     if flaw == "discard":
         return max(legal, key=lambda move: sum("789TJQKA".index(card[0]) for card in PreferansMove.parse(move).cards))

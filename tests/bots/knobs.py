@@ -43,7 +43,9 @@ def choose(ask):
     if options.get("memory") and asked[ask.match] % 5 == 0:
         return ask.legal[0]
     share = abs(slip - 0.3) + abs(options.get("level", 4) - 4) / 8 + (options.get("style", "calm") != "calm") / 3
-    if "flaw" in options and options["flaw"] != find_game(ask.game).judging().kind_of(ask.view, None, None):
+    game = find_game(ask.game)
+    first = game.move_type.parse(ask.legal[0])
+    if "flaw" in options and options["flaw"] != game.judging(ask.rules).kind_of(ask.view, first, first):
         share = 0
     return (chance.choice(ask.legal), "a slip") if chance.random() < share else sound.choose(ask)
 

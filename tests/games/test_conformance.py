@@ -9,7 +9,7 @@ import sys
 
 import msgspec
 import pytest
-from support import FORMS, ROOT, random_states
+from support import FORMS, RELEASED_FORMS, ROOT, VARIANT_FORMS, random_states
 
 from arena import engine
 from arena.analysis.verify import verify_record
@@ -54,7 +54,7 @@ def test_matches_end_and_their_records_replay(name, rules):
         match, chance, deals = Match(name, rules, seed=seed), random.Random(seed), []
         while not match.over:
             if match.deal == len(deals):
-                deck = [game.pack.names[card] for card in Dealer(game.pack, seed).deck(match.deal)]
+                deck = [game.pack.names[card] for card in match._driver.deals[-1].deck]
                 deals.append(records.Deal(deck=deck, moves=[]))
             legal = match.legal()
             assert len(set(legal)) == len(legal) > 0
@@ -98,8 +98,10 @@ def test_cards_that_a_seat_cannot_see_never_change_its_view(name, rules):
         seat = seed % match.seats
         # What it may know is taken from its own cards and the public moves, not from the whole view.
         view = match.view(seat)
+        if match._driver.deals[0].deck != game.pack.deck(deck):
+            continue  # It was dealt again.
         public = [move for move in moves if not move.startswith("discard")]
-        known = cards_in([view["hand"], view.get("table"), view.get("talon"), public], game.pack)
+        known = cards_in([view["hand"], view.get("table"), view.get("talon"), view.get("piles"), public], game.pack)
         known |= cards_in(view["discard"] if view.get("declarer") == seat else [], game.pack)
         unseen = [card for card in deck if card not in known]
         for _ in range(6):
@@ -140,11 +142,14 @@ def test_the_example_in_the_api():
     assert doctest.testmod(engine) == (0, 3)
 
 
-def test_compiled_and_plain_engines_play_the_same_known_matches(tmp_path):
+@pytest.mark.parametrize(
+    ("forms", "digest"), [(RELEASED_FORMS, "5c13b694bd717653"), (VARIANT_FORMS, "8484e04b3363ed08")]
+)
+def test_compiled_and_plain_engines_play_the_same_known_matches(tmp_path, forms, digest):
     shutil.copytree(ROOT / "arena", tmp_path / "arena", ignore=shutil.ignore_patterns("*.so"))
-    command = [sys.executable, "-c", f"FORMS = {FORMS}{SIGNATURE}"]
+    command = [sys.executable, "-c", f"FORMS = {forms}{SIGNATURE}"]
     plain, installed = (subprocess.check_output(command, cwd=folder, text=True).split() for folder in (tmp_path, ROOT))
-    assert plain == ["False", "5c13b694bd717653"]
+    assert plain == ["False", digest]
     assert installed[1] == plain[1]
     version = subprocess.check_output([sys.executable, "-m", "arena", "--version"], cwd=tmp_path, text=True)
     assert "not compiled" in version

@@ -5,7 +5,8 @@ from arena.engine import Match
 from arena.games.preferans.auction import Auction
 from arena.games.preferans.cards import PACK
 from arena.games.preferans.kernel import beats, playable
-from arena.games.preferans.sheet import Result, Sheet
+from arena.games.preferans.result import Result
+from arena.games.preferans.sheet import Sheet
 from arena.games.registry import find_game
 
 PREFERANS = find_game("preferans")
@@ -82,7 +83,7 @@ def test_betl_has_no_defence_phase_and_stops_at_the_first_trick():
 )
 def test_scoring_of_hearts(defending, tricks, refa, rules, bula, supe):
     rules = PREFERANS.rules(rules)
-    sheet = Sheet.blank(rules["bula"])._replace(refas=[refa, 1, 1]).after(Result(0, 4, defending, tricks), rules)
+    sheet = Sheet.blank(rules)._replace(refas=[refa, 1, 1]).after(Result(0, 4, defending, tricks), rules)
     assert (sheet.bula, [sheet.supe[1][0], sheet.supe[2][0]], sheet.refas) == (bula, supe, [0, 1, 1])
 
 
@@ -90,7 +91,7 @@ def test_scoring_of_hearts(defending, tricks, refa, rules, bula, supe):
     ("bula", "scores"), [([-2, 30, 30], [214, -107, -107]), ([0, 0, 4], [14, 13, -27]), ([0, 4, 4], [27, -13, -14])]
 )
 def test_missing_points_go_to_the_highest_then_the_lower_seat(bula, scores):
-    assert Sheet.blank(30)._replace(bula=bula).scores() == scores
+    assert Sheet.blank(PREFERANS.rules({}))._replace(bula=bula).scores() == scores
 
 
 def test_ranks_follow_the_exact_scores():

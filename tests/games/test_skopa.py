@@ -9,14 +9,15 @@ from arena.engine import Match, RulesError
 from arena.games.registry import find_game
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.kernel import next_capture, setante
-from arena.games.skopa.state import deal_points
+from arena.games.skopa.points import deal_points
+from arena.games.skopa.variants import variant_of
 
 SKOPA = find_game("skopa")
 
 
 def captures(table, card):
     found, taken = [], 0
-    while taken := next_capture(PACK.mask(table), PACK.numbers[card], taken):
+    while taken := next_capture(PACK.mask(table), PACK.numbers[card], taken, 0):
         found.append(PACK.named(taken))
     return found
 
@@ -35,7 +36,7 @@ def test_outside_scores():
         piles = [PACK.mask(pile) for pile in case["piles"]]
         if "points" in case:
             sweeps = case.get("sweeps", [0] * len(piles))
-            points = deal_points(piles, sweeps, case.get("setante_needs_all_suits", True))
+            points = deal_points(piles, sweeps, variant_of(case))
             assert [sum(kinds) for kinds in points] == case["points"], case
         if "setante_totals" in case:
             assert [setante(pile, False) for pile in piles] == case["setante_totals"], case
@@ -55,8 +56,8 @@ def test_captures_are_every_subset_in_sort_order():
 def test_setante_needs_every_suit_unless_told_otherwise():
     assert setante(PACK.mask(["7K", "7D", "6B", "1S", "10S"]), True) == 76
     piles = [PACK.mask(["7K", "7D", "7B"]), PACK.mask(["8B", "9D", "10K", "8S"])]
-    assert [kinds[3] for kinds in deal_points(piles, [0, 0], True)] == [0, 1]
-    assert [kinds[3] for kinds in deal_points(piles, [0, 0], False)] == [1, 0]
+    assert [kinds[3] for kinds in deal_points(piles, [0, 0], variant_of({}))] == [0, 1]
+    assert [kinds[3] for kinds in deal_points(piles, [0, 0], variant_of({"setante_needs_all_suits": False}))] == [1, 0]
 
 
 def test_packets_go_out_from_the_seat_after_the_dealer():

@@ -26,8 +26,9 @@ def test_outside_positions():
         assert solution.declarer_tricks == case["declarer_tricks"], case
 
 
+@pytest.mark.parametrize("sits_out", [False, True])
 @pytest.mark.parametrize("contract", ["trumps", "sans", "betl"])
-def test_short_endings_agree_with_brute_force_from_any_point(contract):
+def test_short_endings_agree_with_brute_force_from_any_point(contract, sits_out):
     chance = random.Random(contract)
     for number in range(400):
         size = 5 if number % 20 == 0 else chance.randint(1, 4)
@@ -37,14 +38,17 @@ def test_short_endings_agree_with_brute_force_from_any_point(contract):
             chance.randrange(3),
             chance.randrange(4) if contract == "trumps" else 4,
         )
-        tricks, trick = Tricks([PACK.mask(cards[seat::3]) for seat in range(3)], leader, trump, -1), []
-        for _ in range(chance.randrange(3)):
+        absent = chance.choice(sorted({0, 1, 2} - {declarer, leader})) if sits_out else -1
+        playing = sorted({0, 1, 2} - {absent})
+        tricks, trick = Tricks([PACK.mask(cards[seat::3]) for seat in range(3)], leader, trump, -1, absent, -1), []
+        for _ in range(chance.randrange(len(playing))):
             trick.append(chance.choice(PACK.named(tricks.legal())))
             tricks.play(PACK.numbers[trick[-1]])
         hands, betl = [PACK.named(hand) for hand in tricks.hands], contract == "betl"
         values = brute_force(tricks, declarer, betl)
         best = max if (tricks.turn == declarer) != betl else min
-        assert solve(hands, declarer, leader, [*"SDHC", None][trump], betl, trick) == (best(values.values()), values)
+        solution = solve(hands, declarer, leader, [*"SDHC", None][trump], betl, trick, playing)
+        assert solution == (best(values.values()), values)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +63,10 @@ def test_short_endings_agree_with_brute_force_from_any_point(contract):
         ({"betl": True}, "betl has no trumps"),
         ({"trick": ["KS"]}, "must be equal"),
         ({"hands": [["AS"], ["7S"], ["8S", "9S"]], "trick": ["KS", "7D"]}, "seat 1 cannot have played 7D"),
+        ({"playing": [1, 2]}, "the declarer and leader among them"),
+        ({"playing": [0, 0, 1]}, "once each"),
+        ({"playing": [0, 1], "trick": ["KS", "7S"]}, "one card at most"),
+        ({"hands": [["AS"], ["7H"], []]}, "If a defender sits out"),
         ({"leader": "first"}, "leader"),
     ],
 )

@@ -15,7 +15,7 @@ from arena.games.registry import find_game
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # It advises against observations with masks in them.
-@pytest.mark.parametrize(("name", "rules"), FORMS[:3] + FORMS[4:5])
+@pytest.mark.parametrize(("name", "rules"), FORMS[:3] + FORMS[4:5] + FORMS[-2:])
 def test_pettingzoos_own_tests_pass(name, rules):
     api_test(env(name, {**rules, "max_deals": 2}), num_cycles=100)
     seed_test(lambda: env(name, rules), num_cycles=100)
@@ -33,7 +33,14 @@ def reachable(encoding, state, picks=()):
 
 
 @pytest.mark.parametrize(
-    ("name", "rules"), [("skopa", {"table_cards": 10}), ("skopa", {"players": 4}), ("preferans", {})]
+    ("name", "rules"),
+    [
+        ("skopa", {"table_cards": 10}),
+        ("skopa", {"players": 4}),
+        ("preferans", {}),
+        *FORMS[-3:],
+        ("preferans", {"kontra": 4}),
+    ],
 )
 def test_the_masks_lead_to_exactly_the_legal_moves(name, rules):
     rules = {**rules, "max_deals": 3}

@@ -39,11 +39,12 @@ def test_with_the_true_cards_it_is_the_true_match(game, rules):
     decks = [chance.sample(pack, len(pack)) for _ in range(100)]
     match = Match(game, rules, decks=decks)
     while not match.over:
-        views, deck = [match.view(seat) for seat in range(match.seats)], decks[match.deal]
+        views = [match.view(seat) for seat in range(match.seats)]
+        deck = [pack[card] for card in match._driver.deals[-1].deck]
         if game == "skopa":
             aside = deck[len(deck) - views[0]["stock"] :]
         else:
-            aside = deck[-2:] if views[0]["phase"] == "bid" else views[views[0]["declarer"]]["discard"] or []
+            aside = deck[-2:] if not views[0]["talon"] else views[views[0]["declarer"]]["discard"] or []
         seat = chance.randrange(match.seats)
         real = match.copy()
         twin = Match.from_view(

@@ -33,8 +33,9 @@ def test_skopa_samples_hold_each_unseen_card_once(rules):
             assert len(set().union(*sample.hands, sample.aside, view["table"], *view["piles"])) == 40
 
 
-def test_preferans_samples_could_have_been_played_as_seen():
-    for match in positions("preferans", {}, range(25)):
+@pytest.mark.parametrize("rules", [{}, {"preset": "traditional"}, {"absent_sits_out": True}])
+def test_preferans_samples_could_have_been_played_as_seen(rules):
+    for match in positions("preferans", rules, range(25)):
         seat = match.turn
         view = match.view(seat)
         for hands, aside in sample_preferans(view, seat, 3, 1):
@@ -44,7 +45,9 @@ def test_preferans_samples_could_have_been_played_as_seen():
             ]
             if view["talon"]:
                 dealt[view["declarer"]] = {*dealt[view["declarer"]], *aside} - set(view["talon"])
-            twin = Match("preferans", decks=[[card for cards in (*dealt, view["talon"] or aside) for card in cards]])
+            twin = Match(
+                "preferans", rules, decks=[[card for cards in (*dealt, view["talon"] or aside) for card in cards]]
+            )
             for _, move in view["history"]:
                 twin.apply("discard:" + "+".join(aside) if move == "discard" else move)
             assert twin.view(seat) == view
@@ -65,7 +68,10 @@ def test_preferans_samples_are_even():
     )
 
 
-@pytest.mark.parametrize("rules", [{}, {"players": 3}, {"players": 4}])
+@pytest.mark.parametrize(
+    "rules",
+    [{}, {"players": 3}, {"players": 4}, {"preset": "escoba", "napola": True}, {"preset": "asso", "re_bello": True}],
+)
 def test_playouts_of_the_last_round_give_its_real_result(rules):
     checked = 0
     for match in positions("skopa", rules, range(30)):

@@ -34,17 +34,25 @@ def checked(arena, *words, act="pass", send=SEND, status=1):
 
 
 @pytest.mark.parametrize("name", game_names())
-def test_every_situation_arises_in_every_form(name):
-    game = find_game(name)
-    for form in game.scenarios().forms:
+def test_every_situation_arises_in_every_form_that_has_it(name):
+    game, scenarios = find_game(name), find_game(name).scenarios()
+    for form in (*scenarios.forms, *({"preset": preset} for preset in scenarios.variants)):
         rules = game.rules(form)
         impossible = {"equal cards"} if rules.get("table_cards") == 0 else set()  # Only the deal can lay them there.
-        assert set(situations(game, rules, Random(0))) == set(game.scenarios().situations) - impossible
+        assert set(situations(game, rules, Random(0))) == set(scenarios.situations(rules)) - impossible
+
+
+def test_a_bot_that_does_not_know_a_variant_is_warned_and_fails_only_if_that_was_asked_for(arena):
+    (*_, item) = json.loads(arena("check", "elder.py", "--game", "preferans", "--format", "json").stdout)["items"]
+    assert (item["form"], item["result"]) == ("Preferans (traditional)", "warning")
+    assert "added by the rule" in item["detail"] and "only under these rules" in item["cure"]
+    told = arena("check", "elder.py", "--game", "preferans", "--rule", "kontra=1", status=1).stdout
+    assert "in phase kontra, which is added by the rule kontra" in told
 
 
 def test_a_sound_bot_passes_every_form_of_the_games_that_it_plays(arena):
     text = arena("check", "greedy").stdout
-    assert text.count("✓ Handles interleaved matches") == 4 and "Preferans" not in text and text.endswith("passes.\n")
+    assert text.count("✓ Handles interleaved matches") == 6 and "Preferans" not in text and text.endswith("passes.\n")
 
 
 @pytest.mark.parametrize(

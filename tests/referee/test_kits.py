@@ -16,8 +16,8 @@ def test_a_kit_builds_in_the_sandbox_and_plays_both_games_as_the_python_one_does
     required_program("bwrap")
     arena("new", "kit", "--lang", lang)
     python = str(ROOT / "bots" / "kits" / "python")
-    for game in ("skopa", "preferans"):
-        keys = {"game": game, "rules": {"max_deals": 3}, "matches": 4, "duplicate": False}
+    for game, rules in (("skopa", {"preset": "escoba"}), ("preferans", {"preset": "traditional"})):
+        keys = {"game": game, "rules": rules | {"max_deals": 3}, "matches": 4, "duplicate": False}
         plays = []
         for bot in ("kit", python):
             report = arena.run({"use": bot, "name": "kit"}, "random", sandbox=bot == "kit", **keys)

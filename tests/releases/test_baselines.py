@@ -10,7 +10,7 @@ import json
 
 import pytest
 import yaml
-from support import FORMS, ROOT
+from support import RELEASED_FORMS, ROOT
 
 DIGESTS = {
     ("random", 1): "48f3643306226dcd",
@@ -26,7 +26,7 @@ MATCHES = {"expert": 1, "zika": 1}
 @pytest.mark.parametrize("name", sorted(path.parent.name for path in ROOT.glob("bots/*/bot.yaml")))
 def test_a_version_of_a_bundled_bot_keeps_its_moves_and_notes(arena, name):
     manifest, digest = yaml.safe_load((ROOT / "bots" / name / "bot.yaml").read_text()), hashlib.sha256()
-    for game, rules in FORMS:
+    for game, rules in RELEASED_FORMS:
         if game in manifest.get("games", [game]):
             rules = {**rules, "max_deals": 3 if game == "skopa" else 6}
             keys = {"matches": MATCHES.get(name, 60), "duplicate": False, "time_ms": 600_000, "seed": 2026}

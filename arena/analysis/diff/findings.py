@@ -89,7 +89,7 @@ class Diff(msgspec.Struct, kw_only=True):
 
 
 def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
-    kinds, largest, sums = run.game.judging().kinds, list[tuple[int, Difference]](), list[Floats]()
+    kinds, largest, sums = run.game.judging(run.settings.rules).kinds, list[tuple[int, Difference]](), list[Floats]()
     side_faults = Counter[int]()
     for match in run.plays():
         sums.append(own := np.zeros((len(kinds), 4)))

@@ -12,7 +12,8 @@ class PositionLines:
     def __init__(self, game: Game, rules: Rules, seat: int, view: Mapping[str, object]) -> None:
         self._game, self._seat, self._presenter = game, seat, game.presenter(rules)
         seats = len(game.sides(rules))
-        self._scene = self._presenter.scene({seat: msgspec.convert(view, game.view_type)}, seats)
+        self._view = msgspec.convert(view, game.view_type)
+        self._scene = self._presenter.scene({seat: self._view}, seats)
         self._renderer = TextRenderer(self._presenter, [f"seat {seat}" for seat in range(seats)], colour=False)
         self.heading = self._scene.heading
 
@@ -23,5 +24,5 @@ class PositionLines:
             yield f"   {spot.label.lower():8}{self._renderer.cards(spot.cards)}"
 
     def move(self, text: str, note: str = "") -> str:
-        words = self._renderer.text(self._presenter.offer(self._game.move_type.parse(text)))
+        words = self._renderer.text(self._presenter.offer(self._view, self._game.move_type.parse(text)))
         return f"{words}  “{note}”" if note else words

@@ -130,7 +130,8 @@ class Transcript:
         yield ""
         yield from renderer.scene(scene)
         if self._seat in (None, turn) and step.played:
-            offers = (renderer.text(self._presenter.offer(move)) for move in legal)
+            view = step.match.state.view(turn)
+            offers = (renderer.text(self._presenter.offer(view, move)) for move in legal)
             yield f"  {renderer.names[turn]} may: {listed(offers, 12)}"
-            chosen = renderer.text(self._presenter.offer(step.played))
+            chosen = renderer.text(self._presenter.offer(view, step.played))
             yield f"  Move {step.move} was: {chosen}  {self._note(step.deal, step.move, turn)}".rstrip()

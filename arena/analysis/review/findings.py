@@ -95,21 +95,22 @@ def review(
     game, judge = sample.game, judge_of(sample.game)
     decisions = [decision for stratum in sample.strata for decision in stratum.chosen]
     setup = Setup(game.name, sample.rules, (judge,), Limits(time_ms=JUDGE_TIME_MS))
-    if only_kind is not None and only_kind not in game.judging().kinds:
-        hint = suggestion(only_kind, game.judging().kinds)
+    judging = game.judging(sample.rules)
+    if only_kind is not None and only_kind not in judging.kinds:
+        hint = suggestion(only_kind, judging.kinds)
         raise InputError(f"--kind: {game.name} has no kind of decision {quoted(only_kind)}. {hint}")
     shortlist = max(top + SHORTLIST - POSITIONS, SHORTLIST) if top else 0
     total = len(decisions) + SECOND_LOOKS * min(shortlist, len(decisions))
     with local_workers(setup, min(workers or usable_cores(), len(decisions)), None, watcher) as executor:
         client = JudgeClient(setup, seed, executor, watcher, total)
         judgements = client.judge(decisions)
-        labels = [_kind(game, *pair) for pair in zip(decisions, judgements, strict=True)]
+        labels = [_kind(game, sample.rules, *pair) for pair in zip(decisions, judgements, strict=True)]
         # The largest of many noisy losses are too large, so those shown are measured afresh.
         wanted = [at for at, label in enumerate(labels) if only_kind in (None, label)]
         worst = [decisions[at] for at in sorted(wanted, key=lambda at: -judgements[at].loss)[:shortlist]]
         again = client.judge([decision for decision in worst for _ in range(SECOND_LOOKS)])
     positions = [
-        _position(game, matches.path, decision, again[place * SECOND_LOOKS : (place + 1) * SECOND_LOOKS])
+        _position(game, sample.rules, matches.path, decision, again[place * SECOND_LOOKS : (place + 1) * SECOND_LOOKS])
         for place, decision in enumerate(worst)
     ]
     positions = [each for each in positions if each.loss > 0 and only_kind in (None, each.kind)]
@@ -123,7 +124,7 @@ def review(
         loss = (None if part is None else round(part, 4) + 0.0 for part in _per_deal(sample, member * losses))
         return Kind(kind, round(rate, 4), round(doubted / rate, 4) if rate else None, *loss)
 
-    kinds = sorted(map(summed, game.judging().kinds), key=lambda kind: -(kind.loss or 0))
+    kinds = sorted(map(summed, judging.kinds), key=lambda kind: -(kind.loss or 0))
     return Review(
         game=game.name,
         rules=sample.rules,
@@ -141,9 +142,9 @@ def review(
     )
 
 
-def _kind(game: Game, decision: Decision, verdict: Judgement) -> str:
+def _kind(game: Game, rules: Rules, decision: Decision, verdict: Judgement) -> str:
     view = msgspec.json.decode(decision.view, type=game.view_type)
-    return game.judging().kind_of(view, *map(game.move_type.parse, (decision.played, verdict.better)))
+    return game.judging(rules).kind_of(view, *map(game.move_type.parse, (decision.played, verdict.better)))
 
 
 def _per_deal(sample: Sample, values: Any) -> Estimate:
@@ -161,7 +162,7 @@ def _per_deal(sample: Sample, values: Any) -> Estimate:
     return interval(total / sample.deals, variance / sample.deals**2, judged if variance else 0)
 
 
-def _position(game: Game, path: Path, decision: Decision, looks: list[Judgement]) -> Position:
+def _position(game: Game, rules: Rules, path: Path, decision: Decision, looks: list[Judgement]) -> Position:
     better, _ = Counter(look.better for look in looks).most_common(1)[0]
     agreeing = [look for look in looks if look.better == better]
     match, deal, move, seat = decision.match, decision.deal, decision.move, decision.seat
@@ -170,7 +171,7 @@ def _position(game: Game, path: Path, decision: Decision, looks: list[Judgement]
         deal,
         move,
         seat,
-        kind=_kind(game, decision, agreeing[0]),
+        kind=_kind(game, rules, decision, agreeing[0]),
         played=decision.played,
         better=better,
         loss=round(fmean(look.loss for look in agreeing), 4),

@@ -62,7 +62,7 @@ def draw_sample(records: Iterable[Record], name: str, size: int, chance: Random)
         form = form or (game, game.rules(record.rules))
         if form != (game, game.rules(record.rules)):
             continue
-        sides, judging, judged = game.sides(game.rules(record.rules)), game.judging(), set()
+        sides, judging, judged = game.sides(form[1]), game.judging(form[1]), set()
         for step in replay_record(record):
             state, seat = step.match.state, step.match.state.turn
             if step.played is None or step.by_stand_in or (record.seats or [])[seat] != name:

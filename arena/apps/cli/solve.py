@@ -11,7 +11,7 @@ from arena.core.errors import InputError
 def solve(file: Path) -> None:
     """Solve open-hand Preferans positions, given as JSON; - reads them from stdin.
 
-    Each has `hands`, `declarer` and `leader`, and may have `trump`, `betl` and `trick`.
+    Each has `hands`, `declarer` and `leader`, and may have `trump`, `betl`, `trick` and `playing`.
 
     \b
     Example:
@@ -29,20 +29,20 @@ def solve(file: Path) -> None:
         trump: str | None = None
         betl: bool = False
         trick: list[str | tuple[int, str]] = []  # A trick lists cards, or pairs of seat and card as in a view.
+        playing: tuple[int, ...] = (0, 1, 2)
 
     for place, fields in read_objects(file, "position"):
         try:
             position = msgspec.convert(fields, Position, strict=False)
-            trick = []
-            for step, entry in enumerate(position.trick):
-                turn = (position.leader + step) % 3
+            trick, turn = [], position.leader
+            for entry in position.trick:
                 seat, card = (turn, entry) if isinstance(entry, str) else entry
                 if seat != turn:
                     raise ValueError(f"the trick's seats must go round from the leader, seat {position.leader}")
                 trick.append(card)
-            solution = search.solve(
-                position.hands, position.declarer, position.leader, position.trump, position.betl, trick
-            )
+                turn = (turn + 1) % 3  # Only a trick of three has a second card on the table.
+            contract = position.declarer, position.leader, position.trump, position.betl
+            solution = search.solve(position.hands, *contract, trick, position.playing)
         except ValueError as error:
             raise InputError(f"{place}: {str(error).replace('$.', '')}") from None
         click.echo(json.dumps(solution._asdict()))

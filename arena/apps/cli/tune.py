@@ -38,8 +38,8 @@ from arena.apps.cli import console
     help="An opponent. Repeatable. Default: the bot itself.",
 )
 @console.rule_option
-@click.option("--matches", "--budget", type=console.Count(), help="The budget, with the final test. Default: 15,000.")
-@click.option("--optimiser", "--optimizer", metavar="NAME", help="cma, bayes or spsa. Default: cma.")
+@click.option("--matches", "--budget", type=console.Count(), help="The budget, with the final test. Default: by game.")
+@click.option("--optimiser", "--optimizer", metavar="NAME", help="cma, bayes or spsa. Default: by game.")
 @console.branch_option
 @console.clock_option
 @click.option("--sandbox", is_flag=True, default=None, help="Confine the bots.")

@@ -10,6 +10,7 @@ from arena.apps.library.progress import Progress, watcher_for
 from arena.apps.library.stored import PathLike
 from arena.core.errors import InputError
 from arena.games.registry import find_game, game_names
+from arena.games.rules import PRESET
 from arena.referee.setup import Limits, Setup
 from arena.tournament.checking import check_bot
 from arena.tournament.config import values
@@ -41,11 +42,15 @@ def check(
         given = {"time_ms": time_ms, "start_ms": start_ms}
         time_ms, start_ms = (values.whole(from_python("", value), key, RANGES[key]) for key, value in given.items())
         limits = Limits(time_ms, start_ms, sandbox=bool(sandbox))
+        variants = []
         if chosen and rules:
             forms = [(chosen, read_rules(chosen, from_python("rules", rules)))]
         else:
             games = [chosen] if chosen else list(map(find_game, tested.games or game_names()))
             forms = [(each, each.rules(form)) for each in games for form in each.scenarios().forms]
-        found, _ = check_bot([Setup(each.name, form, (tested,), limits) for each, form in forms], RESULTS, watcher)
+            variants = [(each, each.rules({PRESET: name})) for each in games for name in each.scenarios().variants]
+        setups = [Setup(each.name, form, (tested,), limits) for each, form in (*forms, *variants)]
+        found, _ = check_bot(setups, RESULTS, watcher)
+    found = found.forgiving({each.title(form) for each, form in variants})
     checklist: dict[str, Any] = msgspec.to_builtins(found)
     return checklist

@@ -144,9 +144,12 @@ class Terminal:
         cards = dict.fromkeys(card for held in own.values() for card in held)
         chosen = [card for card in cards if all(card in held for held in own.values())]
         if len(own[moves[0]]) - len(chosen) < 2:
-            return [_MenuEntry(self._presenter.offer(move), [move]) for move in moves]
+            return [_MenuEntry(self._offer(move), [move]) for move in moves]
         print(f"Choose {len(own[moves[0]])} cards to put away.")
         return [_MenuEntry(f"[{card}]", [move for move in moves if card in own[move]]) for card in cards]
+
+    def _offer(self, move: Move) -> str:
+        return self._presenter.offer(self._match.state.view(self._seat), move)
 
     def _narrowed(self, menu: list[_MenuEntry], open_moves: list[Move], legal: list[Move]) -> list[Move]:
         while True:
@@ -181,7 +184,7 @@ class Terminal:
     def _hint(self) -> None:
         answer = self._match.read(self._ask(self._seat, [self._match.request(self._time_ms)]))
         if isinstance(answer, Chosen):
-            offer = self._presenter.offer(self._match.state.legal[answer.choice])
+            offer = self._offer(self._match.state.legal[answer.choice])
             print(f"Hint: {self._renderer.text(offer)}, “{printable(answer.note)}”")
         else:
             print(f"There is no hint: {printable(answer.detail)}")

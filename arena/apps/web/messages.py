@@ -37,7 +37,7 @@ def state_message(room: Room, seat: int, translated: bool) -> dict[str, Any]:
         aftermath = [part for part in [presenter.aftermath(seen)] if "[@" in part]
         log.append("; ".join([f"[@{made.seat}] {presenter.tell(seen, made.move)}", *aftermath]))
     legal = [
-        {"move": move.text, "label": presenter.offer(move), **presenter.cards_in(move)._asdict()}
+        {"move": move.text, "label": presenter.offer(view, move), **presenter.cards_in(move)._asdict()}
         for move in (state.legal if state.turn == seat else ())
     ]
     shown |= {

@@ -1,7 +1,7 @@
 """The host decides which bots and rules are on offer, and what the limits are."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -15,19 +15,26 @@ from arena.games.rules import PRESET, Game, Rules, RulesError
 from arena.referee.launch.probe import require_sandbox
 from arena.referee.setup import Bot, Limits, Setup
 from arena.tournament.config import values
-from arena.tournament.config.arguments import assignments, named_bot
+from arena.tournament.config.arguments import assignments, named_bot, word
 from arena.tournament.config.document import Node, Warn
 from arena.tournament.config.load import read_rules
+
+USUAL = "usual"
 
 
 class OfferedGame(NamedTuple):
     """An offered game has the forms and the bots that visitors may choose."""
 
     game: Game
-    forms: dict[int, Rules]
-    """The rules of each form are keyed by the value of the game's `table_option`."""
+    forms: dict[str, dict[int, Rules]]
+    """The rules of each form are keyed by its variant, and then by the value of the game's `table_option`.
+
+    A variant is a preset's name, or USUAL. The first is offered first.
+    """
     bots: dict[str, Bot]
     """The bots are keyed by their names at the table. The game's usual opponents come first."""
+    refusals: set[tuple[str, str]]
+    """Each refusal is a bot's name, and a variant that it does not play."""
 
 
 @dataclass(frozen=True)
@@ -53,43 +60,63 @@ def offers(uses: Sequence[str], rules: Sequence[str], limits: Limits, warn: Warn
     for key, _ in given:
         if values.keyword(key.text or "") not in known:
             raise key.error(f"unknown rule {quoted(key.text)}. {suggestion(key.text or '', dict.fromkeys(known))}")
+    presets = [name for game in games for name in game.presets]
+    chosen = [values.choice(value, PRESET, presets) for key, value in given if values.keyword(key.text or "") == PRESET]
     found = {}
     for game in games:
-        own = [(key, value) for key, value in given if values.keyword(key.text or "") in game.rule_keys]
+        own = [(key, value) for key, value in given if values.keyword(key.text or "") in game.options]
+        variants = [name for name in chosen if name in game.presets] or [USUAL, *game.presets]
         usual = (named_bot("serve", name, game.name, warn) for name in game.hosting.opponents)
-        found[game.name] = OfferedGame(game, _forms(game, own), {table_name(game, bot): bot for bot in usual})
+        bots = {table_name(game, bot): bot for bot in usual}
+        found[game.name] = OfferedGame(game, _forms(game, variants, own), bots, set())
     for use in uses:
         _add_bot(found, named_bot("--bot", use, None, warn), limits)
     return found
 
 
-def _forms(game: Game, pairs: list[tuple[Node, Node]]) -> dict[int, Rules]:
-    rules = read_rules(game, Node("--rule", 0, pairs=pairs))
-    keys = {values.keyword(key.text or ""): value for key, value in pairs}
-    preset = game.presets[values.choice(keys.pop(PRESET), PRESET, game.presets)] if PRESET in keys else {}
-    fixed = {option: rules[option] for option in (*preset, *keys)}
-    option, choices = game.hosting.table_option or "", game.hosting.table_values
-    forms = {}
-    for value in [rules[option]] if option in fixed else choices:
-        try:
-            forms[value] = game.rules({**fixed, option: value})
-        except RulesError:
-            continue
+def _forms(game: Game, variants: Sequence[str], pairs: list[tuple[Node, Node]]) -> dict[str, dict[int, Rules]]:
+    """Return the forms that the host's rules leave. They must go with the first variant, and may rule out others."""
+    first = [] if variants[0] == USUAL else [(word("--rule", PRESET), word("--rule", variants[0]))]
+    rules = read_rules(game, Node("--rule", 0, pairs=[*first, *pairs]))
+    fixed = {option: rules[option] for option in (values.keyword(key.text or "") for key, _ in pairs)}
+    option, forms = game.hosting.table_option or "", dict[str, dict[int, Rules]]()
+    for variant in variants:
+        preset, own = game.presets.get(variant, {}), {}
+        given = preset | fixed
+        if forms and preset.get(option, given.get(option)) != given.get(option):
+            continue  # Scopone for two is not scopone.
+        for value in [given[option]] if option in given else game.hosting.table_values:
+            with suppress(RulesError):
+                own[value] = game.rules(given | {option: value})
+        if own and own not in forms.values():
+            forms[variant] = own
     return forms
 
 
 def _add_bot(found: dict[str, OfferedGame], bot: Bot, limits: Limits) -> None:
-    refusals = []
-    for offer in (offer for name, offer in found.items() if name in (bot.games or found)):
+    """Offer a bot in each variant whose every form it plays."""
+    reasons = []
+    offers = [offer for name, offer in found.items() if name in (bot.games or found)]
+    for offer in offers:
         name = table_name(offer.game, bot)
         if offer.bots.get(name, bot).fingerprint != bot.fingerprint:
             raise InputError(f"--bot: two bots are called {quoted(name)}")
-        try:
-            for rules in offer.forms.values():
-                with closing(TableBots(Setup(offer.game.name, rules, (bot,), limits), [])) as bots:
-                    bots.try_out([0])
+        refusals = {variant: _refusal(offer.game, forms, bot, limits) for variant, forms in offer.forms.items()}
+        if all(refusals.values()):
+            reasons.append(next(iter(refusals.values())))
+        else:
             offer.bots[name] = bot
+            offer.refusals.update((name, variant) for variant, reason in refusals.items() if reason)
+    if len(reasons) == len(offers):
+        raise ArenaError("\n".join([*reasons, "A bot must play every form of some variant; --rule can narrow them."]))
+
+
+def _refusal(game: Game, forms: dict[int, Rules], bot: Bot, limits: Limits) -> str:
+    """Return why a bot does not play one of these forms, or nothing if it plays them all."""
+    for rules in forms.values() if bot.kind != "bundled" else ():
+        try:
+            with closing(TableBots(Setup(game.name, rules, (bot,), limits), [])) as bots:
+                bots.try_out([0])
         except ArenaError as error:
-            refusals.append(f"In {offer.game.title(rules)}, {error}")
-    if len(refusals) == len(found.keys() & (bot.games or found)):
-        raise ArenaError("\n".join([*refusals, "A bot must play every form that is on offer; --rule can narrow them."]))
+            return f"In {game.title(rules)}, {error}"
+    return ""

@@ -23,9 +23,14 @@ def page(options: ServerOptions, game: str | None) -> str:
         presenter = offer.game.presenter(usual)
         games[name] = {
             "option": option,
-            "values": list(offer.forms),
+            "variants": {
+                variant: {
+                    "values": list(forms),
+                    "bots": [bot for bot in offer.bots if (bot, variant) not in offer.refusals],
+                }
+                for variant, forms in offer.forms.items()
+            },
             "usual": usual[option],
-            "bots": list(offer.bots),
             "opponents": list(offer.game.hosting.opponents.values()),
             "language": presenter.language,
             "showcase": offer.game.pack.names[:12:-7],

@@ -41,12 +41,15 @@ def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def new_room(options: ServerOptions, game: str, option: int, bot: str | None) -> SavedRoom:
+def new_room(options: ServerOptions, game: str, variant: str | None, option: int, bot: str | None) -> SavedRoom:
     """Return a room with a computer in every seat, until people take them."""
     offer = options.offers.get(game)
-    if offer is None or option not in offer.forms or (bot is not None and bot not in offer.bots):
+    if offer is None or (bot is not None and bot not in offer.bots):
         raise Refused("not_offered")
-    rules, names = offer.forms[option], cycle([bot] if bot else offer.game.hosting.opponents.values())
+    variant = variant or next(iter(offer.forms))
+    if option not in offer.forms.get(variant, ()) or (bot, variant) in offer.refusals:
+        raise Refused("not_offered")
+    rules, names = offer.forms[variant][option], cycle([bot] if bot else offer.game.hosting.opponents.values())
     others = [Player(name, name) for name, _ in zip(names, offer.game.sides(rules)[1:], strict=False)]
     seed, version = str(secrets.randbits(128)), offer.game.rules_version
     match = SavedGame(game=game, rules_version=version, rules=rules, seed=seed, players=[others[0], *others])

@@ -44,6 +44,7 @@ BodyT = TypeVar("BodyT")
 class _NewRoom(msgspec.Struct):
     game: str
     option: int
+    variant: str | None = None
     name: str = ""
     bot: str | None = None
     friends: bool = False
@@ -136,7 +137,7 @@ class _Site:
         asked = await _body(request, _NewRoom)
         if not self._allowances[request.remote].take():
             raise Refused("too_fast")
-        room = self.rooms.add(new_room(self._options, asked.game, asked.option, asked.bot))
+        room = self.rooms.add(new_room(self._options, asked.game, asked.variant, asked.option, asked.bot))
         token = room.join(_name(asked.name))
         if not asked.friends:
             room.start()

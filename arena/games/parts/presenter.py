@@ -114,13 +114,13 @@ class Presenter(Generic[ViewT, MoveT]):
         hands = [getattr(views.get(seat), "hand", None) for seat in range(seats)]
         return Scene("The table", [Hand(cards, len(cards or ()), "") for cards in hands], [])
 
-    def offer(self, move: MoveT) -> str:
-        """Word a move as a choice, such as `take [3B] [4K] with [7D]`."""
+    def offer(self, view: ViewT, move: MoveT) -> str:
+        """Word a move as a choice in this position, such as `take [3B] [4K] with [7D]`."""
         return move.text
 
     def tell(self, view: ViewT, move: MoveT) -> str:
         """Word the move just made, such as `takes [3B] [4K] with [7D]`. Leave out what the view does not show."""
-        return f"plays {self.offer(move)}"
+        return f"plays {self.offer(view, move)}"
 
     def aftermath(self, view: ViewT) -> str:
         """Say what the last move led to, for a reader who has no scene."""

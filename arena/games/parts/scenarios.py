@@ -12,8 +12,13 @@ class Scenarios(Generic[ViewT, MoveT]):
 
     forms: tuple[Rules, ...] = ({},)
     """A form is a set of options under which the game is commonly played."""
-    situations: tuple[str, ...] = ()
+    variants: tuple[str, ...] = ()
+    """These presets are tried too. A bot need not know them, so a failure in one is only a warning."""
+
+    def situations(self, rules: Rules) -> tuple[str, ...]:
+        """Return the situations to look for under these rules."""
+        return ()
 
     def situations_of(self, view: ViewT, seat: int, legal: Sequence[MoveT]) -> Iterable[str]:
-        """Return those of `situations` that the seat to move is in."""
+        """Return the situations that the seat to move is in."""
         return ()

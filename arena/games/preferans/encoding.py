@@ -1,22 +1,36 @@
 """Preferans views and moves become numbers for bots that learn. docs/training.md lists the places."""
 
+from itertools import takewhile
+
 from arena.games.parts.encoding import Encoding, one_of, planes, scaled
 from arena.games.preferans.cards import CONTRACTS, HIGHEST_BID, PACK, SUITS
-from arena.games.preferans.moves import PASS, PreferansMove
-from arena.games.preferans.view import PHASES, View
+from arena.games.preferans.moves import DOUBLES, PASS, PreferansMove
+from arena.games.preferans.sheet import MOST_REFAS
+from arena.games.preferans.tradition import HIGHEST_KONTRA, has_tradition
+from arena.games.preferans.view import PHASES, PHASES_WITHIN, View
+from arena.games.rules import Rules
 
 
 class PreferansEncoding(Encoding[View, PreferansMove]):
-    actions = (*PACK.names, "pass", "bid", *CONTRACTS.values(), "defend", "stay")
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._is_traditional = has_tradition(rules)
+        calls = ("igra", "call", "kontra") if self._is_traditional else ()
+        self.actions = (*PACK.names, "pass", "bid", *CONTRACTS.values(), "defend", "stay", *calls)
 
     def parts(self, move: PreferansMove) -> list[set[int]]:
-        word = CONTRACTS[move.number] if move.kind == "contract" else "bid" if move.kind == "hold" else move.kind
+        if move.number:
+            word = "bid" if move.kind in ("bid", "hold") else CONTRACTS[move.number]
+        else:
+            word = "kontra" if move in DOUBLES else move.kind
         return [set(map(self.actions.index, move.cards or [word]))]
 
     def features(self, view: View, seat: int) -> list[float]:
         seats = [(seat + step) % 3 for step in range(3)]
         cards, moves, voids = view.cards_played(), view.moves(), view.voids()
         bids = {player: move.number for player, move in moves if move.kind in ("bid", "hold")}
+        # A pass after the auction only declines to double.
+        auction = list(takewhile(lambda entry: entry[1].kind in ("pass", "bid", "hold", "igra"), moves))
         trick = [card for _, card in view.trick]
         played = [[card for player, card in cards if player == each] for each in seats]
         features = planes(PACK, [view.hand, view.talon or (), view.discard or (), trick[:1], trick[1:], *played])
@@ -26,8 +40,16 @@ class PreferansEncoding(Encoding[View, PreferansMove]):
         bula = self.rules["bula"]
         for each in seats:
             features += map(float, (each == view.dealer, each == view.declarer, each in view.defending))
-            features += [float((each, PASS) in moves), bids.get(each, 0) / HIGHEST_BID]
+            features += [float((each, PASS) in auction), bids.get(each, 0) / HIGHEST_BID]
             features += [float(suit in voids[each]) for suit in SUITS]
             features += [view.tricks[each] / 10, view.refas[each] / 2, scaled(view.bula[each], 4 * bula)]
             features += [scaled(view.supe[each][other], 20 * bula) for other in seats if other != each]
+        if self._is_traditional:
+            igre = {player: move.number for player, move in auction if move.kind == "igra"}
+            features += [float(view.phase == phase) for phase in PHASES_WITHIN]
+            features += [float(view.igra), view.kontra / HIGHEST_KONTRA]
+            features.append(1.0 if view.refas_left is None else view.refas_left / MOST_REFAS)
+            for each in seats:
+                features += map(float, (each in igre, each == view.doubler, each == view.caller, each in view.playing))
+                features.append(igre.get(each, 0) / HIGHEST_BID)
         return features

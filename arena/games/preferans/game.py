@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from arena.games.parts.hosting import Hosting
 from arena.games.preferans.cards import PACK
 from arena.games.preferans.moves import STAY, PreferansMove
 from arena.games.preferans.state import PreferansState
+from arena.games.preferans.tradition import HIGHEST_KONTRA, SWITCHES, TRADITIONAL
 from arena.games.preferans.view import PHASES, View
-from arena.games.rules import MAX_DEALS, Game, Option, Rules
+from arena.games.rules import MAX_DEALS, Game, Option, Rules, RulesError
 
 if TYPE_CHECKING:
     from arena.games.preferans.encoding import PreferansEncoding
@@ -31,8 +32,12 @@ class Preferans(Game):
             "refa_doubles_defenders": Option(True),
             "clamp_bula": Option(False),
             "max_deals": MAX_DEALS,
+            "traditional": Option(False),
+            "kontra": Option(0, range(HIGHEST_KONTRA + 1)),
+            **dict.fromkeys(SWITCHES, Option(False)),
         }
     )
+    presets = MappingProxyType({"traditional": {"traditional": True}})
     hosting = Hosting(
         anchors=("mika", "random", "zika"),
         opponents={"mika": "Mika", "zika": "Žika"},
@@ -40,6 +45,22 @@ class Preferans(Game):
         table_option="bula",
         table_values=(20, 30, 50),
     )
+
+    def complete(self, given: Rules) -> Rules:
+        rules = super().complete((TRADITIONAL if given.get("traditional") else {}) | given)
+
+        def refuse(option: str, other: str, problem: str) -> NoReturn:
+            # The option may have come with the preset, and then the user has not written it anywhere.
+            cure = "" if option in given else f". The traditional game has {option}: set it to false too"
+            raise RulesError(f"{option} {problem}{cure}", option if option in given else other)
+
+        if rules["calling"] and not rules["absent_sits_out"]:
+            refuse("calling", "absent_sits_out", "needs absent_sits_out, since otherwise the partner plays anyway")
+        if rules["spades_need_kontra"] and not rules["kontra"]:
+            refuse("spades_need_kontra", "kontra", "needs a kontra of 1 or more, or spades could never be played")
+        if rules["sum_to_zero"] and rules["clamp_bula"]:
+            refuse("sum_to_zero", "clamp_bula", "does not go with clamp_bula, since it needs bule below zero")
+        return rules
 
     def sides(self, rules: Rules) -> tuple[int, ...]:
         return 0, 1, 2
@@ -65,10 +86,10 @@ class Preferans(Game):
 
         return PreferansScenarios()
 
-    def judging(self) -> "PreferansJudging":
+    def judging(self, rules: Rules) -> "PreferansJudging":
         from arena.games.preferans.judging import PreferansJudging
 
-        return PreferansJudging()
+        return PreferansJudging(rules)
 
     def encoding(self, rules: Rules) -> "PreferansEncoding":
         from arena.games.preferans.encoding import PreferansEncoding

@@ -10,7 +10,7 @@ from arena.games.preferans.cards import NO_TRUMP, NUMBERS, PACK, SUITS, trump_of
 from arena.games.preferans.view import View
 
 ASIDE = 3
-"""A holder of cards is a seat or ASIDE, which is the talon until the auction ends and then the discard."""
+"""A holder of cards is a seat or ASIDE, which is the talon until a declarer takes it, and then the discard."""
 
 Counts = tuple[int, int, int]
 

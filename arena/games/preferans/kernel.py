@@ -26,12 +26,18 @@ def beats(card: int, best: int, trump: int) -> bool:
 class Tricks:
     """The tricks of one contract are played card by card, from the first lead to the end."""
 
-    def __init__(self, hands: list[int], leader: int, trump: int, betl_declarer: int) -> None:
-        """Begin the play. `betl_declarer` is the seat whose first trick stops it, or -1."""
+    def __init__(
+        self, hands: list[int], leader: int, trump: int, betl_declarer: int, absent: int, stops_against: int
+    ) -> None:
+        """Begin the play. Each of the last three is a seat, or -1.
+
+        The first trick of `betl_declarer` stops the play, and so does the fifth that the others take from
+        `stops_against`. The seat that is `absent` plays no cards.
+        """
         self.hands = [hands[0], hands[1], hands[2]]
         self.won = [0, 0, 0]
         self.trump = trump
-        self.betl_declarer = betl_declarer
+        self.betl_declarer, self.absent, self.stops_against = betl_declarer, absent, stops_against
         self.turn = leader
         self.in_trick = 0
         self.led = self.best = self.winner = -1
@@ -50,15 +56,17 @@ class Tricks:
         if self.in_trick == 0 or beats(card, self.best, self.trump):
             self.best, self.winner = card, self.turn
         self.in_trick += 1
-        if self.in_trick < 3:
-            self.turn = (self.turn + 1) % 3
+        if self.in_trick < (3 if self.absent < 0 else 2):
+            self.turn = (self.turn + (2 if (self.turn + 1) % 3 == self.absent else 1)) % 3
             return
         self.won[self.winner] += 1
         self.turn, self.in_trick, self.led = self.winner, 0, -1
         self.over = not self.hands[self.turn] or self.winner == self.betl_declarer
+        if self.stops_against >= 0 and self.won[0] + self.won[1] + self.won[2] - self.won[self.stops_against] == 5:
+            self.over = True
 
     def copy(self) -> "Tricks":
-        twin = Tricks(self.hands, self.turn, self.trump, self.betl_declarer)
+        twin = Tricks(self.hands, self.turn, self.trump, self.betl_declarer, self.absent, self.stops_against)
         twin.won = [self.won[0], self.won[1], self.won[2]]
         twin.in_trick, twin.over = self.in_trick, self.over
         twin.led, twin.best, twin.winner = self.led, self.best, self.winner

@@ -7,12 +7,19 @@ from arena.games.parts.presenter import Hand, Label, MoveCards, Presenter, Scene
 from arena.games.preferans import sheet, words
 from arena.games.preferans.cards import BETL, CONTRACTS, NUMBERS, PACK, trump_of
 from arena.games.preferans.kernel import beats
-from arena.games.preferans.moves import PreferansMove
+from arena.games.preferans.moves import DOUBLES, PreferansMove
+from arena.games.preferans.result import Result
 from arena.games.preferans.view import View
 
 SUITS = {"S": Label("♠", "plain"), "D": Label("♦", "yellow"), "H": Label("♥", "red"), "C": Label("♣", "green")}
 GAMES = {"spades": "pik ♠", "diamonds": "karo ♦", "hearts": "herc ♥", "clubs": "tref ♣", "betl": "betl", "sans": "sans"}
-CALLS = {"pass": "dalje (pass)", "defend": "dolazim (defend)", "stay": "ne dolazim (stay)"}
+CALLS = {
+    "pass": "dalje (pass)",
+    "defend": "dolazim (defend)",
+    "stay": "ne dolazim (stay)",
+    "igra": "igra (no talon)",
+    "call": "zovem (call my partner)",
+}
 
 
 class PreferansPresenter(Presenter[View, PreferansMove]):
@@ -29,13 +36,16 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
         names = {words.NUMBERS[move.number], CONTRACTS[move.number], *GAMES[CONTRACTS[move.number]].split()}
         if move.kind == "contract":
             return names
+        if move.kind == "igra":
+            # A suit is named where nothing else can be meant, but a bare "betl" might be meant as a bid.
+            return {f"igra {name}" for name in names} | (names if move.number < BETL else set())
         names.add(str(move.number))
         return verbs | names | {f"{verb} {name}" for verb in verbs for name in names}
 
     def tallies(self, views: Sequence[View]) -> list[Tally]:
         """Write each seat's bula in the middle, and its supe on each neighbour beside it. Only changes are written."""
         sheets = [
-            sheet.Sheet.blank(self.rules["bula"]),
+            sheet.Sheet.blank(self.rules),
             *(sheet.Sheet(view.bula, view.refas, view.supe) for view in views),
         ]
         tallies = []
@@ -73,16 +83,18 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
             finished = len(played) - len(view.trick)
             spots.append(_trick(self.say("Trick"), view.trick))
             if finished:
-                spots.append(_trick(self.say("Last trick"), played[finished - 3 : finished]))
+                spots.append(_trick(self.say("Last trick"), played[finished - len(view.playing) : finished]))
         spots.append(Spot("Talon", view.talon or PACK.named(PACK.mask(deck[-2:])) or ["back"] * 2))
         spots += [Spot(self.say("Discard"), view.discard)] if view.discard else []
         if view.contract:
-            heading = GAMES[view.contract].capitalize()
+            heading = _contract(view).capitalize()
+        elif view.igra:
+            heading = "Igra"
         else:
             heading = self.say("Bid {}", _bid(view.bid)) if view.bid else self.say("Auction")
         return Scene(heading, hands, spots)
 
-    def offer(self, move: PreferansMove) -> str:
+    def offer(self, view: View, move: PreferansMove) -> str:
         match move.kind:
             case "bid":
                 return self.say("bid {}", _bid(move.number))
@@ -94,7 +106,11 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
                 return GAMES[CONTRACTS[move.number]]
             case "play":
                 return marked(move.cards)
-        return self.say(CALLS[move.kind])
+            case "igra" if move.number:
+                return f"igra {GAMES[CONTRACTS[move.number]]}"
+            case "pass" if view.phase == "kontra":
+                return self.say("može (pass)")
+        return move.kind if move in DOUBLES else self.say(CALLS[move.kind])
 
     def tell(self, view: View, move: PreferansMove) -> str:
         match move.kind:
@@ -103,8 +119,12 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
             case "discard":
                 return self.say("discards {}", marked(view.discard)) if view.discard else self.say("discards two cards")
             case "contract":
-                return self.say("declares {}", self.offer(move))
-        return self.say("plays {}" if move.kind == "play" else "says {}", self.offer(move))
+                return self.say("declares {}", self.offer(view, move))
+            case "pass" if _declines_to_double(view):
+                return self.say("says {}", self.say("može (pass)"))
+            case "pass":
+                return self.say("says {}", self.say(CALLS["pass"]))
+        return self.say("plays {}" if move.kind == "play" else "says {}", self.offer(view, move))
 
     def aftermath(self, view: View) -> str:
         if view.phase == "discard":
@@ -112,17 +132,26 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
         if view.cards_played() and not view.trick:
             winner = _trick_winner(view)
             return self.say("trick to {} ({})", f"[@{winner}]", view.tricks[winner])
+        if len(view.playing) < 3 and not view.trick:
+            return self.say("{} sits out", f"[@{3 - sum(view.playing)}]")
+        if view.igra and view.contract and view.moves()[-1][1].kind == "pass" and not _declines_to_double(view):
+            return f"[@{view.declarer}] {self.say('declares {}', _contract(view))}"
         return ""
 
     def outcome(self, view: View) -> str:
-        if view.declarer is None or view.contract is None:
-            return self.say("All passed: a refa for each.")
-        result = sheet.Result(view.declarer, NUMBERS[view.contract], view.defending, view.tricks)
-        text = self.say("{} makes {}" if result.made else "{} fails in {}", f"[@{view.declarer}]", GAMES[view.contract])
-        if not view.defending:
+        if view.contract is None:
+            gives_refa = view.refa_given or view.refas_left is None
+            return self.say("All passed: a refa for each." if gives_refa else "All passed, and no refa may be written.")
+        if view.refa_given:
+            return self.say("Nobody doubled pik: a refa for each.")
+        result = Result.of(view)
+        text = self.say("{} makes {}" if result.made else "{} fails in {}", f"[@{view.declarer}]", _contract(view))
+        if not result.is_played(self.rules):
             return text + self.say(" without play.")
-        text += "." if result.contract == BETL else self.say(" with {} of the tricks.", view.tricks[view.declarer])
-        for seat, tricks, enough in result.defences():
+        text += "." if result.contract == BETL else self.say(" with {} of the tricks.", view.tricks[result.declarer])
+        if result.contract == BETL and result.made and result.kontra:
+            text += self.say(" {} doubled, and pays.", f"[@{result.doubler}]")
+        for seat, tricks, enough in result.defences(self.rules):
             text += self.say(
                 " {} defends with {}." if enough else " {} defends with {}, too few.", f"[@{seat}]", tricks
             )
@@ -149,9 +178,14 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
             facts.append(self.say("declarer"))
         elif seat in view.defending:
             facts.append(self.say("defends"))
+        elif seat not in view.playing:
+            facts.append(self.say("sits out"))
+        elif view.kontra or view.caller is not None:
+            facts.append(self.say("called in"))
         elif said:
-            facts.append(self.offer(said[-1]))
-        if in_play:
+            facts.append(self.offer(view, said[-1]))
+        facts += [move.kind for move in said if move in DOUBLES][-1:]
+        if in_play and seat in view.playing:
             facts.append(self.say("tricks {}", view.tricks[seat]))
         if seat == view.dealer:
             facts.append(self.say("dealer"))
@@ -162,13 +196,28 @@ def _bid(number: int) -> str:
     return f"{number}, {GAMES[CONTRACTS[number]]}"
 
 
+def _contract(view: View) -> str:
+    """Word the contract, such as `igra herc ♥, rekontra`."""
+    doubled = f", {DOUBLES[view.kontra - 1]}" if view.kontra else ""
+    return f"{'igra ' if view.igra else ''}{GAMES[view.contract or '']}{doubled}"
+
+
+def _declines_to_double(view: View) -> bool:
+    """Say whether the pass just made came after the auction."""
+    moves = [move for _, move in view.moves()]
+    if any(move.kind in ("contract", "defend", "stay") or move in DOUBLES for move in moves):
+        return True
+    # An igra in betl goes from the first round straight to kontra.
+    return view.contract == CONTRACTS[BETL] and len(moves) > 3
+
+
 def _trick(label: str, cards: Sequence[tuple[int, str]]) -> Spot:
     return Spot(label, [card for _, card in cards], [seat for seat, _ in cards])
 
 
 def _trick_winner(view: View) -> int:
     trump = trump_of(NUMBERS[view.contract or ""])
-    (winner, best), *others = ((seat, PACK.numbers[card]) for seat, card in view.history[-3:])
+    (winner, best), *others = ((seat, PACK.numbers[card]) for seat, card in view.history[-len(view.playing) :])
     for seat, card in others:
         if beats(card, best, trump):
             winner, best = seat, card

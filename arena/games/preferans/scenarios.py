@@ -5,22 +5,42 @@ from itertools import compress
 
 from arena.games.parts.scenarios import Scenarios
 from arena.games.preferans.cards import HIGHEST_BID, LOWEST_BID
-from arena.games.preferans.moves import BIDS, PreferansMove
+from arena.games.preferans.moves import BIDS, CALL, DOUBLES, PASS, PreferansMove
 from arena.games.preferans.view import View
+from arena.games.rules import Rules
+
+USUAL = (
+    *("the first bid", "moje", "the highest bid", "the discard", "the contract", "the defence", "a refa"),
+    *("a lead", "a void suit", "after staying", "betl as declarer", "betl in defence", "sans"),
+)
+OF_IGRA = "an offer of igra", "an answer to igra", "naming an igra", "outbidding an igra", "without the talon"
+OF_KONTRA = tuple(map(str, DOUBLES))
+OF_CALLING = "calling a partner", "when called"
+OF_SITTING_OUT = "tricks of two cards"
 
 
 class PreferansScenarios(Scenarios[View, PreferansMove]):
     forms = ({}, {"bula": 20, "clamp_bula": True, "refa_doubles_defenders": False})
-    situations = (
-        *("the first bid", "moje", "the highest bid", "the discard", "the contract", "the defence", "a refa"),
-        *("a lead", "a void suit", "after staying", "betl as declarer", "betl in defence", "sans"),
-    )
+    variants = ("traditional",)
+
+    def situations(self, rules: Rules) -> tuple[str, ...]:
+        return (
+            *USUAL,
+            *(OF_IGRA if rules["igra"] else ()),
+            *OF_KONTRA[: rules["kontra"]],
+            *(OF_CALLING if rules["calling"] else ()),
+            *([OF_SITTING_OUT] if rules["absent_sits_out"] else ()),
+        )
 
     def situations_of(self, view: View, seat: int, legal: Sequence[PreferansMove]) -> Iterable[str]:
         playing, declares, last = view.phase == "play", seat == view.declarer, legal[-1]
         suit_led = next((card[1] for _, card in view.trick), None)
         holds = (
-            *(last == BIDS[LOWEST_BID], last.kind == "hold", view.phase == "bid" and last.number == HIGHEST_BID),
+            *(
+                BIDS[LOWEST_BID] in legal,
+                last.kind == "hold",
+                last.kind in ("bid", "hold") and last.number == HIGHEST_BID,
+            ),
             *(view.phase == phase for phase in ("discard", "contract", "defend")),
             view.refas[seat],
             playing and not view.trick,
@@ -28,5 +48,11 @@ class PreferansScenarios(Scenarios[View, PreferansMove]):
             playing and not declares and seat not in view.defending,
             *(view.contract == "betl" and declares == own for own in (True, False)),
             playing and view.contract == "sans",
+            *(view.phase == "bid" and last.kind == "igra" and view.igra == answers for answers in (False, True)),
+            *(view.phase == "igra" and (PASS in legal) == outbids for outbids in (False, True)),
+            playing and view.igra,
+            *(move in legal for move in (*DOUBLES, CALL)),
+            playing and view.caller is not None and not declares and seat != view.caller,
+            len(view.playing) == 2,
         )
-        return compress(self.situations, holds)
+        return compress((*USUAL, *OF_IGRA, *OF_KONTRA, *OF_CALLING, OF_SITTING_OUT), holds)

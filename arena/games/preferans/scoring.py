@@ -6,8 +6,10 @@ from typing import Any
 
 from arena.games.parts.scoring import Breakdown, Figure, Scoring, ratio
 from arena.games.preferans.cards import CONTRACTS
-from arena.games.preferans.state import COUNTERS, PreferansState
-from arena.games.rules import State
+from arena.games.preferans.counters import call_titles, counter_names
+from arena.games.preferans.state import PreferansState
+from arena.games.preferans.tradition import has_tradition
+from arena.games.rules import Rules, State
 
 REFE_WORTH = (0.0, 15.0, 20.0)
 """Unused refe are worth about this much, by their number. A second adds little, as each pass-out brings another."""
@@ -16,12 +18,17 @@ DEALS_TO_USE_REFE = 3
 
 class PreferansScoring(Scoring):
     ranked_by = "score"
-    counters = COUNTERS
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self.counters = counter_names(rules)
 
     @property
     def swing(self) -> float:
         """The swing is our own rule of thumb, which grows with the root of the likely number of deals."""
-        return 100 * math.sqrt(min(self.rules["max_deals"], max(0.3 * self.rules["bula"], 1)))
+        rules = self.rules
+        deals = min(rules["max_deals"], max((0.6 if rules["sum_to_zero"] else 0.3) * rules["bula"], 1))
+        return (150 if rules["kontra"] else 100) * math.sqrt(deals)
 
     @property
     def branches_below(self) -> float:
@@ -40,12 +47,14 @@ class PreferansScoring(Scoring):
     def deal_facts(self, state: State[Any]) -> dict[str, object]:
         view: Any = state.view(0)
         defending = [seat in view.defending for seat in range(3)]
-        return {
+        facts = {
             "tricks": list(view.tricks),
             "declarer": view.declarer,
             "contract": view.contract,
             "defending": defending,
         }
+        calls = ("igra", "kontra", "doubler", "caller") if has_tradition(self.rules) else ()
+        return facts | {name: getattr(view, name) for name in calls}
 
     def forfeit_score(self, played: int) -> int:
         return min(played, 0) - 10 * self.rules["bula"]
@@ -62,6 +71,7 @@ class PreferansScoring(Scoring):
         from_bula = ratio(10 * (totals["all_bule"] / 3 - totals["bula"]), matches)
         return [
             *contracts,
+            *(Figure("Calls", key, title, totals[key], 0) for key, title in call_titles(self.rules).items()),
             *(Figure(table, key, title, totals[key], 0) for key, title in defences.items()),
             *(Figure(table, key, title, ratio(totals[key], matches), 1) for key, title in means.items()),
             Figure(table, "from_bula", "Score from bula", from_bula, 1),

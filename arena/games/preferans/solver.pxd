@@ -16,15 +16,16 @@ cdef class Solver:
     cdef Mask[3] hands
     cdef int[33] killers
     cdef int[330] order
-    cdef int[3] won
-    cdef int declarer, trump, played, turn, winner, led, best, left
+    cdef int[3] won, seats
+    cdef int last, trump, played, turn, winner, led, best, left
     cdef bint betl
     cdef public long long patience
 
     @cython.locals(digits=int, sure=int, tops=int, higher=int, rank=int, under=int, ducks=int, place=int)
     cdef void _tabulate(self, int mine, int theirs) noexcept
     @cython.locals(seat=int, card=int)
-    cpdef void place(self, list hands, int declarer, int leader, int trump, bint betl, list trick)
+    cpdef void place(self, list hands, int declarer, int leader, int trump, bint betl, list trick, playing=*)
+    cdef inline int _following(self, int seat) noexcept
     cpdef int tricks(self, int most=*)
     @cython.locals(legal=Mask, distinct=Mask, guess=int, card=int)
     cpdef dict values(self, int most=*)
@@ -54,7 +55,7 @@ cdef class Solver:
     cdef int _list_moves(self, int end, int seat, int played, int led, int best, int winner, int killer) noexcept
     @cython.locals(place=int)
     cdef int _pick(self, int first, int end) noexcept
-    @cython.locals(best=int, winner=int, replies=int, step=int, legal=Mask, promise=int)
+    @cython.locals(best=int, winner=int, replies=int, other=int, _=int, legal=Mask, promise=int)
     cdef int _lead_promise(self, int card, int seat) noexcept
     @cython.locals(promise=int, last=int)
     cdef int _follow_promise(self, int card, int seat, int played, int led, int best, int winner) noexcept

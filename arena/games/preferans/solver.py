@@ -6,9 +6,11 @@ table, as MTD(f) does: Plaat, Schaeffer, Pijls and de Bruin, "Best-First Fixed-D
 order in which moves are tried is our own heuristic.
 
 Inside, the declarer is seat 0. He wants tricks, or in betl wants none, and the defenders want the opposite together.
+If one of them sits out, the other is seat 1, and seat 2 has no cards.
 """
 
 from array import array
+from collections.abc import Sequence
 
 from arena.games import bits
 from arena.games.preferans import kernel
@@ -62,21 +64,37 @@ class Solver:
         place = mine << 8 | theirs
         self.digits[place], self.sure[place], self.tops[place], self.ducks[place] = digits, sure, tops, ducks
 
-    def place(self, hands: list[int], declarer: int, leader: int, trump: int, betl: bool, trick: list[int]) -> None:
+    def place(
+        self,
+        hands: list[int],
+        declarer: int,
+        leader: int,
+        trump: int,
+        betl: bool,
+        trick: list[int],
+        playing: Sequence[int] = (0, 1, 2),
+    ) -> None:
         """Set the position. `trick` holds the cards already on the table, of which `leader` played the first."""
+        self.last = len(playing) - 1
+        self.seats = [declarer, (declarer + 1) % 3, (declarer + 2) % 3]
+        if self.seats[1] not in playing:
+            self.seats[1], self.seats[2] = self.seats[2], self.seats[1]
         for seat in range(3):
-            self.hands[seat] = hands[(declarer + seat) % 3]
-        self.declarer, self.trump, self.betl = declarer, trump, betl
-        self.played = len(trick)
-        self.turn = self.winner = (leader - declarer + 3) % 3
+            self.hands[seat] = hands[self.seats[seat]] if seat <= self.last else 0
+            if self.seats[seat] == leader:
+                self.turn = self.winner = seat
+        self.trump, self.betl, self.played = trump, betl, len(trick)
         self.led = self.best = -1
         for card in trick:
             if self.led < 0:
                 self.led = self.best = card
             elif kernel.beats(card, self.best, trump):
                 self.best, self.winner = card, self.turn
-            self.turn = (self.turn + 1) % 3
+            self.turn = self._following(self.turn)
         self.left = bits.count(self.hands[self.turn])
+
+    def _following(self, seat: int) -> int:
+        return seat + 1 if seat < self.last else 0
 
     def tricks(self, most: int = 10) -> int:
         """Return how many of the tricks left the declarer takes, this one included. Counting stops at `most`."""
@@ -108,9 +126,9 @@ class Solver:
             if not played or kernel.beats(card, best, self.trump):
                 best, winner = card, seat
             led = led if played else card
-            seat, played, card = (seat + 1) % 3, played + 1, -1
-            if played == 3:
-                self.won[(winner + self.declarer) % 3] += 1
+            seat, played, card = self._following(seat), played + 1, -1
+            if played > self.last:
+                self.won[self.seats[winner]] += 1
                 seat, played, led, best, left = winner, 0, -1, -1, left - 1
         self.hands = saved
         return [self.won[0], self.won[1], self.won[2]]
@@ -178,16 +196,16 @@ class Solver:
         if not played or kernel.beats(card, best, self.trump):
             best, winner = card, seat
         self.hands[seat] ^= bits.bit(card)
-        if played == 2:
+        if played == self.last:
             reached = self._new_trick(winner, need - (winner == 0), left - 1)
         else:
-            reached = self._move((seat + 1) % 3, played + 1, led if played else card, best, winner, need, left)
+            reached = self._move(self._following(seat), played + 1, led if played else card, best, winner, need, left)
         self.hands[seat] ^= bits.bit(card)
         return reached
 
     def _wins_last_trick(self, leader: int) -> bool:
         best, winner = bits.lowest(self.hands[leader]), leader
-        for seat in range(3):
+        for seat in range(self.last + 1):
             if kernel.beats(bits.lowest(self.hands[seat]), best, self.trump):
                 best, winner = bits.lowest(self.hands[seat]), seat
         return winner == 0
@@ -275,12 +293,13 @@ class Solver:
         return self.order[first] & 31
 
     def _lead_promise(self, card: int, seat: int) -> int:
-        best, winner, replies = card, seat, 0
-        for step in range(1, 3):
-            legal = kernel.playable(self.hands[(seat + step) % 3], card, self.trump)
+        best, winner, replies, other = card, seat, 0, seat
+        for _ in range(self.last):
+            other = self._following(other)
+            legal = kernel.playable(self.hands[other], card, self.trump)
             replies += bits.count(legal)
             if kernel.beats(bits.highest(legal), best, self.trump):
-                best, winner = bits.highest(legal), (seat + step) % 3
+                best, winner = bits.highest(legal), other
         promise = 40 if winner == seat else 45 - (card & 7) if winner and seat else -(card & 7)
         if card >> 3 == self.trump and seat == 0 and self._holding(1, self.trump) | self._holding(2, self.trump):
             promise += 25
@@ -293,7 +312,7 @@ class Solver:
         elif card >> 3 != led >> 3:
             promise += 3 * self.length[self._holding(seat, card >> 3)]
         last = (seat + 1) % 3
-        if played == 1 and kernel.beats(
+        if played < self.last and kernel.beats(
             bits.highest(kernel.playable(self.hands[last], led, self.trump)), best, self.trump
         ):
             winner = last

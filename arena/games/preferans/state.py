@@ -1,36 +1,45 @@
 """A Preferans match takes each deal through the auction, the discard, the contract, the defence and the play."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Self
 
 from arena.games import bits
 from arena.games.pack import packet, select
-from arena.games.preferans.auction import Auction
+from arena.games.preferans.auction import Auction, IgraAuction
 from arena.games.preferans.cards import BETL, CONTRACTS, PACK, trump_of
+from arena.games.preferans.counters import counted
 from arena.games.preferans.kernel import Tricks
-from arena.games.preferans.moves import DECLARATIONS, DEFEND, HIDDEN_DISCARD, PLAYS, STAY, PreferansMove
-from arena.games.preferans.sheet import MOST_REFAS, Result, Sheet
-from arena.games.preferans.view import PHASES, View
+from arena.games.preferans.moves import (
+    CALL,
+    DECLARATIONS,
+    DEFEND,
+    DOUBLES,
+    HIDDEN_DISCARD,
+    PASS,
+    PLAYS,
+    STAY,
+    PreferansMove,
+)
+from arena.games.preferans.result import NO_TRICKS, Result
+from arena.games.preferans.sheet import MOST_REFAS, Sheet
+from arena.games.preferans.tradition import has_tradition
+from arena.games.preferans.view import ALL_SEATS, PHASES, PHASES_WITHIN, TraditionalView, View
 from arena.games.rules import Rules, RulesError, State
 
 HAND_SIZE = 10
-EVENTS = (
-    *(f"{name}_{outcome}" for name in CONTRACTS.values() for outcome in ("bid", "made")),
-    "defences_made",
-    "defences_failed",
-)
-COUNTERS = (*EVENTS, "supe_written", "supe_against", "bula", "all_bule")
 
 _CONTRACTS_FROM = {bid: [move for move in DECLARATIONS.values() if move.number >= bid] for bid in CONTRACTS}
 _DEFENCE = DEFEND, STAY
+_NO_CALLS = 0, None, None
 
 
 class PreferansState(State[PreferansMove]):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules, 3)
-        self.sheet = Sheet.blank(rules["bula"])
+        self.sheet = Sheet.blank(rules)
+        self._is_traditional = has_tradition(rules)
+        self._opening = Auction(igra_turns=3 if rules["igra"] else 0)
         self._results: tuple[Result, ...] = ()
         self._clear_table()
 
@@ -39,12 +48,16 @@ class PreferansState(State[PreferansMove]):
         self._phase = "bid"
         self._hands = [0, 0, 0]
         self._talon = 0
-        self._auction = Auction()
+        self._auction: Auction | IgraAuction = self._opening
         self._declarer: int | None = None
         self._shown_talon: list[str] | None = None
         self._discard: list[str] | None = None
         self._contract = 0
         self._defending: list[int] = []
+        self._calls: tuple[int, int | None, int | None] = _NO_CALLS
+        """The calls are the level of kontra, the doubler and the caller."""
+        self._playing: Sequence[int] = ALL_SEATS
+        self._refa_given = False
         self._tricks: Tricks | None = None
         self._defenders_history: list[tuple[int, str]] = []
 
@@ -63,22 +76,24 @@ class PreferansState(State[PreferansMove]):
         if tricks is not None:
             tricks.play(PACK.numbers[move.cards[0]])
             if tricks.over:
-                self._score(tricks.won)
+                self._score(self._result(tricks.won))
             else:
                 self.turn, self.legal = tricks.turn, select(PLAYS, tricks.legal())
-        elif self._phase == "bid":
+        elif self._phase in ("bid", "igra"):
             self._bid(move)
         elif self._phase == "discard":
             self._make_discard(list(move.cards))
         elif self._phase == "contract":
             self._name_contract(move.number)
-        else:
+        elif self._phase == "defend":
             self._answer_contract(move.kind == "defend")
+        else:
+            self._call(move)
 
     def view(self, seat: int) -> View:
         tricks, sheet = self._tricks, self.sheet
         is_declarer, in_trick = seat == self._declarer, tricks.in_trick if tricks else 0
-        return View(
+        usual = (
             self.dealer,
             self._phase,
             PACK.named(tricks.hand(seat) if tricks else self._hands[seat]),
@@ -95,6 +110,10 @@ class PreferansState(State[PreferansMove]):
             sheet.supe,
             self.history if is_declarer else self._defenders_history,
         )
+        if not self._is_traditional:
+            return View(*usual)
+        igra = type(self._auction) is IgraAuction
+        return TraditionalView(*usual, igra, *self._calls, self._playing, sheet.refas_left, self._refa_given)
 
     def scores(self) -> list[int]:
         return self.sheet.scores()
@@ -103,35 +122,34 @@ class PreferansState(State[PreferansMove]):
         return self.sheet.thirds()
 
     def phase(self) -> int:
-        return PHASES.index(self._phase)
+        return PHASES.index(PHASES_WITHIN.get(self._phase, self._phase))
 
     def counters(self) -> list[list[int]]:
-        events: list[Counter[str]] = [Counter() for _ in range(3)]
-        for result in self._results:
-            name = CONTRACTS[result.contract]
-            events[result.declarer][f"{name}_bid"] += 1
-            events[result.declarer][f"{name}_made"] += result.made
-            for seat, _, enough in result.defences():
-                events[seat]["defences_made" if enough else "defences_failed"] += 1
-        sheet = self.sheet
-        return [
-            [
-                *(own[name] for name in EVENTS),
-                sum(sheet.supe[seat]),
-                sheet.written_against(seat),
-                sheet.bula[seat],
-                sum(sheet.bula),
-            ]
-            for seat, own in enumerate(events)
-        ]
+        return counted(self._results, self.sheet, self.rules)
+
+    def variation(self) -> str:
+        if self._phase == "kontra":
+            rules = ["calling" if move == CALL else "kontra" for move in self.legal[1:]]
+            return f"in phase kontra, which is added by the rule {' and the rule '.join(rules)}"
+        if self._phase == "igra":
+            return "in phase igra, which is added by the rule igra"
+        if len(self._playing) < 3:
+            return "in tricks of two cards, by the rule absent_sits_out"
+        if self._phase == "bid":
+            return "at a bid to which the rule igra adds moves" if self.legal[-1].kind == "igra" else ""
+        return "in a deal without the talon, by the rule igra" if self._shown_talon is None else ""
 
     def carried(self) -> dict[str, Any]:
-        return self.sheet._asdict()
+        return {name: value for name, value in self.sheet._asdict().items() if value is not None}
 
     def carry(self, standing: Mapping[str, Any]) -> None:
-        self.sheet = sheet = Sheet(list(standing["bula"]), list(standing["refas"]), list(map(list, standing["supe"])))
-        if min(sheet.bula) <= 0:
-            raise RulesError(f"no match goes on from the bule {sheet.bula}: each must be above 0")
+        supe, left = list(map(list, standing["supe"])), standing.get("refas_left")
+        self.sheet = sheet = Sheet(list(standing["bula"]), list(standing["refas"]), supe, left)
+        if sheet.ends_match(self.rules):
+            what = "their sum" if self.rules["sum_to_zero"] else "each"
+            raise RulesError(f"no match goes on from the bule {sheet.bula}: {what} must be above 0")
+        if self.rules["limited_refe"] and left not in range(MOST_REFAS + 1):
+            raise RulesError(f"refas_left is 0 to {MOST_REFAS}, not {left}")
         if not 0 <= min(sheet.refas) <= max(sheet.refas) <= MOST_REFAS:
             raise RulesError(f"each seat has 0 to {MOST_REFAS} refas, not {sheet.refas}")
         if any(min(row) < 0 or row[seat] for seat, row in enumerate(sheet.supe)):
@@ -145,8 +163,8 @@ class PreferansState(State[PreferansMove]):
         dealt, talon = hands.copy(), sum(1 << card for card in aside)
         for player, card in played:
             dealt[player] += 1 << card
-        if view.declarer is not None:
-            discarded, talon = talon, PACK.mask(view.talon or ())
+        if view.declarer is not None and view.talon:
+            discarded, talon = talon, PACK.mask(view.talon)
             dealt[view.declarer] = (dealt[view.declarer] | discarded) ^ talon
         is_whole = dealt[0] | dealt[1] | dealt[2] | talon == (1 << len(PACK.names)) - 1
         if (
@@ -184,9 +202,13 @@ class PreferansState(State[PreferansMove]):
     def _bid(self, move: PreferansMove) -> None:
         auction = self._auction = self._auction.after(move)
         if not auction.over:
-            self._offer("bid", self._seat_at(auction.place), auction.legal())
+            is_naming = type(auction) is IgraAuction and auction.naming
+            self._offer("igra" if is_naming else "bid", self._seat_at(auction.place), auction.legal())
         elif auction.holder is None:
-            self._write(self.sheet.passed_out())
+            self._pass_out()
+        elif type(auction) is IgraAuction:
+            self._declarer = self.turn = self._seat_at(auction.holder)
+            self._name_contract(auction.contract)
         else:
             declarer = self._declarer = self._seat_at(auction.holder)
             self._shown_talon = PACK.named(self._talon)
@@ -207,7 +229,7 @@ class PreferansState(State[PreferansMove]):
         self._contract = contract
         if contract == BETL:
             self._defending = [seat for seat in range(3) if seat != self.turn]
-            self._begin_play(betl_declarer=self.turn)
+            self._open_calls()
         else:
             self._offer("defend", (self.turn + 1) % 3, _DEFENCE)
 
@@ -217,24 +239,71 @@ class PreferansState(State[PreferansMove]):
         following = (self.turn + 1) % 3
         if following != self._declarer:
             self._offer("defend", following, _DEFENCE)
-        elif self._defending:
-            self._begin_play(betl_declarer=-1)
         else:
-            self._score([0, 0, 0])
+            self._open_calls()
 
-    def _begin_play(self, betl_declarer: int) -> None:
-        self._tricks = Tricks(self._hands, self._seat_at(0), trump_of(self._contract), betl_declarer)
-        self._phase, self.turn, self.legal = "play", self._tricks.turn, select(PLAYS, self._tricks.legal())
+    def _open_calls(self) -> None:
+        """Give the word to the first who came, if he may call his partner or double."""
+        result, legal = self._result(), [PASS]
+        if self.rules["calling"] and len(self._defending) == 1 and not result.lacks_kontra(self.rules):
+            legal.append(CALL)
+        if self.rules["kontra"] and self._defending:
+            legal.append(DOUBLES[0])
+        if len(legal) > 1:
+            self._offer("kontra", next(seat for seat in result.opponents if seat in self._defending), legal)
+        else:
+            self._begin_play(result)
 
-    def _score(self, tricks: list[int]) -> None:
+    def _call(self, move: PreferansMove) -> None:
+        (level, doubler, _), seat = self._calls, self.turn
+        if move.kind == "call":
+            self._calls = 0, None, seat
+        elif move.kind != "pass":
+            level, doubler = level + 1, seat if doubler is None else doubler
+            self._calls = level, doubler, None
+            if level < self.rules["kontra"]:
+                self._offer("kontra", self._result().declarer if level % 2 else doubler, (PASS, DOUBLES[level]))
+                return
+        elif not level and (seat + 1) % 3 in self._defending:
+            self.turn = (seat + 1) % 3
+            return
+        self._begin_play(self._result())
+
+    def _begin_play(self, result: Result) -> None:
+        """Lead to the first trick, or score a contract that is not played."""
+        rules = self.rules
+        if not result.is_played(rules):
+            self._score(result)
+            return
+        self._playing, is_betl = result.playing(rules), result.contract == BETL
+        self._tricks = tricks = Tricks(
+            self._hands,
+            result.leader(self.dealer, rules),
+            trump_of(result.contract),
+            result.declarer if is_betl else -1,
+            3 - sum(self._playing) if len(self._playing) < 3 else -1,
+            result.declarer if rules["stop_at_five"] and not is_betl else -1,
+        )
+        self._phase, self.turn, self.legal = "play", tricks.turn, select(PLAYS, tricks.legal())
+
+    def _result(self, tricks: Sequence[int] = NO_TRICKS) -> Result:
         assert self._declarer is not None
-        result = Result(self._declarer, self._contract, self._defending, tricks)
-        self._results += (result,)
-        self._write(self.sheet.after(result, self.rules))
+        return Result(self._declarer, self._contract, self._defending, tricks, not self._shown_talon, *self._calls)
+
+    def _score(self, result: Result) -> None:
+        if self.sheet.passes_out(result, self.rules):
+            self._pass_out()
+        else:
+            self._results += (result,)
+            self._write(self.sheet.after(result, self.rules))
+
+    def _pass_out(self) -> None:
+        self._refa_given = self.sheet.allows_refa
+        self._write(self.sheet.passed_out())
 
     def _write(self, sheet: Sheet) -> None:
         self.sheet, self._phase = sheet, "over"
-        self._end_deal(decided=min(sheet.bula) <= 0)
+        self._end_deal(decided=sheet.ends_match(self.rules))
 
 
 def _discards(hand: int) -> list[PreferansMove]:

@@ -11,11 +11,17 @@ RANKS = {rank: rank for rank in "789"} | _by_word(
 RANKS |= _by_word({"7": "sedmica sedam", "8": "osmica osam", "9": "devetka devet", "T": "desetka deset"})
 SUITS = _by_word({"S": "s ♠ pik spades", "D": "d ♦ karo diamonds", "H": "h ♥ herc hearts", "C": "c ♣ tref clubs"})
 MOVES = {
-    "pass": {"pass", "dalje", "no", "ne"},
+    "pass": {"pass", "dalje", "moze", "no", "ne"},
     "bid": {"bid", "yes", "da"},
     "hold": {"hold", "moje", "yes", "da"},
     "defend": {"defend", "dolazim", "dodjem", "pratim", "yes", "da"},
     "stay": {"stay", "ne dolazim", "ne dodjem", "ne pratim", "ne", "no", "dalje", "pass"},
+    "igra": {"igra"},
+    "call": {"call", "zovem", "zovem partnera", "idemo zajedno"},
+    "kontra": {"kontra", "contra", "double"},
+    "rekontra": {"rekontra", "re", "redouble"},
+    "subkontra": {"subkontra", "sub"},
+    "mortkontra": {"mortkontra", "mort"},
 }
 NUMBERS = {2: "dva", 3: "tri", 4: "cetiri", 5: "pet", 6: "sest", 7: "sedam"}
 
@@ -31,6 +37,9 @@ SERBIAN = {
     "dalje (pass)": "dalje",
     "dolazim (defend)": "dolazim",
     "ne dolazim (stay)": "ne dolazim",
+    "može (pass)": "može",
+    "zovem (call my partner)": "zovem",
+    "igra (no talon)": "igra",
     "discards {}": "škartira {}",
     "discards two cards": "škartira dve karte",
     "bids {}": "licitira {}",
@@ -40,6 +49,12 @@ SERBIAN = {
     "{} takes the talon {}": "{} uzima talon {}",
     "trick to {} ({})": "štih nosi {} ({})",
     "All passed: a refa for each.": "Svi su rekli dalje: svako piše refu.",
+    "All passed, and no refa may be written.": "Svi su rekli dalje, a refa se više ne piše.",
+    "Nobody doubled pik: a refa for each.": "Pik bez kontre: svako piše refu.",
+    " {} doubled, and pays.": " {} pada na kontri.",
+    "{} sits out": "{} ne igra",
+    "sits out": "ne igra",
+    "called in": "pozvan",
     "{} makes {}": "{} igra {} i prolazi",
     "{} fails in {}": "{} igra {} i pada",
     " without play.": " bez igre.",

@@ -11,7 +11,8 @@ from arena.games.skopa.view import View
 
 NAMES = PACK.names
 
-# Each move is made once, when the kernel first offers it.
+MOST_KEPT = 1 << 16
+"""Each move is made once, when the kernel first offers it. An ace that takes all has endless moves, hence a limit."""
 _moves_by_code: dict[int, SkopaMove] = {}
 _codes_by_text: dict[str, int] = {}
 
@@ -23,10 +24,13 @@ def code_of(move: SkopaMove) -> int:
 
 
 def legal_moves(deal: Deal) -> list[SkopaMove]:
-    return [_moves_by_code[code] if code in _moves_by_code else _new_move(code) for code in deal.moves()]
+    return [_new_move(code) if (move := _moves_by_code.get(code)) is None else move for code in deal.moves()]
 
 
 def _new_move(code: int) -> SkopaMove:
+    if len(_moves_by_code) >= MOST_KEPT:
+        _moves_by_code.clear()
+        _codes_by_text.clear()
     card, taken = divmod(code, bits.bit(len(NAMES)))
     move = _moves_by_code[code] = SkopaMove(NAMES[card], tuple(PACK.named(taken)))
     _codes_by_text[move.text] = code

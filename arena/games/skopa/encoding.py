@@ -4,6 +4,7 @@ from arena.games.parts.encoding import Encoding, one_of, planes, scaled
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.kernel import next_capture
 from arena.games.skopa.moves import SkopaMove
+from arena.games.skopa.variants import variant_of
 from arena.games.skopa.view import View
 
 
@@ -14,9 +15,9 @@ class SkopaEncoding(Encoding[View, SkopaMove]):
         return [{PACK.numbers[move.card]}, {len(PACK.names) + PACK.numbers[name] for name in move.taken}]
 
     def features(self, view: View, seat: int) -> list[float]:
-        players, table = self.rules["players"], PACK.mask(view.table)
+        players, table, variant = self.rules["players"], PACK.mask(view.table), variant_of(self.rules)
         sides = [(seat + step) % len(view.piles) for step in range(len(view.piles))]
-        takers = [card for card in view.hand if next_capture(table, PACK.numbers[card], 0)]
+        takers = [card for card in view.hand if next_capture(table, PACK.numbers[card], 0, variant)]
         played = [
             [SkopaMove.parse(move).card for player, move in view.history if player == (seat + step) % players]
             for step in range(1, players)

@@ -8,6 +8,7 @@ from arena.games.rules import MAX_DEALS, Game, Option, Rules, RulesError
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.state import SkopaState
+from arena.games.skopa.variants import BITS
 from arena.games.skopa.view import View
 
 if TYPE_CHECKING:
@@ -33,6 +34,16 @@ class Skopa(Game):
             "target": Option(16, range(1, 10_001)),
             "setante_needs_all_suits": Option(True),
             "max_deals": MAX_DEALS,
+            **dict.fromkeys([*BITS, "redeal_kings"], Option(False)),
+        }
+    )
+    presets = MappingProxyType(
+        {
+            "scopa": {"target": 11, "redeal_kings": True},
+            "scopone": {"players": 4, "hand_size": 9, "table_cards": 4, "target": 11, "redeal_kings": True},
+            "napoletana": {"target": 21, "napola": True, "re_bello": True},
+            "asso": {"target": 16, "ace_takes_all": True},
+            "escoba": {"hand_size": 3, "table_cards": 4, "target": 21, "fifteen": True, "opening_sweep": True},
         }
     )
     hosting = Hosting(
@@ -42,6 +53,7 @@ class Skopa(Game):
         table_option="players",
         table_values=(2, 3, 4),
     )
+    optimiser, tuning_budget = "bayes", 30_000
 
     def complete(self, given: Rules) -> Rules:
         rules = super().complete(DEFAULTS_BY_PLAYERS.get(given.get("players", 2), {}) | given)
@@ -54,6 +66,14 @@ class Skopa(Game):
                 f"do not use up the {len(PACK.names)} cards evenly; {cure}",
                 "hand_size" if "hand_size" in given else "table_cards",
             )
+        if rules["ace_takes_all"] and rules["fifteen"]:
+            raise RulesError(
+                "ace_takes_all does not go with fifteen, where an ace takes only what brings it to 15", "ace_takes_all"
+            )
+        if rules["ace_sweeps"] and not rules["ace_takes_all"]:
+            raise RulesError("ace_sweeps needs ace_takes_all, since it makes that capture a skopa", "ace_sweeps")
+        if rules["opening_sweep"] and not rules["fifteen"]:
+            raise RulesError("opening_sweep needs fifteen, since it takes a table that totals 15", "opening_sweep")
         return rules
 
     def sides(self, rules: Rules) -> tuple[int, ...]:
@@ -77,10 +97,10 @@ class Skopa(Game):
 
         return SkopaScenarios()
 
-    def judging(self) -> "SkopaJudging":
+    def judging(self, rules: Rules) -> "SkopaJudging":
         from arena.games.skopa.judging import SkopaJudging
 
-        return SkopaJudging()
+        return SkopaJudging(rules)
 
     def encoding(self, rules: Rules) -> "SkopaEncoding":
         from arena.games.skopa.encoding import SkopaEncoding

@@ -4,33 +4,48 @@ from arena.games cimport bits, pack
 from arena.games.bits cimport Mask
 from arena.games.chance cimport Chance
 
-cdef int CARDS, LIJEPA
-cdef Mask ALL_CARDS, BATE, DINARI
+cdef int CARDS, LIJEPA, RE_BELLO_CARD
+cdef int ANY_SUITS, MOST_SEVENS, NAPOLA, RE_BELLO, LAST_CARD_SWEEPS, ACE_TAKES_ALL, ACE_SWEEPS, FIFTEEN, OPENING_SWEEP
+cdef Mask ALL_CARDS, BATE, DINARI, ACES, SEVENS
 cdef int[11] SETANTE_BY_VALUE
 
 cdef int value_of(int card) noexcept
 
-@cython.locals(equal=Mask, rest=Mask, need=int, step=int)
-cpdef Mask next_capture(Mask table, int card, Mask taken) noexcept
+@cython.locals(total=int)
+cpdef int total_of(Mask cards) noexcept
+
+@cython.locals(equal=Mask)
+cpdef Mask next_capture(Mask table, int card, Mask taken, int variant) noexcept
+
+@cython.locals(rest=Mask, need=int, step=int)
+cdef inline Mask next_sum(Mask table, int total, Mask taken) noexcept
 
 @cython.locals(skips=int, _=int)
 cdef int any_of(Mask cards, Chance chance) noexcept
 
-@cython.locals(sums=int)
-cdef int sums_of(Mask table) noexcept
+@cython.locals(takers=int)
+cdef int takers_of(Mask table, int variant) noexcept
+
+cpdef bint may_sweep(Mask move, int variant) noexcept
+cpdef int opening_sweeps(Mask table, int variant) noexcept
 
 @cython.locals(total=int, suit=int, cards=Mask, best=Mask)
 cpdef int setante(Mask pile, bint needs_all_suits) noexcept
 
-cdef int holding(Mask pile, int point, bint needs_all_suits) noexcept
+cdef int run_of_dinari(Mask pile) noexcept
+
+@cython.locals(run=int)
+cpdef int extra_points(Mask pile, int variant) noexcept
+
+cpdef int holding(Mask pile, int point, int variant) noexcept
 
 @cython.locals(one=int, two=int, three=int)
-cpdef int point_winner(Mask first, Mask second, Mask third, int point, bint needs_all_suits) noexcept
+cpdef int point_winner(Mask first, Mask second, Mask third, int point, int variant) noexcept
 
 @cython.final
 cdef class Deal:
     cdef readonly int[40] deck
-    cdef readonly int players, sides, hand_size, turn, last_capture, stock, moves_left
+    cdef readonly int variant, players, sides, hand_size, turn, last_capture, stock, moves_left
     cdef readonly Mask table
     cdef readonly Mask[4] hands, piles
     cdef readonly int[4] sweeps, declined

@@ -1,34 +1,59 @@
 """The kernel plays Skopa on bit masks. kernel.pxd gives the C types.
 
 Card 4 × (value − 1) + suit is that bit of a mask. A move is its card, shifted above the mask of
-the cards that it takes.
+the cards that it takes. The rule options come as one number, the variant; see variants.py.
 """
 
 from arena.games import bits, pack
 from arena.games.chance import Chance
+from arena.games.skopa import variants
 
 CARDS = 40
 ALL_CARDS = 0xFFFFFFFFFF
 BATE = 0x1111111111
 DINARI = 0x2222222222
+ACES = 0xF
+SEVENS = 0xF000000
 LIJEPA = 25
+RE_BELLO_CARD = 37
 SETANTE_BY_VALUE = (0, 16, 12, 13, 14, 15, 18, 21, 10, 10, 10)
+# The bits are copied here so that compiled code has them as C numbers.
+ANY_SUITS, MOST_SEVENS = variants.ANY_SUITS, variants.MOST_SEVENS
+NAPOLA, RE_BELLO, LAST_CARD_SWEEPS = variants.NAPOLA, variants.RE_BELLO, variants.LAST_CARD_SWEEPS
+ACE_TAKES_ALL, ACE_SWEEPS = variants.ACE_TAKES_ALL, variants.ACE_SWEEPS
+FIFTEEN, OPENING_SWEEP = variants.FIFTEEN, variants.OPENING_SWEEP
 
 
 def value_of(card: int) -> int:
     return (card >> 2) + 1
 
 
-def next_capture(table: int, card: int, taken: int) -> int:
+def total_of(cards: int) -> int:
+    total = 0
+    while cards:
+        total += value_of(bits.lowest(cards))
+        cards &= cards - 1
+    return total
+
+
+def next_capture(table: int, card: int, taken: int, variant: int) -> int:
     """Return the card's capture that follows `taken` in sort order: the first for 0, and 0 after the last."""
+    if variant & FIFTEEN:
+        return next_sum(table, 15 - value_of(card), taken)
     equal = table & (bits.bit(card & ~3) * 15)
     if equal:
         if taken:
             equal &= ~(2 * taken - 1)
         return bits.bit(bits.lowest(equal)) if equal else 0
+    if variant & ACE_TAKES_ALL and card < 4:
+        return 0 if taken else table
+    return next_sum(table, value_of(card), taken)
 
+
+def next_sum(table: int, total: int, taken: int) -> int:
+    """Return the set of cards with this total that follows `taken`, as `next_capture` does."""
     # The table's subsets are walked depth first. `taken` is the whole stack, so no buffer is needed.
-    need = 0 if taken else value_of(card)
+    need = 0 if taken else total
     rest = 0 if taken else table
     while True:
         if rest and value_of(bits.lowest(rest)) <= need:
@@ -60,13 +85,31 @@ def any_of(cards: int, chance: Chance) -> int:
     return bits.lowest(cards)
 
 
-def sums_of(table: int) -> int:
-    """Return a mask in which bit v is set if a card of value v could take something from the table."""
-    sums = 1
+def takers_of(table: int, variant: int) -> int:
+    """Return a mask in which bit v, from 1 to 10, is set if a card of value v could take something from the table."""
+    if variant & FIFTEEN:
+        takers = 1 << 15
+        while table:
+            takers |= takers >> value_of(bits.lowest(table))
+            table &= table - 1
+        return takers & 0x7FE
+    takers = 1
     while table:
-        sums |= sums << value_of(bits.lowest(table)) & 0x7FF
+        takers |= takers << value_of(bits.lowest(table)) & 0x7FF
         table &= table - 1
-    return sums
+    return takers | 2 if variant & ACE_TAKES_ALL and takers > 1 else takers
+
+
+def may_sweep(move: int, variant: int) -> bool:
+    """Say whether a capture is a skopa if it clears the table. An ace that takes all by its privilege may not be."""
+    return variant & (ACE_TAKES_ALL | ACE_SWEEPS) != ACE_TAKES_ALL or move >> CARDS >= 4 or move & ACES != 0
+
+
+def opening_sweeps(table: int, variant: int) -> int:
+    """Return how many skope the dealer's side makes by taking this opening table, or 0 if it stays."""
+    if not variant & OPENING_SWEEP:
+        return 0
+    return 1 if total_of(table) == 15 else 2 if total_of(table) == 30 and next_sum(table, 15, 0) else 0
 
 
 def setante(pile: int, needs_all_suits: bool) -> int:
@@ -84,25 +127,37 @@ def setante(pile: int, needs_all_suits: bool) -> int:
     return total
 
 
-def holding(pile: int, point: int, needs_all_suits: bool) -> int:
+def run_of_dinari(pile: int) -> int:
+    """Return the length of a pile's unbroken run of dinari from the ace."""
+    return bits.lowest(~pile & DINARI | bits.bit(CARDS)) >> 2
+
+
+def extra_points(pile: int, variant: int) -> int:
+    """Return what a pile scores for the napola and the re bello, as far as the variant has them."""
+    run = run_of_dinari(pile) if variant & NAPOLA else 0
+    return (run if run >= 3 else 0) + (pile >> RE_BELLO_CARD & 1 if variant & RE_BELLO else 0)
+
+
+def holding(pile: int, point: int, variant: int) -> int:
     """Return what a pile has towards cards, dinari, lijepa or setante, which are points 0 to 3."""
     if point == 3:
-        return setante(pile, needs_all_suits)
+        return bits.count(pile & SEVENS) if variant & MOST_SEVENS else setante(pile, not variant & ANY_SUITS)
     return pile >> LIJEPA & 1 if point == 2 else bits.count(pile & DINARI if point else pile)
 
 
-def point_winner(first: int, second: int, third: int, point: int, needs_all_suits: bool) -> int:
+def point_winner(first: int, second: int, third: int, point: int, variant: int) -> int:
     """Return the side whose pile leads alone for a point, or -1. The third pile is empty where there are two sides."""
-    one, two = holding(first, point, needs_all_suits), holding(second, point, needs_all_suits)
-    three = holding(third, point, needs_all_suits) if third else 0
+    one, two = holding(first, point, variant), holding(second, point, variant)
+    three = holding(third, point, variant) if third else 0
     return 0 if one > max(two, three) else 1 if two > max(one, three) else 2 if three > max(one, two) else -1
 
 
 class Deal:
     """A deal holds where every card is, from the first hands dealt to the last card played."""
 
-    def __init__(self, deck: bytes, players: int, hand_size: int, table_cards: int, dealer: int) -> None:
+    def __init__(self, deck: bytes, players: int, hand_size: int, table_cards: int, dealer: int, variant: int) -> None:
         self.deck = list(deck)
+        self.variant = variant
         self.players = players
         self.sides = 2 if players == 4 else players
         self.hand_size = hand_size
@@ -118,6 +173,10 @@ class Deal:
         self._deal_hands()
         self.table = pack.packet(deck, CARDS - self.stock, table_cards)
         self.stock -= table_cards
+        if opening_sweeps(self.table, variant):
+            self.last_capture = dealer % self.sides
+            self.sweeps[self.last_capture] = opening_sweeps(self.table, variant)
+            self.piles[self.last_capture], self.table = self.table, 0
 
     def arrange(
         self, hands: list[int], piles: list[int], sweeps: list[int], table: int, stock: int, last_capture: int
@@ -143,17 +202,17 @@ class Deal:
             card = bits.lowest(hand)
             hand &= hand - 1
             played = card * bits.bit(CARDS)
-            taken = next_capture(self.table, card, 0)
+            taken = next_capture(self.table, card, 0, self.variant)
             if not taken:
                 moves.append(played)
             while taken:
                 moves.append(played | taken)
-                taken = next_capture(self.table, card, taken)
+                taken = next_capture(self.table, card, taken, self.variant)
         return moves
 
     def play(self, move: int) -> None:
         if not move & ALL_CARDS:
-            self.declined[self.turn] |= sums_of(self.table)
+            self.declined[self.turn] |= takers_of(self.table, self.variant)
         self._move(move)
 
     def _move(self, move: int) -> None:
@@ -166,14 +225,14 @@ class Deal:
             self.table ^= taken
             self.piles[side] |= taken | card
             self.last_capture = side
-            if not self.table and self.moves_left:
-                self.sweeps[side] += 1
+            if not self.table and (self.moves_left or self.variant & LAST_CARD_SWEEPS):
+                self.sweeps[side] += may_sweep(move, self.variant)
         else:
             self.table |= card
 
         self.turn = self.turn + 1 if self.turn + 1 < self.players else 0
         if not self.moves_left:
-            # Somebody has taken: if nobody had, the last card would have found its equal on the table.
+            # Somebody has taken: if nobody had, the last card would have found all the others on the table.
             self.piles[self.last_capture] |= self.table
             self.table = 0
         elif self.moves_left == self.stock:
@@ -184,16 +243,16 @@ class Deal:
         while self.moves_left:
             card = any_of(self.hands[self.turn], chance)
             chosen = self.table & (bits.bit(card & ~3) * 15)
-            if chosen:
+            if chosen and not self.variant & FIFTEEN:
                 chosen = bits.bit(any_of(chosen, chance))
-            elif self.table & (self.table - 1):
-                found = 0
-                taken = next_capture(self.table, card, 0)
+            elif self.table & (self.table - 1) or self.variant:
+                found = chosen = 0
+                taken = next_capture(self.table, card, 0, self.variant)
                 while taken:
                     found += 1
                     if found == 1 or not chance.below(found):
                         chosen = taken
-                    taken = next_capture(self.table, card, taken)
+                    taken = next_capture(self.table, card, taken, self.variant)
             self._move(card * bits.bit(CARDS) | chosen)
 
     def load(self, other: "Deal") -> None:
@@ -207,6 +266,6 @@ class Deal:
             self.deck[place] = other.deck[place]
 
     def copy(self) -> "Deal":
-        twin = Deal(bytes(CARDS), self.players, self.hand_size, 0, 0)
+        twin = Deal(bytes(CARDS), self.players, self.hand_size, 0, 0, self.variant)
         twin.load(self)
         return twin

@@ -17,7 +17,6 @@ cdef double towards_setante(Mask cards) noexcept
 cdef class Appraiser:
     cdef Deal world, after
     cdef Policy policy
-    cdef bint needs_all_suits
     cdef int[40] unseen
     cdef int count, drawn
 
@@ -31,5 +30,5 @@ cdef class Appraiser:
     cdef Mask _draw(self, int size, Chance chance) noexcept
     @cython.locals(deal=Deal, stock=int, own=Mask, other=Mask, lead=double, point=int, winner=int, rest=Mask)
     cdef double _play_hands(self) noexcept
-    @cython.locals(total=int, table=Mask, worth=double)
+    @cython.locals(total=int, worth=double)
     cdef double _opening(self, Deal deal, Mask unseen, int stock) noexcept

@@ -14,8 +14,7 @@ from arena.games.skopa.kernel import Deal
 from arena.games.skopa.policy import Policy
 
 SAMPLES = 16
-SEVENS = 0xF000000
-DINARI, LIJEPA = kernel.DINARI, kernel.LIJEPA
+SEVENS, DINARI, LIJEPA = kernel.SEVENS, kernel.DINARI, kernel.LIJEPA
 
 
 def race(lead: float, spread: float) -> float:
@@ -30,9 +29,9 @@ def towards_setante(cards: int) -> float:
 class Appraiser:
     """An appraiser values positions and their luck, always as seat 0's lead in the points of one deal."""
 
-    def __init__(self, deal: Deal, policy: Policy, needs_all_suits: bool) -> None:
+    def __init__(self, deal: Deal, policy: Policy) -> None:
         self.world, self.after = deal.copy(), deal.copy()
-        self.policy, self.needs_all_suits = policy, needs_all_suits
+        self.policy = policy
         self.unseen = [0] * 40
 
     def value(self, deal: Deal) -> float:
@@ -93,9 +92,10 @@ class Appraiser:
             deal.play(self.policy.best_move(deal))
         own, other = deal.piles[0], deal.piles[1]
         lead = 0.0 + deal.sweeps[0] - deal.sweeps[1]
+        lead += kernel.extra_points(own, deal.variant) - kernel.extra_points(other, deal.variant)
         if not stock:
             for point in range(4):
-                winner = kernel.point_winner(own, other, 0, point, self.needs_all_suits)
+                winner = kernel.point_winner(own, other, 0, point, deal.variant)
                 lead += (winner == 0) - (winner == 1)
             return lead
         rest = (bits.bit(40) - 1) ^ own ^ other
@@ -107,10 +107,7 @@ class Appraiser:
 
     def _opening(self, deal: Deal, unseen: int, stock: int) -> float:
         """Estimate what the table is worth to the seat that plays first from the next hands."""
-        total, table = 0, deal.table
-        while table:
-            total += (bits.lowest(table) >> 2) + 1
-            table &= table - 1
+        total = kernel.total_of(deal.table)
         if not total:
             return -0.3
         worth = 0.3 * (deal.table >> LIJEPA & 1)

@@ -45,12 +45,14 @@ def match_luck(rules: Rules, dealer: Dealer, choices: Sequence[int]) -> Luck:
         deal, score, is_new_deal = state.position, state.scores(), not state.history
         assert deal
         if is_new_deal:
-            appraiser = Appraiser(deal, _policy(), bool(rules["setante_needs_all_suits"]))
+            appraiser = Appraiser(deal, _policy())
             seed, whole, outlook = dealer.luck_seed(state.deals - 1), deal.moves_left, 0.0
             to_come = min(
                 max((rules["target"] - max(score)) / POINTS_A_DEAL - 0.7, 0), rules["max_deals"] - state.deals
             )
-        luck = appraiser.luck(deal, code_of(state.legal[choice]), is_new_deal, seed + 2 * deal.moves_left)
+        # A table that may have been dealt again is not an even draw, so it is taken as given.
+        new_table = is_new_deal and not rules["redeal_kings"]
+        luck = appraiser.luck(deal, code_of(state.legal[choice]), new_table, seed + 2 * deal.moves_left)
         points += luck
         # The weight rests only on what came before these cards, so the product still averages zero.
         result += luck * _win_chance_per_point(score[0] - score[1] + outlook, to_come + deal.moves_left / whole)

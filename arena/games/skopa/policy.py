@@ -10,7 +10,7 @@ from math import comb
 
 from arena.games import bits, maths
 from arena.games.chance import Chance
-from arena.games.skopa import kernel
+from arena.games.skopa import kernel, variants
 from arena.games.skopa.kernel import Deal
 
 FEATURES = 131
@@ -19,21 +19,16 @@ WEIGHTS = (FEATURES + 1) * 16
 
 The 16 hidden units are a literal so that C unrolls their loops.
 """
-SEVENS = 0xF000000
-DINARI, LIJEPA = kernel.DINARI, kernel.LIJEPA
+FAMILY_WEIGHTS = 150 * 16
+"""A network for the Scopa family has more rows after those, for the features of the napola, re bello and aces."""
+SEVENS, DINARI, LIJEPA, RE_BELLO_CARD = kernel.SEVENS, kernel.DINARI, kernel.LIJEPA, kernel.RE_BELLO_CARD
+NAPOLA, RE_BELLO, FIFTEEN = variants.NAPOLA, variants.RE_BELLO, variants.FIFTEEN
+ACE_TAKES_ALL, ACE_SWEEPS = variants.ACE_TAKES_ALL, variants.ACE_SWEEPS
 
 
 def value_of(card: int) -> int:
     """Return a card's value. The kernel's function is repeated, as a call into another module cannot be inlined."""
     return (card >> 2) + 1
-
-
-def total_of(table: int) -> int:
-    total = 0
-    while table:
-        total += value_of(bits.lowest(table))
-        table &= table - 1
-    return total
 
 
 def values_of(cards: int) -> int:
@@ -45,10 +40,27 @@ def values_of(cards: int) -> int:
     return values
 
 
+def can_take(table: int, value: int, card: int, variant: int) -> bool:
+    """Say whether the sum for a card of this value can include one of the table's cards."""
+    need = (15 - value if variant & FIFTEEN else value) - value_of(card)
+    return 0 <= need <= 10 and kernel.takers_of(table ^ bits.bit(card), 0) >> need & 1 != 0
+
+
+def napola_hopes(pile: int, others: int) -> float:
+    """Estimate the points of a pile's napola, if each card of it that is still out is as likely won as not."""
+    hopes, chance = 0.0, 1.0
+    for value in range(1, 11):
+        if others >> 4 * value - 3 & 1:
+            break
+        chance *= 1.0 if pile >> 4 * value - 3 & 1 else 0.5
+        hopes += 0 if value < 3 else 3 * chance if value == 3 else chance
+    return hopes
+
+
 class Policy:
     def __init__(self, weights: "array[float]") -> None:
-        assert len(weights) == WEIGHTS
-        self.weights = weights
+        assert len(weights) in (WEIGHTS, FAMILY_WEIGHTS)
+        self.weights, self.size = weights, len(weights)
         # The chance that a hand holds a value is indexed by unseen cards, hand size and unseen copies of the value.
         self.chances = array(
             "d",
@@ -65,8 +77,8 @@ class Policy:
         self.sums = [0.0] * 16
         self.held = [0.0] * 11
         self.copies = [0] * 11
-        self.active = [0] * 96
-        self.amounts = [0.0] * 96
+        self.active = [0] * 128
+        self.amounts = [0.0] * 128
         self.count = self.shared = 0
 
     def rate_moves(self, deal: Deal) -> int:
@@ -85,11 +97,11 @@ class Policy:
 
     def _list_moves(self, deal: Deal, card: int, count: int) -> int:
         played = card * bits.bit(40)
-        taken = kernel.next_capture(deal.table, card, 0)
+        taken = kernel.next_capture(deal.table, card, 0, deal.variant)
         while count < 64:  # Only a contrived table offers more.
             self.moves[count] = played | taken
             count += 1
-            taken = kernel.next_capture(deal.table, card, taken) if taken else 0
+            taken = kernel.next_capture(deal.table, card, taken, deal.variant) if taken else 0
             if not taken:
                 break
         return count
@@ -169,7 +181,10 @@ class Policy:
             self._add(39 + value, 1)
             self._add(50, self.dinari_open * ((card & 3) == 1))
             self._add(51, card == LIJEPA)
-        self._describe_table(deal, deal.table ^ taken if taken else deal.table | bits.bit(card), rest)
+        table = deal.table ^ taken if taken else deal.table | bits.bit(card)
+        self._describe_table(deal, table, rest)
+        if self.size > WEIGHTS:
+            self._describe_family(deal, card, taken, table, rest)
         for unit in range(16):
             self.sums[unit] = self.base[unit]
         self._sum_from(self.shared)
@@ -190,7 +205,10 @@ class Policy:
         if self.late > 0.25:  # Earlier, better cards of the same suits are still likely to come.
             self._add(68, 0.2 * (kernel.setante(self.own | won, False) - self.own_setante) * self.sevens_open)
             self._add(69, 0.2 * (kernel.setante(self.rival | won, False) - self.rival_setante) * self.sevens_open)
-        self._add(70, taken == deal.table and deal.moves_left > 1)
+        self._add(
+            70,
+            taken == deal.table and deal.moves_left > 1 and kernel.may_sweep(card * bits.bit(40) | taken, deal.variant),
+        )
         if taken & (taken - 1):
             # A capture by sum unpairs values, and the dealer's side gains when they stay paired.
             odd = self.odd
@@ -213,13 +231,14 @@ class Policy:
         self._add(80 + min(bits.count(table), 6), 1)
         if not table:
             return
-        total, sums, singles = total_of(table), kernel.sums_of(table), values_of(table)
+        total, sums, singles = kernel.total_of(table), kernel.takers_of(table, deal.variant), values_of(table)
         self._add(87 + (min(total, 14) if total < 18 else 15), 1)
-        if total <= 10:
-            self._add(103 + (declined >> total & 1), self.held[total])
-            self._add(105, mine >> total & 1)
-            self._add(106, self.copies[total] == 0)
-            self._add(107, deal.declined[(following + 1) % deal.players] >> total & 1)
+        sweeper = 15 - total if deal.variant & FIFTEEN else total  # A card of this value would take the whole table.
+        if 0 < sweeper <= 10:
+            self._add(103 + (declined >> sweeper & 1), self.held[sweeper])
+            self._add(105, mine >> sweeper & 1)
+            self._add(106, self.copies[sweeper] == 0)
+            self._add(107, deal.declined[(following + 1) % deal.players] >> sweeper & 1)
         stuck = 1.0
         dinari = by_sum = 0.0
         for value in range(1, 11):
@@ -230,8 +249,8 @@ class Policy:
                 by_sum += 0 if singles >> value & 1 else chance
                 if value == 7 or value == 6:
                     self._add(108 + 2 * (value - 6) + (singles >> value & 1), chance * self.sevens_open)
-                if value >= 7 and table >> LIJEPA & 1:
-                    self._add(112, chance * (kernel.sums_of(table ^ bits.bit(LIJEPA)) >> value - 7 & 1))
+                if table >> LIJEPA & 1:
+                    self._add(112, chance * can_take(table, value, LIJEPA, deal.variant))
         self._add(113, 1 - stuck)
         self._add(114, dinari * self.dinari_open)
         self._add(115, by_sum)
@@ -248,6 +267,61 @@ class Policy:
             self._add(128, 0.5 * bits.count(sums & ~deal.declined[(following + 1) % deal.players] & ~1))
             self._add(129, 0.5 * bits.count(singles & ~deal.declined[(deal.turn + deal.players - 1) % deal.players]))
         self._add(130, bits.count(singles & self.odd))
+
+    def _describe_family(self, deal: Deal, card: int, taken: int, table: int, rest: int) -> None:
+        """Add the features of the options that make some cards worth more: the napola, the re bello and the aces."""
+        won, variant = taken | bits.bit(card) if taken else 0, deal.variant
+        declined, mine = deal.declined[(deal.turn + 1) % deal.players], values_of(rest)
+        by_ace = self.held[1] * (0.25 if declined & 2 else 1.0) if variant & ACE_TAKES_ALL and not table & 15 else 0
+        others = (deal.piles[0] | deal.piles[1] | deal.piles[2]) ^ self.own
+        if variant & NAPOLA and won & DINARI:
+            self._add(132, napola_hopes(self.own | won, others) - napola_hopes(self.own, others))
+            self._add(133, napola_hopes(self.rival, self.own) - napola_hopes(self.rival, self.own | won))
+        self._add(134, won >> RE_BELLO_CARD & 1 if variant & RE_BELLO else 0)
+
+        # A dinar that is still in play is at stake for what it would add to one napola and take from the other.
+        shown = in_reach = held = exposed = 0.0
+        dinari = (table | rest) & DINARI
+        while dinari:
+            dinar = bits.lowest(dinari)
+            dinari &= dinari - 1
+            stake = 1.0 * (dinar == LIJEPA) + (dinar == RE_BELLO_CARD and variant & RE_BELLO != 0)
+            if variant & NAPOLA:
+                stake += 0.5 * napola_hopes(self.own | won | bits.bit(dinar), others)
+                stake -= 0.5 * napola_hopes(self.own | won, others | bits.bit(dinar))
+                stake += 0.5 * napola_hopes(self.rival | bits.bit(dinar), self.own | won)
+                stake -= 0.5 * napola_hopes(self.rival, self.own | won | bits.bit(dinar))
+            if rest >> dinar & 1:
+                held += stake
+                in_reach += stake * (kernel.takers_of(table, variant) >> value_of(dinar) & 1)
+            elif stake:
+                safe, is_mine = 1 - by_ace, 0
+                for value in range(1, 11):
+                    if can_take(table, value, dinar, variant):
+                        safe *= 1 - self.held[value] * (0.25 if declined >> value & 1 else 1.0)
+                        is_mine |= mine >> value & 1
+                shown += stake
+                exposed += stake * (1 - safe)
+                in_reach += stake * safe * is_mine
+        self._add(135, shown)
+        self._add(136, exposed)
+        self._add(137, held)
+        self._add(138, in_reach)
+
+        if variant & ACE_TAKES_ALL:
+            self._add(139, by_ace * (table != 0))
+            self._add(140, by_ace * 0.5 * bits.count(table) * self.cards_open)
+            self._add(141, by_ace * bits.count(table & DINARI) * self.dinari_open)
+            self._add(142, by_ace * bits.count(table & SEVENS) * self.sevens_open)
+            self._add(143, by_ace * (table != 0 and variant & ACE_SWEEPS != 0))
+            self._add(144, bits.count(rest & 15))
+            self._add(145, (rest & 15 != 0) * (1 - by_ace) * 0.5 * bits.count(table))
+            self._add(146, table & 15 != 0)
+        if variant & FIFTEEN and table and kernel.total_of(table) < 5:
+            # The next player cannot take, and what he lays down may leave a skopa.
+            self._add(147, 1)
+            self._add(148, 0.5 * bits.count(mine))
+            self._add(149, deal.moves_left > deal.stock + deal.players)
 
     def _add(self, feature: int, amount: float) -> None:
         self.active[self.count], self.amounts[self.count] = feature, amount
@@ -266,9 +340,9 @@ class Policy:
     def explore(self, deal: Deal, chance: Chance, slopes: "array[float]", sides: int, softness: float) -> None:
         """Play the deal out for training, choosing each move with a chance in proportion to e^rating.
 
-        `slopes` has a part of WEIGHTS for each side, which gains the gradient of the log-chance of its moves, and one
-        more for that of the entropy times `softness`. The policy gradient is from Williams, "Simple Statistical
-        Gradient-Following Algorithms for Connectionist Reinforcement Learning" (1992).
+        `slopes` has a part as long as the weights for each side, which gains the gradient of the log-chance of its
+        moves, and one more for that of the entropy times `softness`. The policy gradient is from Williams, "Simple
+        Statistical Gradient-Following Algorithms for Connectionist Reinforcement Learning" (1992).
         """
         shares = [0.0] * 64
         while deal.moves_left:
@@ -288,8 +362,8 @@ class Policy:
             for place in range(count if count > 1 else 0):
                 if place == chosen or shares[place] > 0.002:
                     entropy = softness * shares[place] * (mean - self.rate(deal, self.moves[place]))
-                    self._add_slope(slopes, deal.turn % sides * WEIGHTS, (place == chosen) - shares[place])
-                    self._add_slope(slopes, sides * WEIGHTS, entropy)
+                    self._add_slope(slopes, deal.turn % sides * self.size, (place == chosen) - shares[place])
+                    self._add_slope(slopes, sides * self.size, entropy)
             deal.play(self.moves[chosen])
 
     def _add_slope(self, slopes: "array[float]", start: int, scale: float) -> None:
@@ -302,5 +376,5 @@ class Policy:
                     slopes[start + self.active[place] * 16 + unit] += through * self.amounts[place]
 
 
-def weight_count() -> int:
-    return WEIGHTS
+def weight_count(for_family: bool) -> int:
+    return FAMILY_WEIGHTS if for_family else WEIGHTS

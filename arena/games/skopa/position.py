@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.codes import code_of
-from arena.games.skopa.kernel import Deal
+from arena.games.skopa.kernel import Deal, may_sweep
 from arena.games.skopa.moves import SkopaMove
+from arena.games.skopa.variants import variant_of
 from arena.games.skopa.view import View
 
 _CARDS = len(PACK.names)
@@ -41,7 +42,7 @@ def deal_of(
 
     It is rebuilt from the start of the present hands, in which each seat holds what it has since played.
     """
-    players, hand_size = rules["players"], rules["hand_size"]
+    players, hand_size, variant = rules["players"], rules["hand_size"], variant_of(rules)
     earlier = len(view.history) - len(view.history) % (players * hand_size)
     moves = [(player, move_number(name)) for player, name in view.history[earlier:]]
     hands, piles, table = [*held, 0, 0, 0, 0][:4], [*map(PACK.mask, view.piles), 0, 0][:4], PACK.mask(view.table)
@@ -51,12 +52,14 @@ def deal_of(
         card, taken = divmod(move, 1 << _CARDS)
         hands[player] |= 1 << card
         if taken:
-            sweeps[player % sides] -= not table
+            sweeps[player % sides] -= not table and may_sweep(move, variant)
             piles[player % sides] ^= taken | 1 << card
         table ^= taken or 1 << card
     takers = (player % sides for player, name in reversed(view.history[:earlier]) if SkopaMove.parse(name).taken)
-    deal = Deal(bytes(range(_CARDS - len(stock))) + stock, players, hand_size, rules["table_cards"], view.dealer)
-    deal.arrange(hands, piles, sweeps, table, view.stock, next(takers, -1))
+    deck = bytes(range(_CARDS - len(stock))) + stock
+    deal = Deal(deck, players, hand_size, rules["table_cards"], view.dealer, variant)
+    # A pile that no move made is the dealer's opening sweep.
+    deal.arrange(hands, piles, sweeps, table, view.stock, next(takers, view.dealer % sides if any(piles) else -1))
     for player, move in moves:
         if watch and player != seat:
             watch(deal, move)

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from arena.games.parts.presenter import Hand, Label, MoveCards, Presenter, Scene, Sheet, Spot, Tally, marked
 from arena.games.skopa import words
 from arena.games.skopa.cards import PACK
-from arena.games.skopa.kernel import setante
+from arena.games.skopa.codes import code_of
+from arena.games.skopa.kernel import holding, may_sweep, opening_sweeps
 from arena.games.skopa.moves import SkopaMove
-from arena.games.skopa.state import deal_points
+from arena.games.skopa.points import deal_points, point_kinds
+from arena.games.skopa.variants import variant_of
 from arena.games.skopa.view import View
 
 COLOURS = {"B": "green", "D": "yellow", "K": "red", "S": "blue"}
@@ -39,12 +41,15 @@ class SkopaPresenter(Presenter[View, SkopaMove]):
         view = next(iter(views.values()))
         size = self.rules["hand_size"]
         these_hands = view.history[len(view.history) - len(view.history) % (seats * size) :]
-        hands = []
+        hands, variant = [], variant_of(self.rules)
+        points = deal_points(list(map(PACK.mask, view.piles)), view.sweeps, variant)
         for seat in range(seats):
             side = seat % len(view.piles)
             facts = [self.say("score {}", view.score[side]), self.say("taken {}", len(view.piles[side]))]
             if "7D" in view.piles[side]:
                 facts.append("lijepa")
+            extras = zip(point_kinds(variant)[5:], points[side][5:], strict=True)
+            facts += [f"napola {count}" if kind == "napole" else "re bello" for kind, count in extras if count]
             if view.sweeps[side]:
                 facts.append(f"skope {view.sweeps[side]}")
             if seat == view.dealer:
@@ -52,22 +57,26 @@ class SkopaPresenter(Presenter[View, SkopaMove]):
             held = 0 if view.points else size - sum(player == seat for player, _ in these_hands)
             hands.append(Hand(views[seat].hand if seat in views else None, held, " · ".join(facts)))
         heading = [self.say("Playing to {}", self.rules["target"])]
+        if self.rules["fifteen"]:
+            heading.append(self.say("fifteen takes"))
         if view.stock:
             heading.append(self.say("{} in the stock", view.stock))
         spots = [Spot(self.say("Table"), view.table)]
         moves = (SkopaMove.parse(text) for _, text in reversed(view.history))
         if last := next((move for move in moves if move.taken), None):
             spots.append(Spot(self.say("Last capture"), [last.card, *last.taken]))
+        elif view.last_capture is not None:
+            spots.append(Spot(self.say("The dealer's opening sweep"), view.piles[view.last_capture]))
         return Scene(" · ".join(heading), hands, spots)
 
-    def offer(self, move: SkopaMove) -> str:
+    def offer(self, view: View, move: SkopaMove) -> str:
         card, taken = map(marked, self.cards_in(move))
         return self.say("take {1} with {0}" if taken else "lay down {0}", card, taken)
 
     def tell(self, view: View, move: SkopaMove) -> str:
         card, taken = map(marked, self.cards_in(move))
         told = self.say("takes {1} with {0}" if taken else "lays down {0}", card, taken)
-        return told + ("" if view.table or view.points else ": skopa!")
+        return told + (": skopa!" if self._swept(view, move) else "")
 
     def aftermath(self, view: View) -> str:
         return self.say("table {}", marked(view.table)) if view.table else ""
@@ -78,21 +87,30 @@ class SkopaPresenter(Presenter[View, SkopaMove]):
         )
 
     def sheet(self, view: View, scores: Sequence[int]) -> Sheet:
-        piles, all_suits = list(map(PACK.mask, view.piles)), bool(self.rules["setante_needs_all_suits"])
+        piles, variant = list(map(PACK.mask, view.piles)), variant_of(self.rules)
         rows = []
-        for side, won in enumerate(deal_points(piles, view.sweeps, all_suits)):
-            pile, points = view.piles[side], view.points[side] if view.points else 0
-            held = [
-                len(pile),
-                sum(card[-1] == "D" for card in pile),
-                int("7D" in pile),
-                setante(piles[side], all_suits),
-            ]
-            cells = [f"{count}{' ✓' if view.points and point else ''}" for count, point in zip(held, won, strict=False)]
+        for side, won in enumerate(deal_points(piles, view.sweeps, variant)):
+            points = view.points[side] if view.points else 0
+            cells = [f"{holding(piles[side], at, variant)}{' ✓' if view.points and won[at] else ''}" for at in range(4)]
             deal = f"+{points}" if view.points else ""
-            rows.append([self._side(side), *cells, str(view.sweeps[side]), deal, str(view.score[side] + points)])
-        headers = [self.say("Cards"), "Dinari", "Lijepa", "Setante", "Skope", self.say("Deal"), self.say("Total")]
-        return Sheet(["", *headers], rows)
+            rows.append([self._side(side), *cells, *map(str, won[4:]), deal, str(view.score[side] + points)])
+        setante = self.say("Sevens") if self.rules["most_sevens"] else "Setante"
+        extras = ["Napola" if kind == "napole" else "Re bello" for kind in point_kinds(variant)[5:]]
+        kinds = [self.say("Cards"), "Dinari", "Lijepa", setante, "Skope", *extras]
+        return Sheet(["", *kinds, self.say("Deal"), self.say("Total")], rows)
+
+    def _swept(self, view: View, move: SkopaMove) -> bool:
+        """Say whether the move just made was a skopa."""
+        variant = variant_of(self.rules)
+        if view.table or not may_sweep(code_of(move), variant):
+            return False
+        if not view.points or not self.rules["last_card_sweeps"]:
+            return not view.points
+        # The leftovers have gone to a pile by now, so the history must tell whether there were any.
+        moves = [SkopaMove.parse(text) for _, text in view.history]
+        opening = PACK.mask(PACK.names) ^ PACK.mask(each.card for each in moves)
+        laid = sum(-len(each.taken) or 1 for each in moves)
+        return not laid + (0 if opening_sweeps(opening, variant) else opening.bit_count())
 
     def _side(self, side: int) -> str:
         return f"[@{side}] + [@{side + 2}]" if self.rules["players"] == 4 else f"[@{side}]"

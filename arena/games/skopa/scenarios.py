@@ -4,13 +4,20 @@ from collections.abc import Iterable, Sequence
 from itertools import compress
 
 from arena.games.parts.scenarios import Scenarios
+from arena.games.rules import Rules
 from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.view import View
+
+USUAL = "an empty table", "nothing to take", "a skopa", "equal cards", "many captures", "the last cards"
+BY_RULE = {"an ace that takes all": "ace_takes_all", "after an opening sweep": "opening_sweep"}
 
 
 class SkopaScenarios(Scenarios[View, SkopaMove]):
     forms = ({}, {"players": 3}, {"players": 4}, {"players": 4, "hand_size": 9, "table_cards": 4})
-    situations = ("an empty table", "nothing to take", "a skopa", "equal cards", "many captures", "the last cards")
+    variants = ("asso", "escoba")
+
+    def situations(self, rules: Rules) -> tuple[str, ...]:
+        return *USUAL, *(name for name, option in BY_RULE.items() if rules[option])
 
     def situations_of(self, view: View, seat: int, legal: Sequence[SkopaMove]) -> Iterable[str]:
         captures = [move for move in legal if move.taken]
@@ -22,5 +29,7 @@ class SkopaScenarios(Scenarios[View, SkopaMove]):
             len(set(singles)) < len(singles),
             len(captures) >= len(view.hand) + 6,
             not view.stock and len(view.hand) <= 2,
+            any(move.card[:-1] == "1" and len(move.taken) > 1 for move in captures),
+            not view.history and any(view.sweeps),
         )
-        return compress(self.situations, holds)
+        return compress((*USUAL, *BY_RULE), holds)

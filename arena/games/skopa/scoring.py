@@ -6,10 +6,11 @@ from typing import Any
 
 from arena.games.dealer import Dealer
 from arena.games.parts.scoring import Breakdown, Figure, Luck, Scoring, ratio, shares
-from arena.games.rules import State
+from arena.games.rules import Rules, State
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.moves import SkopaMove
-from arena.games.skopa.state import POINTS
+from arena.games.skopa.points import point_kinds
+from arena.games.skopa.variants import variant_of
 
 POINTS_A_DEAL = 4.6
 LEAD_VARIANCE = {2: 8.2, 3: 4.5, 4: 11.6}
@@ -17,7 +18,9 @@ LEAD_VARIANCE = {2: 8.2, 3: 4.5, 4: 11.6}
 
 
 class SkopaScoring(Scoring):
-    counters = POINTS
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self.counters = point_kinds(variant_of(rules))
 
     @property
     def swing(self) -> float:
@@ -28,7 +31,9 @@ class SkopaScoring(Scoring):
     def measures_luck(self) -> bool:
         # Where all cards are dealt at once, a block's seatings cancel all the luck that can be measured.
         rules = self.rules
-        return rules["players"] == 2 and rules["table_cards"] + 2 * rules["hand_size"] < len(PACK.names)
+        has_stock = rules["table_cards"] + 2 * rules["hand_size"] < len(PACK.names)
+        # The network that values the cards knows only the usual captures.
+        return rules["players"] == 2 and has_stock and not rules["fifteen"] and not rules["ace_takes_all"]
 
     @property
     def branches_below(self) -> float:
@@ -55,13 +60,17 @@ class SkopaScoring(Scoring):
         }
 
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
-        points = {kind: totals[kind] for kind in POINTS} | {"all": sum(totals[kind] for kind in POINTS)}
-        return [Figure("Points a deal", kind, kind.capitalize(), ratio(won, deals)) for kind, won in points.items()]
+        points = {kind: totals[kind] for kind in self.counters} | {"all": sum(totals[kind] for kind in self.counters)}
+        return [Figure("Points a deal", kind, _title(kind), ratio(won, deals)) for kind, won in points.items()]
 
     def breakdown(self, figures: Mapping[str, float | None]) -> Breakdown:
-        return Breakdown("Points a deal", {kind.capitalize(): figures[kind] or 0.0 for kind in POINTS})
+        return Breakdown("Points a deal", {_title(kind): figures[kind] or 0.0 for kind in self.counters})
 
     def luck(self, dealer: Dealer, choices: Sequence[int]) -> Luck:
         from arena.games.skopa.match_luck import match_luck
 
         return match_luck(self.rules, dealer, choices)
+
+
+def _title(kind: str) -> str:
+    return kind.replace("_", " ").capitalize()

@@ -35,9 +35,8 @@ cdef class Search:
     cdef list line
     cdef double[39] outcomes
     cdef int[3] score
-    cdef int target, nodes
+    cdef int variant, target, nodes
     cdef double stake
-    cdef bint needs_all_suits
 
     @cython.locals(total=double, deal=Deal, chance=Chance, _=int)
     cpdef double random_playouts(self, Mask move, int count)

@@ -7,7 +7,7 @@ Averaging over guessed deals follows Ginsberg, "GIB: Imperfect Information in a 
 
 from arena.games import bits, maths
 from arena.games.chance import Chance
-from arena.games.skopa import kernel
+from arena.games.skopa import kernel, variants
 from arena.games.skopa.kernel import Deal
 from arena.games.skopa.policy import Policy
 
@@ -101,7 +101,8 @@ class Search:
     """A search values the moves of the seat to move in `root`, in points of lead over the other sides."""
 
     def __init__(self, root: Deal, guesser: Guesser, needs_all_suits: bool) -> None:
-        self.root, self.guesser, self.needs_all_suits = root, guesser, needs_all_suits
+        self.root, self.guesser = root, guesser
+        self.variant = root.variant & ~variants.ANY_SUITS | (0 if needs_all_suits else variants.ANY_SUITS)
         self.world = root.copy()
         self.line = [root.copy() for _ in range(MOST_EXACT_MOVES + 1)]
         self.outcomes = [0.0] * 39
@@ -159,7 +160,7 @@ class Search:
         while hand:
             card = bits.lowest(hand)
             hand &= hand - 1
-            taken = kernel.next_capture(deal.table, card, 0)
+            taken = kernel.next_capture(deal.table, card, 0, self.variant)
             while True:
                 after.load(deal)
                 after.play(card * bits.bit(40) | taken)
@@ -170,7 +171,7 @@ class Search:
                 self.nodes += 1
                 if self.nodes > MOST_EXACT_NODES:
                     return
-                taken = kernel.next_capture(deal.table, card, taken) if taken else 0
+                taken = kernel.next_capture(deal.table, card, taken, self.variant) if taken else 0
                 if not taken:
                     break
 
@@ -178,9 +179,9 @@ class Search:
         points = [0, 0, 0]
         total = top = 0
         for side in range(deal.sides):
-            points[side] = deal.sweeps[side]
+            points[side] = deal.sweeps[side] + kernel.extra_points(deal.piles[side], self.variant)
         for point in range(4):
-            side = kernel.point_winner(deal.piles[0], deal.piles[1], deal.piles[2], point, self.needs_all_suits)
+            side = kernel.point_winner(deal.piles[0], deal.piles[1], deal.piles[2], point, self.variant)
             if side >= 0:
                 points[side] += 1
         for side in range(deal.sides):

@@ -4,40 +4,50 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from arena.games.rules import Rules, RulesError, State
+from arena.games.skopa.cards import PACK
 from arena.games.skopa.codes import code_of, legal_moves, view_of
-from arena.games.skopa.kernel import Deal, point_winner
+from arena.games.skopa.kernel import Deal
 from arena.games.skopa.moves import SkopaMove
+from arena.games.skopa.points import deal_points, point_kinds
 from arena.games.skopa.position import deal_of, hand_sizes, unseen_cards
+from arena.games.skopa.variants import variant_of
 from arena.games.skopa.view import View
 
-POINTS = ("cards", "dinari", "lijepa", "setante", "skope")
 MISDEAL_POINTS = 4
-
-
-def deal_points(piles: list[int], sweeps: list[int], needs_all_suits: bool) -> list[list[int]]:
-    """Return for each side its points of each kind in POINTS."""
-    first, second, third = [*piles, 0, 0][:3]
-    winners = [point_winner(first, second, third, point, needs_all_suits) for point in range(4)]
-    return [[*(int(winner == side) for winner in winners), sweeps[side]] for side in range(len(piles))]
+LOWEST_KING = PACK.numbers["10B"]
 
 
 class SkopaState(State[SkopaMove]):
     def __init__(self, rules: Rules, sides: int) -> None:
         super().__init__(rules, rules["players"])
-        self._sides = sides
+        self._sides, self._variant = sides, variant_of(rules)
         self.position: Deal | None = None
         """The kernel holds the present deal."""
         # The lists below are replaced, never changed, so copies and views can share them.
         self._totals = [0] * sides
         self._before = self._totals
         self._points: list[int] | None = None
-        self._counters = [[0] * len(POINTS)] * sides
+        self._counters = [[0] * len(point_kinds(self._variant))] * sides
 
     def deal(self, deck: bytes) -> None:
         self._begin_deal()
         self._before, self._points = self._totals, None
-        self.position = Deal(deck, self.seats, self.rules["hand_size"], self.rules["table_cards"], self.dealer)
+        hand_size, table_cards = self.rules["hand_size"], self.rules["table_cards"]
+        self.position = Deal(deck, self.seats, hand_size, table_cards, self.dealer, self._variant)
         self.turn, self.legal = self.position.turn, legal_moves(self.position)
+
+    def voids_deal(self, deck: bytes) -> str:
+        if not self.rules["redeal_kings"]:
+            return ""
+        table = deck[self.seats * self.rules["hand_size"] :][: self.rules["table_cards"]]
+        kings = sum(card >= LOWEST_KING for card in table)
+        return f"with {kings} kings on the table, redeal_kings has the cards dealt again" if kings >= 3 else ""
+
+    def variation(self) -> str:
+        if self.rules["fifteen"]:
+            return "where the rule fifteen changes what a card takes"
+        with_ace = self.rules["ace_takes_all"] and any(move.card[:-1] == "1" and move.taken for move in self.legal)
+        return "where the rule ace_takes_all changes what an ace takes" if with_ace else ""
 
     def misdeal(self) -> None:
         self._begin_deal()
@@ -90,8 +100,7 @@ class SkopaState(State[SkopaMove]):
         return twin
 
     def _score(self, deal: Deal) -> None:
-        needs_all_suits = bool(self.rules["setante_needs_all_suits"])
-        by_kind = deal_points(deal.piles[: self._sides], deal.sweeps, needs_all_suits)
+        by_kind = deal_points(deal.piles[: self._sides], deal.sweeps, self._variant)
         self._counters = [_sums(old, new) for old, new in zip(self._counters, by_kind, strict=True)]
         self._add([sum(points) for points in by_kind])
 

@@ -88,7 +88,7 @@ def find_differences(stage: Stage, pool: BotPool, matches: Sequence[LiveMatch]) 
 
 
 def _seated(stage: Stage, pool: BotPool, match: LiveMatch, side: int, seen_by: Counter[int]) -> _Observer:
-    observer = _Observer(stage, match, side, match.game.judging())
+    observer = _Observer(stage, match, side, match.game.judging(stage.setup.rules))
     for number, seats_side in enumerate(match.sides):
         seat = Seat(number, observer.bot, [])  # The other sides are never asked.
         if seats_side == side:

@@ -1,6 +1,6 @@
 """A checklist holds what a check found. Its JSON has format 1."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Literal
 
 import msgspec
@@ -10,6 +10,7 @@ from arena.core.text import counted, shorten
 FORMAT = 1
 STDERR_LINES = 8
 MARKS = {"passed": "✓", "warning": "!", "failed": "✗", "skipped": "-"}
+OPTIONAL = 'This matters only under these rules, which it may also refuse at `hello` with "error".'
 
 
 class Item(msgspec.Struct):
@@ -30,6 +31,16 @@ class Checklist(msgspec.Struct, kw_only=True):
     bot: str
     passed: bool
     items: list[Item]
+
+    def forgiving(self, forms: Collection[str]) -> "Checklist":
+        """Return the checklist with the failures in these forms, which a bot need not know, as warnings."""
+        items = [
+            msgspec.structs.replace(item, result="warning", cure=f"{item.cure} {OPTIONAL}")
+            if item.form in forms and item.result == "failed"
+            else item
+            for item in self.items
+        ]
+        return Checklist(bot=self.bot, passed=all(item.result != "failed" for item in items), items=items)
 
     def lines(self, everything: bool = True) -> Iterator[str]:
         """Yield the checklist as lines of text. Without `everything`, show only what went wrong."""

@@ -137,7 +137,10 @@ class FormChecks:
         self._answered.append(answered)
 
         def ask(request: protocol.Message) -> int | None:
-            (choice,) = self._bot.ask([request])
+            try:
+                (choice,) = self._bot.ask([request])
+            except Faulted as fault:
+                raise fault if match.between_deals else Faulted(request, match.explained(fault.failure)) from None
             answered.append(_Answered(request, choice))
             return choice
 

@@ -18,7 +18,7 @@ def new_match(game: Game, rules: Rules, chance: Random) -> ProtocolMatch:
 def situations(game: Game, rules: Rules, chance: Random) -> dict[str, list[ProtocolMatch]]:
     """Return for each situation a few matches in which the seat to move faces it."""
     scenarios = game.scenarios()
-    found: dict[str, list[ProtocolMatch]] = {name: [] for name in scenarios.situations}
+    found: dict[str, list[ProtocolMatch]] = {name: [] for name in scenarios.situations(rules)}
     match, habit, taken = new_match(game, rules, chance), 0, set[str]()
     for _ in range(MOST_MOVES):
         if match.between_deals:
@@ -29,7 +29,9 @@ def situations(game: Game, rules: Rules, chance: Random) -> dict[str, list[Proto
             habit, taken = chance.randrange(3), set()
         turn, legal = match.state.turn, match.state.legal
         if len(legal) > 1:
-            for name in sorted(set(scenarios.situations_of(match.state.view(turn), turn, legal)) - taken):
+            for name in sorted(
+                (found.keys() - taken).intersection(scenarios.situations_of(match.state.view(turn), turn, legal))
+            ):
                 if len(found[name]) < EXAMPLES:
                     found[name].append(example := match.copy())
                     example.key = chance.getrandbits(53)  # To the bot, each example is a match of its own.

@@ -17,7 +17,6 @@ from arena.tournament.config.parameters import read_parameter
 from arena.tournament.settings import Settings
 from arena.tournament.tuning.state import CANDIDATES, OPTIMISERS, Parameter, Tuning
 
-BUDGET = 15_000
 TEST_SHARE = 0.2
 """This share of the budget is kept for the final test."""
 FULL_TEST = 2000
@@ -41,7 +40,8 @@ def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) 
     own = {key: fields.pop(key, None) for key in ("bot", "options", "params", "against", "optimiser", "branch")}
     assert own["bot"] and own["params"]
     source = str(config.resolve()) if config and config.is_file() else ""
-    fields.setdefault("matches", from_python("", BUDGET))
+    game = values.game(fields["game"])
+    fields.setdefault("matches", from_python("", game.tuning_budget))
     settings = settings_without_bots(fields | {"stop": mapping("", {"branch": own["branch"] or "auto"})}, "")
     reader = {key: BotReader(folder_of(key), source, settings.game, settings.limits.sandbox, warn) for key in own}
     start = reader["bot"].read_one(own["bot"], own["options"])
@@ -50,7 +50,7 @@ def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) 
         raise opponents[-1].error(f"there are {len(opponents)} opponents, and the limit is {MAX_OPPONENTS}")
     if settings.matches < FEWEST_MATCHES:
         raise fields["matches"].error(f"a tuning needs at least {FEWEST_MATCHES} matches, and thousands to be of use")
-    optimiser = values.choice(own["optimiser"], "optimiser", OPTIMISERS) if own["optimiser"] else OPTIMISERS[0]
+    optimiser = values.choice(own["optimiser"], "optimiser", OPTIMISERS) if own["optimiser"] else game.optimiser
     tuning = Tuning(
         _parameters(own["params"], start, reader["bot"]),
         optimiser,

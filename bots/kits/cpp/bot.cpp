@@ -16,7 +16,7 @@ std::string choose(const Json& ask, const Json& hello) {
         auto fewer = [&](const Json& one, const Json& other) { return taken(one) < taken(other); };
         return std::max_element(legal.begin(), legal.end(), fewer)->text();
     }
-    // Pass, stay, and play the last card that is allowed.
+    // Pass, stay, and play the last card that is allowed. The first move is a pass in "igra" and "kontra" too.
     const auto& phase = ask["view"]["phase"].text();
     return (phase == "defend" || phase == "play" ? legal.back() : legal.front()).text();
 }

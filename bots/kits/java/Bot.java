@@ -17,7 +17,7 @@ public class Bot {
             // "7D:3B+4K" takes two cards, and "7D" none.
             return Collections.max(legal, Comparator.comparingInt(move -> move.split("[:+]").length));
         }
-        // Pass, stay, and play the last card that is allowed.
+        // Pass, stay, and play the last card that is allowed. The first move is a pass in "igra" and "kontra" too.
         String phase = ask.get("view").get("phase").text();
         return legal.get(phase.equals("defend") || phase.equals("play") ? legal.size() - 1 : 0);
     }

@@ -8,7 +8,7 @@ function choose(ask, hello) {
     const taken = (move) => move.split(/[:+]/).length;
     return ask.legal.reduce((best, move) => (taken(move) > taken(best) ? move : best));
   }
-  // Pass, stay, and play the last card that is allowed.
+  // Pass, stay, and play the last card that is allowed. The first move is a pass in "igra" and "kontra" too.
   return ["defend", "play"].includes(ask.view.phase) ? ask.legal.at(-1) : ask.legal[0];
 }
 

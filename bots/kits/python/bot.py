@@ -10,7 +10,7 @@ def choose(ask: Ask[Any]) -> str:
     if ask.game == "skopa":
         # "7D:3B+4K" takes two cards, and "7D" none.
         return max(ask.legal, key=lambda move: move.count(":") + move.count("+"))
-    # Pass, stay, and play the last card that is allowed.
+    # Pass, stay, and play the last card that is allowed. The first move is a pass in "igra" and "kontra" too.
     return ask.legal[-1] if ask.view.phase in ("defend", "play") else ask.legal[0]
 
 

@@ -47,31 +47,42 @@ function nameField() {
   return element("label", "", word("name"), input);
 }
 
-function choice(name, field, label, options) {
+function choice(name, field, current, options, label = field) {
   const select = element("select", "", ...options.map(([value, shown]) => new Option(shown, value)));
-  select.value = chosen[name][field];
-  select.onchange = () => (chosen[name][field] = select.value);
-  return element("label", "", label, select);
+  select.value = current;
+  select.id = `${name}-${field}`;
+  select.onchange = () => {
+    chosen[name][field] = select.value;
+    // The other lists depend on the variant.
+    redraw();
+    document.getElementById(select.id).focus();
+  };
+  return element("label", "", word(label), select);
 }
 
 function gameCard([name, offer]) {
-  chosen[name] ??= { option: offer.values.includes(offer.usual) ? offer.usual : offer.values[0], bot: "" };
+  const own = (chosen[name] ??= { variant: Object.keys(offer.variants)[0], bot: "" });
+  const { values, bots } = offer.variants[own.variant];
+  const option = [Number(own.option), offer.usual, values[0]].find((value) => values.includes(value));
+  const bot = bots.includes(own.bot) ? own.bot : "";
   async function open(friends) {
-    const { option, bot } = chosen[name];
-    const made = await post("/api/rooms", { game: name, option: Number(option), bot: bot || null, name: myName(), friends });
+    const made = await post("/api/rooms", { game: name, variant: own.variant, option, bot: bot || null, name: myName(), friends });
     if (!made) return;
     remember(`seat:${made.room}`, made.token);
     location.assign(`/room/${made.room}`);
   }
-  const alone = offer.bots.filter((bot) => offer.opponents.join() !== bot).map((bot) => [bot, bot]);
+  const alone = bots.filter((each) => offer.opponents.join() !== each).map((each) => [each, each]);
+  const variants = Object.keys(offer.variants).map((variant) => [variant, word(`${name}.${variant}`)]);
   const card = element(
     "section",
     "paper game",
     Cards.fan(offer.showcase.map((one) => Cards.card(`${name}-${one}`))),
     element("h2", "", name[0].toUpperCase() + name.slice(1)),
     element("p", "", word(name)),
-    choice(name, "option", word(offer.option), offer.values.map((value) => [value, value])),
-    choice(name, "bot", word("against"), [["", offer.opponents.join(", ")], ...alone]),
+    choice(name, "variant", own.variant, variants),
+    element("p", "small", word(`${name}.${own.variant}.rules`)),
+    choice(name, "option", option, values.map((value) => [value, value]), offer.option),
+    choice(name, "bot", bot, [["", offer.opponents.join(", ")], ...alone], "against"),
     element("div", "row", button(`${name}-play`, "go", () => open(false), word("play")),
       button(`${name}-friend`, "", () => open(true), word("withFriend"))),
   );

@@ -66,7 +66,8 @@ export function drawTable(state, send, room) {
   function question() {
     if (!legal.length) return element("div", "asked", ...(state.to_move < 0 ? [] : [text(`${word("toMove")} [@${state.to_move}]`, names)]));
     const complete = picked.length === wanted;
-    const prompt = wanted > 1 ? "chooseCards" : wanted && complete ? "chooseCapture" : legal[0].move.startsWith("contract:") ? "chooseContract" : "yourTurn";
+    const spoken = /^(contract|igra):/.test(legal[0].move) ? "chooseContract" : legal.at(-1).move.endsWith("kontra") ? "chooseKontra" : "yourTurn";
+    const prompt = wanted > 1 ? "chooseCards" : wanted && complete ? "chooseCapture" : spoken;
     const options = (complete ? open() : []).map((option) =>
       marking(button(option.move, "go", () => play(option), text(option.label, names)), option.table));
     return element("div", "asked new", element("span", "prompt", word(prompt)), ...options);

@@ -11,7 +11,7 @@ fn choose<'a>(ask: &'a Json, hello: &Json) -> &'a str {
         // "7D:3B+4K" takes two cards, and "7D" none.
         return legal.iter().rev().max_by_key(|name| name.matches([':', '+']).count()).unwrap();
     }
-    // Pass, stay, and play the last card that is allowed.
+    // Pass, stay, and play the last card that is allowed. The first move is a pass in "igra" and "kontra" too.
     match ask["view"]["phase"].text() {
         "defend" | "play" => legal[legal.len() - 1],
         _ => legal[0],

@@ -1,0 +1,22 @@
+"""A deal's points are of several kinds, of which two come only with their rules."""
+
+from arena.games.skopa.kernel import extra_points, point_winner
+from arena.games.skopa.variants import NAPOLA, RE_BELLO
+
+_EXTRAS = {"napole": NAPOLA, "re_bello": RE_BELLO}
+
+
+def point_kinds(variant: int) -> tuple[str, ...]:
+    return "cards", "dinari", "lijepa", "setante", "skope", *(kind for kind, bit in _EXTRAS.items() if variant & bit)
+
+
+def deal_points(piles: list[int], sweeps: list[int], variant: int) -> list[list[int]]:
+    """Return for each side its points of each of the `point_kinds`."""
+    first, second, third = [*piles, 0, 0][:3]
+    winners = [point_winner(first, second, third, point, variant) for point in range(4)]
+    points = [[*(int(winner == side) for winner in winners), sweeps[side]] for side in range(len(piles))]
+    for bit in _EXTRAS.values():
+        if variant & bit:
+            for own, pile in zip(points, piles, strict=True):
+                own.append(extra_points(pile, bit))
+    return points

@@ -1,0 +1,25 @@
+"""The options of the Scopa family reach the kernel as a variant: a number with a bit for each one that is on."""
+
+from collections.abc import Mapping
+
+ANY_SUITS, MOST_SEVENS, NAPOLA, RE_BELLO = 1, 2, 4, 8
+LAST_CARD_SWEEPS, ACE_TAKES_ALL, ACE_SWEEPS, FIFTEEN, OPENING_SWEEP = 16, 32, 64, 128, 256
+BITS = {
+    "last_card_sweeps": LAST_CARD_SWEEPS,
+    "napola": NAPOLA,
+    "re_bello": RE_BELLO,
+    "most_sevens": MOST_SEVENS,
+    "ace_takes_all": ACE_TAKES_ALL,
+    "ace_sweeps": ACE_SWEEPS,
+    "fifteen": FIFTEEN,
+    "opening_sweep": OPENING_SWEEP,
+}
+
+
+def variant_of(rules: Mapping[str, int]) -> int:
+    """Return the variant of these rules. An option that they leave out has its default."""
+    variant = 0 if rules.get("setante_needs_all_suits", True) else ANY_SUITS
+    for option, bit in BITS.items():
+        if rules.get(option):
+            variant |= bit
+    return variant
