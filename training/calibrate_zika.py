@@ -3,7 +3,8 @@
     python training/calibrate_zika.py RUN...
 
 Each contract that was played in these Preferans runs is solved from its first card, and compared with the
-tricks that its declarer really took.
+tricks that its declarer really took. Runs under `absent_sits_out` give only the table for a defender who plays alone,
+and the other runs the other tables. None may have `stop_at_five`, which hides how a contract would have ended.
 """
 
 import json
@@ -35,8 +36,9 @@ def open_and_real(record: Record) -> Iterator[tuple[str, int, int]]:
             solved = solve(
                 hands, view.declarer, state.turn, trump, view.contract == "betl", (), view.playing
             ).declarer_tricks
-        elif step.played is None and view.cards_played():
-            yield "trumps" if trump else view.contract, solved, view.tricks[view.declarer]
+        elif step.played is None and view.cards_played() and (len(view.playing) == 2) == state.rules["absent_sits_out"]:
+            kind = "alone" if len(view.playing) == 2 else "trumps" if trump else view.contract
+            yield kind, solved, view.tricks[view.declarer]
 
 
 def main() -> None:
@@ -46,16 +48,17 @@ def main() -> None:
             for record in run.records():
                 for kind, solved, real in open_and_real(record):
                     seen[kind][solved, real] += 1
-    table = {}
-    for kind in ("trumps", "sans"):
+    path = bundled("bots") / "zika" / "calibration.json"
+    table = json.loads(path.read_text())
+    for kind in seen.keys() - {"betl"}:
         # The table gives the chance of each difference from -2 to 2, in the contracts that are close.
         extras = Counter(min(max(real - solved, -2), 2) for solved, real in seen[kind].elements() if 4 <= solved <= 7)
         table[kind] = [round((extras[extra] + 0.5) / (extras.total() + 2.5), 3) for extra in range(-2, 3)]
     # The table gives the chance that betl is made, when open-hand defenders would give the declarer no trick, one, or
     # more.
-    betls = Counter((min(solved, 2), real == 0) for solved, real in seen["betl"].elements())
-    table["betl"] = [round((betls[n, True] + 0.5) / (betls[n, True] + betls[n, False] + 1), 3) for n in range(3)]
-    (bundled("bots") / "zika" / "calibration.json").write_text(json.dumps(table) + "\n")
+    if betls := Counter((min(solved, 2), real == 0) for solved, real in seen["betl"].elements()):
+        table["betl"] = [round((betls[n, True] + 0.5) / (betls[n, True] + betls[n, False] + 1), 3) for n in range(3)]
+    path.write_text(json.dumps(table) + "\n")
     print({kind: counts.total() for kind, counts in seen.items()}, table)
 
 

@@ -20,9 +20,10 @@ TRICKS_A_MS = 300 if COMPILED else 3
 """The solver may search this many tricks of one deal for each ms of the clock, which takes about a fifth of it."""
 TRIES_A_DEAL = 4
 WORTH_TO_TRY_IGRA = 5.2
-CAUTION = {"call": 0.15, "double": 0.6}
-"""A call must promise this many times the contract's value more than doing without, as the best of noisy estimates
-looks better than it is."""
+CAUTION = 3
+"""A call or a double must promise this many times the contract's value, as the best of noisy estimates flatters."""
+CAUTION_WITHOUT_TRUMPS = 5
+"""A defender needs this much more in sans and betl, where the sampled declarers have gaps that real ones avoid."""
 
 
 class Decision:
@@ -33,7 +34,10 @@ class Decision:
         self._patience, self._judging = TRICKS_A_MS * time_ms, judging
         self.view, self.seat, self.legal = ask.view, ask.seat, ask.legal
         self.hand, self.rules, self._calls = PACK.mask(ask.view.hand), ask.rules, ask.options.get("calls", True)
-        self.worlds, self.stakes = Worlds(ask.view, ask.seat, ask.seed), Stakes(ask, places=not judging)
+        self.worlds, self.stakes = (
+            Worlds(ask.view, ask.seat, ask.seed, ask.rules["kontra"] > 0),
+            Stakes(ask, places=not judging),
+        )
         self.outlook = Outlook(ask, self.stakes, self.worlds)
         # Under a short clock, drawing the deals must fit too.
         self.effort = min(ask.options.get("effort", DEFAULT_EFFORT), 1 + time_ms // 4)
@@ -163,12 +167,14 @@ class Decision:
         return self._means(lambda hands: {move: self._calling(hands, terms, move) for move in self.legal})
 
     def _calling(self, hands: list[int], terms: Result, move: str) -> float:
-        caution = 0 if self._judging else terms.value
-        if move not in ("pass", "call"):
-            return self.outlook.doubling(hands, terms) - CAUTION["double"] * caution
-        if move == "call" and len(terms.defending) == 1:
-            return self.outlook.of(hands, terms._replace(caller=self.seat)) - CAUTION["call"] * caution
-        return self.outlook.of(hands, terms)
+        if move == "pass" or (move == "call" and len(terms.defending) > 1):
+            return self.outlook.of(hands, terms)
+        if move == "call":
+            gain = self.outlook.of(hands, terms._replace(caller=self.seat))
+        else:
+            gain = self.outlook.doubling(hands, terms)
+        is_doubtful = terms.contract >= BETL and self.seat != terms.declarer
+        return gain - (CAUTION + CAUTION_WITHOUT_TRUMPS * is_doubtful) * terms.value
 
     def play(self) -> tuple[str, str]:
         gains, tricks = self.card_gains()

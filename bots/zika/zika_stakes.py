@@ -14,10 +14,6 @@ CALIBRATION = json.loads(Path(__file__).with_name("calibration.json").read_text(
 """The calibration says how real play differs from open-hand play. training/calibrate_zika.py measures it."""
 
 
-def kind_of(contract: int) -> str:
-    return "betl" if contract == BETL else "sans" if contract > BETL else "trumps"
-
-
 class Stakes:
     def __init__(self, ask: Ask[PreferansView], places: bool) -> None:
         self._place_worth = PLACE_WORTH if places else 0
@@ -54,10 +50,11 @@ class Stakes:
             made = CALIBRATION["betl"][min(open_hand, 2)]
             if_made, if_failed = (self.played(terms, taken, 0) for taken in (0, 1))
             return float(made * if_made + (1 - made) * if_failed)
+        kind = "alone" if len(terms.playing(self._rules)) == 2 else "sans" if terms.contract > BETL else "trumps"
         return float(
             sum(
                 chance * self.played(terms, min(max(open_hand + extra, 0), 10), lead)
-                for extra, chance in enumerate(CALIBRATION[kind_of(terms.contract)], -2)
+                for extra, chance in enumerate(CALIBRATION[kind], -2)
             )
         )
 

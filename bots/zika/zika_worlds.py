@@ -14,7 +14,9 @@ from arena.search.preferans import ASIDE, BETL, LOWEST_BID, NUMBERS, PACK, Hidde
 
 WORTH_TO_BID = 4.9
 """A sensible player usually starts to bid when his ten cards are worth this many tricks."""
-IGRA_NEEDS_MORE = 1.4
+IGRA_NEEDS_MORE = 0.8
+SANS_NEEDS_MORE = 1.2
+"""A player wants this many tricks more for an igra, and for a sans that may be doubled."""
 WORTH_TO_CALL = {"call": 2.0, "kontra": 2.6, "subkontra": 3.5}
 """A defender usually has this `defence_worth` for each call."""
 DOUBT = 0.02
@@ -31,7 +33,8 @@ def igra_contracts(named: int) -> Sequence[int]:
 
 
 class Worlds:
-    def __init__(self, view: PreferansView, seat: int, seed: int) -> None:
+    def __init__(self, view: PreferansView, seat: int, seed: int, may_be_doubled: bool) -> None:
+        self._may_be_doubled = may_be_doubled
         self.hidden = HiddenCards(view, seat)
         self._view, self._seat, self._chance = view, seat, Random(seed)
         self._contract = NUMBERS.get(view.contract or "", 0)
@@ -101,6 +104,8 @@ class Worlds:
             elif player == declarer and self._contract:
                 dealt = (kept | hands[ASIDE]) ^ self._talon
                 fit *= self._fit_of_contract(kept, kept | hands[ASIDE])
+            if player == declarer and self._contract > max(BETL, self._view.bid) and self._may_be_doubled:
+                fit *= chance_to_bid(worth(kept, self._contract) - SANS_NEEDS_MORE) - 0.9 * DOUBT
             if player in self.highest_bid:
                 fit *= chance_to_bid(best_worth(dealt, self.highest_bid[player]))
             if player in self.passed_at:
