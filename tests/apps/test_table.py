@@ -18,6 +18,12 @@ TRICK_LIES_APART = """() => {
     const xs = [...document.querySelectorAll(".trick .piece")].map((piece) => piece.offsetLeft).sort((a, b) => a - b);
     return xs.length > 1 && xs[1] - xs[0] >= 50;
 }"""
+PLAIN_RULES_ONLY = """from arena.sdk import Refuse, serve
+def greet(hello):
+    if hello.rules.get("igra") or hello.rules.get("fifteen"):
+        raise Refuse("only the plain rules")
+serve(lambda ask: ask.legal[0], on_hello=greet)
+"""
 NAME = "<b id=x>[@1]</b>"
 
 
@@ -94,3 +100,27 @@ def test_one_browser_finishes_skopa_by_keyboard(arena, new_page):
         page.wait_for_timeout(25)
     record = json.loads(next(arena.folder.glob("results/table/*.jsonl")).read_text())
     assert max(record["scores"]) >= 4 and record["seats"][1] == "greedy"
+
+
+@pytest.mark.parametrize(
+    ("game", "variant", "rule", "shown"),
+    [("preferans", "Traditional", "igra", "Igra"), ("skopa", "Escoba", "fifteen", "fifteen takes")],
+)
+def test_a_visitor_picks_a_variant_by_name_and_plays_it(arena, new_page, game, variant, rule, shown):
+    arena.write("plain.py", PLAIN_RULES_ONLY)
+    _, url = serve(arena, "--rule", "max_deals=1", "--bot", "plain.py")
+    page = new_page(url)
+    card = page.locator(f"#{game}")
+    expect(card.get_by_label("Computer")).to_contain_text("plain")
+    card.get_by_label("Variant").select_option(label=variant)
+    expect(card.get_by_label("Computer")).not_to_contain_text("plain")
+    expect(card.get_by_label("Variant")).to_be_focused()
+    page.locator("#skopa").get_by_label("Variant").select_option(label="Scopone")
+    expect(page.locator("#skopa").get_by_label("Players")).to_have_text("4")
+    card.get_by_label("Variant").select_option(label=variant)
+    card.get_by_text("Play", exact=True).click()
+    play_until(lambda _: shown in page.inner_text("#heading"), page)
+    play_until(all, page)
+    (path,) = arena.folder.glob("results/table/*.jsonl")
+    assert json.loads(path.read_text())["rules"][rule] is True
+    arena("verify", path)

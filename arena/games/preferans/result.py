@@ -14,12 +14,8 @@ IGRA_ADDS = 2
 NO_TRICKS = 0, 0, 0
 
 
-class Defence(NamedTuple):
-    """A defender who owes tricks counts these, which are enough or not."""
-
-    seat: int
-    tricks: int
-    enough: bool
+Defence = tuple[int, int, bool]
+"""A defence is the seat of a defender who owes tricks, the tricks that he counts, and whether they are enough."""
 
 
 class Result(NamedTuple):
@@ -83,12 +79,10 @@ class Result(NamedTuple):
             return []
         together = sum(self.tricks) - self.tricks[self.declarer]
         if self.doubler is not None:
-            return [Defence(self.doubler, together, together >= DOUBLER_NEEDS)]
+            return [(self.doubler, together, together >= DOUBLER_NEEDS)]
         if len(self.defending) == 1:
             needs = DEFENDERS_NEED if len(self.playing(rules)) == 3 else EACH_DEFENDER_NEEDS
-            return [Defence(self.defending[0], together, together >= needs)]
+            return [(self.defending[0], together, together >= needs)]
         are_saved = together >= DEFENDERS_NEED and bool(rules.get("four_together"))
         tricks = self.tricks
-        return [
-            Defence(seat, tricks[seat], tricks[seat] >= EACH_DEFENDER_NEEDS or are_saved) for seat in self.defending
-        ]
+        return [(seat, tricks[seat], tricks[seat] >= EACH_DEFENDER_NEEDS or are_saved) for seat in self.defending]

@@ -93,5 +93,5 @@ def _betl_defences(result: Result, rules: Mapping[str, int]) -> list[Defence]:
     """Return what betl does to the defenders, in the shape of other contracts' defences."""
     tricks = BETL_SUPE if not result.made and rules.get("betl_supe") else 0
     if result.doubler is not None:
-        return [Defence(result.doubler, tricks, not result.made)]
-    return [Defence(seat, tricks, True) for seat in result.opponents]
+        return [(result.doubler, tricks, not result.made)]
+    return [(seat, tricks, True) for seat in result.opponents]

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Self
 
-from arena.games import bits
 from arena.games.pack import packet, select
 from arena.games.preferans.auction import Auction, IgraAuction
 from arena.games.preferans.cards import BETL, CONTRACTS, PACK, trump_of
@@ -72,14 +71,16 @@ class PreferansState(State[PreferansMove]):
     def play(self, move: PreferansMove) -> None:
         entry, tricks = (self.turn, move.text), self._tricks
         self.history.append(entry)
-        self._defenders_history.append((self.turn, HIDDEN_DISCARD.text) if self._phase == "discard" else entry)
         if tricks is not None:
-            tricks.play(PACK.numbers[move.cards[0]])
+            self._defenders_history.append(entry)
+            tricks.play(PACK.numbers[move.text])
             if tricks.over:
                 self._score(self._result(tricks.won))
             else:
                 self.turn, self.legal = tricks.turn, select(PLAYS, tricks.legal())
-        elif self._phase in ("bid", "igra"):
+            return
+        self._defenders_history.append((self.turn, HIDDEN_DISCARD.text) if self._phase == "discard" else entry)
+        if self._phase in ("bid", "igra"):
             self._bid(move)
         elif self._phase == "discard":
             self._make_discard(list(move.cards))
@@ -91,12 +92,15 @@ class PreferansState(State[PreferansMove]):
             self._call(move)
 
     def view(self, seat: int) -> View:
-        tricks, sheet = self._tricks, self.sheet
-        is_declarer, in_trick = seat == self._declarer, tricks.in_trick if tricks else 0
+        tricks, sheet, is_declarer = self._tricks, self.sheet, seat == self._declarer
+        if tricks is None:
+            hand, in_trick, won = self._hands[seat], 0, [0, 0, 0]
+        else:
+            hand, in_trick, won = tricks.hand(seat), tricks.in_trick, tricks.won
         usual = (
             self.dealer,
             self._phase,
-            PACK.named(tricks.hand(seat) if tricks else self._hands[seat]),
+            PACK.named(hand),
             self._auction.bid,
             self._declarer,
             self._shown_talon,
@@ -104,7 +108,7 @@ class PreferansState(State[PreferansMove]):
             CONTRACTS.get(self._contract),
             self._defending,
             self.history[-in_trick:] if in_trick else [],
-            tricks.won if tricks else [0, 0, 0],
+            won,
             sheet.bula,
             sheet.refas,
             sheet.supe,
@@ -309,13 +313,12 @@ class PreferansState(State[PreferansMove]):
 def _discards(hand: int) -> list[PreferansMove]:
     """Return every pair of a hand's cards as a discard, in sort order."""
     moves = []
-    while hand:
-        first = bits.lowest(hand)
+    for first in PACK.named(hand):
         hand &= hand - 1
         moves += select(_discards_with(first), hand)
     return moves
 
 
 @cache
-def _discards_with(first: int) -> tuple[PreferansMove, ...]:
-    return tuple(PreferansMove("discard", cards=(PACK.names[first], second)) for second in PACK.names)
+def _discards_with(first: str) -> tuple[PreferansMove, ...]:
+    return tuple(PreferansMove("discard", cards=(first, second)) for second in PACK.names)

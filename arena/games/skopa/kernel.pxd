@@ -61,7 +61,7 @@ cdef class Deal:
     @cython.locals(card=Mask, taken=Mask, side=int)
     cdef inline void _move(self, Mask move) noexcept
 
-    @cython.locals(card=int, chosen=Mask, taken=Mask, found=int)
+    @cython.locals(card=int, chosen=Mask, taken=Mask, found=int, total=int, variant=int)
     cpdef void play_out(self, Chance chance) noexcept
 
     @cython.locals(place=int)

@@ -240,19 +240,23 @@ class Deal:
 
     def play_out(self, chance: Chance) -> None:
         """Play to the end of the deal, each seat playing a random card and taking a random one of its captures."""
+        variant = self.variant
         while self.moves_left:
             card = any_of(self.hands[self.turn], chance)
-            chosen = self.table & (bits.bit(card & ~3) * 15)
-            if chosen and not self.variant & FIFTEEN:
+            # This is `next_capture` written out, so that the usual cases need no search.
+            chosen = 0 if variant & FIFTEEN else self.table & (bits.bit(card & ~3) * 15)
+            if chosen:
                 chosen = bits.bit(any_of(chosen, chance))
-            elif self.table & (self.table - 1) or self.variant:
-                found = chosen = 0
-                taken = next_capture(self.table, card, 0, self.variant)
+            elif variant & ACE_TAKES_ALL and card < 4:
+                chosen = self.table
+            elif self.table & (self.table - 1) or variant & FIFTEEN:
+                found, total = 0, 15 - value_of(card) if variant & FIFTEEN else value_of(card)
+                taken = next_sum(self.table, total, 0)
                 while taken:
                     found += 1
                     if found == 1 or not chance.below(found):
                         chosen = taken
-                    taken = next_capture(self.table, card, taken, self.variant)
+                    taken = next_sum(self.table, total, taken)
             self._move(card * bits.bit(CARDS) | chosen)
 
     def load(self, other: "Deal") -> None:
