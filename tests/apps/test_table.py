@@ -119,6 +119,7 @@ def test_a_visitor_picks_a_variant_by_name_and_plays_it(arena, new_page, game, v
     expect(page.locator("#skopa").get_by_label("Players")).to_have_text("4")
     card.get_by_label("Variant").select_option(label=variant)
     card.get_by_text("Play", exact=True).click()
+    page.wait_for_selector(".held")
     play_until(lambda _: shown in page.inner_text("#heading"), page)
     play_until(all, page)
     (path,) = arena.folder.glob("results/table/*.jsonl")

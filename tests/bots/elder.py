@@ -1,7 +1,7 @@
-"""A Preferans bot that knows only the phases of the simplified game. It defends, and otherwise takes the last move."""
+"""A Preferans bot that knows only the phases of the simplified game. It likes the third move of an auction."""
 
 from arena.sdk import serve
 
-PLACES = {"bid": 1, "discard": -1, "contract": 0, "defend": 0, "play": -1}
+PLACES = {"bid": 2, "discard": 0, "contract": 0, "defend": 0, "play": 0}
 
-serve(lambda ask: ask.legal[PLACES[ask.view.phase]], games=["preferans"])
+serve(lambda ask: ask.legal[min(PLACES[ask.view.phase], len(ask.legal) - 1)], games=["preferans"])

@@ -66,7 +66,7 @@ def test_mika_and_zika_use_the_calls_unless_told_not_to_and_the_report_counts_th
         assert bool(figures["igre"]) == (name != "mute")
     assert not {"kontra", "rekontra", "call"} & set(said["mute"]) and {"kontra", "call"} <= set(said["zika"])
     page = arena("report", "--format", "html").stdout
-    assert "Igre" in page and "Kontre" in page and "sits out" in page
+    assert "Igre" in page and "Kontre" in page and "sits out" in arena("replay", "--match", 0).stdout
     review = json.loads(
         arena("review", "--bot", "mute", "--sample", 40, "--option", "effort=1", "--format", "json").stdout
     )
@@ -95,7 +95,7 @@ def test_an_older_bot_forfeits_in_a_new_phase_with_the_name_of_the_rule(arena, r
     done = arena(
         "run",
         arena.config(
-            "elder.py", "random", game="preferans", rules=rules | {"max_deals": 9}, matches=2, duplicate=False
+            "elder.py", "random", game="preferans", rules=rules | {"max_deals": 15, "bula": 999}, matches=4, duplicate=False
         ),
     )
     faults = [fault for record in arena.records() for fault in record["faults"]]
@@ -108,7 +108,7 @@ def test_an_older_bot_forfeits_in_a_new_phase_with_the_name_of_the_rule(arena, r
     ("defenders", "said", "answer"),
     [
         ("AH KH QH JH TH AD KD AC 7C 8C", "defend stay", "kontra"),
-        ("AH KH 7H AD 7D AC 7C 8C 9C TC", "defend stay", "call"),
+        ("AH KH 7H AD 7D KC 7C 8C 9C 7S", "defend stay", "call"),
         ("7H 8H 7D 8D 9D 7C 8C 9C TC JC", "defend stay", "pass"),
         ("7H 8H 7D 8D 9D 7C 8C 9C TC JC", "defend stay kontra", "rekontra"),
     ],
