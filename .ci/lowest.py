@@ -7,10 +7,14 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 TOOLS = ("test", "dev")
+LEFT_OUT = ("arena", "torch")
+"""An old PyTorch comes with gigabytes of CUDA libraries."""
 
 project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]
 extras = [line for extra, lines in project["optional-dependencies"].items() if extra not in TOOLS for line in lines]
 for requirement in map(Requirement, project["dependencies"] + extras):
+    if requirement.name in LEFT_OUT:
+        continue
     (lowest,) = (bound.version for bound in requirement.specifier if bound.operator == ">=")
     requirement.specifier = SpecifierSet(f"=={lowest}")
     print(requirement)

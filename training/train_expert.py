@@ -19,7 +19,6 @@ from arena.core.resources import bundled
 from arena.games.chance import Chance
 from arena.games.registry import find_game
 from arena.games.skopa.kernel import Deal
-from arena.games.skopa.points import deal_points
 from arena.games.skopa.policy import Policy, weight_count
 from arena.games.skopa.variants import variant_of
 
@@ -58,7 +57,7 @@ def train(players: int, family: str | None, steps: int) -> "array[float]":
             for buffer in buffers:
                 deal = Deal(deck, players, rules["hand_size"], rules["table_cards"], players - 1, variant)
                 policy.explore(deal, chance, buffer, sides, SOFTNESS)
-                results.append([sum(kinds) for kinds in deal_points(deal.piles[:sides], deal.sweeps, variant)])
+                results.append([deal.points(side) for side in range(sides)])
             leads = np.array(results) @ ((sides * np.eye(sides) - 1) / (sides - 1))
             advantages = (leads - leads.mean(0)) * GAMES_A_DECK / (GAMES_A_DECK - 1)
             for advantage, slope in zip(advantages, slopes, strict=True):

@@ -3,16 +3,16 @@
 Environments and trained bots share this code, so they cannot disagree on what an action means.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.games.driver import Driver
 from arena.games.moves import Move
 from arena.games.parts.encoding import Encoding
-from arena.games.registry import find_game
-from arena.sdk import Ask
+from arena.games.rules import Game, Rules
 
 
 class Observation(TypedDict):
@@ -43,6 +43,10 @@ class Choice:
         self._moves = {move: parts for move, parts in self._moves.items() if any(action in part for part in parts)}
         self._find_allowed()
 
+    def towards(self, move: Move) -> int:
+        """Return the lowest allowed action that is part of a move."""
+        return min(self._allowed.intersection(set().union(*self._moves[move])))
+
     def observation(self, view: Any, seat: int) -> Observation:
         picked, mask = np.zeros((2, len(self._encoding.actions)), dtype=np.int8)
         picked[list(self._picked)] = mask[list(self._allowed)] = 1
@@ -58,10 +62,13 @@ class Choice:
             self.pick(*self._allowed)
 
 
-def decide(ask: Ask[Any], policy: Callable[[Observation], int]) -> str:
-    """Return the move that a policy trained in the environment makes for a request of `arena.sdk`."""
-    game = find_game(ask.game)
-    choice = Choice(game.encoding(ask.rules), list(map(game.move_type.parse, ask.legal)))
-    while choice.move is None:
-        choice.pick(int(policy(choice.observation(ask.view, ask.seat))))
-    return choice.move.text
+def observation_size(game: Game, rules: Rules) -> int:
+    state = game.start(rules)
+    state.deal(bytes(range(len(game.pack.names))))
+    return len(Choice(game.encoding(rules), ()).observation(state.view(0), 0)["observation"])
+
+
+def leads_of(match: Driver) -> list[float]:
+    """Return by how much each seat's side is above the mean score. A reward is the change in this."""
+    scores = match.state.scores()
+    return match.by_seat([score - sum(scores) / len(scores) for score in scores])

@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 
 from arena.analysis.replay.renderer import TextRenderer
 from arena.core.text import NEAREST
-from arena.envs.choice import Choice, Observation
+from arena.envs.choice import Choice, Observation, leads_of, observation_size
 from arena.games.driver import Driver
 from arena.games.registry import find_game
 
@@ -37,7 +37,7 @@ class MatchEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(len(self._sides))]
         self._no_choice = Choice(self._encoding, ())
         self.reset()
-        size, actions = len(self.observe(self.agent_selection)["observation"]), len(self.action_names)
+        size, actions = observation_size(self._game, self._rules), len(self.action_names)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -102,8 +102,7 @@ class MatchEnv(AECEnv):  # type: ignore[misc]
         """Play on to the next decision and give the rewards. As in a tournament, forced moves are not asked for."""
         state = self._state
         self._match.advance()
-        scores = state.scores()
-        leads = [scores[side] - sum(scores) / len(scores) for side in self._sides]
+        scores, leads = state.scores(), leads_of(self._match)
         self.rewards = {agent: now - before for agent, now, before in zip(self.agents, leads, self._leads, strict=True)}
         self._leads = leads
         self._accumulate_rewards()

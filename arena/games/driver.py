@@ -2,14 +2,14 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 
 from arena.core import records
 from arena.games.dealer import dealt_again
 from arena.games.moves import Move
-from arena.games.rules import NOBODY, Game, Rules
+from arena.games.rules import NOBODY, Game, Rules, State
 
 ValueT = TypeVar("ValueT")
 
@@ -25,6 +25,13 @@ class PlayedDeal(msgspec.Struct, gc=False):
     """Each move is also kept as its place in `legal`, which is how the store holds it."""
     notes: dict[int, str] = {}
     """The bots' notes are keyed by the number of their move in the deal."""
+
+
+def standing_deck(game: Game, state: State[Any], deck: bytes) -> bytes:
+    """Return a deck, or the one that takes its place if the rules have it dealt again."""
+    while state.voids_deal(deck):
+        deck = dealt_again(game.pack, deck)
+    return deck
 
 
 class Driver:
@@ -50,9 +57,7 @@ class Driver:
 
     def next_deal(self) -> None:
         state = self.state
-        deck = self._decks(state.deals)
-        while state.voids_deal(deck):
-            deck = dealt_again(self.game.pack, deck)
+        deck = standing_deck(self.game, state, self._decks(state.deals))
         state.deal(deck)
         self.deals.append(PlayedDeal(state.dealer, deck, state.history))
 

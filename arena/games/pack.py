@@ -15,6 +15,7 @@ class Pack:
     def __init__(self, names: Iterable[str]) -> None:
         self.names = tuple(names)
         self.numbers = {name: card for card, name in enumerate(self.names)}
+        self._sorted = bytes(range(len(self.names)))
 
     def named(self, mask: int) -> list[str]:
         """Return the cards of a mask, sorted."""
@@ -44,10 +45,20 @@ class Pack:
         The shuffle is Fisher and Yates's, as in Durstenfeld, "Algorithm 235: Random permutation" (1964).
         """
         number = int.from_bytes(entropy, "little")
-        deck = list(range(len(self.names)))
-        for last in range(len(deck) - 1, 0, -1):
-            number, other = divmod(number, last + 1)
-            deck[last], deck[other] = deck[other], deck[last]
+        deck = bytearray(self._sorted)
+        last = len(deck) - 1
+        while last > 0:
+            # One division of the long number serves as many cards as a machine word can.
+            ways, stop = 1, last
+            while stop > 0 and not ways >> 50:
+                ways *= stop + 1
+                stop -= 1
+            number, digits = divmod(number, int(ways))
+            while last > stop:
+                other = digits % (last + 1)
+                deck[last], deck[other] = deck[other], deck[last]
+                digits //= last + 1
+                last -= 1
         return bytes(deck)
 
 

@@ -43,6 +43,14 @@ class RulesError(InputError, ValueError):
         self.option = option
 
 
+class Conflict(RulesError):
+    """An option that is on makes no sense with the value of another."""
+
+    def __init__(self, option: str, other: str, problem: str) -> None:
+        super().__init__(f"{option} {problem}", option)
+        self.other = other
+
+
 def _described(value: object) -> str:
     """Show a wrong value with its kind, as `"2"` and `2.0` look like values that would be right."""
     if isinstance(value, str):
@@ -184,7 +192,14 @@ class Game(ABC):
     def rules(self, given: Mapping[str, object]) -> Rules:
         """Return every option with its value, from a preset and the options given. Raise RulesError for a wrong one."""
         checked = {name: self._checked(name, value) for name, value in given.items() if name != PRESET}
-        return self.complete((self._preset(given[PRESET]) if PRESET in given else {}) | checked)
+        try:
+            return self.complete((self._preset(given[PRESET]) if PRESET in given else {}) | checked)
+        except Conflict as conflict:
+            if conflict.option in given:
+                raise
+            # The user has not written the option anywhere, so say where it came from, and point at what he did write.
+            cure = f"{conflict}. It comes with the preset: set {conflict.option} to false too"
+            raise RulesError(cure, conflict.other) from None
 
     def stored_rules(self, stored: Mapping[str, object], version: int) -> Rules:
         """Return the rules of something stored, with the defaults of the options that have been added since."""
@@ -239,6 +254,10 @@ class Game(ABC):
         from arena.games.parts.judging import Judging
 
         return Judging(rules)
+
+    def rules_shown(self, view: Any) -> Rules:
+        """Return the options that a view reveals, for a caller who has not said which rules it came from."""
+        return {}
 
     def encoding(self, rules: Rules) -> "Encoding[Any, Any]":
         raise RulesError(f"{self.name} has no encoding as numbers, so it has no environment")

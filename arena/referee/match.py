@@ -10,6 +10,7 @@ from arena.games.dealer import Dealer
 from arena.games.driver import Driver
 from arena.games.rules import Game, Rules
 from arena.referee.failures import Failure
+from arena.referee.replies import Answers, Chosen, read_last_move
 
 Notice = protocol.DealEnd[Any] | protocol.MatchEnd
 NOTICES = ("deal_end", "match_end")
@@ -46,6 +47,20 @@ class ProtocolMatch(Driver):
         if state.over and "match_end" in wants:
             notices.append(protocol.MatchEnd(0, self.key, seat, self.scores(), self.ranks()))
         return notices
+
+    def read(self, answers: Answers) -> Chosen | Failure:
+        """Judge a bot's answer to the request for the move that is due."""
+        return read_last_move(self.game, [move.text for move in self.state.legal], answers)
+
+    def play_answer(self, answers: Answers) -> records.Fault | None:
+        """Play a bot's answer. After a fault, as in a tournament, a stand-in finishes the seat."""
+        answer, state = self.read(answers), self.state
+        if isinstance(answer, Chosen):
+            self.play(answer.choice, answer.note)
+            return None
+        fault = self.charge(state.turn, answer, state.deals - 1, len(state.history))
+        self.play_unasked()
+        return fault
 
     def charge(self, seat: int, failure: Failure, deal: int, move: int) -> records.Fault:
         """Make a seat forfeit for its failure to answer the request that it got at this move."""

@@ -2,8 +2,7 @@
 
 from arena.games.preferans.cards import BETL, CONTRACTS, HIGHEST_BID, LOWEST_BID, NUMBERS, PACK, trump_of
 from arena.games.preferans.hidden import ASIDE, HiddenCards
-from arena.games.preferans.result import Result
-from arena.games.preferans.sheet import Sheet
+from arena.games.preferans.sheet import Result, Sheet
 from arena.games.preferans.solver import Solver
 
 __all__ = [

@@ -2,11 +2,9 @@ import pytest
 from support import shared_cases
 
 from arena.engine import Match
-from arena.games.preferans.auction import Auction
 from arena.games.preferans.cards import PACK
 from arena.games.preferans.kernel import beats, playable
-from arena.games.preferans.result import Result
-from arena.games.preferans.sheet import Sheet
+from arena.games.preferans.sheet import Result, Sheet
 from arena.games.registry import find_game
 
 PREFERANS = find_game("preferans")
@@ -34,11 +32,13 @@ def test_outside_tricks():
 
 
 def test_there_are_64_auctions():
-    def lengths(auction):
-        return [0] if auction.over else [1 + rest for move in auction.legal() for rest in lengths(auction.after(move))]
+    def lengths(moves):
+        match = played(moves)
+        if match.deal or match.view(0)["phase"] != "bid":
+            return [len(moves.split())]
+        return [length for move in match.legal() for length in lengths(f"{moves} {move}")]
 
-    assert len(lengths(Auction())) == 64
-    assert max(lengths(Auction())) == 13
+    assert (len(found := lengths("")), max(found)) == (64, 13)
 
 
 def test_an_earlier_seat_may_hold_but_not_raise():

@@ -107,6 +107,7 @@ def test_a_preset_is_only_its_options_and_lends_the_game_its_name(preset):
     ("rules", "reason"),
     [
         ({"preset": "escoba", "ace_takes_all": True}, "does not go with fifteen"),
+        ({"preset": "escoba", "fifteen": False}, "set opening_sweep to false too"),
         ({"ace_sweeps": True}, "ace_sweeps needs ace_takes_all"),
         ({"opening_sweep": True}, "opening_sweep needs fifteen"),
     ],

@@ -49,7 +49,7 @@ def test_the_preset_turns_every_option_on_and_one_given_outright_wins():
         ({"calling": True}, "calling needs absent_sits_out"),
         ({"spades_need_kontra": True}, "spades_need_kontra needs a kontra"),
         ({"sum_to_zero": True, "clamp_bula": True}, "sum_to_zero does not go with clamp_bula"),
-        ({"preset": "traditional", "kontra": 0}, "has spades_need_kontra: set it to false too"),
+        ({"preset": "traditional", "kontra": 0}, "comes with the preset: set spades_need_kontra to false too"),
         ({"kontra": True}, "a whole number from 0 to 4"),
     ],
 )

@@ -95,7 +95,12 @@ def test_an_older_bot_forfeits_in_a_new_phase_with_the_name_of_the_rule(arena, r
     done = arena(
         "run",
         arena.config(
-            "elder.py", "random", game="preferans", rules=rules | {"max_deals": 15, "bula": 999}, matches=4, duplicate=False
+            "elder.py",
+            "random",
+            game="preferans",
+            rules=rules | {"max_deals": 15, "bula": 999},
+            matches=4,
+            duplicate=False,
         ),
     )
     faults = [fault for record in arena.records() for fault in record["faults"]]

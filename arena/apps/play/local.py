@@ -8,7 +8,6 @@ from pathlib import Path
 
 from arena.analysis.replay.renderer import wants_colour
 from arena.apps.play import saved
-from arena.apps.play.bots import TableBots
 from arena.apps.play.match import InteractiveMatch
 from arena.apps.play.saved import Player, SavedGame
 from arena.apps.play.terminal import Terminal
@@ -21,6 +20,7 @@ from arena.referee.setup import Bot, Limits, Setup
 from arena.tournament.config.arguments import named_bot
 from arena.tournament.config.document import Warn
 from arena.tournament.store.folders import RESULTS
+from arena.tournament.table_bots import TableBots
 
 FOLDER = RESULTS / "games"
 SAVED_ENDING = ".saved.json"

@@ -13,9 +13,7 @@ from arena.games.moves import Move
 from arena.games.registry import find_game
 from arena.games.replayer import BrokenRecord, begin_deal, finish, replay_moves
 from arena.games.rules import RulesError, State
-from arena.referee.failures import Failure
 from arena.referee.match import ProtocolMatch
-from arena.referee.replies import Answers, Chosen, read_last_move
 
 RECENT_MOVES = 12
 
@@ -64,20 +62,6 @@ class InteractiveMatch(ProtocolMatch):
     def take_notices(self, seat: int) -> list[str]:
         """Return the `deal_end` and `match_end` lines that this seat has not been sent."""
         return self._notices.pop(seat, [])
-
-    def read(self, answers: Answers) -> Chosen | Failure:
-        """Judge a bot's answer to `request`."""
-        return read_last_move(self.game, [move.text for move in self.state.legal], answers)
-
-    def play_answer(self, answers: Answers) -> records.Fault | None:
-        """Play a bot's answer. After a fault, as in a tournament, a stand-in finishes the seat."""
-        answer, state = self.read(answers), self.state
-        if isinstance(answer, Chosen):
-            self.play(answer.choice, answer.note)
-            return None
-        fault = self.charge(state.turn, answer, state.deals - 1, len(state.history))
-        self.play_unasked()
-        return fault
 
     def saved(self) -> SavedGame:
         """Return the game as it stands."""

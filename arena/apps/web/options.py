@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.apps.play.bots import TableBots
 from arena.apps.play.local import table_name
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import quoted, suggestion
@@ -18,6 +17,7 @@ from arena.tournament.config import values
 from arena.tournament.config.arguments import assignments, named_bot, word
 from arena.tournament.config.document import Node, Warn
 from arena.tournament.config.load import read_rules
+from arena.tournament.table_bots import TableBots
 
 USUAL = "usual"
 

@@ -168,7 +168,10 @@ class Room:
         requests = [*match.take_notices(seat), match.request(self._options.limits.time_ms)]
         answers = await self._workers.ask(self.key, self.offer, match.state.rules, name, seat, requests)
         if own:
-            match.play_answer(answers)
+            if (fault := match.play_answer(answers)) and (
+                not answers.failure or fault.detail != answers.failure.detail
+            ):
+                self._options.tell(f"{name} forfeits: {fault.detail}")  # The pool has told only of a failed process.
         elif turn == match.moves and not self.watchers[seat]:  # The person may have come back meanwhile.
             answer = match.read(answers)
             choice = answer.choice if isinstance(answer, Chosen) else match.game.stand_in(match.state.legal)

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
 
-from arena.apps.play.bots import TableBots
 from arena.apps.web.options import OfferedGame, ServerOptions
 from arena.games.rules import Rules
 from arena.referee.replies import Answers
 from arena.referee.setup import Setup
+from arena.tournament.table_bots import TableBots
 
 MAX_WORKERS = 64
 MOST_STARTING = 2

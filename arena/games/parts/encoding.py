@@ -2,11 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from arena.core.protocol import ViewT
 from arena.games.pack import Pack
 from arena.games.rules import MoveT, Rules
+
+if TYPE_CHECKING:
+    from arena.games.parts.stepper import Stepper
 
 
 class Encoding(ABC, Generic[ViewT, MoveT]):
@@ -25,6 +28,14 @@ class Encoding(ABC, Generic[ViewT, MoveT]):
     @abstractmethod
     def features(self, view: ViewT, seat: int) -> list[float]:
         """Return a fixed number of values, each from -1 to 1. Seats and sides are counted from the viewer's."""
+
+    @abstractmethod
+    def turn(self, view: ViewT) -> int:
+        """Return the seat that is to move in a view. Raise ValueError if the view does not fit the rules."""
+
+    @abstractmethod
+    def stepper(self, observation: Any, mask: Any) -> "Stepper":
+        """Return what plays a match of a vector environment, and writes these rows."""
 
 
 def planes(pack: Pack, groups: Iterable[Iterable[str]]) -> list[float]:

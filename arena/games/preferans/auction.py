@@ -1,79 +1,69 @@
-"""The auction decides who declares, and the lowest contract that he may name."""
+"""The auction decides who declares, and the lowest contract that he may name. auction.pxd gives the C types."""
 
-from functools import cache
-from typing import NamedTuple
-
-from arena.games.preferans.cards import BETL, HIGHEST_BID, LOWEST_BID
-from arena.games.preferans.moves import BIDS, HOLDS, IGRA, IGRE, PASS, PreferansMove
+from arena.games import bits
+from arena.games.preferans import actions
 
 
-class Auction(NamedTuple):
-    """An auction is a value that each move replaces. It knows a bidder by his place after the dealer, 0 to 2."""
+class Auction:
+    """A set of seats is a mask here. The first offer of igra ends the bidding of numbers."""
 
-    place: int = 0
-    """The bidder at this place speaks next."""
-    bid: int = 0
-    holder: int | None = None
-    passed: frozenset[int] = frozenset()
-    igra_turns: int = 0
-    """So many bidders may yet offer igra. Under that rule each may, on his first turn."""
+    def __init__(self, first: int, allows_igra: bool) -> None:
+        self.first = self.turn = first
+        self.allows_igra = allows_igra
+        self.spoken = self.bid = self.passed = 0
+        self.holder = -1
+        self.over = self.igra = False
+        self.contract = 0
+        """In an igra the holder has named this contract, the highest so far."""
+        self.to_name = 0
+        """These seats have said a plain igra, and have yet to name its suit."""
 
-    @property
-    def over(self) -> bool:
-        return len(self.passed) == (3 if self.holder is None else 2)
+    def naming(self) -> bool:
+        """Say whether the suits of igre are being named, as they are once all three have spoken."""
+        return self.igra and self.spoken >= 3
 
-    @cache  # noqa: B019 - there are few auctions, and they are values.
-    def legal(self) -> tuple[PreferansMove, ...]:
-        igre = (IGRA, IGRE[BETL], IGRE[HIGHEST_BID]) if self.igra_turns else ()
-        if self.holder is None:
-            return PASS, BIDS[LOWEST_BID], *igre
-        if self.place < self.holder:
-            return PASS, HOLDS[self.bid]
-        return (PASS, BIDS[self.bid + 1], *igre) if self.bid < HIGHEST_BID else (PASS,)
+    def holds(self) -> bool:
+        """Say whether the seat to speak comes before the holder, and so takes the bid over and does not raise it."""
+        return self.holder >= 0 and (self.turn + 3 - self.first) % 3 < (self.holder + 3 - self.first) % 3
 
-    @cache  # noqa: B019
-    def after(self, move: PreferansMove) -> "Auction | IgraAuction":
-        if move.kind == "igra":
-            return IgraAuction(self.place, self.bid).after(move)
-        if move.kind == "pass":
-            bid, holder, passed = self.bid, self.holder, self.passed | {self.place}
+    def next_bid(self) -> int:
+        return self.bid if self.holds() else max(self.bid + 1, actions.SPADES)
+
+    def legal(self) -> int:
+        if self.naming():
+            suits = actions.naming(max(self.contract + 1, actions.SPADES), actions.BETL - 1)
+            return suits | bits.bit(actions.PASS) if self.contract else suits
+        legal = bits.bit(actions.PASS)
+        if not self.igra and self.next_bid() <= actions.SANS:
+            legal |= bits.bit(actions.RAISE)
+        if self.allows_igra and self.spoken < 3:
+            legal |= actions.naming(max(self.contract + 1, actions.BETL), actions.SANS)
+            legal |= 0 if self.contract else bits.bit(actions.IGRA)
+        return legal
+
+    def play(self, action: int) -> None:
+        seat = self.turn
+        self.to_name &= ~(1 << seat)
+        if action == actions.PASS:
+            self.passed |= 1 << seat
+        elif action == actions.RAISE:
+            self.bid, self.holder = self.next_bid(), seat
+        elif action == actions.IGRA:
+            self.igra, self.to_name = True, self.to_name | 1 << seat
         else:
-            bid, holder, passed = move.number, self.place, self.passed
-        place = (self.place + 1) % 3
-        if place in passed:
-            place = (place + 1) % 3
-        return Auction(place, bid, holder, passed, max(self.igra_turns - 1, 0))
+            self.igra, self.contract, self.holder = True, action - actions.NAMING, seat
+            self.to_name = self.to_name if self.contract < actions.BETL else 0
+        self.spoken += 1
 
+        speakers = self.to_name if self.naming() else 7 ^ self.passed
+        self.over = not speakers or (not self.igra and self.holder >= 0 and speakers == 1 << self.holder)
+        self.turn = (seat + 1) % 3
+        while not self.over and not speakers >> self.turn & 1:
+            self.turn = (self.turn + 1) % 3
 
-class IgraAuction(NamedTuple):
-    """The first offer of igra ends the bidding of numbers. The round is finished, and then the suits are named."""
-
-    place: int
-    bid: int
-    holder: int | None = None
-    contract: int = 0
-    """The holder has named this contract, the highest so far."""
-    to_name: tuple[int, ...] = ()
-    """The bidders at these places have said a plain igra, and have yet to name its suit."""
-    naming: bool = False
-
-    @property
-    def over(self) -> bool:
-        return self.naming and not self.to_name
-
-    def legal(self) -> tuple[PreferansMove, ...]:
-        among = range(LOWEST_BID, BETL) if self.naming else (BETL, HIGHEST_BID)
-        higher = [IGRE[number] for number in among if number > self.contract]
-        if self.contract:
-            return PASS, *higher
-        return tuple(higher) if self.naming else (PASS, IGRA, *higher)
-
-    def after(self, move: PreferansMove) -> "IgraAuction":
-        holder, contract = (self.place, move.number) if move.number else (self.holder, self.contract)
-        if self.naming:
-            to_name = self.to_name[1:]
-        else:
-            to_name = () if contract else (*self.to_name, self.place) if move == IGRA else self.to_name
-            if self.place < 2:
-                return IgraAuction(self.place + 1, self.bid, holder, contract, to_name)
-        return IgraAuction(to_name[0] if to_name else self.place, self.bid, holder, contract, to_name, naming=True)
+    def copy(self) -> "Auction":
+        twin = Auction(self.first, self.allows_igra)
+        twin.turn, twin.spoken, twin.bid, twin.passed = self.turn, self.spoken, self.bid, self.passed
+        twin.holder, twin.over, twin.igra = self.holder, self.over, self.igra
+        twin.contract, twin.to_name = self.contract, self.to_name
+        return twin

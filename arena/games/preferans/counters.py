@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from arena.games.preferans.cards import CONTRACTS
-from arena.games.preferans.result import Result
+from arena.games.preferans.cards import BETL, CONTRACTS
 from arena.games.preferans.sheet import Sheet
+from arena.games.preferans.terms import Terms
 from arena.games.rules import Rules
 
 _ALWAYS = (
@@ -28,29 +28,29 @@ def counter_names(rules: Rules) -> tuple[str, ...]:
     return *_ALWAYS, *call_titles(rules)
 
 
-def counted(results: Iterable[Result], sheet: Sheet, rules: Rules) -> list[list[int]]:
+def counted(contracts: Iterable[Terms], sheet: Sheet, rules: Rules) -> list[list[int]]:
     """Return each seat's values of the `counter_names`."""
     counts = [
         Counter(
             supe_written=sum(sheet.supe[seat]),
-            supe_against=sheet.written_against(seat),
+            supe_against=sum(row[seat] for row in sheet.supe),
             bula=sheet.bula[seat],
             all_bule=sum(sheet.bula),
         )
         for seat in range(3)
     ]
-    for result in results:
-        own, name, made = counts[result.declarer], CONTRACTS[result.contract], result.made
+    for terms in contracts:
+        own, name, made = counts[terms.declarer], CONTRACTS[terms.contract], terms.made()
         own[f"{name}_bid"] += 1
         own[f"{name}_made"] += made
-        for seat, _, enough in result.defences(rules):
-            counts[seat]["defences_made" if enough else "defences_failed"] += 1
-            if seat == result.caller:
-                counts[seat].update(calls=1, calls_made=enough)
-        if result.igra:
+        for seat in filter(terms.answers_for, range(3)) if terms.contract != BETL else ():
+            counts[seat]["defences_failed" if terms.falls_short(seat) else "defences_made"] += 1
+        if terms.caller >= 0:
+            counts[terms.caller].update(calls=1, calls_made=not terms.falls_short(terms.caller))
+        if terms.igra:
             own.update(igre=1, igre_made=made)
-        if result.doubler is not None:
-            counts[result.doubler].update(kontre=1, kontre_won=not made)
-            own["rekontre"] += result.kontra > 1
+        if terms.kontra:
+            counts[terms.doubler].update(kontre=1, kontre_won=not made)
+            own["rekontre"] += terms.kontra > 1
     names = counter_names(rules)
     return [[own[name] for name in names] for own in counts]

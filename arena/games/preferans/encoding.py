@@ -1,11 +1,14 @@
 """Preferans views and moves become numbers for bots that learn. docs/training.md lists the places."""
 
 from itertools import takewhile
+from typing import Any
 
 from arena.games.parts.encoding import Encoding, one_of, planes, scaled
 from arena.games.preferans.cards import CONTRACTS, HIGHEST_BID, PACK, SUITS
-from arena.games.preferans.moves import DOUBLES, PASS, PreferansMove
+from arena.games.preferans.codes import ACTIONS, replayed
+from arena.games.preferans.moves import PASS, PreferansMove
 from arena.games.preferans.sheet import MOST_REFAS
+from arena.games.preferans.stepper import PreferansStepper
 from arena.games.preferans.tradition import HIGHEST_KONTRA, has_tradition
 from arena.games.preferans.view import PHASES, PHASES_WITHIN, View
 from arena.games.rules import Rules
@@ -19,11 +22,7 @@ class PreferansEncoding(Encoding[View, PreferansMove]):
         self.actions = (*PACK.names, "pass", "bid", *CONTRACTS.values(), "defend", "stay", *calls)
 
     def parts(self, move: PreferansMove) -> list[set[int]]:
-        if move.number:
-            word = "bid" if move.kind in ("bid", "hold") else CONTRACTS[move.number]
-        else:
-            word = "kontra" if move in DOUBLES else move.kind
-        return [set(map(self.actions.index, move.cards or [word]))]
+        return [{ACTIONS[name] for name in move.cards or [move.text]}]
 
     def features(self, view: View, seat: int) -> list[float]:
         seats = [(seat + step) % 3 for step in range(3)]
@@ -31,6 +30,7 @@ class PreferansEncoding(Encoding[View, PreferansMove]):
         bids = {player: move.number for player, move in moves if move.kind in ("bid", "hold")}
         # A pass after the auction only declines to double.
         auction = list(takewhile(lambda entry: entry[1].kind in ("pass", "bid", "hold", "igra"), moves))
+        auction = auction[:3] if view.igra and view.contract == "betl" else auction
         trick = [card for _, card in view.trick]
         played = [[card for player, card in cards if player == each] for each in seats]
         features = planes(PACK, [view.hand, view.talon or (), view.discard or (), trick[:1], trick[1:], *played])
@@ -53,3 +53,13 @@ class PreferansEncoding(Encoding[View, PreferansMove]):
                 features += map(float, (each in igre, each == view.doubler, each == view.caller, each in view.playing))
                 features.append(igre.get(each, 0) / HIGHEST_BID)
         return features
+
+    def turn(self, view: View) -> int:
+        # Who moves follows from the history alone, so any deck will do, with its talon as the discard.
+        deal = replayed(view, bytes(range(len(PACK.names))), 0b11 << 30, self.rules)
+        if deal.phase != view.phase or deal.phase == "over":
+            raise ValueError(f"under these rules nobody is to move in phase {view.phase} of this deal")
+        return deal.turn
+
+    def stepper(self, observation: Any, mask: Any) -> PreferansStepper:
+        return PreferansStepper(self.rules, observation, mask)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from arena.games.parts.hosting import Hosting
 from arena.games.preferans.cards import PACK
 from arena.games.preferans.moves import STAY, PreferansMove
 from arena.games.preferans.state import PreferansState
 from arena.games.preferans.tradition import HIGHEST_KONTRA, SWITCHES, TRADITIONAL
-from arena.games.preferans.view import PHASES, View
-from arena.games.rules import MAX_DEALS, Game, Option, Rules, RulesError
+from arena.games.preferans.view import ALL_SEATS, PHASES, View
+from arena.games.rules import MAX_DEALS, Conflict, Game, Option, Rules
 
 if TYPE_CHECKING:
     from arena.games.preferans.encoding import PreferansEncoding
@@ -48,18 +48,16 @@ class Preferans(Game):
 
     def complete(self, given: Rules) -> Rules:
         rules = super().complete((TRADITIONAL if given.get("traditional") else {}) | given)
-
-        def refuse(option: str, other: str, problem: str) -> NoReturn:
-            # The option may have come with the preset, and then the user has not written it anywhere.
-            cure = "" if option in given else f". The traditional game has {option}: set it to false too"
-            raise RulesError(f"{option} {problem}{cure}", option if option in given else other)
-
         if rules["calling"] and not rules["absent_sits_out"]:
-            refuse("calling", "absent_sits_out", "needs absent_sits_out, since otherwise the partner plays anyway")
+            raise Conflict(
+                "calling", "absent_sits_out", "needs absent_sits_out, since otherwise the partner plays anyway"
+            )
         if rules["spades_need_kontra"] and not rules["kontra"]:
-            refuse("spades_need_kontra", "kontra", "needs a kontra of 1 or more, or spades could never be played")
+            raise Conflict(
+                "spades_need_kontra", "kontra", "needs a kontra of 1 or more, or spades could never be played"
+            )
         if rules["sum_to_zero"] and rules["clamp_bula"]:
-            refuse("sum_to_zero", "clamp_bula", "does not go with clamp_bula, since it needs bule below zero")
+            raise Conflict("sum_to_zero", "clamp_bula", "does not go with clamp_bula, since it needs bule below zero")
         return rules
 
     def sides(self, rules: Rules) -> tuple[int, ...]:
@@ -90,6 +88,9 @@ class Preferans(Game):
         from arena.games.preferans.judging import PreferansJudging
 
         return PreferansJudging(rules)
+
+    def rules_shown(self, view: View) -> Rules:
+        return {"traditional": view.playing is not ALL_SEATS}  # The field has this very value only if it was not sent.
 
     def encoding(self, rules: Rules) -> "PreferansEncoding":
         from arena.games.preferans.encoding import PreferansEncoding

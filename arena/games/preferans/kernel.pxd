@@ -11,10 +11,9 @@ cpdef bint beats(int card, int best, int trump) noexcept
 cdef class Tricks:
     cdef readonly Mask[3] hands
     cdef readonly int[3] won
-    cdef readonly int trump, betl_declarer, absent, stops_against, turn, in_trick, led, best, winner
+    cdef readonly int trump, betl_declarer, absent, stops_against, turn, left, in_trick, led, best, winner
     cdef readonly bint over
 
-    cpdef Mask hand(self, int seat) noexcept
     cpdef Mask legal(self) noexcept
     cpdef void play(self, int card) noexcept
 

@@ -41,10 +41,8 @@ class Tricks:
         self.turn = leader
         self.in_trick = 0
         self.led = self.best = self.winner = -1
+        self.left = bits.count(self.hands[leader])
         self.over = False
-
-    def hand(self, seat: int) -> int:
-        return self.hands[seat]
 
     def legal(self) -> int:
         return playable(self.hands[self.turn], self.led, self.trump)
@@ -61,13 +59,14 @@ class Tricks:
             return
         self.won[self.winner] += 1
         self.turn, self.in_trick, self.led = self.winner, 0, -1
-        self.over = not self.hands[self.turn] or self.winner == self.betl_declarer
+        self.left -= 1
+        self.over = not self.left or self.winner == self.betl_declarer
         if self.stops_against >= 0 and self.won[0] + self.won[1] + self.won[2] - self.won[self.stops_against] == 5:
             self.over = True
 
     def copy(self) -> "Tricks":
         twin = Tricks(self.hands, self.turn, self.trump, self.betl_declarer, self.absent, self.stops_against)
         twin.won = [self.won[0], self.won[1], self.won[2]]
-        twin.in_trick, twin.over = self.in_trick, self.over
+        twin.in_trick, twin.left, twin.over = self.in_trick, self.left, self.over
         twin.led, twin.best, twin.winner = self.led, self.best, self.winner
         return twin

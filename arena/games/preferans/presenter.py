@@ -8,7 +8,6 @@ from arena.games.preferans import sheet, words
 from arena.games.preferans.cards import BETL, CONTRACTS, NUMBERS, PACK, trump_of
 from arena.games.preferans.kernel import beats
 from arena.games.preferans.moves import DOUBLES, PreferansMove
-from arena.games.preferans.result import Result
 from arena.games.preferans.view import View
 
 SUITS = {"S": Label("♠", "plain"), "D": Label("♦", "yellow"), "H": Label("♥", "red"), "C": Label("♣", "green")}
@@ -92,6 +91,8 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
             heading = "Igra"
         else:
             heading = self.say("Bid {}", _bid(view.bid)) if view.bid else self.say("Auction")
+        if view.refas_left is not None and not view.contract:
+            heading += f" · {self.say('refe left {}', view.refas_left)}"
         return Scene(heading, hands, spots)
 
     def offer(self, view: View, move: PreferansMove) -> str:
@@ -144,17 +145,21 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
             return self.say("All passed: a refa for each." if gives_refa else "All passed, and no refa may be written.")
         if view.refa_given:
             return self.say("Nobody doubled pik: a refa for each.")
-        result = Result.of(view)
-        text = self.say("{} makes {}" if result.made else "{} fails in {}", f"[@{view.declarer}]", _contract(view))
-        if not result.is_played(self.rules):
+        terms = sheet.Result.of(view).terms(self.rules)
+        text = self.say("{} makes {}" if terms.made() else "{} fails in {}", f"[@{view.declarer}]", _contract(view))
+        if terms.lacks_kontra():
+            return text + self.say(" without play, as nobody doubled and no refa may be written.")
+        if not terms.is_played():
             return text + self.say(" without play.")
-        text += "." if result.contract == BETL else self.say(" with {} of the tricks.", view.tricks[result.declarer])
-        if result.contract == BETL and result.made and result.kontra:
-            text += self.say(" {} doubled, and pays.", f"[@{result.doubler}]")
-        for seat, tricks, enough in result.defences(self.rules):
-            text += self.say(
-                " {} defends with {}." if enough else " {} defends with {}, too few.", f"[@{seat}]", tricks
-            )
+        if terms.contract == BETL:
+            pays = terms.kontra and terms.made()
+            return f"{text}.{self.say(' {} doubled, and pays.', f'[@{terms.doubler}]') if pays else ''}"
+        text += self.say(" with {} of the tricks.", view.tricks[terms.declarer])
+        if sum(view.tricks) < 10:
+            text += self.say(" Play stops at the defenders' fifth trick.")
+        for seat in filter(terms.answers_for, range(3)):
+            verdict = " {} defends with {}, too few." if terms.falls_short(seat) else " {} defends with {}."
+            text += self.say(verdict, f"[@{seat}]", terms.counted(seat))
         return text
 
     def sheet(self, view: View, scores: Sequence[int]) -> Sheet:
@@ -197,8 +202,8 @@ def _bid(number: int) -> str:
 
 
 def _contract(view: View) -> str:
-    """Word the contract, such as `igra herc ♥, rekontra`."""
-    doubled = f", {DOUBLES[view.kontra - 1]}" if view.kontra else ""
+    """Word the contract, such as `igra herc ♥ (rekontra)`."""
+    doubled = f" ({DOUBLES[view.kontra - 1]})" if view.kontra else ""
     return f"{'igra ' if view.igra else ''}{GAMES[view.contract or '']}{doubled}"
 
 

@@ -1,18 +1,67 @@
-"""The score sheet keeps each seat's bula, supe and refe, and turns them into scores.
+"""A sheet and a result are the ledger and the terms of a contract as plain values, for bots and views."""
 
-A seat's bula falls when it makes a contract, and rises when it fails in one or in defence. Supe are the points that a
-defender writes against the declarer. A refa, given when all pass, doubles the seat's next contract.
-"""
-
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from arena.games.preferans.cards import BETL
-from arena.games.preferans.result import Defence, Result
+from arena.games.preferans.cards import NUMBERS
+from arena.games.preferans.ledger import Ledger
+from arena.games.preferans.terms import Terms
+from arena.games.preferans.view import ALL_SEATS, View
 
 MOST_REFAS = 2
-BETL_SUPE = 5
-"""With `betl_supe`, a failed betl counts as this many tricks for a defender."""
+"""A seat holds so many refe at most. With `limited_refe`, that is also all that a match gives."""
+
+
+class Result(NamedTuple):
+    """A result holds a contract's terms and each seat's tricks. `defending` lists those who came."""
+
+    declarer: int
+    contract: int
+    defending: Sequence[int]
+    tricks: Sequence[int] = (0, 0, 0)
+    igra: bool = False
+    kontra: int = 0
+    doubler: int | None = None
+    caller: int | None = None
+
+    @classmethod
+    def of(cls, view: View) -> "Result":
+        """Return the deal as it stands in a view, once its contract is named."""
+        if view.declarer is None or view.contract is None:
+            raise ValueError("no contract has been named")
+        calls = view.igra, view.kontra, view.doubler, view.caller
+        return cls(view.declarer, NUMBERS[view.contract], tuple(view.defending), tuple(view.tricks), *calls)
+
+    def terms(self, rules: Mapping[str, int]) -> Terms:
+        terms = Terms(rules)
+        declarer, terms.contract, defending, tricks, terms.igra, terms.kontra, doubler, caller = self
+        terms.declarer, terms.won = ALL_SEATS[declarer], list(tricks)
+        terms.defending = sum([1 << seat for seat in defending])
+        terms.doubler, terms.caller = -1 if doubler is None else doubler, -1 if caller is None else caller
+        return terms
+
+    @property
+    def value(self) -> int:
+        """The value counts igra and kontra, but no refa."""
+        return self.terms({}).value()
+
+    @property
+    def opponents(self) -> tuple[int, int]:
+        return (self.declarer + 1) % 3, (self.declarer + 2) % 3
+
+    def lacks_kontra(self, rules: Mapping[str, int]) -> bool:
+        return self.terms(rules).lacks_kontra()
+
+    def is_played(self, rules: Mapping[str, int]) -> bool:
+        return self.terms(rules).is_played()
+
+    def playing(self, rules: Mapping[str, int]) -> Sequence[int]:
+        """Return the seats that play cards, sorted."""
+        absent = self.terms(rules).absent()
+        return ALL_SEATS if absent < 0 else [seat for seat in ALL_SEATS if seat != absent]
+
+    def leader(self, dealer: int, rules: Mapping[str, int]) -> int:
+        return self.terms(rules).leader(dealer)
 
 
 class Sheet(NamedTuple):
@@ -22,76 +71,20 @@ class Sheet(NamedTuple):
     refas: list[int]
     supe: list[list[int]]
     refas_left: int | None = None
-    """With `limited_refe`, so many more passed-out deals give a refa."""
 
     @classmethod
     def blank(cls, rules: Mapping[str, int]) -> "Sheet":
         supe = [[0] * 3 for _ in range(3)]
         return cls([rules["bula"]] * 3, [0] * 3, supe, MOST_REFAS if rules["limited_refe"] else None)
 
-    @property
-    def allows_refa(self) -> bool:
-        return self.refas_left is None or (self.refas_left > 0 and min(self.bula) >= 0)
-
-    def ends_match(self, rules: Mapping[str, int]) -> bool:
-        return (sum if rules.get("sum_to_zero") else min)(self.bula) <= 0
-
-    def passed_out(self) -> "Sheet":
-        if not self.allows_refa:
-            return self
-        refas = [min(count + 1, MOST_REFAS) for count in self.refas]
-        return Sheet(self.bula, refas, self.supe, self.refas_left and self.refas_left - 1)
-
-    def passes_out(self, result: Result, rules: Mapping[str, int]) -> bool:
-        """Say whether a deal with a contract counts as passed out."""
-        return result.lacks_kontra(rules) and self.allows_refa
-
     def after(self, result: Result, rules: Mapping[str, int]) -> "Sheet":
-        if self.passes_out(result, rules):
-            return self.passed_out()
-        bula, refas, supe = self.bula.copy(), self.refas.copy(), [row.copy() for row in self.supe]
-        declarer, made = result.declarer, result.made
-        value = defenders_value = result.value
-        if refas[declarer]:
-            refas[declarer] -= 1
-            value *= 2
-            if rules["refa_doubles_defenders"]:
-                defenders_value = value
-        defences = _betl_defences(result, rules) if result.contract == BETL else result.defences(rules)
-        for seat, _, enough in defences:
-            if not enough:
-                bula[seat] += defenders_value
-        if made and rules.get("sum_to_zero"):
-            value = min(value, sum(bula))
-        bula[declarer] += -value if made else value
-        for seat, tricks, _ in defences:
-            supe[seat][declarer] += min(defenders_value, value) * tricks
-        if rules["clamp_bula"]:
-            bula = [max(left, 0) for left in bula]
-        return Sheet(bula, refas, supe, self.refas_left)
-
-    def written_against(self, seat: int) -> int:
-        return sum(row[seat] for row in self.supe)
+        ledger = Ledger(*self)
+        ledger.write(result.terms(rules))
+        return Sheet(*ledger.figures())
 
     def thirds(self) -> list[int]:
         """Return the exact scores in thirds of a point, which makes them whole numbers."""
-        return [
-            10 * (sum(self.bula) - 3 * self.bula[seat]) + 3 * (sum(self.supe[seat]) - self.written_against(seat))
-            for seat in range(3)
-        ]
+        return list(map(Ledger(*self).thirds, ALL_SEATS))
 
     def scores(self) -> list[int]:
-        """Return the scores rounded down, with the missing points given to the highest, so that they sum to zero."""
-        thirds = self.thirds()
-        scores = [exact // 3 for exact in thirds]
-        for seat in sorted(range(3), key=lambda seat: -thirds[seat])[: -sum(scores)]:
-            scores[seat] += 1
-        return scores
-
-
-def _betl_defences(result: Result, rules: Mapping[str, int]) -> list[Defence]:
-    """Return what betl does to the defenders, in the shape of other contracts' defences."""
-    tricks = BETL_SUPE if not result.made and rules.get("betl_supe") else 0
-    if result.doubler is not None:
-        return [(result.doubler, tricks, not result.made)]
-    return [(seat, tricks, True) for seat in result.opponents]
+        return Ledger(*self).scores()

@@ -1,9 +1,13 @@
 """Skopa views and moves become numbers for bots that learn. docs/training.md lists the places."""
 
+from typing import Any
+
 from arena.games.parts.encoding import Encoding, one_of, planes, scaled
 from arena.games.skopa.cards import PACK
+from arena.games.skopa.game import GAME
 from arena.games.skopa.kernel import next_capture
 from arena.games.skopa.moves import SkopaMove
+from arena.games.skopa.stepper import SkopaStepper
 from arena.games.skopa.variants import variant_of
 from arena.games.skopa.view import View
 
@@ -30,3 +34,12 @@ class SkopaEncoding(Encoding[View, SkopaMove]):
             *one_of((view.dealer - seat) % players, players),
             view.stock / len(PACK.names),
         ]
+
+    def turn(self, view: View) -> int:
+        players = self.rules["players"]
+        if GAME.rules_shown(view)["players"] != players:
+            raise ValueError(f"the view is not one of a seat to move among {players} players")
+        return (view.dealer + 1 + len(view.history)) % players
+
+    def stepper(self, observation: Any, mask: Any) -> SkopaStepper:
+        return SkopaStepper(self.rules, GAME.sides(self.rules), observation, mask)

@@ -4,7 +4,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from arena.games.parts.hosting import Hosting
-from arena.games.rules import MAX_DEALS, Game, Option, Rules, RulesError
+from arena.games.rules import MAX_DEALS, Conflict, Game, Option, Rules, RulesError
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.state import SkopaState
@@ -67,13 +67,13 @@ class Skopa(Game):
                 "hand_size" if "hand_size" in given else "table_cards",
             )
         if rules["ace_takes_all"] and rules["fifteen"]:
-            raise RulesError(
-                "ace_takes_all does not go with fifteen, where an ace takes only what brings it to 15", "ace_takes_all"
+            raise Conflict(
+                "ace_takes_all", "fifteen", "does not go with fifteen, where an ace takes only what makes 15"
             )
         if rules["ace_sweeps"] and not rules["ace_takes_all"]:
-            raise RulesError("ace_sweeps needs ace_takes_all, since it makes that capture a skopa", "ace_sweeps")
+            raise Conflict("ace_sweeps", "ace_takes_all", "needs ace_takes_all, since it makes that capture a skopa")
         if rules["opening_sweep"] and not rules["fifteen"]:
-            raise RulesError("opening_sweep needs fifteen, since it takes a table that totals 15", "opening_sweep")
+            raise Conflict("opening_sweep", "fifteen", "needs fifteen, since it takes a table that totals 15")
         return rules
 
     def sides(self, rules: Rules) -> tuple[int, ...]:
@@ -101,6 +101,12 @@ class Skopa(Game):
         from arena.games.skopa.judging import SkopaJudging
 
         return SkopaJudging(rules)
+
+    def rules_shown(self, view: View) -> Rules:
+        # Either a third seat has dealt or played, or the others hold more than one opponent could.
+        held = len(PACK.names) - view.stock - sum(map(len, (view.hand, view.table, *view.piles)))
+        are_four = held > len(view.hand) or max([view.dealer, *(seat for seat, _ in view.history)]) > 1
+        return {"players": 3 if len(view.piles) == 3 else 4 if are_four else 2}
 
     def encoding(self, rules: Rules) -> "SkopaEncoding":
         from arena.games.skopa.encoding import SkopaEncoding

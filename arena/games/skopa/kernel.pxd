@@ -18,7 +18,7 @@ cpdef int total_of(Mask cards) noexcept
 cpdef Mask next_capture(Mask table, int card, Mask taken, int variant) noexcept
 
 @cython.locals(rest=Mask, need=int, step=int)
-cdef inline Mask next_sum(Mask table, int total, Mask taken) noexcept
+cdef Mask next_sum(Mask table, int total, Mask taken) noexcept
 
 @cython.locals(skips=int, _=int)
 cdef int any_of(Mask cards, Chance chance) noexcept
@@ -63,6 +63,9 @@ cdef class Deal:
 
     @cython.locals(card=int, chosen=Mask, taken=Mask, found=int, total=int, variant=int)
     cpdef void play_out(self, Chance chance) noexcept
+
+    @cython.locals(points=int, point=int)
+    cpdef int points(self, int side) noexcept
 
     @cython.locals(place=int)
     cdef void load(self, Deal other) noexcept

@@ -259,6 +259,13 @@ class Deal:
                     taken = next_sum(self.table, total, taken)
             self._move(card * bits.bit(CARDS) | chosen)
 
+    def points(self, side: int) -> int:
+        """Return a side's points in a finished deal."""
+        points = self.sweeps[side] + extra_points(self.piles[side], self.variant)
+        for point in range(4):
+            points += point_winner(self.piles[0], self.piles[1], self.piles[2], point, self.variant) == side
+        return points
+
     def load(self, other: "Deal") -> None:
         """Become a copy of another deal under the same rules."""
         self.stock, self.moves_left, self.turn = other.stock, other.moves_left, other.turn

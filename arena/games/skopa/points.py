@@ -20,3 +20,8 @@ def deal_points(piles: list[int], sweeps: list[int], variant: int) -> list[list[
             for own, pile in zip(points, piles, strict=True):
                 own.append(extra_points(pile, bit))
     return points
+
+
+def is_won(totals: list[int], target: int) -> bool:
+    best = max(totals)
+    return best >= target and totals.count(best) == 1

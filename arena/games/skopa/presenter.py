@@ -59,6 +59,8 @@ class SkopaPresenter(Presenter[View, SkopaMove]):
         heading = [self.say("Playing to {}", self.rules["target"])]
         if self.rules["fifteen"]:
             heading.append(self.say("fifteen takes"))
+        if self.rules["ace_takes_all"]:
+            heading.append(self.say("an ace takes all"))
         if view.stock:
             heading.append(self.say("{} in the stock", view.stock))
         spots = [Spot(self.say("Table"), view.table)]

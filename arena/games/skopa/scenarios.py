@@ -9,7 +9,7 @@ from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.view import View
 
 USUAL = "an empty table", "nothing to take", "a skopa", "equal cards", "many captures", "the last cards"
-BY_RULE = {"an ace that takes all": "ace_takes_all", "after an opening sweep": "opening_sweep"}
+BY_RULE = {"an ace that takes all": "ace_takes_all", "an opening sweep": "opening_sweep"}
 
 
 class SkopaScenarios(Scenarios[View, SkopaMove]):

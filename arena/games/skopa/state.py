@@ -8,7 +8,7 @@ from arena.games.skopa.cards import PACK
 from arena.games.skopa.codes import code_of, legal_moves, view_of
 from arena.games.skopa.kernel import Deal
 from arena.games.skopa.moves import SkopaMove
-from arena.games.skopa.points import deal_points, point_kinds
+from arena.games.skopa.points import deal_points, is_won, point_kinds
 from arena.games.skopa.position import deal_of, hand_sizes, unseen_cards
 from arena.games.skopa.variants import variant_of
 from arena.games.skopa.view import View
@@ -79,7 +79,7 @@ class SkopaState(State[SkopaMove]):
 
     def carry(self, standing: Mapping[str, Any]) -> None:
         self._totals = self._before = list(standing["score"])
-        if min(self._totals) < 0 or self._is_won():
+        if min(self._totals) < 0 or is_won(self._totals, self.rules["target"]):
             raise RulesError(f"no match to {self.rules['target']} goes on from the score {self._totals}")
 
     def enter(self, view: View, seat: int, hands: list[int], aside: list[int]) -> None:
@@ -107,11 +107,7 @@ class SkopaState(State[SkopaMove]):
     def _add(self, points: list[int]) -> None:
         self._points = points
         self._totals = _sums(self._totals, points)
-        self._end_deal(decided=self._is_won())
-
-    def _is_won(self) -> bool:
-        best = max(self._totals)
-        return best >= self.rules["target"] and self._totals.count(best) == 1
+        self._end_deal(decided=is_won(self._totals, self.rules["target"]))
 
 
 def _sums(first: list[int], second: list[int]) -> list[int]:

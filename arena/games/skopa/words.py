@@ -26,6 +26,7 @@ CROATIAN = {
     "The last capture, and what was left on the table, went to {}.": "Zadnje uzimanje i ostatak sa stola: {}.",
     "The dealer's opening sweep": "Djeliteljeva skopa sa stola",
     "fifteen takes": "uzima se na petnaest",
+    "an ace takes all": "as nosi sve",
     "Sevens": "Sedmice",
     "Cards": "Karte",
     "Deal": "Partija",

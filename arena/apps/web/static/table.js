@@ -66,7 +66,7 @@ export function drawTable(state, send, room) {
   function question() {
     if (!legal.length) return element("div", "asked", ...(state.to_move < 0 ? [] : [text(`${word("toMove")} [@${state.to_move}]`, names)]));
     const complete = picked.length === wanted;
-    const spoken = /^(contract|igra):/.test(legal[0].move) ? "chooseContract" : legal.at(-1).move.endsWith("kontra") ? "chooseKontra" : "yourTurn";
+    const spoken = /^(contract|igra):/.test(legal[0].move) ? "chooseContract" : "yourTurn";
     const prompt = wanted > 1 ? "chooseCards" : wanted && complete ? "chooseCapture" : spoken;
     const options = (complete ? open() : []).map((option) =>
       marking(button(option.move, "go", () => play(option), text(option.label, names)), option.table));
@@ -139,9 +139,10 @@ function tally({ title, headers, columns, marks }, names) {
   return element("div", "tally", element("div", "title", text(title, names), " ", element("span", "marks", marks)), element("div", "columns", ...drawn));
 }
 
-function sidebar({ tallies, log, names }) {
+function sidebar({ tallies, log, names, title }) {
   return element("aside", "",
-    element("section", "paper", element("h2", "", word("sheet")), element("div", "tallies", ...tallies.map((one) => tally(one, names)))),
+    element("section", "paper", element("h2", "", word("sheet")), element("p", "small", title),
+      element("div", "tallies", ...tallies.map((one) => tally(one, names)))),
     element("section", "paper", element("h2", "", word("moves")),
       ...log.slice(-8).map((line) => element("div", "line", text(line, names))),
       element("p", "small keys", word("keys"))));

@@ -1,4 +1,4 @@
-"""The bots at a person's table have the same processes, clocks and sandbox as in a tournament."""
+"""The bots that play with a person or a learner have the same processes, clocks and sandbox as in a tournament."""
 
 from collections.abc import Sequence
 

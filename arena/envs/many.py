@@ -1,0 +1,76 @@
+"""A vector environment steps many matches at once in compiled code, with everything in numpy arrays."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arena.envs.choice import observation_size
+from arena.games.driver import standing_deck
+from arena.games.parts.stepper import step_all
+from arena.games.registry import find_game
+
+MOST_MATCHES = 1 << 20
+
+
+class Batch(NamedTuple):
+    """Each array has a row for each match. The next step writes into the same arrays, so copy what must last."""
+
+    observations: NDArray[np.float32]
+    masks: NDArray[np.bool_]
+    seats: NDArray[np.int64]
+    """The observation and the mask are those of this seat, which acts next."""
+    rewards: NDArray[np.float32]
+    """The step has given each seat this reward."""
+    scored: NDArray[np.bool_]
+    """The step has ended a deal."""
+    over: NDArray[np.bool_]
+    """The step has ended the match, and the observation is the first of a new one."""
+
+
+class Vector:
+    def __init__(self, game: str, rules: Mapping[str, object], count: int) -> None:
+        if not isinstance(count, int | np.integer) or not 1 <= count <= MOST_MATCHES:
+            raise ValueError(f"count must be a whole number from 1 to {MOST_MATCHES:,}, not {count!r}")
+        self._game = find_game(game)
+        self.rules = self._game.rules(rules)
+        self.sides, encoding = self._game.sides(self.rules), self._game.encoding(self.rules)
+        self.count, self.action_names = int(count), list(encoding.actions)
+        self.observation_size = observation_size(self._game, self.rules)
+        self._batch = batch = Batch(
+            np.zeros((count, self.observation_size), np.float32),
+            np.zeros((count, len(self.action_names)), np.bool_),
+            np.zeros(count, np.int64),
+            np.zeros((count, len(self.sides)), np.float32),
+            np.zeros(count, np.bool_),
+            np.zeros(count, np.bool_),
+        )
+        self._outputs = batch.seats, batch.rewards, batch.scored.view(np.uint8), batch.over.view(np.uint8)
+        self._steppers = list(map(encoding.stepper, batch.observations, batch.masks.view(np.uint8)))
+        self._blank = self._game.start(self.rules)
+        self.reset()
+
+    def reset(self, seed: int | None = None) -> Batch:
+        """Begin every match anew. The one in row i has the cards of the PettingZoo environment with `seed` + i."""
+        first = secrets.randbits(128) if seed is None else int(seed)
+        for output in self._outputs:
+            output[:] = 0
+        for row, stepper in enumerate(self._steppers):
+            stepper.restart(self._decks(Random(first + row)))
+            self._batch.seats[row] = stepper.turn
+        return self._batch
+
+    def step(self, actions: ArrayLike) -> Batch:
+        """Take one action in each match. Raise ValueError, and change nothing, if one of them is masked."""
+        chosen: Any = np.asarray(actions)
+        if chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
+            raise ValueError(f"give {self.count:,} whole numbers, not {chosen.dtype} in the shape {chosen.shape}")
+        step_all(self._steppers, np.ascontiguousarray(chosen, np.int64), *self._outputs)
+        return self._batch
+
+    def _decks(self, chance: Random) -> Callable[[], bytes]:
+        game, blank, shuffled, draw = self._game, self._blank, self._game.pack.shuffled, chance.getrandbits
+        return lambda: standing_deck(game, blank, shuffled(draw(256).to_bytes(32, "little")))

@@ -1,0 +1,16 @@
+"""Compiled code knows a Preferans move as an action, and the legal ones as a mask of actions.
+
+Actions 0 to 31 are the cards. Naming a contract, with the talon or as an igra, is 32 plus its number. The environments
+use the same numbers, so they must not change. actions.pxd gives the C types.
+"""
+
+from arena.games import bits
+
+PASS, RAISE, DEFEND, STAY, IGRA, CALL, DOUBLE = 32, 33, 40, 41, 42, 43, 44
+NAMING = 32
+SPADES, BETL, SANS = 2, 6, 7
+
+
+def naming(lowest: int, highest: int) -> int:
+    """Return the actions that name the contracts with these numbers and those between."""
+    return bits.bit(NAMING + highest + 1) - bits.bit(NAMING + min(lowest, highest + 1))

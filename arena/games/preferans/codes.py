@@ -1,0 +1,117 @@
+"""A deal knows cards as bits and moves as actions. They are turned into moves and views here.
+
+This runs for every request, so codes.pxd gives its C types.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from arena.games import bits, pack
+from arena.games.preferans import actions, moves
+from arena.games.preferans.cards import CONTRACTS, PACK
+from arena.games.preferans.deal import Deal
+from arena.games.preferans.moves import PreferansMove
+from arena.games.preferans.sheet import Sheet
+from arena.games.preferans.view import TraditionalView, View
+
+NAMES, PLAYS = PACK.names, moves.PLAYS
+SEATS_OF = tuple([tuple([seat for seat in range(3) if seats >> seat & 1]) for seats in range(8)])
+"""Each mask of seats has them listed."""
+ACTIONS = {
+    **PACK.numbers,
+    **{move.text: actions.RAISE for move in (*moves.BIDS.values(), *moves.HOLDS.values())},
+    **{move.text: actions.NAMING + move.number for move in (*moves.DECLARATIONS.values(), *moves.IGRE.values())},
+    **{move.text: actions.DOUBLE for move in moves.DOUBLES},
+    "pass": actions.PASS,
+    "defend": actions.DEFEND,
+    "stay": actions.STAY,
+    "igra": actions.IGRA,
+    "call": actions.CALL,
+}
+"""Each move but a discard is one action, which is found by the move's text."""
+
+_discards: dict[int, tuple[PreferansMove, ...]] = {}
+"""Each card has its discard with every other, made when it is first needed."""
+
+
+def legal_moves(deal: Deal) -> Sequence[PreferansMove]:
+    """Return the legal moves, in the protocol's order."""
+    legal = deal.legal()
+    if deal.tricks is not None:
+        return pack.select(PLAYS, legal)
+    if deal.phase == "discard":
+        return _pairs(legal)
+    found = []
+    if legal >> actions.PASS & 1:
+        found.append(moves.PASS)
+    if legal >> actions.RAISE & 1:
+        found.append((moves.HOLDS if deal.auction.holds() else moves.BIDS)[deal.auction.next_bid()])
+    if legal >> actions.IGRA & 1:
+        found.append(moves.IGRA)
+    for number in range(actions.SPADES, actions.SANS + 1):
+        if legal >> actions.NAMING + number & 1:
+            found.append((moves.IGRE if deal.terms.declarer < 0 else moves.DECLARATIONS)[number])
+    if legal >> actions.DEFEND & 1:
+        found += moves.DEFEND, moves.STAY
+    if legal >> actions.CALL & 1:
+        found.append(moves.CALL)
+    if legal >> actions.DOUBLE & 1:
+        found.append(moves.DOUBLES[deal.terms.kontra])
+    return found
+
+
+def _pairs(hand: int) -> list[PreferansMove]:
+    found = []
+    while hand:
+        first = bits.lowest(hand)
+        hand &= hand - 1
+        if first not in _discards:
+            _discards[first] = tuple([PreferansMove("discard", cards=(NAMES[first], second)) for second in NAMES])
+        found += pack.select(_discards[first], hand)
+    return found
+
+
+def view_of(
+    deal: Deal, seat: int, sheet: Sheet, history: list[tuple[int, str]], traditional: bool, refa_given: bool
+) -> View:
+    in_trick = 0 if deal.tricks is None else deal.tricks.in_trick
+    usual = (
+        deal.dealer,
+        deal.phase,
+        pack.select(NAMES, deal.hand(seat)),
+        deal.auction.bid,
+        _seat(deal.terms.declarer),
+        pack.select(NAMES, deal.talon) if deal.shows_talon() else None,
+        pack.select(NAMES, deal.discard) if deal.discard and seat == deal.terms.declarer else None,
+        CONTRACTS.get(deal.terms.contract),
+        list(SEATS_OF[deal.terms.defending]),
+        history[-in_trick:] if in_trick else [],
+        deal.terms.won,
+        sheet.bula,
+        sheet.refas,
+        sheet.supe,
+        history,
+    )
+    if not traditional:
+        return View(*usual)
+    calls = deal.terms.igra, deal.terms.kontra, _seat(deal.terms.doubler), _seat(deal.terms.caller)
+    playing = SEATS_OF[7 if deal.absent() < 0 else 7 ^ 1 << deal.absent()]
+    return TraditionalView(*usual, *calls, playing, sheet.refas_left, refa_given)
+
+
+def _seat(seat: int) -> int | None:
+    return None if seat < 0 else seat
+
+
+def replayed(view: View, deck: bytes, discard: int, rules: Mapping[str, int]) -> Deal:
+    """Return the deal after a view's history. Raise ValueError if the rules do not allow what was said in it."""
+    deal = Deal(deck, view.dealer, rules)
+    for seat, text in view.history:
+        if deal.phase == "over" or seat != deal.turn:
+            raise ValueError(f"under these rules seat {seat} cannot have played {text}")
+        if deal.phase == "discard":
+            deal.put_aside(discard)
+        elif text in ACTIONS and (ACTIONS[text] < 32 if deal.phase == "play" else deal.legal() >> ACTIONS[text] & 1):
+            deal.play(ACTIONS[text])
+        else:
+            raise ValueError(f"under these rules seat {seat} cannot have played {text}")
+    return deal
