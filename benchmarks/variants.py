@@ -76,9 +76,11 @@ def expert(deals: int) -> None:
 @main.command()
 @click.argument("bot", type=click.Choice(["mika", "zika"]))
 @click.option("--matches", default=600)
-def calls(bot: str, matches: int) -> None:
+@click.option("--effort", type=int, help="For zika.")
+def calls(bot: str, matches: int, effort: int | None) -> None:
     """Give a bot's lead, in points a match, over a copy of itself that never uses the traditional calls."""
-    bots = [bot, {"use": bot, "name": "mute", "options": {"calls": False}}]
+    options = {"effort": effort} if effort else {}
+    bots = [{"use": bot, "options": options}, {"use": bot, "name": "mute", "options": options | {"calls": False}}]
     keys = {"bots": bots, "matches": matches, "stop": ENDLESS_TEST | {"branch": True}}
     test = played(game="preferans", rules={"preset": "traditional"}, **keys)["test"]
     print(f"{bot} leads by {test['gap']:+.1f} ({test['gap_low']:+.1f} to {test['gap_high']:+.1f})")

@@ -40,6 +40,13 @@ class Vector:
         self.sides, encoding = self._game.sides(self.rules), self._game.encoding(self.rules)
         self.count, self.action_names = int(count), list(encoding.actions)
         self.observation_size = observation_size(self._game, self.rules)
+        self.cards = list(self._game.pack.names)
+        self.action_sets = [place for place, name in enumerate(self.action_names) if name.endswith(self.cards[0])]
+        """A run of actions with one for each card begins at each of these places."""
+        picked = self.observation_size - len(self.action_names)
+        self.observed_sets = [len(self.cards) * number for number in range(encoding.card_sets)]
+        self.observed_sets += [picked + place for place in self.action_sets]
+        """So does a set of cards in an observation at each of these."""
         self._batch = batch = Batch(
             np.zeros((count, self.observation_size), np.float32),
             np.zeros((count, len(self.action_names)), np.bool_),

@@ -210,7 +210,12 @@ class Game(ABC):
 
     def title(self, rules: Rules) -> str:
         """Return the name with the preset and the options that are not its own, such as `Skopa (escoba, players 3)`."""
-        return _title(self, tuple(rules.items()))
+        words = [rule.removeprefix(f"{PRESET}=").replace("=", " ") for rule in self.stated(rules)]
+        return self.name.capitalize() + (f" ({', '.join(words)})" if words else "")
+
+    def stated(self, rules: Rules) -> tuple[str, ...]:
+        """Return the fewest arguments of `--rule` that give these rules, such as `preset=escoba` and `players=3`."""
+        return _fewest_words(self, tuple(rules.items()))
 
     def _checked(self, name: str, value: object) -> int | bool:
         if name not in self.options:
@@ -264,21 +269,20 @@ class Game(ABC):
 
 
 @lru_cache(256)
-def _title(game: Game, options: tuple[tuple[str, int], ...]) -> str:
+def _fewest_words(game: Game, options: tuple[tuple[str, int], ...]) -> tuple[str, ...]:
     rules = dict(options)
     # A preset lends its name only while the switches that make it what it is are on.
     fitting = [
         name for name, preset in game.presets.items() if all(rules[key] for key in preset if preset[key] is True)
     ]
-    words = min((_stated(game, rules, preset) for preset in (*fitting, None)), key=len)
-    return game.name.capitalize() + (f" ({', '.join(words)})" if words else "")
+    return min((_stated(game, rules, preset) for preset in (*fitting, None)), key=len)
 
 
-def _stated(game: Game, rules: Rules, preset: str | None) -> list[str]:
+def _stated(game: Game, rules: Rules, preset: str | None) -> tuple[str, ...]:
     """Return the words that give these rules. An option is left out if the rest imply it, as defaults may follow."""
     stated, named = dict(rules), {PRESET: preset} if preset else {}
     for option in reversed(rules):
         others = {key: value for key, value in stated.items() if key != option}
         with suppress(RulesError):
             stated = others if game.rules({**named, **others}) == rules else stated
-    return [*named.values(), *(f"{option} {str(value).lower()}" for option, value in stated.items())]
+    return tuple(f"{key}={str(value).lower()}" for key, value in {**named, **stated}.items())

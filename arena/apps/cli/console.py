@@ -61,6 +61,13 @@ def complete_player(context: click.Context, parameter: click.Parameter, typed: s
     return []
 
 
+def as_bot(folder: Path) -> str:
+    """Return the word for a bot's folder in a command, where a bundled bot's name would mean that bot."""
+    from arena.tournament.config.bots import bundled_bots
+
+    return f"./{folder}" if str(folder).lower() in bundled_bots() else str(folder)
+
+
 def _address(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
     if given is not None and not given.strip():
         raise click.BadParameter("it is empty")

@@ -23,7 +23,6 @@ def new(folder: Path, lang: str) -> None:
     """
     from arena.core.resources import bundled
     from arena.tournament.config.arguments import named_bot
-    from arena.tournament.config.bots import bundled_bots
 
     kit = bundled("bots") / "kits" / lang
     files = {
@@ -34,7 +33,7 @@ def new(folder: Path, lang: str) -> None:
     if taken := [path for path in files if path.exists() or path.is_symlink()]:
         raise InputError(f"{taken[0]} already exists. Choose another folder.")
     write_starters({path: source.read_bytes() for path, source in files.items()})
-    word = f"./{folder}" if str(folder).lower() in bundled_bots() else str(folder)
+    word = console.as_bot(folder)
     click.echo(printable(f"Wrote the bot. Change `choose` in {folder / MAIN_FILES[lang]}, then try:"))
     click.echo(printable(f"  arena check {shlex.quote(word)}"))
     click.echo(printable(f"  arena compare {shlex.quote(word)} random --game skopa"))

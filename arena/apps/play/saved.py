@@ -9,6 +9,7 @@ import msgspec
 
 from arena.core import records
 from arena.core.errors import InputError
+from arena.core.files import write_whole
 from arena.core.jsonfiles import read_objects, stated_format
 from arena.core.text import shorten
 from arena.games.rules import Rules
@@ -49,13 +50,7 @@ def load(path: Path, shape: type[SavedT]) -> SavedT:
 
 
 def write(path: Path, value: msgspec.Struct) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
-    try:
-        draft.write_bytes(msgspec.json.encode(value) + b"\n")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, msgspec.json.encode(value) + b"\n")
 
 
 def new_name(game: str) -> str:

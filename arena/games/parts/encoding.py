@@ -17,6 +17,8 @@ class Encoding(ABC, Generic[ViewT, MoveT]):
 
     actions: Sequence[str]
     """An action is a place in this list of names."""
+    card_sets: int
+    """The features begin with so many sets of cards."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules

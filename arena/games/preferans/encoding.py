@@ -15,6 +15,8 @@ from arena.games.rules import Rules
 
 
 class PreferansEncoding(Encoding[View, PreferansMove]):
+    card_sets = 8
+
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self._is_traditional = has_tradition(rules)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from arena.games.parts.encoding import Encoding, one_of, planes, scaled
+from arena.games.rules import Rules
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.game import GAME
 from arena.games.skopa.kernel import next_capture
@@ -14,6 +15,10 @@ from arena.games.skopa.view import View
 
 class SkopaEncoding(Encoding[View, SkopaMove]):
     actions = (*PACK.names, *(f"take {card}" for card in PACK.names))
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self.card_sets = 2 + len(set(GAME.sides(rules))) + rules["players"]
 
     def parts(self, move: SkopaMove) -> list[set[int]]:
         return [{PACK.numbers[move.card]}, {len(PACK.names) + PACK.numbers[name] for name in move.taken}]

@@ -1,0 +1,87 @@
+import shlex
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena.apps.cli import console
+from arena.core.errors import ArenaError
+from arena.core.installation import missing_package
+from arena.core.text import counted, printable
+
+MOST_MINUTES = 100_000
+
+
+def _minutes(context: click.Context, option: click.Parameter, given: float | None) -> float | None:
+    if given is not None and not 0 < given <= MOST_MINUTES:
+        raise click.BadParameter(f"it must be above 0, and at most {MOST_MINUTES:,}")
+    return given
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--game", metavar="GAME", shell_complete=console.complete_game, help="skopa or preferans.")
+@console.rule_option
+@click.option(
+    "--minutes",
+    type=float,
+    callback=_minutes,
+    metavar="N",
+    help="How long to train now. Default: what was left, or 10.",
+)
+@click.option(
+    "--against",
+    metavar="BOT",
+    shell_complete=console.complete_bot,
+    help="To be rated against. Default: greedy or mika.",
+)
+@console.seed_option
+@click.option("--workers", type=console.Count(), help="The cores to use. Default: all.")
+@console.formats("table", "json")
+def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
+    """Train a bot by self-play, and leave it in the folder DIR.
+
+    Given a folder that holds a training, it goes on from the last checkpoint.
+
+    \b
+    Example:
+      arena train learner --game skopa --minutes 10
+    """
+    if not find_spec("torch"):
+        raise ArenaError(missing_package("training", "torch"))
+    from arena import Interrupted
+    from arena.analysis import output
+    from arena.apps.cli.watching import TerminalWatcher
+    from arena.apps.train import folder as files
+    from arena.apps.train.plan import planned
+    from arena.games.registry import find_game
+    from arena.tournament.executors.cores import usable_cores
+    from arena.tournament.store.writer import take_lock
+
+    training, parameters = planned(folder, **given, warn=console.warn)
+    game = find_game(training.game)
+    word, threads = shlex.quote(console.as_bot(folder)), workers or usable_cores()
+    folder.mkdir(parents=True, exist_ok=True)
+    with take_lock(folder):
+        from arena.apps.train.session import Session
+
+        with TerminalWatcher() as watcher:
+            session = Session(folder, training, parameters, threads, watcher)
+            console.tell(
+                f"Training for {game.title(training.rules)}, "
+                f"{(training.planned_seconds - training.seconds) / 60:.3g} minutes on "
+                f"{'the GPU' if session.device == 'cuda' else counted(threads, 'core')}, into {folder}"
+            )
+            try:
+                session.train()
+            except Interrupted:
+                console.tell(f"Interrupted, and saved. To go on: arena train {word}")
+                return console.INTERRUPTED
+    if form == "json":
+        console.print_result(output.as_json(training), form)
+    else:
+        click.echo(printable(f"The bot is in {folder}, and the plot of its ratings in {folder / files.PLOT}. Try:"))
+        rules = "".join(f" --rule {rule}" for rule in game.stated(training.rules))
+        click.echo(printable(f"  arena compare {word} {shlex.quote(training.against)} --game {game.name}{rules}"))
+    return 0

@@ -1,0 +1,1 @@
+"""`arena train` learns a policy by self-play, and keeps it as a folder bot."""

@@ -1,0 +1,77 @@
+"""A training's folder is a bot, and also holds the checkpoint from which the training goes on. That has format 1."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.core.errors import InputError
+from arena.core.files import write_whole
+from arena.games.rules import Rules
+
+FORMAT = 1
+CHECKPOINT, WEIGHTS, PLOT = "checkpoint.npz", "weights.npz", "progress.svg"
+Arrays = Mapping[str, NDArray[Any]]
+Lead = tuple[float | None, float | None, float | None]
+"""A lead is followed by the ends of its 95% interval."""
+
+
+class Rating(msgspec.Struct):
+    """A rating is the bot's lead over its opponent at one time of the training."""
+
+    seconds: float
+    steps: int
+    opponent: str
+    matches: int
+    elo: Lead
+    score: Lead
+
+
+class Training(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    game: str
+    rules_version: int
+    rules: Rules
+    against: str
+    seed: str
+    planned_seconds: float
+    seconds: float = 0.0
+    steps: int = 0
+    ratings: list[Rating] = []
+
+
+def load(folder: Path) -> tuple[Training, Arrays]:
+    """Return a stored training, and its network's parameters."""
+    path = folder / CHECKPOINT
+    try:
+        with np.load(path) as stored:
+            arrays = dict(stored)
+        fields = msgspec.json.decode(arrays.pop("training").tobytes())
+        if fields["format"] > FORMAT:
+            raise InputError(
+                f"{path} has format {fields['format']}, newer than this arena's. Upgrade arena to open it."
+            )
+        return msgspec.convert(fields, Training), arrays
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+        raise InputError(f"{path} is damaged. The bot beside it still plays, but its training cannot go on.") from None
+
+
+def save(folder: Path, training: Training, parameters: Arrays, layers: Arrays) -> None:
+    """Write the checkpoint and the bot. A bot.py or bot.yaml that the user may have changed is left alone."""
+    described = np.frombuffer(msgspec.json.encode(training), np.uint8)
+    write_whole(folder / CHECKPOINT, _packed({"training": described, **parameters}))
+    write_whole(folder / WEIGHTS, _packed(layers))
+    manifest = f"run: bot.py\ngames: [{training.game}]\n".encode()
+    for name, content in (("bot.py", Path(__file__).with_name("bot.py").read_bytes()), ("bot.yaml", manifest)):
+        if not (folder / name).exists():
+            write_whole(folder / name, content)
+
+
+def _packed(arrays: Any) -> bytes:
+    np.savez(buffer := io.BytesIO(), **arrays)
+    return buffer.getvalue()

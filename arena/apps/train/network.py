@@ -1,0 +1,58 @@
+"""The network is a perceptron that rates each action, and values the position for the seat to act."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from arena.envs.many import Vector
+
+WIDTH = 256
+MASKED = -40.0
+"""A masked action gets this rating. The exponential of a far lower one would take ten times as long."""
+
+
+def kinship(names: Sequence[str], places: int, firsts: Sequence[int]) -> Tensor:
+    """Return which places are kin: each rank and each suit of a set of cards that begins at one of `firsts`."""
+    kinds = sorted({name[:-1] for name in names}) + sorted({name[-1] for name in names})
+    of_cards = torch.tensor([[kind in (name[:-1], name[-1]) for name in names] for kind in kinds])
+    groups = torch.zeros(len(firsts), len(kinds), places)
+    for group, first in zip(groups, firsts, strict=True):
+        group[:, first : first + len(names)] = of_cards
+    return groups.flatten(0, 1)
+
+
+class Network(nn.Module):
+    """A card's weights are its own plus those of its rank and suit, so that what one card teaches serves its kin."""
+
+    input_kin: Tensor
+    action_kin: Tensor
+
+    def __init__(self, matches: Vector, width: int = WIDTH) -> None:
+        super().__init__()
+        inputs, actions = matches.observation_size, len(matches.action_names)
+        input_kin = kinship(matches.cards, inputs, matches.observed_sets)
+        action_kin = kinship(matches.cards, actions, matches.action_sets)
+        self.register_buffer("input_kin", torch.cat([torch.eye(inputs), input_kin]), persistent=False)
+        self.register_buffer("action_kin", torch.cat([torch.eye(actions), action_kin]), persistent=False)
+        self.first, self.second = nn.Linear(len(self.input_kin), width), nn.Linear(width, width)
+        self.ratings, self.value = nn.Linear(width, len(self.action_kin), bias=False), nn.Linear(width, 1)
+        nn.init.normal_(self.first.weight, std=0.1)
+        nn.init.zeros_(self.ratings.weight)
+
+    def layers(self) -> dict[str, Tensor]:
+        """Return the weights of the policy as those of a plain perceptron, which is all that the bot needs."""
+        return {
+            "first": self.first.weight @ self.input_kin,
+            "first_bias": self.first.bias,
+            "second": self.second.weight,
+            "second_bias": self.second.bias,
+            "ratings": self.action_kin.T @ self.ratings.weight,
+        }
+
+    def forward(self, observations: Tensor, masks: Tensor, layers: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """Return the log-chance of each action, and the value."""
+        hidden = nn.functional.linear(observations, layers["first"], layers["first_bias"]).relu()
+        hidden = self.second(hidden).relu()
+        ratings = (hidden @ layers["ratings"].T).masked_fill(~masks, MASKED)
+        return ratings.log_softmax(1), self.value(hidden).squeeze(1)

@@ -1,0 +1,74 @@
+"""The arguments of `arena train` begin a training, or change the one that its folder holds."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.apps.train import folder as files
+from arena.apps.train.folder import Training
+from arena.core.errors import InputError
+from arena.games.registry import find_game
+from arena.games.rules import RulesError
+from arena.referee.launch.files import LOCK_FILE
+from arena.tournament.config import values
+from arena.tournament.config.arguments import assignments, named_bot, word
+from arena.tournament.config.document import Warn
+from arena.tournament.config.load import read_rules
+
+MINUTES = 10
+
+
+def planned(
+    folder: Path,
+    game: str | None,
+    rules: Sequence[str],
+    minutes: float | None,
+    against: str | None,
+    seed: int | None,
+    warn: Warn,
+) -> tuple[Training, files.Arrays]:
+    """Return what is to be trained, and the parameters that it has so far."""
+    if (folder / files.CHECKPOINT).exists():
+        training, parameters = _stored(folder, game, rules, seed)
+    else:
+        training, parameters = _new(folder, game, rules, seed), {}
+    if minutes or training.seconds >= training.planned_seconds:
+        training.planned_seconds = training.seconds + 60 * (minutes or MINUTES)
+    opponent = named_bot("--against", against or training.against, training.game, warn)
+    if against:
+        training.against = against if opponent.kind == "bundled" else str(Path(against).resolve())
+    return training, parameters
+
+
+def _new(folder: Path, name: str | None, rules: Sequence[str], seed: int | None) -> Training:
+    if folder.exists() and (not folder.is_dir() or any(path.name != LOCK_FILE for path in folder.iterdir())):
+        raise InputError(f"{folder} already exists, and holds no training. Choose another folder.")
+    if not name:
+        raise InputError(f"--game is missing, and {folder} holds no training to go on with")
+    game = values.game(word("--game", name))
+    chosen = read_rules(game, assignments("--rule", rules))
+    game.encoding(chosen)  # This refuses a game that cannot be learned.
+    return Training(
+        game=game.name,
+        rules_version=game.rules_version,
+        rules=chosen,
+        against=game.hosting.anchors[0],
+        seed=str(secrets.randbits(128) if seed is None else seed),
+        planned_seconds=0,
+    )
+
+
+def _stored(folder: Path, name: str | None, rules: Sequence[str], seed: int | None) -> tuple[Training, files.Arrays]:
+    training, parameters = files.load(folder)
+    try:
+        game = find_game(training.game)
+        training.rules = game.stored_rules(training.rules, training.rules_version)
+    except RulesError as error:
+        raise InputError(f"{folder} was trained under rules that are not installed here: {error}") from None
+    is_same_game = not name or values.game(word("--game", name)) is game
+    if not is_same_game or (rules and read_rules(game, assignments("--rule", rules)) != training.rules):
+        raise InputError(
+            f"{folder} is being trained for {game.title(training.rules)}. For other rules, use a new folder."
+        )
+    training.seed = training.seed if seed is None else str(seed)
+    return training, parameters
