@@ -64,7 +64,7 @@ def test_the_config_schema_takes_every_example_and_knows_every_key():
         part["if"]["properties"]["game"]["const"]: set(part["then"]["properties"]["rules"]["properties"])
         for part in configs.schema["allOf"]
     }
-    assert rules == {name: set(find_game(name).options) for name in game_names()}
+    assert rules == {name: {"preset", *find_game(name).options} for name in game_names()}
     assert not configs.is_valid({"game": "skopa", "bots": ["a", "b"], "rules": {"bula": 30}})
     for entry in ({"name": "a"}, {"use": "a", "run": "a"}):
         assert not configs.is_valid({"game": "skopa", "bots": ["a", entry]})

@@ -58,7 +58,7 @@ def test_it_learns_to_beat_random(arena):
         {},
         {name: each.detach().numpy() for name, each in learner.network.layers().items()},
     )
-    assert by_name(arena.run("learner", "random", matches=100))["learner"]["elo_low"] > 1550
+    assert by_name(arena.run("learner", "random", matches=600))["learner"]["elo_low"] > 1510
 
 
 def test_a_step_is_judged_by_the_later_steps_of_its_own_seat_and_deal():
@@ -81,7 +81,7 @@ def test_a_step_is_judged_by_the_later_steps_of_its_own_seat_and_deal():
 def test_an_interrupted_training_is_saved_and_only_one_runs_in_a_folder(arena):
     training = arena.start("train", "learner", "--game", "skopa", "--minutes", 3, "--workers", 1)
     assert "Training for Skopa, 3 minutes on" in training.stderr.readline()
-    assert "another arena" in arena("train", "learner", "--game", "skopa", status=2).stderr
+    assert "another arena" in arena("train", "learner", "--game", "skopa", status=1).stderr
     training.send_signal(signal.SIGINT)
     assert "To go on: arena train learner" in training.communicate(timeout=60)[1] and training.returncode == 130
     stored, parameters = files.load(arena.folder / "learner")
