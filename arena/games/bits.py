@@ -15,3 +15,8 @@ def highest(mask: int) -> int:
 
 def count(mask: int) -> int:
     return mask.bit_count()
+
+
+def needs_lists() -> bool:
+    """Say whether arrays must be made as lists. In compiled code those of a new object exist already, full of zeros."""
+    return True

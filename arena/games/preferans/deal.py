@@ -71,7 +71,8 @@ class Deal:
         self.discard, self.phase = cards, "contract"
 
     def copy(self) -> "Deal":
-        twin = Deal(bytes(32), self.dealer, self.rules)
+        twin = Deal.__new__(Deal)
+        twin.rules, twin.dealer = self.rules, self.dealer
         twin.phase, twin.turn, twin.talon, twin.discard = self.phase, self.turn, self.talon, self.discard
         twin.hands = [self.hands[0], self.hands[1], self.hands[2]]
         twin.terms, twin.calls = self.terms.copy(), self.calls

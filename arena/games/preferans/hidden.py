@@ -1,12 +1,19 @@
 """A Preferans view limits where the unseen cards can be, and deals are drawn within those limits."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from itertools import accumulate
 from math import comb
 from random import Random
 
 from arena.games.preferans.cards import NO_TRUMP, NUMBERS, PACK, SUITS, trump_of
+from arena.games.preferans.codes import ACTIONS
+from arena.games.preferans.deal import Deal
+from arena.games.preferans.ledger import Ledger
+from arena.games.preferans.moves import PreferansMove
+from arena.games.preferans.playout import PreferansPlayout, switches_of
+from arena.games.preferans.sheet import Sheet
 from arena.games.preferans.view import View
 
 ASIDE = 3
@@ -88,3 +95,29 @@ class HiddenCards:
 
 def _room_after(room: Counts, split: Counts) -> Counts:
     return room[0] - split[0], room[1] - split[1], room[2] - split[2]
+
+
+def playout_of(view: View, seat: int, rules: Mapping[str, int]) -> PreferansPlayout:
+    """Return the position of the seat to move, with the unseen cards placed anyhow."""
+    # The history can be replayed on any cards, with the talon as the discard.
+    talon = [PACK.numbers[name] for name in view.talon or PACK.names[:2]]
+    deck = bytes([card for card in range(len(PACK.names)) if card not in talon] + talon)
+    sheet = Sheet(view.bula, view.refas, view.supe, view.refas_left)
+    playout = PreferansPlayout(Deal(deck, view.dealer, rules), sheet, Ledger(*sheet), switches_of(rules))
+    for _, text in view.history:
+        for action in [ACTIONS[text]] if text in ACTIONS else talon:
+            playout.take(action)
+    played = view.cards_played()
+    seen = {*view.hand, *(view.discard or ()), *(name for _, name in played)}
+    unseen = [1 << card for card, name in enumerate(PACK.names) if name not in seen]
+    for each in range(3):
+        size = 10 - sum(player == each for player, _ in played)
+        playout.give(each, PACK.mask(view.hand) if each == seat else sum(unseen.pop() for _ in range(size)))
+    playout.give(-1, PACK.mask(view.discard or ()) | sum(unseen))
+    playout.look()
+    return playout
+
+
+def actions_of(text: str) -> tuple[int, ...]:
+    """Return the moves of a playout that make up a move of the protocol."""
+    return (ACTIONS[text],) if text in ACTIONS else tuple(ACTIONS[name] for name in PreferansMove.parse(text).cards)

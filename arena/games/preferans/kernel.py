@@ -65,7 +65,9 @@ class Tricks:
             self.over = True
 
     def copy(self) -> "Tricks":
-        twin = Tricks(self.hands, self.turn, self.trump, self.betl_declarer, self.absent, self.stops_against)
+        twin = Tricks.__new__(Tricks)
+        twin.hands, twin.turn, twin.trump = [self.hands[0], self.hands[1], self.hands[2]], self.turn, self.trump
+        twin.betl_declarer, twin.absent, twin.stops_against = self.betl_declarer, self.absent, self.stops_against
         twin.won = [self.won[0], self.won[1], self.won[2]]
         twin.in_trick, twin.left, twin.over = self.in_trick, self.left, self.over
         twin.led, twin.best, twin.winner = self.led, self.best, self.winner

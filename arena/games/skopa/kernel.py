@@ -277,6 +277,10 @@ class Deal:
             self.deck[place] = other.deck[place]
 
     def copy(self) -> "Deal":
-        twin = Deal(bytes(CARDS), self.players, self.hand_size, 0, 0, self.variant)
+        twin = Deal.__new__(Deal)
+        twin.variant, twin.players, twin.sides, twin.hand_size = self.variant, self.players, self.sides, self.hand_size
+        if bits.needs_lists():
+            twin.deck = [0] * 40
+            twin.hands, twin.piles, twin.sweeps, twin.declined = [0] * 4, [0] * 4, [0] * 4, [0] * 4
         twin.load(self)
         return twin

@@ -7,6 +7,7 @@ from arena.games.skopa.cards import PACK
 from arena.games.skopa.codes import code_of
 from arena.games.skopa.kernel import Deal, may_sweep
 from arena.games.skopa.moves import SkopaMove
+from arena.games.skopa.playout import SkopaPlayout
 from arena.games.skopa.variants import variant_of
 from arena.games.skopa.view import View
 
@@ -38,10 +39,32 @@ def deal_of(
     held: Sequence[int] = (),
     stock: bytes = b"",
 ) -> Deal:
-    """Return the position. `watch` is shown each move of the others from these hands, which are empty unless `held`.
+    """Return the position. `watch` is shown each move of the others from these hands, which are empty unless `held`."""
+    deal, moves = _start_of_hands(view, seat, rules, held, stock)
+    for move in moves:
+        if watch and deal.turn != seat:
+            watch(deal, move)
+        deal.play(move)
+    return deal
 
-    It is rebuilt from the start of the present hands, in which each seat holds what it has since played.
-    """
+
+def playout_of(view: View, seat: int, rules: Mapping[str, int]) -> SkopaPlayout:
+    """Return the position with the unseen cards placed anyhow."""
+    unseen = [PACK.numbers[name] for name in PACK.named(unseen_cards(view))]
+    sizes = [size * (each != seat) for each, size in enumerate(hand_sizes(view, rules))]
+    held = [sum(1 << unseen.pop() for _ in range(size)) for size in sizes]
+    deal, moves = _start_of_hands(view, seat, rules, held, bytes(unseen))
+    playout = SkopaPlayout(deal)
+    for move in moves:
+        playout.take(move)
+    playout.look()
+    return playout
+
+
+def _start_of_hands(
+    view: View, seat: int, rules: Mapping[str, int], held: Sequence[int], stock: bytes
+) -> tuple[Deal, list[int]]:
+    """Return the deal when the present hands were dealt, and the moves since. Each seat holds what it has played."""
     players, hand_size, variant = rules["players"], rules["hand_size"], variant_of(rules)
     earlier = len(view.history) - len(view.history) % (players * hand_size)
     moves = [(player, move_number(name)) for player, name in view.history[earlier:]]
@@ -60,8 +83,4 @@ def deal_of(
     deal = Deal(deck, players, hand_size, rules["table_cards"], view.dealer, variant)
     # A pile that no move made is the dealer's opening sweep.
     deal.arrange(hands, piles, sweeps, table, view.stock, next(takers, view.dealer % sides if any(piles) else -1))
-    for player, move in moves:
-        if watch and player != seat:
-            watch(deal, move)
-        deal.play(move)
-    return deal
+    return deal, [move for _, move in moves]
