@@ -34,7 +34,7 @@ setup(
     packages=find_packages(include=["arena*"]) + [f"arena.{name}" for name in (*CARRIED, *bot_folders)],
     package_dir={"arena": "arena"} | {f"arena.{name}": name for name in CARRIED},
     package_data={
-        "": ["*.yaml", "*.json", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
+        "": ["*.yaml", "*.json", "*.npz", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
         "arena.apps.web": ["static/*"],
         "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
     },

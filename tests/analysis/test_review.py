@@ -20,6 +20,8 @@ def test_a_planted_skopa_weakness_is_named(arena, flaw, players):
     review = reviewed(arena, "--bot", "flawed", "--decisions", 200, "--judge-option", "effort=100")
     assert review["weakness"] == review["kinds"][0]["kind"] == flaw
     assert review["total"]["loss"] == pytest.approx(sum(kind["loss"] for kind in review["kinds"]), abs=0.001)
+    words = "--judge", "maestro", "--judge-option", "effort=100"
+    assert reviewed(arena, "--bot", "flawed", "--decisions", 200, *words)["weakness"] == flaw
 
 
 @pytest.mark.parametrize("flaw", ["bid", "discard", "contract", "defend", "lead", "follow"])
@@ -29,6 +31,8 @@ def test_a_planted_preferans_weakness_is_named(arena, flaw):
     decisions = 400 if flaw in ("lead", "contract") else 200  # A few leads cost most; contracts are rare.
     review = reviewed(arena, "--bot", "flawed", "--decisions", decisions, "--judge-option", "effort=3")
     assert review["weakness"] == flaw
+    words = "--judge", "pera", "--judge-option", "effort=60"
+    assert reviewed(arena, "--bot", "flawed", "--decisions", decisions, *words)["weakness"] == flaw
 
 
 def test_positions_come_with_a_command_that_shows_them_and_a_review_repeats(arena):

@@ -19,6 +19,7 @@ PUBLIC = [
     "arena.search",
     "arena.search.skopa",
     "arena.search.preferans",
+    "arena.search.learned",
     "arena.envs",
 ]
 

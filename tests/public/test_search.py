@@ -102,6 +102,10 @@ STRONG = [
     ("expert", "skopa", {"hand_size": 1, "table_cards": 30}, 40),
     ("expert", "skopa", {"hand_size": 20, "table_cards": 0}, 10),
     ("zika", "preferans", {}, 2),
+    ("maestro", "skopa", {"players": 4}, 30),
+    ("maestro", "skopa", {"hand_size": 1, "table_cards": 30}, 30),
+    ("maestro", "skopa", {"hand_size": 20, "table_cards": 0}, 0),
+    ("pera", "preferans", {}, 30),
 ]
 
 
@@ -115,7 +119,10 @@ def test_the_strong_bots_beat_random_without_a_fault_and_give_reasons(arena, nam
     assert notes == by_name(report)[name]["decisions"]
 
 
-@pytest.mark.parametrize(("name", "game", "effort"), [("expert", "skopa", 30), ("zika", "preferans", 2)])
+@pytest.mark.parametrize(
+    ("name", "game", "effort"),
+    [("expert", "skopa", 30), ("zika", "preferans", 2), ("maestro", "skopa", 30), ("pera", "preferans", 30)],
+)
 def test_they_repeat_exactly_compiled_or_not(arena, name, game, effort):
     config = arena.config(
         {"use": name, "options": {"effort": effort}},

@@ -22,10 +22,12 @@ DIGESTS = {
 """Each has a digest for the first forms, and one for the variants."""
 MATCHES = {"expert": 1, "zika": 1}
 """The strong bots play at their default effort, which takes long enough in one match of each form."""
+CHAMPIONS = {"maestro": "c909ad1cf38b734c", "pera": "0eb214f8eac10fca"}
+"""Their close choices can turn on how a processor rounds, so their version 1 is pinned by its weights."""
 
 
 @pytest.mark.parametrize("in_variants", [False, True])
-@pytest.mark.parametrize("name", sorted(path.parent.name for path in ROOT.glob("bots/*/bot.yaml")))
+@pytest.mark.parametrize("name", sorted({path.parent.name for path in ROOT.glob("bots/*/bot.yaml")} - set(CHAMPIONS)))
 def test_a_version_of_a_bundled_bot_keeps_its_moves_and_notes(arena, name, in_variants):
     manifest, digest = yaml.safe_load((ROOT / "bots" / name / "bot.yaml").read_text()), hashlib.sha256()
     for game, rules in VARIANT_FORMS if in_variants else RELEASED_FORMS:
@@ -36,3 +38,9 @@ def test_a_version_of_a_bundled_bot_keeps_its_moves_and_notes(arena, name, in_va
             deals = [deal for record in arena.records(folder) for deal in record["deals"]]
             digest.update(json.dumps([(deal["moves"], deal.get("notes")) for deal in deals]).encode())
     assert digest.hexdigest()[:16] == DIGESTS[name, manifest.get("version", 1)][in_variants]
+
+
+@pytest.mark.parametrize("name", CHAMPIONS)
+def test_a_version_of_a_champion_keeps_its_weights(name):
+    assert yaml.safe_load((ROOT / "bots" / name / "bot.yaml").read_text())["version"] == 1
+    assert hashlib.sha256((ROOT / "bots" / name / "weights.npz").read_bytes()).hexdigest()[:16] == CHAMPIONS[name]

@@ -17,6 +17,7 @@ BOTS = {
     "skopa": ["greedy", {"use": "expert", "options": {"effort": 12}}, "random"],
     "preferans": ["mika", {"use": "zika", "options": {"effort": 1}}, "random"],
 }
+CHAMPIONS = {"skopa": "maestro", "preferans": "pera"}
 PRESETS = [(name, preset) for name in BOTS for preset in find_game(name).presets]
 
 
@@ -33,8 +34,9 @@ def random_rules(name, number):
 @pytest.mark.parametrize("name", BOTS)
 def test_the_bundled_bots_play_any_options_without_a_fault(arena, name, number):
     rules = random_rules(name, number)
-    report = arena.run(*BOTS[name], game=name, rules=rules, matches=18, duplicate=False, time_ms=20_000)
-    assert report["matches"] == 18 and not any(bot["faults"] for bot in report["bots"])
+    bots = *BOTS[name], {"use": CHAMPIONS[name], "options": {"effort": 30}}
+    report = arena.run(*bots, game=name, rules=rules, matches=24, duplicate=False, time_ms=20_000)
+    assert report["matches"] == 24 and all(bot["decisions"] and not bot["faults"] for bot in report["bots"])
 
 
 @pytest.mark.parametrize(("name", "preset"), PRESETS)
@@ -68,7 +70,7 @@ def test_mika_and_zika_use_the_calls_unless_told_not_to_and_the_report_counts_th
     page = arena("report", "--format", "html").stdout
     assert "Igre" in page and "Kontre" in page and "sits out" in arena("replay", "--match", 0).stdout
     review = json.loads(
-        arena("review", "--bot", "mute", "--sample", 40, "--option", "effort=1", "--format", "json").stdout
+        arena("review", "--bot", "mute", "--decisions", 200, "--judge-option", "effort=1", "--format", "json").stdout
     )
     assert {"igra", "kontra"} <= {kind["kind"] for kind in review["kinds"]}
 

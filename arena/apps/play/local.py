@@ -12,6 +12,7 @@ from arena.apps.play.match import InteractiveMatch
 from arena.apps.play.saved import Player, SavedGame
 from arena.apps.play.terminal import Terminal
 from arena.core.errors import InputError
+from arena.core.resources import bundled
 from arena.core.text import counted
 from arena.games.rules import Game, Rules
 from arena.referee.botlog import MAX_LOG_BYTES
@@ -60,7 +61,8 @@ class LocalGame:
         game = self.match.saved()
         if [player.bot for player in game.players].count(None) != 1:
             raise InputError(f"{self.path} is not a game of one person's")
-        uses = [player.bot or self.match.game.hosting.strongest_bot for player in game.players]
+        adviser = str(bundled("bots") / self.match.game.hosting.adviser)  # Its name alone could be a user's bot.
+        uses = [player.bot or adviser for player in game.players]
         bots = tuple(named_bot(str(self.path), use, game.game, warn) for use in uses)
         self._setup = Setup(game.game, game.rules, bots, limits)
 

@@ -12,7 +12,9 @@ class Hosting(NamedTuple):
     opponents: Mapping[str, str] = {"random": "Random"}
     """The opponents are the bots that a person can play, each with the name that it is shown under."""
     strongest_bot: str = "random"
-    """The strongest opponent gives hints, stands in for an absent person, and judges in a review."""
+    """The strongest opponent stands in for an absent person, and is the default judge of a review."""
+    adviser: str = "random"
+    """The adviser gives hints."""
     table_option: str | None = None
     """A visitor to the web table may set this option to one of `table_values`. A game without one is not offered."""
     table_values: tuple[int, ...] = ()

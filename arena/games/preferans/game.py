@@ -42,6 +42,7 @@ class Preferans(Game):
         anchors=("mika", "random", "zika"),
         opponents={"mika": "Mika", "zika": "Žika"},
         strongest_bot="zika",
+        adviser="pera",
         table_option="bula",
         table_values=(20, 30, 50),
     )

@@ -50,6 +50,7 @@ class Skopa(Game):
         anchors=("greedy", "random", "expert"),
         opponents={"expert": "Expert"},
         strongest_bot="expert",
+        adviser="maestro",
         table_option="players",
         table_values=(2, 3, 4),
     )

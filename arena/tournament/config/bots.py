@@ -19,6 +19,9 @@ from arena.tournament.config.folders import MANIFESTS, folder_bot, manifest_in, 
 from arena.tournament.config.identity import present_fingerprint
 from arena.tournament.config.keys import MAX_BOTS, MAX_NAME_CHARS, BotEntry
 
+YIELDING_NAMES = "maestro", "pera"
+"""A user's bot of the same name wins over these bundled ones, since configs could name it before they existed."""
+
 
 def bundled_bots() -> list[str]:
     return sorted(manifest.parent.name for manifest in bundled("bots").glob("*/bot.yaml"))
@@ -118,8 +121,9 @@ class BotReader:
     def _from_use(self, node: Node) -> Bot:
         word = values.text(node, "a bot")
         path = _path(self._folder, word)
-        if word.lower() in bundled_bots():
-            if os.path.isfile(path) or manifest_in(path):
+        is_own = os.path.isfile(path) or manifest_in(path)
+        if word.lower() in bundled_bots() and not (is_own and word.lower() in YIELDING_NAMES):
+            if is_own:
                 self._warn(f"{quoted(word)} is the bundled bot. For the one in {self._folder}, write ./{word}")
             return replace(folder_bot(node, bundled("bots") / word.lower(), self._game, self._warn), kind="bundled")
         if os.path.isdir(path):

@@ -1,0 +1,4 @@
+run: maestro.py
+games: [skopa]
+options: [effort]
+version: 1

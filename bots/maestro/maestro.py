@@ -1,0 +1,70 @@
+"""Maestro plays Skopa by a network that learned from self-play, and checks it by playouts. See docs/bots.md."""
+
+from functools import cache
+from pathlib import Path
+
+from arena.sdk import Ask, Hello, Judge, Refuse, SkopaMove, SkopaView, serve
+from arena.search.learned import Network, Outlook
+
+DEFAULT_EFFORT = 600
+DEPTH = 4
+CLOCK_SHARE = 0.3
+PRIZES = {"7D": "the lijepa", "7": "a seven", "D": "a dinar", "6": "a six"}
+"""A note names the first of these that fits a card won."""
+
+
+@cache
+def network() -> Network:
+    return Network(Path(__file__).with_name("weights.npz"))
+
+
+def check_options(hello: Hello) -> None:
+    effort = hello.options.get("effort", 0)
+    if type(effort) is not int or effort < 0:
+        raise Refuse("`effort` must be a whole number of playouts, 0 or more")
+    network()
+
+
+def think(ask: Ask[SkopaView]) -> tuple[Outlook, dict[str, float]]:
+    outlook = Outlook(network(), ask.view, ask.seat, ask.rules, ask.legal)
+    effort = ask.options.get("effort", DEFAULT_EFFORT)
+    return outlook, outlook.searched(effort, DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
+
+
+def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
+    _, values = think(ask)
+    return next(iter(values)), note(ask.view, values)
+
+
+def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
+    """Measure the loss on deals that had no part in the choice, so that they do not favour it."""
+    outlook, values = think(ask)
+    better, loss = next(iter(values)), 0.0
+    if better != ask.played:
+        guesses = max(ask.options.get("effort", DEFAULT_EFFORT) // 3, 8)
+        best, own = outlook.outcomes([better, ask.played], guesses, 2 * DEPTH, -1 - ask.seed).mean(1)
+        loss = float(best - own)
+    return better, loss, note(ask.view, values)
+
+
+def note(view: SkopaView, values: dict[str, float]) -> str:
+    best, second, *_ = *values, ""
+    purpose = purpose_of(SkopaMove.parse(best), view)
+    if not second or values[second] > -0.005:
+        return f"{purpose}; {second or 'any other'} is about as good"
+    return f"{purpose}; about {-values[second]:.2f} points better than {second}"
+
+
+def purpose_of(move: SkopaMove, view: SkopaView) -> str:
+    if not move.taken:
+        known = [name for cards in (view.hand, view.table, *view.piles) for name in cards]
+        out = 4 - sum(name[:-1] == move.card[:-1] for name in known)
+        return f"lays a card down, with {out or 'no'} more of its value unseen"
+    won = [move.card, *move.taken]
+    prizes = (words for key, words in PRIZES.items() if any(key in (name, name[:-1], name[-1]) for name in won))
+    action = "clears the table" if len(move.taken) == len(view.table) else f"takes {len(won)} cards"
+    return " with ".join([action, *list(prizes)[:1]])
+
+
+if __name__ == "__main__":
+    serve(choose, games=["skopa"], on_hello=check_options, on_judge=judge)

@@ -1,0 +1,4 @@
+run: pera.py
+games: [preferans]
+options: [effort]
+version: 1

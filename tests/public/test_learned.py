@@ -1,0 +1,69 @@
+"""An outlook values moves from a seat's view, and the champions are built on it."""
+
+import pytest
+from support import ROOT, by_name, random_states
+
+from arena.search.learned import Network, Outlook
+
+CHAMPIONS = {"skopa": "maestro", "preferans": "pera"}
+
+
+def outlooks(game, rules, seed):
+    network = Network(ROOT / "bots" / CHAMPIONS[game] / "weights.npz")
+    for state in random_states(game, rules, seed):
+        if len(legal := [move.text for move in state.legal]) > 1:
+            view = state.view(state.turn)
+            yield view, legal, Outlook(network, view, state.turn, state.rules, legal)
+
+
+@pytest.mark.parametrize(("game", "rules"), [("skopa", {"players": 3}), ("preferans", {"preset": "traditional"})])
+def test_values_are_of_legal_moves_with_the_best_first_and_repeat(game, rules):
+    for _, legal, outlook in outlooks(game, {**rules, "max_deals": 2}, 1):
+        assert outlook.searched(0, 2, 1) == outlook.on_sight()
+        for values in (outlook.on_sight(), outlook.searched(40, 2, 1)):
+            assert set(values) <= set(legal) and next(iter(values.values())) == 0
+            assert list(values.values()) == sorted(values.values(), reverse=True)
+        assert values == outlook.searched(40, 2, 1)
+        assert outlook.outcomes(legal, 2, 1, 1).shape == (len(legal), 2)
+
+
+def test_in_the_last_hand_of_two_players_every_guess_ends_alike_and_in_whole_points():
+    checked = 0
+    for view, legal, outlook in outlooks("skopa", {"max_deals": 3}, 2):
+        if not view.stock:
+            outcomes, checked = outlook.outcomes(legal, 5, 6, 1), checked + 1
+            assert (outcomes == outcomes[:, :1].round()).all()
+    assert checked > 5
+
+
+def test_the_network_of_the_training_and_that_of_the_bots_agree(monkeypatch):
+    torch = pytest.importorskip("torch")
+    monkeypatch.syspath_prepend(ROOT / "training" / "champion")
+    from network import Network as Trained
+    from tables import Tables
+
+    from arena.games.parts import inputs
+
+    for game, name in CHAMPIONS.items():
+        path, playout = ROOT / "bots" / name / "weights.npz", Tables(game, 1).deal()
+        sizes = inputs.Sizes.of(playout)
+        trained, network = Trained(sizes).load(path), Network(path)
+        position = torch.tensor(inputs.positions([playout], sizes, True)).float()
+        moves = torch.tensor(inputs.options([playout], sizes)[0]).float()
+        ratings = trained.act(position, moves, torch.zeros(len(moves), dtype=torch.long))[0]
+        assert list(network.log_chances(playout).values()) == pytest.approx(ratings.log_softmax(0).tolist(), abs=1e-3)
+        values = inputs.Standings.of([playout]).values(trained.judge(position).detach().numpy())
+        assert network.outcomes([playout], 0) == pytest.approx(values, abs=1e-2)
+
+
+@pytest.mark.parametrize(("game", "name"), CHAMPIONS.items())
+def test_a_champions_weights_are_small_and_a_bad_effort_is_refused(arena, game, name):
+    assert (ROOT / "bots" / name / "weights.npz").stat().st_size < 5_000_000
+    refused = arena("run", arena.config({"use": name, "options": {"effort": -1}}, "random", game=game), status=1)
+    assert "`effort` must be" in refused.stderr
+
+
+def test_a_users_own_pera_is_still_the_one_that_plays(arena):
+    arena.write("pera/bot.yaml", "run: bot.py\n")
+    arena.write("pera/bot.py", "from arena.sdk import serve\nserve(lambda ask: ask.legal[0])\n")
+    assert by_name(arena.run("pera", "random", matches=2))["pera"]["decisions"]  # The bundled one plays no Skopa.

@@ -1,0 +1,60 @@
+"""This script trains the network of `maestro` or `pera` by self-play, or an exploiter against one."""
+
+import gc
+import secrets
+from pathlib import Path
+from time import process_time
+
+import click
+import numpy as np
+import torch
+from learner import Learner
+from network import Network
+from tables import FORMS, Tables
+
+from arena.games.parts.inputs import Sizes
+
+SAVE_SECONDS = 60
+WARMING_STEPS = 200_000
+File = click.Path(dir_okay=False, exists=True, path_type=Path)
+
+
+@click.command()
+@click.argument("game", type=click.Choice(list(FORMS)))
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--minutes", type=click.FloatRange(0, min_open=True), required=True)
+@click.option("--start", type=File, help="Go on from these weights.")
+@click.option("--progress", type=click.FloatRange(0, 1, max_open=True), default=0.0, help="Begin so far into the plan.")
+@click.option("--against", type=File, help="Train an exploiter of these weights.")
+@click.option("--bfloat16", is_flag=True, help="Twice as quick on a processor that has it, and far slower on others.")
+def main(
+    game: str, out: Path, minutes: float, start: Path | None, progress: float, against: Path | None, bfloat16: bool
+) -> None:
+    """Train on one core, and save the weights to OUT every minute.
+
+    Learning and exploring fade as the progress nears 1. To resume, give OUT as --start, and the last progress shown.
+    """
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    tables = Tables(game, secrets.randbits(64))
+    sizes = Sizes.of(tables.deal())
+    network = Network(sizes).load(start) if start else Network(sizes)
+    rival = Network(sizes).load(against) if against else None
+    learner = Learner(game, tables, network, torch.bfloat16 if bfloat16 else torch.float32, rival)
+    gc.disable()  # Playouts are many and hold no cycles.
+    first, started, decisions = progress, process_time(), 0
+    while progress < 1:
+        saved, losses = process_time(), []
+        while progress < 1 and process_time() < saved + SAVE_SECONDS:
+            pace = min((1 - progress) + 0.005, (decisions + 10_000) / WARMING_STEPS)
+            count, latest = learner.improve(progress, pace)
+            decisions, progress = decisions + count, first + (1 - first) * (process_time() - started) / (60 * minutes)
+            losses.append(latest)
+        network.save(out)
+        critic, actor, belief = np.mean(losses, 0)
+        done = f"progress {progress:.3f}, {decisions / 1e6:.1f} million decisions"
+        click.echo(f"{done}; losses: critic {critic:.4f}, actor {actor:.4f}, belief {belief:.4f}")
+
+
+if __name__ == "__main__":
+    main()
