@@ -3,12 +3,14 @@
 arena/games/parts/network.py computes the same from the saved weights, with numpy.
 """
 
+import io
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from arena.core.files import write_whole
 from arena.games.parts.inputs import SEATS, Sizes
 from arena.games.parts.pen import ONE
 
@@ -53,9 +55,8 @@ class Network(nn.Module):
 
     def save(self, path: Path) -> None:
         halves = {name: values.cpu().half().numpy() for name, values in self.state_dict().items()}
-        with (unfinished := path.with_suffix(".part")).open("wb") as file:
-            np.savez_compressed(file, **halves)
-        unfinished.replace(path)
+        np.savez_compressed(buffer := io.BytesIO(), **halves)
+        write_whole(path, buffer.getvalue())
 
     def load(self, path: Path) -> "Network":
         with np.load(path) as stored:
