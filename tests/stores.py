@@ -55,7 +55,7 @@ def played_block(run, block, table=(0, 1), faults=(None, None)):
                 match.play(len(waiting.request.legal) - 1)
                 match.queue_next_request()
         matches.append(match)
-    return pack_block(matches, False)
+    return pack_block(matches, False, run.settings.worst_deals)
 
 
 def write_run(folder, blocks=60, eventful=True):

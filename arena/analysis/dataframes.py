@@ -9,7 +9,7 @@ from arena.analysis.exports import rows_of
 from arena.core.errors import ArenaError, InputError
 from arena.core.installation import missing_package
 from arena.core.text import quoted, suggestion
-from arena.tournament.results import side_type
+from arena.tournament.results import every_match
 from arena.tournament.store.reader import RunReader
 
 if TYPE_CHECKING:
@@ -36,9 +36,8 @@ def data_frame(run: RunReader, level: str) -> "pandas.DataFrame":
 
 def _match_columns(run: RunReader) -> dict[str, Any]:
     """Return the columns of the matches. They come from the packed sides, so no match is replayed."""
-    packed = b"".join(page.packed for page in run.sides(whole_only=False))
-    sides = np.frombuffer(packed, side_type(run)).reshape(-1, run.shape.sides)
-    numbers = np.fromiter(run.stored_match_numbers(), np.int64).repeat(run.shape.sides)
+    numbers, sides = every_match(run)
+    numbers = numbers.repeat(run.shape.sides)
     first = sides["rank"] == 1
     is_left_out = np.isin(sides["bot"], list(run.discipline().disqualified)).any(1)
 

@@ -91,10 +91,10 @@ def open_matches(source: Path | None) -> Iterator[Matches]:
         yield _InFile(source)
     else:
         with RunReader(find_run(source)) as run:
-            yield _InRun(run)
+            yield InRun(run)
 
 
-class _InRun(Matches):
+class InRun(Matches):
     def __init__(self, run: RunReader) -> None:
         self._run, self.path = run, run.folder
 

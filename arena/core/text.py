@@ -5,7 +5,9 @@ import difflib
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 _JOINERS = "\u200c\u200d"  # These are invisible, but part of ordinary words and emoji.
@@ -45,6 +47,19 @@ def printable_lines(text: str) -> str:
 
 def shorten(text: str, limit: int = 60) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def short_names(names: Sequence[str], limit: int) -> list[str]:
+    """Cut names in the middle, so that an ending such as `@2` stays. Any that would then be alike keep what differs."""
+    tail = limit // 3
+    short = {name: name if len(name) <= limit else f"{name[: limit - tail - 1]}…{name[-tail:]}" for name in names}
+    for label, count in Counter(short.values()).items():
+        if count > 1:
+            alike = [name for name in names if short[name] == label]
+            shared = next(at for at, chars in enumerate(zip_longest(*alike)) if len(set(chars)) > 1)
+            rests = short_names([name[shared:] for name in alike], max(limit - 5, 4))
+            short |= {name: f"{name[:4]}…{rest}" for name, rest in zip(alike, rests, strict=True)}
+    return [short[name] for name in names]
 
 
 def quoted(value: object) -> str:

@@ -1,6 +1,6 @@
 """A live match is one of many that a referee plays at once. It queues each request for its seat's process."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -55,6 +55,8 @@ class LiveMatch(ProtocolMatch):
         self.charges: list[Charge] = []
         self.seen_by: Mapping[int, int] = {}
         """Each bot's first so many processes are shown the cards of the match's block."""
+        self.standings: tuple[Sequence[int], ...] = ()
+        """The sides' scores are kept after each deal."""
         self._time_ms = setup.limits.time_ms
 
     def queue_next_request(self) -> None:
@@ -79,6 +81,7 @@ class LiveMatch(ProtocolMatch):
 
     def _deal_ended(self) -> None:
         self.deals[-1].moves = []  # Only `choices` is stored, and these would double a worker's memory.
+        self.standings += (tuple(self.state.scores()),)
         for seat in self.seats:
             if seat.wants and seat.number not in self.forfeited:
                 place = self.state.deals - 1, len(self.state.history)

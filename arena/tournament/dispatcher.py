@@ -57,9 +57,9 @@ class Dispatcher:
         if taken is None:
             return None
         self._in_play += len(taken.numbers)
-        seed, luck = job.settings.seed, job.settings.luck
-        discipline = job.discipline.of(taken.table)
-        return Batch(taken.table, taken.numbers, job.rota, seed, luck, discipline, job.isolated, job.settings.branching)
+        settings, discipline = job.settings, job.discipline.of(taken.table)
+        manner = job.isolated, settings.branching, settings.worst_deals
+        return Batch(taken.table, taken.numbers, job.rota, settings.seed, settings.luck, discipline, *manner)
 
     def _keep(self, outcome: Outcome) -> None:
         job, played = self._job, outcome.result

@@ -14,7 +14,7 @@ from arena.tournament.stats.blocks import Blocks, Floats
 from arena.tournament.stats.elo import ELO_PER_LOGIT
 from arena.tournament.stats.sequential import SequentialTest
 from arena.tournament.store.reader import PackedSides, RunReader
-from arena.tournament.store.rows import BRANCH_FIELDS, SIDE_FIELDS, BlockRows
+from arena.tournament.store.rows import BRANCH_FIELDS, SIDE_FIELDS, WORST_FIELDS, BlockRows
 
 MATCHES_A_PAGE = 20_000
 BRANCH_SWING = 0.7
@@ -26,7 +26,16 @@ def side_type(run: RunReader) -> np.dtype[Any]:
     fields.append(("counters", "<i4", (len(run.scoring.counters),)))
     if run.settings.branching:
         fields += [(name, f"<{code}") for name, code in BRANCH_FIELDS.items()]
+    if run.settings.worst_deals:
+        fields += [(name, f"<{code}") for name, code in WORST_FIELDS.items()]
     return np.dtype(fields)
+
+
+def every_match(run: RunReader) -> tuple[NDArray[np.int64], NDArray[Any]]:
+    """Return the numbers of all stored matches, and their sides as stored, by match and side."""
+    packed = b"".join(page.packed for page in run.sides(whole_only=False))
+    numbers = np.fromiter(run.stored_match_numbers(), np.int64)
+    return numbers, np.frombuffer(packed, side_type(run)).reshape(-1, run.shape.sides)
 
 
 class Page(NamedTuple):

@@ -56,6 +56,14 @@ class League(msgspec.Struct, frozen=True):
     """Bots may have seen the cards of any block below this number. Leagues of store 1 kept no such mark."""
     packages: tuple[str, ...] = ()
     """An entry's `requirements` may install these Python packages."""
+    deadline: float | None = None
+    """The server takes no submission after this time, in seconds since 1970."""
+    per_day: int = 20
+    """The server takes this many submissions from an entrant in any 24 hours."""
+    versions: int | None = None
+    """At most this many versions of a name are in play. None sets no limit."""
+    marks: tuple[tuple[float, int], ...] = ()
+    """Each mark is a time, and the number of the block that was next at that time."""
 
 
 class LeftOut(msgspec.Struct, frozen=True):
@@ -86,10 +94,14 @@ class Settings(msgspec.Struct, frozen=True):
     """Such a diff ends once it has seen enough, and `matches` is only its budget."""
     tuning: Tuning | None = None
     league: League | None = None
+    final: bool = False
+    """A league's final keeps its seed secret, and its bots apart, as the league does."""
     skip_broken: bool = False
     left_out: tuple[LeftOut, ...] = ()
     stored_in: str = ""
     """The run began in this absolute folder. Its bots are found by it if the project is moved."""
+    worst_deals: bool = False
+    """The store keeps each side's worst deal. All new ones do."""
 
     @property
     def setup(self) -> Setup:

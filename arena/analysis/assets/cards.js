@@ -56,7 +56,7 @@ const Cards = (() => {
   function sheet({ headers, rows }, names) {
     const row = (cells, tag) => element("tr", "", ...cells.map((cell) => element(tag, "", text(cell, names))));
     const body = element("tbody", "", ...rows.map((cells) => row(cells, "td")));
-    return element("table", "sheet", element("thead", "", row(headers, "th")), body);
+    return element("div", "sheet-room", element("table", "sheet", element("thead", "", row(headers, "th")), body));
   }
 
   return { element, card, text, fan, hand, spot, sheet };

@@ -1,6 +1,6 @@
 """A diff is laid out for reading, or written as JSON or CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from arena.analysis import output
 from arena.analysis.diff.findings import Diff, Kind, Position, build_diff
@@ -12,7 +12,7 @@ from arena.tournament.labels import run_labels
 from arena.tournament.store.reader import RunReader
 
 
-def format_diff(run: RunReader, form: str) -> str:
+def format_diff(run: RunReader, form: str, chosen: Sequence[int] = ()) -> str:
     diff = build_diff(run, run.settings.names if form in ("json", "csv") else run_labels(run.settings))
     if form == "json":
         return output.as_json(diff)
@@ -24,11 +24,11 @@ def format_diff(run: RunReader, form: str) -> str:
     if form == "html":
         from arena.analysis.reports.html.page import plain_page
 
-        return plain_page(run, name, [played, where], diff.summary, list(_sections(diff)))
-    return output.as_prose([f"{name}: {played}", where, *_sections(diff)], form)
+        return plain_page(run, name, [played, where], diff.summary, list(diff_sections(diff)), chosen=chosen)
+    return output.as_prose([f"{name}: {played}", where, *diff_sections(diff)], form)
 
 
-def _sections(diff: Diff) -> Iterator[Section]:
+def diff_sections(diff: Diff) -> Iterator[Section]:
     if diff.total.different:
         rows = [_row(kind) for kind in (*diff.kinds, diff.total) if kind.decisions]
         headers = ["Decision", "Asked", "Differ", "Rate", "Played out", "Worth each", "95%", "Worth a deal", "95%"]

@@ -1,5 +1,7 @@
-"""The HTML viewer steps through a match one frame at a time."""
+"""The viewer in a browser steps through the matches of a block together, one frame at a time."""
 
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from arena.analysis.replay.renderer import seat_names
@@ -7,36 +9,57 @@ from arena.core.records import Record
 from arena.core.text import printable
 from arena.games.replayer import driver_for, replay_record
 
-MOST_DEALS = 40
+Frame = dict[str, Any]
 
 
-def frames(record: Record) -> dict[str, Any]:
-    """Return a match with open cards. Each deal has a frame before its first move and one after every move."""
+def outline(block: Sequence[Record]) -> dict[str, Any]:
+    """Return a block's matches without their moves, and for each deal the position at which its seatings part."""
+    matches = [
+        {
+            "match": record.match,
+            "names": seat_names(record.seats or ()),
+            "scores": record.scores,
+            "forfeited": [fault.seat for fault in record.faults],
+            "deals": len(record.deals),
+        }
+        for record in block
+    ]
+    deals = zip_longest(*(record.deals for record in block))
+    partings = [_parting([deal.moves or () for deal in same if deal]) for same in deals]
+    return {"matches": matches, "partings": partings}
+
+
+def _parting(lines: Sequence[Sequence[object]]) -> int | None:
+    """Return the position after the first move that differs. Every later one differs too, and so says nothing."""
+    return next((at for at, moves in enumerate(zip_longest(*lines), 1) if len(set(moves)) > 1), None)
+
+
+def frames(record: Record, deals: range) -> Iterator[list[Frame]]:
+    """Yield those of these deals that the match has, with open cards: a frame at the start and after every move."""
     match = driver_for(record)
     state, presenter = match.state, match.game.presenter(match.state.rules)
-    deals: list[list[dict[str, Any]]] = []
+    shown: list[Frame] = []
+    by_stand_in = False
     for step in replay_record(record, match):
-        if step.deal == MOST_DEALS:
-            break
+        if step.deal >= deals.stop:
+            return
+        if step.deal < deals.start:
+            continue
         deal = record.deals[step.deal]
         views = {seat: state.view(seat) for seat in range(state.seats)}
-        frame: dict[str, Any] = {"scene": presenter.scene(views, state.seats, deal.deck or ()), "turn": state.turn}
+        frame: Frame = {"scene": presenter.scene(views, state.seats, deal.deck or ()), "turn": state.turn}
         if step.move:
             seat, move = match.last_move()
-            frame["told"] = f"[@{seat}] {presenter.tell(views[seat], move)}"
+            frame["told"] = f"{'A stand-in for ' * by_stand_in}[@{seat}] {presenter.tell(views[seat], move)}"
+            frame["aftermath"] = presenter.aftermath(views[seat])
             frame["note"] = printable(deal.notes.get(str(step.move - 1), ""))
-        else:
-            deals.append([])
+        if faults := [fault for fault in record.faults if (fault.deal, fault.move) <= (step.deal, step.move)]:
+            frame["standIns"] = [fault.seat for fault in faults]
+            new = (fault for fault in faults if (fault.deal, fault.move) == (step.deal, step.move))
+            frame["fault"] = " ".join(f"[@{fault.seat}] forfeits ({fault.kind})." for fault in new)
+        shown.append(frame)
+        by_stand_in = step.by_stand_in
         if step.played is None:
             frame |= {"outcome": presenter.outcome(views[0]), "sheet": presenter.sheet(views[0], match.scores())}
-        if faults := [fault for fault in record.faults if (fault.deal, fault.move) == (step.deal, step.move)]:
-            frame["fault"] = " ".join(f"[@{fault.seat}] forfeits ({fault.kind})." for fault in faults)
-        deals[-1].append(frame)
-    return {
-        "match": record.match,
-        "names": seat_names(record.seats or ()),
-        "scores": record.scores,
-        "ranks": record.ranks,
-        "length": len(record.deals),
-        "deals": deals,
-    }
+            yield shown
+            shown = []

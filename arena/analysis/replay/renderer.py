@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from arena.core.text import printable, shorten
+from arena.core.text import printable, short_names
 from arena.games.parts.presenter import Presenter, Scene, Sheet, marked
 
 LONGEST_NAME = 24
@@ -30,7 +30,7 @@ def wants_colour() -> bool:
 
 def seat_names(bots: Sequence[str]) -> list[str]:
     """Return names that are short, safe to show, and different for each seat."""
-    names = [printable(shorten(bot, LONGEST_NAME)) for bot in bots]
+    names = short_names(list(map(printable, bots)), LONGEST_NAME)
     return [name if names.count(name) == 1 else f"{name} ({seat})" for seat, name in enumerate(names)]
 
 

@@ -1,14 +1,14 @@
 """A report is built from the totals of a stored run."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 
 import msgspec
 
 from arena.analysis.output import as_argument
 from arena.analysis.reports.history import RunHistory
-from arena.analysis.reports.model import BotResult, FaultShown, Gap, Meeting, Report, Test
+from arena.analysis.reports.model import BotResult, FaultShown, Gap, Meeting, Place, Report, Test
 from arena.analysis.reports.sentence import summary, verdict_sentence
 from arena.analysis.reports.totals import Totals
 from arena.analysis.reports.tuning import with_search
@@ -50,7 +50,7 @@ class _Builder:
         uneven = len(totals.ratings.pools) == 1 and min(met) < EVEN_ENOUGH * max(met)
         self._adjusts = by_score and bool(uneven or self._league)
         self._figure = totals.scores.result.of if by_score else totals.ratings.elo
-        if by_score and self._league:
+        if self._adjusts and (self._league or run.settings.final):
             self._figure = totals.adjusted.result.of
 
     def report(self) -> Report:
@@ -71,7 +71,7 @@ class _Builder:
             bots=bots,
             name=" vs ".join(self._names) if settings.name == " vs ".join(settings.names) else settings.name,
             rules=settings.rules,
-            seed=None if self._league else str(settings.seed),
+            seed=None if self._league or settings.final else str(settings.seed),
             league=bool(self._league),
             reference=self._names[0] if self._league else None,
             folder=str(run.folder).encode(errors="replace").decode(),
@@ -91,6 +91,8 @@ class _Builder:
             left_out=list(settings.left_out),
             time_ms=settings.limits.time_ms,
         )
+        if settings.final:
+            report.places = [place for pool in pools for place in self._places(pool)]
         if totals.comparison and (stop := settings.stop):
             test = totals.comparison.test
             lower, upper = test.bounds
@@ -169,11 +171,24 @@ class _Builder:
             options=self._run.settings.bots[bot].options,
         )
 
-    def _gaps(self, pool: list[int]) -> list[Gap]:
+    def _ranking(self, pool: list[int]) -> tuple[list[int], Callable[[int, int], Estimate]]:
+        """Return a pool in the order of the figure that its gaps are in, and the function that measures a gap."""
         totals = self._totals
-        gap_of = totals.ratings.gap if self._run.scoring.ranked_by == "elo" else totals.scores.result.gap
         if self._adjusts:
-            pool, gap_of = _best_first(pool, totals.adjusted.result.of), totals.adjusted.result.gap
+            return _best_first(pool, totals.adjusted.result.of), totals.adjusted.result.gap
+        return pool, totals.ratings.gap if self._run.scoring.ranked_by == "elo" else totals.scores.result.gap
+
+    def _places(self, pool: list[int]) -> Iterator[Place]:
+        """Each group of ties is measured from its leader. A chain of small gaps would otherwise tie the whole field."""
+        (pool, gap_of), start = self._ranking(pool), 0
+        while start < len(pool):
+            clear = (at for at in range(start + 1, len(pool)) if gap_of(pool[start], pool[at]).above_zero)
+            end = next(clear, len(pool))
+            yield from (Place(self._names[bot], start + 1, end - start > 1) for bot in pool[start:end])
+            start = end
+
+    def _gaps(self, pool: list[int]) -> list[Gap]:
+        pool, gap_of = self._ranking(pool)
         pool = [bot for bot in pool if not self._league or self._league.entries[bot].in_play]
         gaps = [(one, other, _rounded(gap_of(one, other), 4)) for one, other in pairwise(pool)]
         return [Gap(self._names[one], self._names[other], *gap, gap.above_zero) for one, other, gap in gaps]

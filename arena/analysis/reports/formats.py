@@ -1,8 +1,9 @@
 """A stored run's report is written as a table, JSON, CSV, Markdown or HTML."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from arena.analysis import output
+from arena.analysis.privacy import is_published, published
 from arena.analysis.reports.build import build_report
 from arena.analysis.reports.history import RunHistory
 from arena.analysis.reports.model import BotResult, Report
@@ -12,23 +13,26 @@ from arena.analysis.reports.tuning import search_rows
 from arena.tournament.store.reader import RunReader
 
 
-def format_report(run: RunReader, form: str, submitted: str | None = None) -> str:
+def format_report(run: RunReader, form: str, submitted: str | None = None, chosen: Sequence[int] = ()) -> str:
     """Return a run's report in this format.
 
-    If a bot was just `submitted`, the summary gives its place, and the text formats show only the standings.
+    If a bot was just `submitted`, the summary gives its place, and the text formats show only the standings. A page
+    holds the `chosen` matches. A league's page and Markdown are for publishing, so they hold nothing private.
     """
     if run.settings.branching and run.settings.branching.every_move:
         from arena.analysis.diff.formats import format_diff
 
-        return format_diff(run, form)
+        return format_diff(run, form, chosen)
     history = RunHistory(run) if form == "html" else None
     report = build_report(run, history, labelled=form not in ("json", "csv"))
+    if form in ("html", "markdown") and is_published(run.settings):
+        report = published(report)
     if submitted:
         report.submitted, report.summary = submitted, place_sentence(report, submitted)
     if history:
         from arena.analysis.reports.html.page import report_page
 
-        return report_page(run, report, history)
+        return report_page(run, report, history, chosen)
     if form == "csv":
         return output.as_csv(search_rows(report, report.search) if report.search else _rows(report))
     if form == "json":
@@ -43,11 +47,14 @@ def _rows(report: Report) -> Iterator[list[object]]:
     shares = {(meeting.bot, meeting.opponent): meeting.share or 0 for meeting in report.head_to_head}
     shares |= {(other, one): round(1 - share, 5) for (one, other), share in shares.items()}
     verdict = ["verdict"] if report.test else []
-    yield [*columns, *report.bots[0].figures, *(f"vs {bot.name}" for bot in report.bots), *verdict, "options"]
+    places = {each.bot: [each.place, each.tied] for each in report.places or ()}
+    placing = ["place", "tied"] if places else []
+    yield [*placing, *columns, *report.bots[0].figures, *(f"vs {bot.name}" for bot in report.bots), *verdict, "options"]
     for bot in report.bots:
         against = [shares.get((bot.name, other.name)) for other in report.bots]
         own_verdict = [report.verdict if bot.name == report.test.bot else None] if report.test else []
         yield [
+            *places.get(bot.name, [None] * len(placing)),
             *(getattr(bot, name) for name in columns),
             *bot.figures.values(),
             *against,

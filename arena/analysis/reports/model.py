@@ -75,6 +75,14 @@ class Gap(msgspec.Struct):
     real: bool
 
 
+class Place(msgspec.Struct):
+    """In a final, bots share a place if the first of them has no real lead over the others."""
+
+    bot: str
+    place: int
+    tied: bool
+
+
 class FaultShown(msgspec.Struct):
     bot: str
     match: int
@@ -164,6 +172,7 @@ class Report(msgspec.Struct, kw_only=True):
     independent_matches_luckless: int | None
     left_out: list[LeftOut] = []
     time_ms: int | None = None
+    places: list[Place] | msgspec.UnsetType = msgspec.UNSET
     submitted: str | msgspec.UnsetType = msgspec.UNSET
     verdict: str | msgspec.UnsetType = msgspec.UNSET
     test: Test | msgspec.UnsetType = msgspec.UNSET

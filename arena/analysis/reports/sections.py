@@ -68,7 +68,10 @@ def fault_lines(fault: FaultShown) -> list[str]:
     facts.append(("exit", "" if fault.exit_status is None else str(fault.exit_status)))
     facts += [("stderr", shorten(line, 160)) for line in fault.stderr.splitlines()[-STDERR_LINES:]]
     facts.append(("again", fault.command))
-    return [f"{place}: {fault.kind}: {fault.detail}", *(f"  {label:8}{text}" for label, text in facts if text)]
+    return [
+        ": ".join(filter(None, [place, fault.kind, fault.detail])),
+        *(f"  {label:8}{text}" for label, text in facts if text),
+    ]
 
 
 def introduction(report: Report, named: bool = True) -> Iterator[str]:
@@ -77,7 +80,7 @@ def introduction(report: Report, named: bool = True) -> Iterator[str]:
     if report.search:
         title = find_game(report.game).title(report.rules)
     yield f"{report.name}: {title}" if named else title
-    if not report.league:
+    if report.seed is not None:
         yield f"Seed {report.seed}, stored in {report.folder}"
     if report.search:
         return
@@ -93,6 +96,7 @@ def introduction(report: Report, named: bool = True) -> Iterator[str]:
 def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
     adjusted = report.gaps_in == "adjusted_score"
     rows, place = [], 0
+    final_places = {each.bot: f"{each.place}{'=' * each.tied}" for each in report.places or ()}
     for bot in bots:
         place += not bot.benched
         elo = [number_text(bot.elo, "z.0f"), interval_text(bot.elo_low, bot.elo_high, "z.0f")]
@@ -106,8 +110,14 @@ def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
             score = fair if report.league else score + fair
         counts = [f"{count:,}" for count in (bot.matches, bot.wins, bot.draws, bot.losses, bot.faults)]
         label = "DQ" if bot.disqualified else MISSING if bot.pool is None or bot.benched else str(place)
-        name = bot.name + (f" ({bot.benched})" if bot.benched else " (anchor)" if bot.anchor else "")
-        rows.append([label, name, *(elo + score if report.gaps_in == "elo" else score + elo), *counts])
+        rows.append(
+            [
+                final_places.get(bot.name, label),
+                standing_name(bot),
+                *(elo + score if report.gaps_in == "elo" else score + elo),
+                *counts,
+            ]
+        )
     elo, score = ["Elo", "95%"], ["Score", "95%"]
     if adjusted:
         score = ["Adjusted", "95%"] if report.league else [*score, "Adjusted", "95%"]
@@ -115,10 +125,16 @@ def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
     return Table(title, ["#", "Bot", *figures, "Matches", "Wins", "Draws", "Losses", "Faults"], rows, 2)
 
 
+def standing_name(bot: BotResult) -> str:
+    return bot.name + (f" ({bot.benched})" if bot.benched else " (anchor)" if bot.anchor else "")
+
+
 def _notes(report: Report) -> Iterator[str]:
     adjusted = report.gaps_in == "adjusted_score"
     if any(bot.provisional for bot in report.bots) and not (adjusted and report.league):
         yield "* Provisional: too few blocks, for scores this lopsided, to trust the interval."
+    if any(each.tied for each in report.places or ()):
+        yield "= A tie: at 95% confidence, the first of these bots has no real lead over the others."
     if report.league and adjusted:
         yield f"Adjusted is the mean score that each would make against {report.reference} in every other seat."
     elif report.league:

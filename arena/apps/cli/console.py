@@ -2,7 +2,7 @@
 
 import glob
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -169,12 +169,12 @@ def formats(*forms: str) -> Callable[[CommandT], CommandT]:
 format_option = formats("table", "json", "csv", "markdown", "html")
 
 
-def print_report(folder: Path, form: str, submitted: str | None = None) -> None:
+def print_report(folder: Path, form: str, submitted: str | None = None, chosen: Sequence[int] = ()) -> None:
     from arena.analysis.reports.formats import format_report
     from arena.tournament.store.reader import RunReader
 
     with RunReader(folder) as stored:
-        print_result(format_report(stored, form, submitted), form)
+        print_result(format_report(stored, form, submitted, chosen), form)
 
 
 def print_result(text: str, form: str) -> None:

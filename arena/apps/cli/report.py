@@ -2,18 +2,24 @@ from pathlib import Path
 
 import click
 
-import arena
 from arena.apps.cli import console
 
 
 @click.command()
 @console.run_argument
 @console.format_option
-def report(folder: Path | None, form: str) -> None:
+@click.option(
+    "--match", "matches", type=console.PLACE, multiple=True, metavar="N", help="Put this match in the HTML. Repeatable."
+)
+def report(folder: Path | None, form: str, matches: list[int]) -> None:
     """Print a run's tables, even while it plays. RUN defaults to the latest.
 
     \b
     Example:
       arena report --format markdown > standings.md
     """
-    console.print_result(arena.open_run(folder).render(form), form)
+    from arena.tournament.store.folders import find_run
+
+    if matches and form != "html":
+        raise click.UsageError("--match needs --format html. To see a match in the terminal, use `arena replay`.")
+    console.print_report(find_run(folder), form, chosen=matches)

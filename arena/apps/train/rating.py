@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from arena.analysis.output import number_text
-from arena.analysis.reports.html.drawing import COLOURS, Axes, chart, label, margins
+from arena.analysis.reports.html.drawing import COLOURS, Axes, chart, labels, margins
 from arena.apps import library
 from arena.apps.train.folder import Lead, Rating, Training
 from arena.core.text import printable
@@ -67,7 +67,9 @@ def _draw(axes: Axes, ratings: Sequence[Rating]) -> None:
     axes.fill_between(minutes, low, high, color=COLOURS[0], alpha=0.2, linewidth=0)
     axes.plot(minutes, elo, color=COLOURS[0], marker="o", markersize=4)
     axes.set(
-        xlim=(0, None), xlabel="Minutes of training", ylabel=f"Elo over {label(ratings[-1].opponent)}, with 95% band"
+        xlim=(0, None),
+        xlabel="Minutes of training",
+        ylabel=f"Elo over {labels([ratings[-1].opponent])[0]}, with 95% band",
     )
     axes.grid(axis="y")
     margins(axes, 0.8, 0.2, 0.55)

@@ -187,7 +187,7 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
             facts.append(self.say("sits out"))
         elif view.kontra or view.caller is not None:
             facts.append(self.say("called in"))
-        elif said:
+        elif said and (view.contract is None or said[-1].kind == "stay"):  # The auction's calls end with it.
             facts.append(self.offer(view, said[-1]))
         facts += [move.kind for move in said if move in DOUBLES][-1:]
         if in_play and seat in view.playing:

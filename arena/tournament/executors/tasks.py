@@ -53,6 +53,7 @@ class Batch(NamedTuple):
     isolated: bool = False
     """No process lives through two seatings of such a batch, and it is never dealt again if its worker dies."""
     branching: Plan | None = None
+    worst_deals: bool = False
 
 
 @dataclass

@@ -117,11 +117,13 @@ class TaskRunner:
             matches = referee.play()
         if batch.branching:
             found = self._branch(matches, batch.seed, batch.branching, bool(referee.disqualified))
-            played.blocks += [pack_block([match], False, own) for match, own in zip(matches, found, strict=True)]
+            played.blocks += [
+                pack_block([match], False, batch.worst_deals, own) for match, own in zip(matches, found, strict=True)
+            ]
             played.decisions += sum(sum(own.asked) for own in found)
         else:
             blocks_played = groupby(matches, lambda each: each.dealer)
-            played.blocks += [pack_block(list(group), batch.luck) for _, group in blocks_played]
+            played.blocks += [pack_block(list(group), batch.luck, batch.worst_deals) for _, group in blocks_played]
         played.conduct = {bot: conduct.plus(referee.conduct(bot)) for bot, conduct in played.conduct.items()}
         played.disqualified = referee.disqualified
         for match in matches:

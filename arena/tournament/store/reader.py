@@ -207,7 +207,7 @@ class RunReader:
             raise DamagedStore(self.path, f"block {missing} is missing") from None
 
     def _sides_pages(self, size: int) -> Iterator[list[tuple[int, int, int, bytes]]]:
-        each = match_bytes(self.scoring, self.shape.sides, self.settings.branching is not None)
+        each = match_bytes(self.scoring, self.shape.sides, bool(self.settings.branching), self.settings.worst_deals)
         for rows in self._pages("blocks", "matches, checksum, sides", size):
             numbers, counts, sums, packed = map(list, zip(*rows, strict=True))
             if set(map(type, packed)) != {bytes} or checksums(numbers, packed) != sums:

@@ -3,6 +3,7 @@
 import struct
 import zlib
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple, cast
 
 import msgspec
@@ -31,6 +32,9 @@ Reports read nothing else, which is why it is fixed in width and kept apart from
 """
 BRANCH_FIELDS = {"gains": "f", "tried": "I", "parted": "I", "asked": "I"}
 """In a run that is branched, these of the match's `Findings` follow the counters."""
+WORST_FIELDS = {"worst_points": "f", "worst_deal": "H"}
+"""If the settings have `worst_deals`, these come last: the deal in which the side fared worst, and by what points."""
+_WORST_LAYOUT = "<" + "".join(WORST_FIELDS.values())
 _BRANCH_LAYOUT = "<" + "".join(BRANCH_FIELDS.values())
 _SIDE_LAYOUT = "<" + "".join(SIDE_FIELDS.values())
 
@@ -152,23 +156,25 @@ def with_checksum(row: Sequence[object]) -> tuple[object, ...]:
     return *row, row_checksum(row)
 
 
-def match_bytes(scoring: Scoring, sides: int, branched: bool) -> int:
+def match_bytes(scoring: Scoring, sides: int, branched: bool, worst_deals: bool) -> int:
     """Return the size of one match in `blocks.sides`."""
     side = struct.calcsize(_SIDE_LAYOUT + "i" * len(scoring.counters))
-    return sides * (side + (struct.calcsize(_BRANCH_LAYOUT) if branched else 0))
+    return sides * (side + branched * struct.calcsize(_BRANCH_LAYOUT) + worst_deals * struct.calcsize(_WORST_LAYOUT))
 
 
-def pack_block(matches: Sequence[LiveMatch], measures_luck: bool, findings: Findings | None = None) -> BlockRows:
+def pack_block(
+    matches: Sequence[LiveMatch], measures_luck: bool, worst_deals: bool, findings: Findings | None = None
+) -> BlockRows:
     """Pack the finished matches of one block. A block that was branched has one match, and its `findings`."""
     longest = max(matches, key=lambda match: len(match.deals))
     scoring = longest.game.scoring(longest.state.rules)
     played = list(map(_played, matches))
     if findings and (findings.kinds or findings.faulty):
         played[0].findings = findings
-    sides = b"".join(
-        _packed_sides(match, scoring, scoring.luck(match.dealer, kept.choices) if measures_luck else Luck(), findings)
-        for match, kept in zip(matches, played, strict=True)
-    )
+    sides = b""
+    for match, kept in zip(matches, played, strict=True):
+        luck = scoring.luck(match.dealer, kept.choices) if measures_luck else Luck()
+        sides += _packed_sides(match, scoring, luck, findings, worst_deals)
     play = msgspec.msgpack.encode(Play([deal.deck for deal in longest.deals if deal.deck], played))
     faults = [_fault_row(match.number, charge) for match in matches for charge in match.charges]
     return BlockRows.of(longest.dealer.block, len(matches), sides, play, faults)
@@ -191,7 +197,9 @@ def _played(match: LiveMatch) -> PlayedMatch:
     return PlayedMatch(match.number, bots, choices, notes, match.scores(), match.ranks(), match.faults)
 
 
-def _packed_sides(match: LiveMatch, scoring: Scoring, luck: Luck, findings: Findings | None) -> bytes:
+def _packed_sides(
+    match: LiveMatch, scoring: Scoring, luck: Luck, findings: Findings | None, worst_deals: bool
+) -> bytes:
     layout = _SIDE_LAYOUT + "i" * len(scoring.counters)
     scores, ranks, forfeited = match.state.scores(), match.side_ranks(), match.forfeited_sides()
     packed = b""
@@ -209,4 +217,13 @@ def _packed_sides(match: LiveMatch, scoring: Scoring, luck: Luck, findings: Find
         )
         if findings:
             packed += struct.pack(_BRANCH_LAYOUT, *(getattr(findings, name)[side] for name in BRANCH_FIELDS))
+        if worst_deals:
+            packed += struct.pack(_WORST_LAYOUT, *_worst_deal(match.standings, side, scoring))
     return packed
+
+
+def _worst_deal(standings: Sequence[Sequence[int]], side: int, scoring: Scoring) -> tuple[float, int]:
+    """Return a side's worst deal, after its points. Unless scores sum to zero, those are less the others' mean."""
+    share = 0 if scoring.ranked_by == "score" else 1 / (len(standings[0]) - 1)
+    leads = [0, *(scores[side] - share * (sum(scores) - scores[side]) for scores in standings)]
+    return min((after - before, deal) for deal, (before, after) in enumerate(pairwise(leads)))

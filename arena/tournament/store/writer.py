@@ -56,7 +56,8 @@ class RunWriter(RunReader):
         lock = take_lock(folder)
         try:
             require_free(folder)
-            header = Header.new(msgspec.structs.replace(settings, stored_in=_as_text(folder.resolve())), time.time())
+            settings = msgspec.structs.replace(settings, stored_in=_as_text(folder.resolve()), worst_deals=True)
+            header = Header.new(settings, time.time())
             with explained(path, writing=True):
                 with drafting(path) as connection:
                     write_header(connection, header)

@@ -6,13 +6,13 @@ import numpy as np
 
 from arena.analysis.replay.renderer import width
 from arena.analysis.reports.history import RunHistory
-from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, label, margins, matplotlib
+from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins
 from arena.analysis.reports.model import BotResult, Report
 from arena.games.parts.scoring import Breakdown, Scoring
 
 MOST_LINES, MOST_LABELLED_CELLS, MOST_ROWS = 10, 10, 20
 MOST_IN_OVERVIEW = 100
-"""The heat map and the chart of the run's course show so many bots. With more, they are only noise."""
+"""The heat map shows so many bots. With more, it is only noise."""
 
 
 def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequence[int]) -> list[Chart]:
@@ -22,37 +22,37 @@ def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequen
         return []
     shown = rated[:MOST_ROWS]
     cut = f" (the first {MOST_ROWS})" if len(rated) > MOST_ROWS else ""
-    overview = rated[:MOST_IN_OVERVIEW]
     wide_cut = f" (the first {MOST_IN_OVERVIEW})" if len(rated) > MOST_IN_OVERVIEW else ""
     placed = [bot for bot in rated if not bot.benched][:MOST_IN_OVERVIEW]  # The places are those of the standings.
-    shares = f"Head to head: the row's share against the column{wide_cut}"
+    shares = f"Head to head: the row's share against the column{wide_cut}; hatched where they never met"
     rows = 0.9 + 0.27 * len(shown)
     breakdowns = [breakdown for bot in shown if (breakdown := scoring.breakdown(bot.figures))]
     adjusted = report.league and report.gaps_in == "adjusted_score"
     score = ("adjusted_score", "Adjusted score") if adjusted else ("score", "Mean score")
     figures = [("elo", "Elo"), score] if scoring.ranked_by == "elo" else [score, ("elo", "Elo")]
     _, ranking_name = figures[0]
+    course = chart(f"{ranking_name} as the run went on", 3.3, _settling, history, rated, places)
     return [
         *(chart(f"{name}, with 95% intervals{cut}", rows, _intervals, shown, key) for key, name in figures),
         *([chart(shares, min(rows + 1.2, 5), _heat_map, report, placed)] if placed else []),
-        chart(f"{ranking_name} as the run went on{wide_cut}", 3.3, _settling, history, overview, places),
+        course._replace(lines=[bot.name for bot in rated]),
         *(chart(f"{first.title}, by source{cut}", rows + 0.6, _sources, shown, breakdowns) for first in breakdowns[:1]),
         chart(f"Thinking time, ms a decision{cut}", rows + 0.6, _thinking, shown),
     ]
 
 
-def _label(bot: BotResult) -> str:
-    return label(bot.name)
+def _labels(bots: list[BotResult]) -> list[str]:
+    return labels(bot.name for bot in bots)
 
 
 def _label_inches(bots: list[BotResult]) -> float:
     """Return the width of the widest of these bots' labels."""
-    return 0.085 * max(width(_label(bot)) for bot in bots)
+    return 0.085 * max(map(width, _labels(bots)))
 
 
 def _name_rows(axes: Axes, bots: list[BotResult], legend: bool = False) -> None:
     margins(axes, _label_inches(bots) + 0.25, 0.25, 0.7 if legend else 0.35)
-    axes.set_yticks(range(len(bots)), list(map(_label, bots)))
+    axes.set_yticks(range(len(bots)), _labels(bots))
     axes.set_ylim(len(bots) - 0.4, -0.6)
     axes.grid(axis="x")
 
@@ -76,10 +76,11 @@ def _heat_map(axes: Axes, report: Report, bots: list[BotResult]) -> None:
     for meeting in (each for each in report.head_to_head if each.bot in place and each.opponent in place):
         one, other = place[meeting.bot], place[meeting.opponent]
         shares[one, other], shares[other, one] = 100 * (meeting.share or 0), 100 - 100 * (meeting.share or 0)
-    colours = matplotlib.colormaps["RdBu"].with_extremes(bad="#e6e6e6")
-    image = axes.imshow(shares, colours, vmin=0, vmax=100, aspect="auto", interpolation="none")
-    ticks = range(0, len(bots), -(-len(bots) // 20))
-    axes.set_yticks(ticks, [f"{at + 1}. {_label(bots[at])}" for at in ticks])
+    # An empty cell lets the hatching through. Any plain colour would read as a share.
+    axes.patch.set(hatch="////", edgecolor="#b5b5b5")
+    image = axes.imshow(shares, "RdBu", vmin=0, vmax=100, aspect="auto", interpolation="none")
+    ticks, names = range(0, len(bots), -(-len(bots) // 20)), _labels(bots)
+    axes.set_yticks(ticks, [f"{at + 1}. {names[at]}" for at in ticks])
     ticks = range(0, len(bots), -(-len(bots) // MOST_LABELLED_CELLS))
     axes.set_xticks(ticks, [str(at + 1) for at in ticks])
     margins(axes, _label_inches(bots) + 0.55, 0.4, 0.35)
@@ -94,14 +95,15 @@ def _heat_map(axes: Axes, report: Report, bots: list[BotResult]) -> None:
 
 def _settling(axes: Axes, history: RunHistory, bots: list[BotResult], places: Sequence[int]) -> None:
     figures = np.array(history.figures)
-    if rest := list(places[MOST_LINES : len(bots)]):
-        axes.plot(history.matches, figures[:, rest], color="#d5d5d5", linewidth=0.6)
-    # A bot that joined after the last checkpoint but one has no line, so a dot marks the end of each.
-    lines = [
-        axes.plot(history.matches, figures[:, place], color=colour, marker=".", markevery=[-1])[0]
-        for place, colour in zip(places[: len(bots)], COLOURS, strict=False)
-    ]
-    axes.legend(lines, list(map(_label, bots[:MOST_LINES])), loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
+    lines = axes.plot(history.matches, figures[:, places[: len(bots)]], color="#d5d5d5", linewidth=0.6, markersize=3)
+    for number, line in enumerate(lines):
+        # A bot that joined after the last checkpoint but one has no line, so a dot marks the end of each.
+        line.set(gid=f"line-{number}", marker=".", markevery=[-1])
+    for line, colour in zip(lines, COLOURS, strict=False):
+        line.set(color=colour, linewidth=1.5, markersize=6, zorder=3)
+    axes.legend(
+        lines[:MOST_LINES], _labels(bots)[:MOST_LINES], loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1
+    )
     margins(axes, 0.6, _label_inches(bots[:MOST_LINES]) + 0.6, 0.55)
     axes.set_xlabel("Matches")
     axes.locator_params("x", nbins=4, integer=True)

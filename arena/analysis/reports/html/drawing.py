@@ -3,11 +3,12 @@
 import io
 import logging
 import re
+import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from arena.core.text import printable, shorten
+from arena.core.text import printable, short_names
 
 # The first import of matplotlib announces building its cache of fonts, and a report prints nothing but itself.
 logging.getLogger("matplotlib").setLevel(logging.ERROR)
@@ -16,7 +17,7 @@ import matplotlib.style  # noqa: E402
 from matplotlib.axes import Axes  # noqa: E402
 from matplotlib.figure import Figure  # noqa: E402
 
-__all__ = ["COLOURS", "Axes", "Chart", "chart", "label", "margins", "matplotlib"]
+__all__ = ["COLOURS", "Axes", "Chart", "chart", "labels", "margins", "matplotlib"]
 
 WIDTH_INCHES = 5.0
 COLOURS = ["#2463a8", "#d9731a", "#2c8a57", "#b8333f", "#7d55b5", "#8a6240", "#cc5fa4", "#666", "#9a9a16", "#1a9fb0"]
@@ -31,28 +32,33 @@ _STYLE: Any = {
     "grid.color": "#e4e4e4",
     "legend.frameon": False,
 }
+_DRAWING = threading.Lock()
+"""matplotlib keeps its style in a global, and a server draws in several threads."""
 
 
 class Chart(NamedTuple):
     title: str
     svg: str
+    lines: Sequence[str] = ()
+    """A reader can pick any of these names, to see the line of that number."""
 
 
 def chart(title: str, inches: float, draw: Callable[..., None], *data: object) -> Chart:
     output = io.StringIO()
     # The salt makes the ids the same from run to run, and different from chart to chart.
-    with matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": title}]), warnings.catch_warnings():
+    with _DRAWING, matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": title}]), warnings.catch_warnings():
         # matplotlib warns of letters that its font lacks, but the browser draws the text.
         warnings.simplefilter("ignore")
         figure = Figure((WIDTH_INCHES, inches))
         draw(figure.add_subplot(), *data)
         figure.savefig(output, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = output.getvalue()
-    return Chart(title, re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :]))
+    svg = re.sub(r'<g id="line-(\d+)"', r'<g data-line="\1"', svg[svg.index("<svg") :])
+    return Chart(title, re.sub(r'<g id="[^"]*"', "<g", svg))
 
 
-def label(text: str) -> str:
-    return shorten(re.sub("[\ufffe\uffff]", "?", printable(text)), 18)
+def labels(names: Iterable[str]) -> list[str]:
+    return short_names([re.sub("[\ufffe\uffff]", "?", printable(name)) for name in names], 18)
 
 
 def margins(axes: Axes, left: float, right: float, bottom: float) -> None:

@@ -3,50 +3,80 @@
 import base64
 import gzip
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain, zip_longest
 from statistics import fmean
 from typing import NamedTuple
 
 import msgspec
 
-from arena.analysis.replay.frames import MOST_DEALS, frames
+from arena.analysis.privacy import is_published, redacted
+from arena.analysis.replay.frames import frames, outline
 from arena.analysis.reports.history import RunHistory
+from arena.analysis.sources import InRun
+from arena.core.errors import InputError
 from arena.core.records import Record
-from arena.core.text import printable, shorten
+from arena.core.text import printable, short_names
 from arena.tournament.labels import labelled
 from arena.tournament.store.reader import RunReader
 
+MOST_DEALS = 40
 MOST_MOVES = 25_000
 MOST_BYTES = 2_500_000
 
 
 class Replay(NamedTuple):
-    lopsided: bool
+    group: str
+    match: int
+    """The viewer puts this match of the block first."""
     title: str
     packed: str
-    """The frames of the block's matches are packed as JSON, gzipped, in base64."""
+    """The block's outline and frames are packed as JSON, gzipped, in base64."""
 
 
-def replays(run: RunReader, history: RunHistory) -> list[Replay]:
-    chosen: list[Replay] = []
+def chosen_replays(run: RunReader, matches: Iterable[int]) -> list[Replay]:
+    """Return the blocks of the matches that the user asks for. They are whole, whatever their size."""
+    replays = []
+    for number in dict.fromkeys(InRun(run).record(asked).match or 0 for asked in matches):
+        records = _block(run, number // run.shape.block_matches)
+        if is_published(run.settings) and len(records) < run.shape.block_matches:
+            raise InputError(f"--match: the block of match {number} was cut short, so a public page leaves it out")
+        deals = max(len(record.deals) for record in records)
+        replays.append(Replay("Chosen matches", number, _title(f"Match {number}", records), _packed(records, deals)))
+    return replays
+
+
+def notable_replays(run: RunReader, history: RunHistory) -> list[Replay]:
+    replays: list[Replay] = []
     moves = size = 0
     in_turns = chain.from_iterable(zip_longest(history.lopsided, history.sample))
     for block in (block for block in in_turns if block is not None):
-        records = [labelled(record, run.settings) for record in run.block_records(block)]
+        records = _block(run, block)
         moves += sum(len(deal.moves or ()) for record in records for deal in record.deals[:MOST_DEALS])
-        if moves > MOST_MOVES and len(chosen) > 1:
+        if moves > MOST_MOVES and len(replays) > 1:
             break
-        packed = base64.b64encode(gzip.compress(msgspec.json.encode(list(map(frames, records))), 6, mtime=0)).decode()
-        if size + len(packed) <= MOST_BYTES:
+        if size + len(packed := _packed(records, MOST_DEALS)) <= MOST_BYTES:
             size += len(packed)
-            chosen.append(Replay(block in history.lopsided, _title(block, records), packed))
-    return chosen
+            group = "The most lopsided blocks" if block in history.lopsided else "A sample"
+            replays.append(Replay(group, records[0].match or 0, _title(f"Block {block}", records), packed))
+    return replays
 
 
-def _title(block: int, records: list[Record]) -> str:
+def _block(run: RunReader, block: int) -> list[Record]:
+    records = run.block_records(block)
+    return [labelled(redacted(record) if is_published(run.settings) else record, run.settings) for record in records]
+
+
+def _packed(records: list[Record], deals: int) -> str:
+    block = outline(records) | {"frames": [list(frames(record, range(deals))) for record in records]}
+    del block["partings"][deals:]
+    return base64.b64encode(gzip.compress(msgspec.json.encode(block), 6, mtime=0)).decode()
+
+
+def _title(opening: str, records: list[Record]) -> str:
     scores = defaultdict(list)
     for record in records:
         for name, score in zip(record.seats or (), record.scores, strict=True):
             scores[name].append(score)
-    means = sorted(((fmean(own), name) for name, own in scores.items()), reverse=True)
-    return f"Block {block}: " + ", ".join(f"{printable(shorten(name, 24))} {mean:z.1f}" for mean, name in means)
+    means = sorted(zip(map(fmean, scores.values()), short_names(list(map(printable, scores)), 24), strict=True))
+    return f"{opening}: " + ", ".join(f"{name} {mean:z.1f}" for mean, name in reversed(means))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, label, margins
+from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins
 from arena.analysis.reports.model import Search, Tuned
 from arena.core.text import printable, typed
 from arena.tournament.stats.blocks import Floats
@@ -53,7 +53,7 @@ def _path(axes: Axes, parameter: Tuned, tried: list[list[Value]]) -> None:
     axes.plot(range(1, len(tried) + 1), [_places(parameter, row) for row in tried], ".", color="#b5b5b5", markersize=3)
     axes.plot(_places(parameter, parameter.path), color=COLOURS[0], marker="o", markevery=[-1])
     if parameter.choices:
-        axes.set_yticks(range(len(parameter.choices)), [label(typed(choice)) for choice in parameter.choices])
+        axes.set_yticks(range(len(parameter.choices)), labels(map(typed, parameter.choices)))
     axes.set_xlabel("Rounds")
     axes.locator_params("x", integer=True)
     margins(axes, 1.4 if parameter.choices else 0.7, 0.2, 0.55)
@@ -63,7 +63,7 @@ def _effect(axes: Axes, parameter: Tuned, values: list[Value], means: Floats, ha
     places = _places(parameter, values)
     if parameter.choices:
         axes.errorbar(places, means, halves, fmt="o", color=COLOURS[0])
-        axes.set_xticks(places, [label(typed(value)) for value in values])
+        axes.set_xticks(places, labels(map(typed, values)))
     else:
         axes.fill_between(places, means - halves, means + halves, color=COLOURS[0], alpha=0.2, linewidth=0)
         axes.plot(places, means, color=COLOURS[0])

@@ -1,0 +1,112 @@
+// The replay viewer: all the matches of one block, stepped together. The report and the site both use it.
+"use strict";
+
+// `show` takes a block's outline, and a function that gives one deal's frames for each of its matches.
+// `onMove` hears of every position that is reached.
+function Viewer(onMove = () => {}) {
+  const { element, text } = Cards;
+  const [seatingChoice, dealChoice, slider, tables, message] = ["seating", "deal", "move", "tables", "message"].map(
+    (id) => document.getElementById(id),
+  );
+  let block = { matches: [], partings: [] };
+  let framesOf;
+  let frames = [];
+  let deal = 0;
+  let move = 0;
+  // Frames may come over the network, so each action waits for the one before it.
+  let done = Promise.resolve();
+  const inTurn = (action) => (done = done.then(action).catch((error) => (message.textContent = error.message)));
+
+  const lastMove = () => Math.max(0, ...frames.map((own) => own.length - 1));
+
+  function seat(frame, number, names) {
+    const hand = frame.scene.hands[number];
+    const title = element("div", "", text(`[@${number}] `, names));
+    if (frame.standIns?.includes(number)) title.append(element("span", "fault", "forfeited; a stand-in plays"), " ");
+    title.append(element("span", "status", hand.status));
+    return element("div", frame.turn === number ? "seat turn" : "seat", title, Cards.hand(hand));
+  }
+
+  function table({ match, names, scores, forfeited, deals }, place) {
+    const results = names.map((_, number) => `[@${number}] ${forfeited.includes(number) ? "forfeited" : scores[number]}`);
+    const title = element("h3", "", text(`Match ${match}: ${results.join(", ")}`, names));
+    const felt = element("article", place === seatingChoice.selectedIndex ? "felt chosen" : "felt", title);
+    if (deals > block.partings.length) {
+      felt.append(element("div", "status", `The first ${block.partings.length} of ${deals} deals`));
+    }
+    const last = frames[place].length - 1;
+    const frame = frames[place][Math.min(move, last)];
+    if (!frame) {
+      felt.append(element("p", "told", `This match ended after deal ${deals - 1}.`));
+      return felt;
+    }
+    const told = element("p", "told", text(frame.told ?? "The cards are dealt.", names));
+    if (frame.aftermath) told.append("; ", text(frame.aftermath, names));
+    if (frame.note) told.append(" ", element("bdi", "remark", `“${frame.note}”`));
+    if (frame.fault) told.append(" ", element("span", "fault", text(frame.fault, names)));
+    felt.append(
+      element("div", "status", `Move ${Math.min(move, last)} of ${last} · ${frame.scene.heading}`),
+      ...names.map((_, number) => seat(frame, number, names)),
+      element("div", "spots", ...frame.scene.spots.map((spot) => Cards.spot(spot, names))),
+      told,
+    );
+    if (frame.sheet) felt.append(element("p", "", text(frame.outcome, names)), Cards.sheet(frame.sheet, names));
+    return felt;
+  }
+
+  async function go(toDeal, toMove) {
+    toDeal = Math.max(0, Math.min(toDeal, block.partings.length - 1));
+    if (toDeal !== deal || !frames.length) frames = await framesOf(toDeal);
+    deal = toDeal;
+    move = Math.max(0, Math.min(toMove, lastMove()));
+    dealChoice.selectedIndex = deal;
+    slider.max = lastMove();
+    slider.value = move;
+    message.textContent = "";
+    tables.replaceChildren(...block.matches.map(table));
+    onMove(block.matches[seatingChoice.selectedIndex].match, deal, move);
+  }
+
+  function step(by) {
+    if (move + by > lastMove() && deal + 1 < block.partings.length) return go(deal + 1, 0);
+    if (move + by < 0 && deal > 0) return go(deal - 1, Infinity);
+    return go(deal, move + by);
+  }
+
+  function nextDifference() {
+    const at = block.partings.findIndex((first, at) => at >= deal && first > (at === deal ? move : 0));
+    if (at >= 0) return go(at, block.partings[at]);
+    message.textContent = "The seatings have no further difference.";
+  }
+
+  function show(outline, source, match, toDeal = 0, toMove = 0) {
+    return inTurn(async () => {
+      [block, framesOf, frames] = [await outline, source, []];
+      const seatings = block.matches.map((each) => [`Match ${each.match}: ${each.names.join(", ")}`, each.match]);
+      seatingChoice.replaceChildren(...seatings.map(([words, number]) => new Option(words, number)));
+      seatingChoice.selectedIndex = Math.max(0, seatings.findIndex(([, number]) => number === match));
+      dealChoice.replaceChildren(...block.partings.map((_, number) => new Option(`Deal ${number}`)));
+      await go(toDeal, toMove);
+    });
+  }
+
+  seatingChoice.onchange = () => inTurn(() => go(deal, move));
+  dealChoice.onchange = ({ target: { selectedIndex } }) => inTurn(() => go(selectedIndex, 0));
+  slider.oninput = ({ target: { valueAsNumber } }) => inTurn(() => go(deal, valueAsNumber));
+  document.getElementById("back").onclick = () => inTurn(() => step(-1));
+  document.getElementById("forth").onclick = () => inTurn(() => step(1));
+  document.getElementById("differ").onclick = () => inTurn(nextDifference);
+  // A list that is open would keep the keys to itself, so this listener comes first and closes it.
+  const onKey = (event) => {
+    const scrolls = event.target.matches(".wide") && event.target.scrollWidth > event.target.clientWidth;
+    if (event.altKey || event.ctrlKey || event.metaKey || !frames.length || scrolls) return;
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by) inTurn(() => (event.shiftKey ? go(deal + by, 0) : step(by)));
+    else if (event.key.toLowerCase() === "d") inTurn(nextDifference);
+    else return;
+    event.target.closest("select")?.blur();
+    event.preventDefault();
+  };
+  document.addEventListener("keydown", onKey, true);
+  return { show };
+}
