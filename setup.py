@@ -35,6 +35,7 @@ setup(
     package_dir={"arena": "arena"} | {f"arena.{name}": name for name in CARRIED},
     package_data={
         "": ["*.yaml", "*.json", "*.npz", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
+        "arena.apps.site": ["pages/*"],
         "arena.apps.web": ["static/*"],
         "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
     },

@@ -81,11 +81,11 @@ def assert_holds(now, then):
         assert now == (pytest.approx(then, abs=0.011) if isinstance(then, float) else then)
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition, seconds=30, pause=0.02):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
+        time.sleep(pause)
     return result
 
 

@@ -57,7 +57,12 @@ def without_paths(text: str, league: Path) -> str:
         re.escape(str(cache_folder("bots"))) + r"/\w+/\w+(/\d+)?",
     ]
     text = re.sub(rf"({'|'.join(copies)})\b(/)?", lambda found: "" if found[0].endswith("/") else ".", text)
-    folders = [league.resolve(), cache_folder("bots").parent, Path(arena.__file__).parents[1], Path(os.path.expanduser("~"))]
+    folders = [
+        league.resolve(),
+        cache_folder("bots").parent,
+        Path(arena.__file__).parents[1],
+        Path(os.path.expanduser("~")),
+    ]
     # A system's own Python, as in /usr, tells nothing of the server.
     folders += (path for path in map(Path, (sys.prefix, sys.base_prefix)) if len(path.parts) > 2)
     longest_first = sorted((re.escape(str(path)) for path in folders if path.name), key=len, reverse=True)

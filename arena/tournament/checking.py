@@ -1,18 +1,31 @@
 """A bot is checked in a worker process, so that the check leaves its caller's processes alone."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from arena.referee.check.checklist import Checklist
 from arena.referee.launch.probe import require_sandbox
 from arena.referee.setup import Setup
-from arena.tournament.executors.supervisor import Supervisor
-from arena.tournament.executors.tasks import Briefing, Check
+from arena.tournament.executors.supervisor import Cancelled, Supervisor, private_logger
+from arena.tournament.executors.tasks import BUILT, Briefing, Check
 from arena.tournament.watcher import Watcher
 
 
-def check_bot(forms: Sequence[Setup], hidden: Path, watcher: Watcher) -> tuple[Checklist, bytes]:
+class _BuildListener(logging.Handler):
+    def __init__(self, on_built: Callable[[], None]) -> None:
+        super().__init__()
+        self._on_built = on_built
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.msg == BUILT:
+            self._on_built()
+
+
+def check_bot(
+    forms: Sequence[Setup], hidden: Path, watcher: Watcher, on_built: Callable[[], None] = lambda: None
+) -> tuple[Checklist, bytes]:
     """Check the one bot that all `forms` hold, under the rules of each. Return its log too.
 
     A confined bot cannot see `hidden`.
@@ -22,7 +35,11 @@ def check_bot(forms: Sequence[Setup], hidden: Path, watcher: Watcher) -> tuple[C
     if setup.limits.sandbox:
         require_sandbox()
     watcher.tell(f"{'Building and checking' if bot.build else 'Checking'} {bot.name}")
-    with closing(Supervisor(Briefing(setup, [str(hidden.resolve())]), most_deaths=2)) as worker:
-        found, logs = worker.do(Check(forms))
+    briefing, log = Briefing(setup, [str(hidden.resolve())]), private_logger(_BuildListener(on_built))
+    with closing(Supervisor(briefing, log, most_deaths=2)) as worker:
+        try:
+            found, logs = worker.do(Check(forms), lambda: not watcher.interrupted)
+        except Cancelled:
+            raise KeyboardInterrupt from None
     assert isinstance(found, Checklist)
     return found, logs[0]

@@ -98,6 +98,28 @@ class RunJob(Job):
             super().finish()
 
 
+class FinalJob(RunJob):
+    """A league's final keeps each process to one seating.
+
+    A batch whose worker died is played again on the same cards. No bot can remember them, or be changed meanwhile.
+    """
+
+    isolated = True
+
+    def __init__(self, store: RunWriter, queue: BlockQueue, absent: Collection[int]) -> None:
+        super().__init__(store, queue, absent)
+        self._lost: list[TableBlocks] = []
+
+    def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
+        self._lost = [lost for lost in self._lost if self.discipline.disqualified.isdisjoint(lost.table)]
+        return self._lost.pop() if self._lost else super().take(size_for)
+
+    def keep(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
+        if not blocks:
+            self._lost.append(TableBlocks(batch.table, list(batch.blocks)))
+        super().keep(batch, blocks)
+
+
 class OrderedJob(RunJob):
     """An ordered job plays the blocks of its queue until it has seen enough.
 

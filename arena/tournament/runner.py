@@ -65,6 +65,8 @@ def start_workers(
             started = cluster_workers(settings.setup, cluster, playing, watcher, log.logger)
         else:
             count = min(workers or settings.workers or usable_cores(), settings.blocks)
+            if settings.final and folder and folder.resolve().parent.name == folders.FINALS:
+                folder = folder.resolve().parents[1]  # The bots must not see the league either.
             started = local_workers(settings.setup, count, folder, watcher, log.logger)
         with started as executor:
             yield Workers(executor, log, playing, watcher)
@@ -146,11 +148,13 @@ def _queue(settings: Settings, stored: Iterable[int], watcher: Watcher) -> "Bloc
 
 
 def _job(store: RunWriter, queue: "BlockQueue", absent: Collection[int] = ()) -> "Job":
-    from arena.tournament.jobs import ComparisonJob, DiffJob, RunJob
+    from arena.tournament.jobs import ComparisonJob, DiffJob, FinalJob, RunJob
     from arena.tournament.results import Comparison
 
     if comparison := Comparison.of(store):
         return ComparisonJob(store, queue, comparison)
+    if store.settings.final:
+        return FinalJob(store, queue, absent)
     return DiffJob(store, queue) if store.settings.until_enough else RunJob(store, queue, absent)
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from arena.analysis import output
 from arena.analysis.privacy import is_published, published
 from arena.analysis.reports.build import build_report
@@ -28,16 +30,25 @@ def format_report(run: RunReader, form: str, submitted: str | None = None, chose
     if form in ("html", "markdown") and is_published(run.settings):
         report = published(report)
     if submitted:
-        report.submitted, report.summary = submitted, place_sentence(report, submitted)
+        report = with_submitted(report, submitted)
     if history:
         from arena.analysis.reports.html.page import report_page
 
         return report_page(run, report, history, chosen)
+    return report_text(report, form)
+
+
+def with_submitted(report: Report, name: str) -> Report:
+    return replace(report, submitted=name, summary=place_sentence(report, name))
+
+
+def report_text(report: Report, form: str) -> str:
+    """Return a report in any format but HTML, which needs the run itself."""
     if form == "csv":
         return output.as_csv(search_rows(report, report.search) if report.search else _rows(report))
     if form == "json":
         return output.as_json(report)
-    standings_only = [*introduction(report), *standings(report), report.summary] if submitted else None
+    standings_only = [*introduction(report), *standings(report), report.summary] if report.submitted else None
     return output.as_prose(standings_only or sections(report), form)
 
 

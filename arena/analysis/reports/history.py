@@ -1,6 +1,6 @@
 """A run's history shows how its figures settled, and which of its blocks are worth a look."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -20,8 +20,10 @@ class RunHistory:
         self._stride = -(-run.stored_matches() // checkpoints)
         self.page_matches = min(self._stride, MATCHES_A_PAGE)
         """A page should hold so many matches, since a checkpoint can only follow a page."""
-        self._seen = 0
+        self._seen = self._last_block = 0
         self.matches: list[int] = []
+        self.blocks: list[int] = []
+        """Each checkpoint comes after so many `matches`, and after the block of this number."""
         self.figures: list[Floats] = []
         """The figure that the game ranks by is kept for each checkpoint and bot."""
         self._firsts: list[int] = []
@@ -29,6 +31,7 @@ class RunHistory:
 
     def see(self, page: Page, figures: Callable[[], Floats]) -> None:
         self._seen += page.sides.shape[0] * page.sides.shape[1]
+        self._last_block = int(page.numbers[-1])
         if self._seen - sum(self.matches[-1:]) > self._stride - self.page_matches:
             self.checkpoint(figures)
         self._firsts.append(int(page.numbers[0]))
@@ -41,7 +44,16 @@ class RunHistory:
         """Keep the present figures, unless no match has been seen since the last were kept."""
         if self._seen > sum(self.matches[-1:]):
             self.matches.append(self._seen)
+            self.blocks.append(self._last_block)
             self.figures.append(figures())
+
+    def times(self, marks: Sequence[tuple[float, int]]) -> Floats:
+        """Return about when each checkpoint was played, from a league's marks. One before the first has NaN."""
+        times, blocks = np.array(marks, dtype=float).reshape(-1, 2).T
+        if not len(times):
+            return np.full(len(self.blocks), np.nan)
+        # Between two marks of one block the league stood still, so a block lies just after the later of them.
+        return np.asarray(np.interp(np.array(self.blocks) + 0.5, blocks, times, left=np.nan))
 
     @property
     def lopsided(self) -> list[int]:

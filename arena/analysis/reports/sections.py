@@ -1,7 +1,7 @@
 """A report is laid out as titled tables of plain text, for the terminal, Markdown and HTML alike."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby, pairwise
 
 from arena.analysis.output import MISSING, Section, Table, Verbatim, interval_text, number_text
@@ -60,6 +60,13 @@ def standings(report: Report) -> Iterator[Section]:
         title = "Standings" if len(pools) < 2 else f"Standings, pool {number} (the pools never met)"
         yield _standings(report, title, pool + (unrated if number >= len(pools) else []))
     yield from _notes(report)
+
+
+def standings_of(report: Report, title: str, names: Collection[str]) -> Table:
+    """Return the rows of the standings that hold these bots."""
+    tables = [part for part in standings(report) if isinstance(part, Table)]
+    rows = zip(report.bots, (row for table in tables for row in table.rows), strict=True)
+    return tables[0]._replace(title=title, rows=[row for bot, row in rows if bot.name in names])
 
 
 def fault_lines(fault: FaultShown) -> list[str]:

@@ -28,7 +28,7 @@ def sections(review: Review, kind: str | None = None) -> Iterator[Section]:
     ]
     yield Table("Points lost a deal", ["Decision", "A deal", "Disputed", "Lost", "95%"], rows)
     if review.positions:
-        lines = [line for place in range(len(review.positions)) for line in ("", *_position(review, place))]
+        lines = [line for place in range(len(review.positions)) for line in ("", *position_lines(review, place))]
         yield Verbatim("The costliest positions" + (f" of '{kind}'" if kind else ""), lines[1:])
     elif kind:
         yield f"No judged decision of the kind '{kind}' lost points."
@@ -41,11 +41,12 @@ def sections(review: Review, kind: str | None = None) -> Iterator[Section]:
         yield f"No kind of decision clearly costs {review.bot} points against {review.judge}."
 
 
-def _position(review: Review, place: int) -> Iterator[str]:
+def position_lines(review: Review, place: int) -> Iterator[str]:
     game, position = find_game(review.game), review.positions[place]
     shown = PositionLines(game, review.rules, position.seat, position.view)
     yield f"{place + 1}. {position.kind}: {position.loss:,.2f} points lost; {shown.heading}"
     yield from shown.cards()
     yield f"   played  {shown.move(position.played)}"
     yield f"   better  {shown.move(position.better, position.note)}"
-    yield f"   {position.command}"
+    if position.command:
+        yield f"   {position.command}"

@@ -7,8 +7,8 @@ import click
 from arena.apps.cli.version import show_version
 
 COMMANDS = (
-    *("new", "check", "compare", "review", "tune", "diff", "replay", "init", "run", "resume", "report", "export"),
-    *("verify", "retry", "repair", "submit", "league", "play", "serve", "train", "solve", "schema"),
+    *("new", "check", "compare", "review", "tune", "diff", "replay", "init", "run", "resume", "report", "view"),
+    *("export", "verify", "retry", "repair", "submit", "league", "play", "serve", "train", "solve", "schema"),
     "completion",
 )
 """Each command is the function of its name in the module of its name."""

@@ -99,6 +99,7 @@ def _folder(context: click.Context, option: click.Parameter, given: str | None) 
 
 
 run_argument = click.argument("folder", metavar="[RUN]", required=False, type=click.Path(path_type=Path))
+league_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 source_argument = click.argument(
     "source", metavar="[RUN|FILE]", required=False, type=click.Path(path_type=Path, allow_dash=True)
 )
@@ -121,6 +122,30 @@ clock_option = click.option("--time-ms", type=Count(), help="The clock for each 
 branch_option = click.option(
     "--branch/--no-branch", default=None, help="Play on from where the bots differ. Default: if it helps."
 )
+
+
+def listening(command: CommandT) -> CommandT:
+    """Give a server's command its address."""
+    port = click.IntRange(0, 65535)
+    for option in (
+        click.option(
+            "--origin", "origins", multiple=True, metavar="URL", help="A public address, as behind a proxy. Repeatable."
+        ),
+        click.option("--port", type=port, default=8000, metavar="N", help="Default: 8000; 0 takes a free one."),
+        click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on."),
+    ):
+        command = option(command)
+    return command
+
+
+def require_web(needer: str) -> None:
+    from arena.core.errors import ArenaError
+    from arena.core.installation import missing_package
+
+    try:
+        import aiohttp  # noqa: F401
+    except ImportError:
+        raise ArenaError(missing_package(needer, "aiohttp")) from None
 
 
 def two_bots(command: CommandT) -> CommandT:

@@ -1,20 +1,57 @@
 import shlex
+from contextlib import suppress
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 
 import click
 
-from arena.apps.cli import console
+from arena.apps.cli import console, contest
 from arena.core.errors import InputError
 from arena.core.text import listed, printable
 
-folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 allow_option = click.option(
     "--allow", multiple=True, metavar="PACKAGE", help="A Python package that entries may require. Repeatable."
 )
 
 
-@click.group()
+def _moment(context: click.Context, option: click.Parameter, given: str | None) -> float | str | None:
+    """Read a deadline. A day lasts to its end, and a time without a zone is this machine's."""
+    if given is None or (text := given.strip()).lower() == "none":
+        return given and "none"
+    with suppress(ValueError, OverflowError):
+        with suppress(ValueError):
+            text = datetime.combine(date.fromisoformat(text), time(23, 59, 59)).isoformat()
+        if 1970 < (moment := datetime.fromisoformat(text)).year < 9999:
+            return moment.timestamp()
+    raise click.BadParameter("write it as 2027-01-31, '2027-01-31 18:00' or 2027-01-31T18:00+01:00, or as none")
+
+
+def contest_options(command: console.CommandT) -> console.CommandT:
+    count = click.IntRange(1, 10**6)
+    for option in (
+        click.option(
+            "--versions",
+            type=click.IntRange(0, 1000),
+            metavar="N",
+            help="Keep a name's latest so many in play. Default: 0, all.",
+        ),
+        click.option("--per-day", type=count, metavar="N", help="An entrant's uploads in any 24 hours. Default: 20."),
+        click.option(
+            "--deadline", metavar="TIME", callback=_moment, help="For uploads, such as '2027-01-31 18:00', or none."
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def _terms(given: dict[str, Any]) -> dict[str, Any]:
+    """Take those of the contest's options that were given out of a command's, as fields of a league."""
+    terms = {key: given.pop(key) for key in ("deadline", "per_day", "versions")}
+    return {key: None if value in ("none", 0) else value for key, value in terms.items() if value is not None}
+
+
+@click.group(commands=contest.COMMANDS)
 def league() -> None:
     """Keep a standing ladder that bots are submitted to.
 
@@ -25,7 +62,7 @@ def league() -> None:
 
 
 @league.command()
-@folder_argument
+@console.league_argument
 @console.game_option
 @console.rule_option
 @click.option("--anchor", "anchors", multiple=True, metavar="BOT", help="A bundled bot. Repeatable. Default: all.")
@@ -39,6 +76,7 @@ def league() -> None:
 @click.option("--precision", type=click.IntRange(1, 10**6), help="Place a bot to within ± this much. Default: 40.")
 @click.option("--placement", "matches", type=console.Count(), default=2000, help="Its most matches. Default: 2,000.")
 @click.option("--sandbox/--no-sandbox", default=True, help="Confine every bot and build. Default: yes.")
+@contest_options
 def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precision: int | None, **given: Any) -> None:
     """Start a league, with bundled bots as its anchors.
 
@@ -55,6 +93,7 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
     from arena.tournament.league import ladder
     from arena.tournament.league.allowance import package_names
 
+    terms = _terms(given)
     game = values.game(word("--game", given["game"]))
     anchors = list(dict.fromkeys(values.choice(word("--anchor", name), "anchor", bundled_bots()) for name in anchors))
     if len(anchors) == 1:
@@ -71,14 +110,14 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
             require_sandbox()
     except ArenaError as error:
         raise ArenaError(f"{error}\nFor a league of bots that you trust, add --no-sandbox.") from None
-    ladder.create(folder, settings, precision, max_mb, package_names("--allow", allow))
+    ladder.create(folder, settings, precision, max_mb, packages=tuple(sorted(package_names("--allow", allow))), **terms)
     names = listed(bot.name for bot in settings.bots)
     click.echo(printable(f"Made a league of {game.title(settings.rules)} in {folder}, anchored by {names}."))
     click.echo(printable(f"To enter a bot: arena submit BOT --league {shlex.quote(str(folder))}"))
 
 
 @league.command()
-@folder_argument
+@console.league_argument
 @click.option("--matches", type=console.Count(), default=1000, help="Default: 1,000.")
 @console.workers_option
 @console.cluster_option
@@ -100,7 +139,7 @@ def run(folder: Path, matches: int, workers: int | None, cluster: str | None, fo
 
 
 @league.command()
-@folder_argument
+@console.league_argument
 @console.format_option
 def show(folder: Path, form: str) -> None:
     """Print the ladder. The HTML page can be published as it is.
@@ -116,7 +155,7 @@ def show(folder: Path, form: str) -> None:
 
 
 @league.command()
-@folder_argument
+@console.league_argument
 @click.argument("name", shell_complete=console.complete_player)
 def retire(folder: Path, name: str) -> None:
     """Give a bot no more matches. Its results stay, and submitting the same files brings it back.
@@ -136,17 +175,20 @@ def retire(folder: Path, name: str) -> None:
 
 
 @league.command("set")
-@folder_argument
+@console.league_argument
 @allow_option
 @click.option("--disallow", multiple=True, metavar="PACKAGE", help="Take one off that list, for new entries.")
 @click.option("--max-mb", type=click.IntRange(1, 4096), help="A submission's size.")
 @click.option("--log-mb", type=console.Count(), help="The size of each bot's log.")
-def change(folder: Path, allow: list[str], disallow: list[str], max_mb: int | None, log_mb: int | None) -> None:
+@contest_options
+def change(
+    folder: Path, allow: list[str], disallow: list[str], max_mb: int | None, log_mb: int | None, **given: Any
+) -> None:
     """Change the settings that do not bear on ratings, and print them.
 
     \b
     Example:
-      arena league set ladder --allow scipy --log-mb 20
+      arena league set ladder --allow scipy --deadline '2027-01-31 18:00'
     """
     from msgspec.structs import replace
 
@@ -154,6 +196,7 @@ def change(folder: Path, allow: list[str], disallow: list[str], max_mb: int | No
     from arena.tournament.config import values
     from arena.tournament.config.arguments import word
     from arena.tournament.config.keys import RANGES
+    from arena.tournament.contest.intake import moment_text
     from arena.tournament.league import ladder
     from arena.tournament.league.allowance import package_names
 
@@ -164,6 +207,10 @@ def change(folder: Path, allow: list[str], disallow: list[str], max_mb: int | No
         before = ladder.league_of(store.settings)
         packages, max_mb = tuple(sorted({*before.packages, *added} - removed)), max_mb or before.max_mb
         limits = replace(store.settings.limits, log_mb=log_mb or store.settings.limits.log_mb)
-        store.add(settings=replace(ladder.changed(store.settings, packages=packages, max_mb=max_mb), limits=limits))
+        settings = ladder.changed(store.settings, packages=packages, max_mb=max_mb, **_terms(given))
+        store.add(settings=replace(ladder.within_versions(settings, store.discipline().disqualified), limits=limits))
+    terms = ladder.league_of(settings)
     click.echo(f"Packages allowed: {', '.join(packages) or 'none'}")
     click.echo(f"A submission's size: {max_mb:,} MB\nA log's size: {limits.log_mb:,} MB")
+    click.echo(f"Deadline: {moment_text(terms.deadline) if terms.deadline else 'none'}")
+    click.echo(f"Uploads a day: {terms.per_day:,}\nVersions of a name in play: {terms.versions or 'all'}")

@@ -4,20 +4,12 @@ from typing import Any
 import click
 
 from arena.apps.cli import console
-from arena.core.errors import ArenaError
-from arena.core.installation import missing_package
 
 SECONDS = click.IntRange(0, 86_400)
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="Default: 8000; 0 takes a free one."
-)
-@click.option(
-    "--origin", "origins", multiple=True, metavar="URL", help="A public address, as behind a proxy. Repeatable."
-)
+@console.listening
 @click.option("--bot", "bots", multiple=True, metavar="BOT", help="A bot that visitors may choose. Repeatable.")
 @console.rule_option
 @click.option("--sandbox", is_flag=True, help="Confine the bots.")
@@ -40,10 +32,7 @@ def serve(host: str, port: int, bots: list[str], rules: list[str], sandbox: bool
     Example:
       arena serve --port 8000
     """
-    try:
-        import aiohttp  # noqa: F401
-    except ImportError:
-        raise ArenaError(missing_package("the web table", "aiohttp")) from None
+    console.require_web("the web table")
     from arena.apps.web.options import ServerOptions, offers
     from arena.apps.web.server import run
     from arena.referee.setup import Limits

@@ -3,40 +3,96 @@ from pathlib import Path
 import click
 
 from arena.apps.cli import console
+from arena.core.errors import ArenaError
+from arena.core.text import counted
 
 
 @click.command()
-@click.argument("source", metavar="BOT", shell_complete=console.complete_bot)
-@click.option("--league", "folder", required=True, metavar="DIR", type=click.Path(path_type=Path), help="Its folder.")
+@click.argument("sources", metavar="BOT...", nargs=-1, required=True, shell_complete=console.complete_bot)
+@click.option("--league", required=True, metavar="DIR|URL", type=click.Path(), help="Its folder, or its server.")
+@click.option("--token", envvar="ARENA_TOKEN", help="Yours, for a server. Default: $ARENA_TOKEN.")
 @click.option("--name", help="Default: that in its bot.yaml, or of its file or folder.")
 @console.workers_option
 @console.format_option
-def submit(source: str, folder: Path, name: str | None, workers: int | None, form: str) -> int:
+def submit(sources: list[str], league: str, token: str | None, name: str | None, workers: int | None, form: str) -> int:
     """Enter a bot in a league: copy it, build it, check it and place it.
 
     BOT is a file, a folder, a zip or a tar. Under a name that is there already, it becomes the next version.
-    The very files of a retired version bring that version back.
+    The very files of a retired version bring that version back. Several are each named after their file or folder.
 
     \b
     Example:
       arena submit my_bot --league ladder
+      arena submit my_bot --league https://cards.example --token TOKEN
     """
+    is_remote, (source, *others) = league.strip().lower().startswith(("http://", "https://")), sources
+    if others and (is_remote or name):
+        raise click.UsageError(f"{'a server' if is_remote else '--name'} takes one BOT. Put a bot's files in a folder.")
+    if form == "html" and (is_remote or others):
+        raise click.UsageError("--format html is only for one BOT and a league's folder")
+    if is_remote:
+        return _send(source, league, token, name, form)
+    return (
+        _enter_all(sources, Path(league), workers, form)
+        if others
+        else _enter(source, Path(league), name, workers, form)
+    )
+
+
+def _enter(source: str, folder: Path, name: str | None, workers: int | None, form: str) -> int:
     from arena.apps.cli.watching import TerminalWatcher
-    from arena.tournament.league import submission
+    from arena.tournament.contest.entering import enter
+    from arena.tournament.league.submission import Submission
 
     try:
         with TerminalWatcher(at_most=True) as watcher:
-            entered = submission.submit(source, folder, name, workers, watcher)
+            _, entered = enter(Submission(source, name, workers), folder, watcher)
     except KeyboardInterrupt:
         console.tell("Interrupted. The league is as it was.")
         return console.INTERRUPTED
-    if entered.outcome == "known":
-        console.tell(f"The league already has this very bot, as {entered.name}. Nothing has changed.")
-    elif entered.outcome == "disqualified":
-        console.tell(f"This very bot is disqualified, as {entered.name}. Nothing has changed; submit a mended one.")
-    elif entered.outcome == "reinstated":
-        console.tell(f"The league already had this very bot. {entered.name} is back in play, with its results.")
-    elif entered.outcome == "unsettled":
+    if isinstance(entered, ArenaError):
+        raise entered
+    if entered.outcome == "unsettled":
         console.warn("its placement matches ran out before its rating settled. `arena league run` plays more.")
+    elif entered.remark:
+        console.tell(entered.remark)
     console.print_report(folder, form, entered.name)
+    return 0
+
+
+def _enter_all(sources: list[str], folder: Path, workers: int | None, form: str) -> int:
+    from arena.analysis.intake_table import format_tickets
+    from arena.apps.cli.watching import TerminalWatcher
+    from arena.tournament.contest.entering import enter_all
+
+    tickets = []
+    try:
+        with TerminalWatcher(at_most=True) as watcher:
+            for ticket in enter_all(sources, folder, workers, watcher):
+                tickets.append(ticket)
+    except KeyboardInterrupt:
+        left = counted(len(sources) - len(tickets), "bot")
+        console.tell(f"Interrupted with {left} left. The same command enters them, and none twice.")
+    console.print_result(format_tickets(tickets, form), form)
+    return console.INTERRUPTED if len(tickets) < len(sources) else int(any(each.state == "refused" for each in tickets))
+
+
+def _send(source: str, url: str, token: str | None, name: str | None, form: str) -> int:
+    from arena.analysis.reports.formats import report_text, with_submitted
+    from arena.analysis.reports.model import Report
+    from arena.apps.site.client import Client
+
+    client = Client(url, token, console.tell)
+    receipt = client.submit(source, name)
+    try:
+        receipt = client.follow(receipt)
+    except KeyboardInterrupt:
+        console.tell("Interrupted. The server goes on with the submission.")
+        return console.INTERRUPTED
+    if receipt.state != "placed" or not receipt.entry:
+        log = f"\nIts log is on {client.url}/submissions/{receipt.id}" * receipt.has_log
+        raise ArenaError(receipt.message + log)
+    if receipt.message:
+        console.tell(receipt.message)
+    console.print_result(report_text(with_submitted(client.ask("/api/standings", Report), receipt.entry), form), form)
     return 0

@@ -1,7 +1,8 @@
-"""These guards decide who may send requests to the table, and how often."""
+"""These guards decide who may send requests to a server, and how often."""
 
 import ipaddress
 import socket
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
@@ -30,8 +31,22 @@ class Allowance:
         return allowed
 
 
+class Allowances:
+    """Each visitor has an allowance of their own, which is forgotten once it is full again."""
+
+    def __init__(self, burst: int, a_second: float) -> None:
+        self._own = defaultdict[object, Allowance](lambda: Allowance(burst, a_second))
+
+    def take(self, visitor: object) -> bool:
+        return self._own[visitor].take()
+
+    def tidy(self) -> None:
+        for visitor in [visitor for visitor, allowance in self._own.items() if allowance.full]:
+            del self._own[visitor]
+
+
 class Origins:
-    """The table answers only to its own origins and host names.
+    """A server answers only to its own origins and host names.
 
     A page elsewhere must not reach it through a visitor's browser, even under a name of its own that leads here.
     """

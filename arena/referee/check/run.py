@@ -1,6 +1,6 @@
 """A check tries one bot in several forms. It ends stray child processes, so it runs in a worker."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from arena.core.errors import ArenaError, BotError
 from arena.referee.botlog import BotLog
@@ -10,7 +10,7 @@ from arena.referee.launch.prepare import prepare
 from arena.referee.setup import Setup
 
 
-def check(forms: Sequence[Setup], secrets: Sequence[str], log: BotLog) -> Checklist:
+def check(forms: Sequence[Setup], secrets: Sequence[str], log: BotLog, on_built: Callable[[], None]) -> Checklist:
     """Check a bot in these setups, which all hold that one bot. A confined bot may not see the `secrets`."""
     (bot,), items = forms[0].bots, list[Item]()
     try:
@@ -19,6 +19,7 @@ def check(forms: Sequence[Setup], secrets: Sequence[str], log: BotLog) -> Checkl
         detail, output = (error.problem, error.output) if isinstance(error, BotError) else (str(error), "")
         items.append(Item("Build", "Builds", "failed", detail, stderr=output, cure="Fix the first error above."))
     else:
+        on_built()
         for setup in forms:
             items += (checks := FormChecks(setup, launch, log)).items()
             if checks.hangs_at_hello:

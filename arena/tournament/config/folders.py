@@ -52,10 +52,7 @@ def packed_bot(source: str, package: Package, game: str | None, warn: Warn) -> B
         warn(f"{source}: {reworded(message)}")
 
     for environment in package.environments:
-        tell(
-            f"the virtual environment {quoted(environment)} is left out, as it works only where it was made. "
-            "Name the bot's packages under `requirements` in its bot.yaml."
-        )
+        tell(left_out(environment))
     try:
         if manifest := manifest_in(folder):
             bot = _described(node, manifest, package.name, game, tell)
@@ -68,6 +65,13 @@ def packed_bot(source: str, package: Package, game: str | None, warn: Warn) -> B
         return _with_implied(bot, package.installed, tell)
     except InputError as error:
         raise InputError(f"{source} is refused: {reworded(error)}") from None
+
+
+def left_out(environment: str) -> str:
+    return (
+        f"the virtual environment {quoted(environment)} is left out, as it works only where it was made. "
+        "Name the bot's packages under `requirements` in its bot.yaml."
+    )
 
 
 def _described(node: Node, manifest: Path, usual_name: str, game: str | None, warn: Warn) -> Bot:

@@ -16,6 +16,8 @@ from arena.tournament.schedule.seatings import Rota, Table
 from arena.tournament.store.rows import BlockRows
 
 BOTS_TRIED_AT_ONCE = 4
+BUILT = "the bot is built"
+"""A worker logs this in the middle of a check."""
 
 
 class Briefing(NamedTuple):

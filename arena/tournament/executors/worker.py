@@ -36,6 +36,7 @@ from arena.referee.pool import BotPool, Slot
 from arena.referee.referee import Referee
 from arena.tournament.executors.cores import allow_open_files
 from arena.tournament.executors.tasks import (
+    BUILT,
     Answered,
     Audition,
     Batch,
@@ -83,7 +84,8 @@ class TaskRunner:
                 from arena.referee.check.run import check
 
                 log = BotLog(self._setup.limits.log_mb)
-                return Outcome(check(task.forms, self._secrets, log), {0: log.collect()})
+                found = check(task.forms, self._secrets, log, lambda: _log.info(BUILT))
+                return Outcome(found, {0: log.collect()})
 
     def close(self) -> Outcome:
         self._pool.close()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 
 import numpy as np
 
@@ -99,7 +100,7 @@ class LeagueJob(Job):
                 self._mark_dealt(self._next_block)
 
     def _mark_dealt(self, end: int) -> None:
-        self.store.add(settings=ladder.changed(self.store.settings, dealt=end))
+        self.store.add(settings=ladder.with_mark(self.store.settings, self._next_block, end))
         self._reserved = end
 
     def _choose(self, belief: Belief, active: list[int]) -> Table:
@@ -120,18 +121,23 @@ class LeagueJob(Job):
 class PlacementJob(LeagueJob):
     """A placement plays the settings' last bot until its rating is settled. No match is stored before `commit`.
 
-    Until then its output goes to `log`, since a refused bot's name passes to the next submission.
+    Until then its output goes to `log`, since a refused bot's name passes to the next submission. After
+    `patience` seconds, it ends as soon as it has a rating and somebody else waits to write the league.
     """
 
-    def __init__(self, store: RunWriter, settings: Settings, log: Path) -> None:
+    def __init__(self, store: RunWriter, settings: Settings, log: Path, patience: float) -> None:
         super().__init__(store, settings, settings.matches)
         self.newcomer = len(settings.bots) - 1
         self._own_log, self.logs.paths[self.newcomer] = self.logs.paths[self.newcomer], log
         self.blocks: list[BlockRows] = []
         self.settled = False
+        self._gives_way_at = monotonic() + patience
 
     def commit(self) -> None:
-        self.store.add(self.blocks, self.discipline, ladder.changed(self.settings, dealt=self._next_block))
+        settings = ladder.changed(
+            self.settings, dealt=self._next_block, marks=ladder.league_of(self.store.settings).marks
+        )
+        self.store.add(self.blocks, self.discipline, ladder.within_versions(settings, self.discipline.disqualified))
         with suppress(OSError):
             self.logs.paths[self.newcomer].rename(self._own_log)
 
@@ -148,7 +154,9 @@ class PlacementJob(LeagueJob):
         return best_table(belief, active, size, own)
 
     def _should_pause(self) -> bool:
-        return self.settled or self.newcomer in self.discipline.disqualified
+        if self.settled or self.newcomer in self.discipline.disqualified:
+            return True
+        return monotonic() > self._gives_way_at and super()._should_pause()
 
     def _record(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
         self.blocks += blocks

@@ -2,7 +2,8 @@
 
 import fcntl
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from arena.games.registry import find_game
 from arena.referee.launch import files
 from arena.referee.setup import Bot
 from arena.tournament.config.identity import present_fingerprint
+from arena.tournament.config.keys import MAX_NAME_CHARS
+from arena.tournament.league.registry import Registry
 from arena.tournament.settings import Entry, League, Settings
 from arena.tournament.store.database import explained
 from arena.tournament.store.reader import RunReader
@@ -23,21 +26,21 @@ from arena.tournament.watcher import Watcher
 
 QUEUE_FILE = "queue.lock"
 MAX_ENTRIES = 1000
+MOST_MARKS = 200
 POLL_SECONDS = 0.05
 
 
-def create(
-    folder: Path, settings: Settings, precision: float | None, max_mb: int, packages: Iterable[str] = ()
-) -> None:
-    """Make a league whose anchors are the bots of the settings."""
+def create(folder: Path, settings: Settings, precision: float | None, max_mb: int, **terms: Any) -> None:
+    """Make a league whose anchors are the bots of the settings. The `terms` are more fields of its `League`."""
     if (folder / files.STORE_FILE).exists():
         raise InputError(f"{folder} already holds a league or a run. Choose another folder.")
     scoring = find_game(settings.game).scoring(settings.rules)
     usual = 40.0 if scoring.ranked_by == "elo" else float(round(scoring.swing / 7.5))
     anchors = tuple(Entry(bot.name, 1, anchor=True) for bot in settings.bots)
-    league = League(anchors, precision or usual, max_mb, dealt=0, packages=tuple(sorted(packages)))
+    league = League(anchors, precision or usual, max_mb, dealt=0, **terms)
     RunWriter.create(folder, replace(settings, league=league)).close()
     (folder / QUEUE_FILE).touch()
+    Registry(folder)
 
 
 def league_of(settings: Settings) -> League:
@@ -47,6 +50,15 @@ def league_of(settings: Settings) -> League:
 
 def changed(settings: Settings, **fields: Any) -> Settings:
     return replace(settings, league=replace(league_of(settings), **fields))
+
+
+def with_mark(settings: Settings, next_block: int, dealt: int) -> Settings:
+    """Return the settings with the blocks that are `dealt`, and with the present time marked at the next block."""
+    marks = [*league_of(settings).marks, (float(round(time.time())), next_block)]
+    if len(marks) > MOST_MARKS:
+        # The mark that lies closest between its neighbours says least about the dates of the blocks.
+        del marks[min(range(1, len(marks) - 1), key=lambda at: marks[at + 1][0] - marks[at - 1][0])]
+    return changed(settings, dealt=dealt, marks=tuple(marks))
 
 
 def with_entries(settings: Settings, places: Collection[int], **fields: Any) -> Settings:
@@ -101,6 +113,33 @@ def somebody_waits(folder: Path) -> bool:
 
 def active(settings: Settings, disqualified: Collection[int]) -> list[int]:
     return [bot for bot, entry in enumerate(league_of(settings).entries) if entry.in_play and bot not in disqualified]
+
+
+def versions_of(settings: Settings, family: str) -> list[int]:
+    """Return the places of a name's versions, oldest first."""
+    return [place for place, entry in enumerate(league_of(settings).entries) if entry.family == family]
+
+
+def within_versions(settings: Settings, disqualified: Collection[int], favoured: int | None = None) -> Settings:
+    """Return the settings with each name's oldest versions retired, beyond the limit. The `favoured` one stays."""
+    league, seen, surplus = league_of(settings), Counter[str](), set[int]()
+    for place in sorted(range(len(league.entries)), key=lambda place: (place != favoured, -place)):
+        entry = league.entries[place]
+        if not (entry.retired or entry.anchor or place in disqualified):
+            seen[entry.family] += 1
+            if league.versions and seen[entry.family] > league.versions:
+                surplus.add(place)
+    return with_entries(settings, surplus, retired=True)
+
+
+def require_name(name: str, cure: str) -> str:
+    """Return a name under which bots can be entered, without the spaces around it."""
+    name = name.strip()
+    if not name or len(name) > MAX_NAME_CHARS or "@" in name or not name.isprintable():
+        raise InputError(
+            f"a name takes 1 to {MAX_NAME_CHARS} printable characters and no @, unlike {quoted(name)}. {cure}"
+        )
+    return name
 
 
 def joined(settings: Settings, bot: Bot, anchor: bool = False) -> Settings:

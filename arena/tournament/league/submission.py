@@ -1,27 +1,29 @@
 """A submission is copied, checked and placed. The ladder changes in one transaction at the very end, or not at all."""
 
-import os
+import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from arena.core.errors import ArenaError, InputError
-from arena.core.text import quoted
+from arena.core.errors import ArenaError, BotError
+from arena.core.files import sync
 from arena.referee.launch import files, snapshots
 from arena.referee.launch.scratch import scratch_folder
 from arena.referee.setup import Bot, Setup
 from arena.tournament.checking import check_bot
-from arena.tournament.config.keys import MAX_NAME_CHARS
 from arena.tournament.league import ladder
 from arena.tournament.league.allowance import with_pinned_requirements
 from arena.tournament.league.jobs import PlacementJob
 from arena.tournament.league.play import play
+from arena.tournament.league.registry import State
 from arena.tournament.league.unpack import unpacked
 from arena.tournament.settings import Settings
 from arena.tournament.store.database import explained
@@ -34,44 +36,82 @@ from arena.tournament.watcher import Watcher
 REFUSALS_KEPT = 500
 
 
+@dataclass
+class Submission:
+    """A submission says what to enter, and how. Its `name` and `log` are filled in as they become known."""
+
+    source: str
+    name: str | None = None
+    workers: int | None = None
+    among_rivals: bool = False
+    """Files that the league has under another name are then a duplicate, and never bring that entry back."""
+    patience: float = inf
+    """After so many seconds, its placement gives way to others."""
+    on_stage: Callable[[State], None] = lambda stage: None
+    log: Path | None = None
+    """A refused submission has left this log."""
+
+
 class Submitted(NamedTuple):
     name: str
-    outcome: Literal["placed", "unsettled", "known", "disqualified", "reinstated"]
+    outcome: Literal["placed", "unsettled", "known", "disqualified", "reinstated", "duplicate"]
     """The first two are for a new version. The others are for files that the league already had."""
 
+    @property
+    def remark(self) -> str:
+        """Say what was unusual, if anything."""
+        return {
+            "placed": "",
+            "unsettled": "Its placement ended before its rating settled, so more matches may move it.",
+            "known": f"The league already has this very bot, as {self.name}. Nothing has changed.",
+            "duplicate": f"These are the very files of {self.name}. Nothing has changed.",
+            "disqualified": f"This very bot is disqualified, as {self.name}. Nothing has changed; submit a mended one.",
+            "reinstated": f"The league already had this very bot. {self.name} is back in play, with its results.",
+        }[self.outcome]
 
-def submit(source: str, folder: Path, name: str | None, workers: int | None, watcher: Watcher) -> Submitted:
+    @property
+    def state(self) -> State:
+        return "refused" if self.outcome == "disqualified" else "duplicate" if self.outcome == "duplicate" else "placed"
+
+
+def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
     watcher.stops_at_once = True
     with ladder.read(folder) as reader:
         settings, disqualified = reader.settings, reader.discipline().disqualified
     league = ladder.league_of(settings)
     with scratch_folder() as scratch:
-        bot = unpacked(source, scratch, settings.game, league.max_mb, watcher.warn)
-        bot = replace(bot, name=_family(name or bot.name), fingerprint=files.fingerprint(bot))
+        bot = unpacked(submission.source, scratch, settings.game, league.max_mb, watcher.warn)
+        submission.name = ladder.require_name(submission.name or bot.name, "Use --name.")
+        bot = replace(bot, name=submission.name, fingerprint=files.fingerprint(bot))
         known = _place_of(settings, bot)
         if known is None:
             ladder.joined(settings, bot)  # This refuses a name that is taken, before any time is spent.
             bot = with_pinned_requirements(bot, league.packages, folder, watcher.warn)
-        elif known in disqualified or league.entries[known].in_play or league.entries[known].anchor:
-            return Submitted(settings.bots[known].name, "disqualified" if known in disqualified else "known")
+        elif answer := _answer_to_known(submission, settings, disqualified, known):
+            return answer
         else:
             bot = replace(settings.bots[known], home=bot.home)
-        with _refusal_logged(folder, settings, bot, watcher) as log:
-            _check(bot, settings, folder, log, watcher)
+        with _refusal_logged(submission, folder, settings, bot, watcher) as log:
+            _check(bot, settings, folder, log, watcher, partial(submission.on_stage, "checking"))
             watcher.stops_at_once = False
+            submission.on_stage("placing")
             with ladder.writing(folder, watcher) as store:
                 if (known := _place_of(store.settings, bot)) is None:
-                    return _place(store, bot, log, workers, watcher)
-                return _reinstate(store, known, bot)
+                    return _place(submission, store, bot, log, watcher)
+                answer = _answer_to_known(submission, store.settings, store.discipline().disqualified, known)
+                return answer or _reinstate(store, known, bot)
 
 
-def _family(name: str) -> str:
-    name = name.strip()
-    if not name or len(name) > MAX_NAME_CHARS or "@" in name or not name.isprintable():
-        raise InputError(
-            f"a name takes 1 to {MAX_NAME_CHARS} printable characters and no @, unlike {quoted(name)}. Use --name."
-        )
-    return name
+def _answer_to_known(
+    submission: Submission, settings: Settings, disqualified: Collection[int], place: int
+) -> Submitted | None:
+    """Answer files that the league has already, or return None if they may bring their entry back."""
+    name, entry = settings.bots[place].name, ladder.league_of(settings).entries[place]
+    if submission.among_rivals and entry.family != submission.name:
+        return Submitted(name, "duplicate")
+    if place in disqualified:
+        return Submitted(name, "disqualified")
+    return Submitted(name, "known") if entry.in_play or entry.anchor else None
 
 
 def _place_of(settings: Settings, bot: Bot) -> int | None:
@@ -84,10 +124,12 @@ def _place_of(settings: Settings, bot: Bot) -> int | None:
 
 
 @contextmanager
-def _refusal_logged(folder: Path, settings: Settings, bot: Bot, watcher: Watcher) -> Iterator[Path]:
+def _refusal_logged(
+    submission: Submission, folder: Path, settings: Settings, bot: Bot, watcher: Watcher
+) -> Iterator[Path]:
     """Yield a log among those of refused submissions, where it stays unless the bot is taken. A refused build goes."""
     refused = folder / "logs" / "refused"
-    log = log_path(refused, f"{safe_name(bot.name)}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
+    log = log_path(refused, f"{safe_name(bot.name)}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}")
     try:
         yield log
     except (ArenaError, KeyboardInterrupt) as error:
@@ -98,30 +140,41 @@ def _refusal_logged(folder: Path, settings: Settings, bot: Bot, watcher: Watcher
             for old in sorted(refused.iterdir(), key=lambda path: -path.stat().st_mtime)[REFUSALS_KEPT:]:
                 old.unlink()
         if isinstance(error, ArenaError) and log.exists():
+            submission.log = log
             watcher.tell(f"Its log is {log}")
         raise
     else:
         log.unlink(missing_ok=True)
 
 
-def _check(bot: Bot, settings: Settings, folder: Path, log: Path, watcher: Watcher) -> None:
-    found, output = check_bot([Setup(settings.game, settings.rules, (bot,), settings.limits)], folder, watcher)
+def _check(
+    bot: Bot, settings: Settings, folder: Path, log: Path, watcher: Watcher, on_built: Callable[[], None]
+) -> None:
+    found, output = check_bot(
+        [Setup(settings.game, settings.rules, (bot,), settings.limits)], folder, watcher, on_built
+    )
     append_log(log, output, settings.limits.log_mb << 20)
     if not found.passed:
         raise ArenaError("the submission is refused.\n" + "\n".join(found.lines(everything=False)))
     watcher.tell("\n".join(found.lines(everything=False)))
 
 
-def _place(store: RunWriter, bot: Bot, log: Path, workers: int | None, watcher: Watcher) -> Submitted:
+def _place(submission: Submission, store: RunWriter, bot: Bot, log: Path, watcher: Watcher) -> Submitted:
     settings = ladder.joined(ladder.with_present_anchors(store.settings), bot)
-    job = play(store, settings, partial(PlacementJob, store, log=log), watcher, workers)
+    job = play(
+        store,
+        settings,
+        partial(PlacementJob, store, log=log, patience=submission.patience),
+        watcher,
+        submission.workers,
+    )
     if job is None or watcher.interrupted:
         raise KeyboardInterrupt
     if job.newcomer in job.discipline.disqualified:
         fault = next(fault for rows in job.blocks for fault in rows.faults if fault.bot == job.newcomer)
-        raise ArenaError(
-            f"the submission is refused: it faults too often. The first was {fault.kind}: {fault.detail}\n"
-            f"> {fault.request}\n< {fault.reply}\n{fault.stderr}".rstrip()
+        raise BotError(
+            f"the submission is refused: it faults too often. The first was {fault.kind}: {fault.detail}",
+            f"> {fault.request}\n< {fault.reply}\n{fault.stderr}",
         )
     home = _keep_files(store, bot)
     try:
@@ -134,12 +187,10 @@ def _place(store: RunWriter, bot: Bot, log: Path, workers: int | None, watcher: 
 
 def _reinstate(store: RunWriter, place: int, bot: Bot) -> Submitted:
     """Bring a retired or suspended version back with its results. Its files are renewed, as they may be damaged."""
-    name, entry = store.settings.bots[place].name, ladder.league_of(store.settings).entries[place]
-    if entry.in_play:
-        return Submitted(name, "known")
     _keep_files(store, bot)
-    store.add(settings=ladder.with_entries(store.settings, [place], retired=False, suspended=None))
-    return Submitted(name, "reinstated")
+    settings = ladder.with_entries(store.settings, [place], retired=False, suspended=None)
+    store.add(settings=ladder.within_versions(settings, store.discipline().disqualified, place))
+    return Submitted(settings.bots[place].name, "reinstated")
 
 
 def _keep_files(store: RunWriter, bot: Bot) -> Path:
@@ -149,11 +200,7 @@ def _keep_files(store: RunWriter, bot: Bot) -> Path:
         shutil.rmtree(home, ignore_errors=True)  # A submission that was killed just after this leaves the folder.
         try:
             shutil.copytree(bot.home, home, symlinks=True)
-            for path in (home, *home.rglob("*")):
-                if not path.is_symlink():
-                    descriptor = os.open(path, os.O_RDONLY)
-                    os.fsync(descriptor)
-                    os.close(descriptor)
+            sync(*(path for path in (home.parent, home, *home.rglob("*")) if not path.is_symlink()))
         except BaseException:
             shutil.rmtree(home, ignore_errors=True)
             raise

@@ -11,7 +11,7 @@ from arena.referee.launch.packages import Bounds, Copy, Package
 from arena.referee.setup import Bot
 from arena.tournament.config.arguments import named_bot
 from arena.tournament.config.document import Warn
-from arena.tournament.config.folders import packed_bot
+from arena.tournament.config.folders import left_out, packed_bot
 
 MAX_FILES = 10_000
 MAX_DEPTH = 32
@@ -20,7 +20,7 @@ MAX_DEPTH = 32
 def unpacked(source: str, scratch: Path, game: str, max_mb: int, warn: Warn) -> Bot:
     """Return the bot as a folder under `scratch`, where nothing that happens to the original can change it."""
     path = Path(source).expanduser()
-    copy = Copy(source, scratch / "bot", Bounds(max_mb, MAX_FILES, MAX_DEPTH, "this league's"))
+    copy = _new_copy(source, scratch, max_mb)
     if path.suffix.lower() in files.ARCHIVES and path.is_file():
         package = archives.extract(path, copy)
     else:
@@ -32,6 +32,19 @@ def unpacked(source: str, scratch: Path, game: str, max_mb: int, warn: Warn) -> 
         # Every single program gets one file name, so that it is the same entry whatever it was called.
         bot = replace(bot, run=(f"./{held[0].rename(held[0].with_stem('bot')).name}",))
     return replace(bot, by_content=True)
+
+
+def copied_folder(source: str, scratch: Path, max_mb: int, warn: Warn) -> Path:
+    """Copy what belongs to the bot in a folder, without reading its bot.yaml: its runtime may be only on the server."""
+    bot = Bot(source, "folder", str(Path(source).expanduser().absolute()), (), (".",), build=("perhaps",))
+    package = _duplicate(bot, _new_copy(source, scratch, max_mb))
+    for environment in package.environments:
+        warn(f"{source}: {left_out(environment)}")
+    return Path(package.folder)
+
+
+def _new_copy(source: str, scratch: Path, max_mb: int) -> Copy:
+    return Copy(source, scratch / "bot", Bounds(max_mb, MAX_FILES, MAX_DEPTH, "this league's"))
 
 
 def _duplicate(bot: Bot, copy: Copy) -> Package:

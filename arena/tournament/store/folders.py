@@ -4,6 +4,7 @@ import itertools
 import re
 import sys
 import time
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from arena.tournament.store.header import read_run
 from arena.tournament.store.rows import RunRow
 
 RESULTS = Path("results")
+FINALS = "finals"
+"""A league keeps its finals in this folder."""
 
 
 def safe_name(name: str) -> str:
@@ -25,6 +28,14 @@ def safe_name(name: str) -> str:
     encoding = sys.getfilesystemencoding()
     words = re.sub(r"[^\w.-]+", "-", name).encode(encoding, NEAREST).decode(encoding)
     return words.replace("\\", "").strip(".-")[:48] or "unnamed"
+
+
+def safe_names(names: Iterable[str]) -> Iterator[str]:
+    """Yield safe names that differ, even on a disk that ignores case. None depends on those after it."""
+    taken = set()
+    for number, name in enumerate(map(safe_name, names), 1):
+        yield f"{name}~{number}" if name.casefold() in taken else name
+        taken.add(name.casefold())
 
 
 def require_free(folder: Path) -> None:

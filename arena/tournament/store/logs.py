@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from arena.tournament.store.folders import safe_name
+from arena.tournament.store.folders import safe_names
 
 RUN_LOG = "run.log"
 _CUT = b"\n[The middle is left out here: the log has reached its limit, `log_mb`.]\n"
@@ -14,13 +14,9 @@ _NOT_ASCII = bytes(range(0x80, 0x100))
 
 class BotLogs:
     def __init__(self, folder: Path, names: Sequence[str], log_mb: int) -> None:
-        self.paths: list[Path] = []
+        self.paths = [log_path(folder / "logs", name) for name in safe_names(names)]
         self._limit = log_mb << 20
         self._cut: set[int] = set()
-        taken = set()
-        for number, name in enumerate(map(safe_name, names), 1):
-            self.paths.append(log_path(folder / "logs", f"{name}~{number}" if name.casefold() in taken else name))
-            taken.add(name.casefold())
 
     def append(self, outputs: Mapping[int, bytes]) -> list[int]:
         """Add to the logs of these bots. Return the bots whose logs this object has now cut for the first time."""

@@ -6,9 +6,10 @@ import numpy as np
 
 from arena.analysis.replay.renderer import width
 from arena.analysis.reports.history import RunHistory
-from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins
+from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins, use_dates
 from arena.analysis.reports.model import BotResult, Report
 from arena.games.parts.scoring import Breakdown, Scoring
+from arena.tournament.stats.blocks import Floats
 
 MOST_LINES, MOST_LABELLED_CELLS, MOST_ROWS = 10, 10, 20
 MOST_IN_OVERVIEW = 100
@@ -39,6 +40,32 @@ def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequen
         *(chart(f"{first.title}, by source{cut}", rows + 0.6, _sources, shown, breakdowns) for first in breakdowns[:1]),
         chart(f"Thinking time, ms a decision{cut}", rows + 0.6, _thinking, shown),
     ]
+
+
+def versions_chart(
+    title: str, history: RunHistory, marks: Sequence[tuple[float, int]], versions: dict[str, int]
+) -> Chart:
+    """Chart the figures of these bots of a league, each given with its place. They go by date, if dates were kept."""
+    times = history.times(marks)
+    if not np.isfinite(times).any():
+        return chart(f"{title} by matches played in the league", 2.8, _versions, history, None, versions)
+    return chart(f"{title} by date, in UTC", 2.8, _versions, history, times, versions)
+
+
+def _versions(axes: Axes, history: RunHistory, times: Floats | None, versions: dict[str, int]) -> None:
+    steps = history.matches if times is None else times / 86_400  # matplotlib's dates are days since 1970.
+    figures, names = np.array(history.figures)[:, list(versions.values())], labels(versions)
+    lines = axes.plot(steps, figures, color="#d5d5d5", marker=".", markersize=4)
+    for line, colour in zip(reversed(lines), COLOURS, strict=False):
+        line.set_color(colour)
+    axes.legend(lines[-MOST_LINES:], names[-MOST_LINES:], loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
+    margins(axes, 0.6, 0.085 * max(map(width, names)) + 0.6, 0.55)
+    axes.grid(axis="y")
+    if times is not None:
+        first, last = np.nanmin(steps), np.nanmax(steps)
+        room = max((last - first) / 20, 1 / 1440)
+        axes.set_xlim(first - room, last + room)
+        use_dates(axes)
 
 
 def _labels(bots: list[BotResult]) -> list[str]:

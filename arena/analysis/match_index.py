@@ -1,0 +1,92 @@
+"""The index finds a bot's matches among a million, by opponent, result or fault, without replaying any."""
+
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.tournament.labels import run_labels
+from arena.tournament.results import every_match
+from arena.tournament.store.reader import RunReader
+
+Result = Literal["won", "drew", "lost"]
+
+
+class Search(msgspec.Struct, frozen=True):
+    opponent: int | None = None
+    result: Result | None = None
+    fault: Literal["own", "any", "none"] | None = None
+    sort: Literal["worst", "score", "newest", "oldest"] = "worst"
+
+
+class Found(msgspec.Struct):
+    """One bot's part in one match. The `opponents` have a name for each other side, and `scores` begin with its own."""
+
+    match: int
+    result: Result
+    forfeited: bool
+    opponents: list[str]
+    scores: list[int]
+    opponent_forfeited: bool
+    worst_deal: int | None
+    worst_points: float | None
+
+
+class MatchIndex:
+    def __init__(self, run: RunReader, whole_only: bool) -> None:
+        """With `whole_only`, leave out the blocks that a disqualification cut short."""
+        numbers, sides = every_match(run)
+        _, block, counts = np.unique(numbers // run.shape.block_matches, return_inverse=True, return_counts=True)
+        kept = counts[block] >= (run.shape.block_matches if whole_only else 0)
+        self.has_worst_deals = run.settings.worst_deals
+        self._names, self._numbers = run_labels(run.settings), numbers[kept]
+        names = "bot", "rank", "forfeited", "score", *(("worst_points", "worst_deal") if self.has_worst_deals else ())
+        # Sides come first, since numpy reduces over a short last axis slowly.
+        self._columns = {name: np.ascontiguousarray(sides[name][kept].T) for name in names}
+
+    def holds(self, match: int) -> bool:
+        return match in self._numbers[np.searchsorted(self._numbers, match) :][:1]
+
+    def find(self, bot: int, search: Search, first: int, count: int) -> tuple[int, list[Found]]:
+        """Return how many sides of this bot the search finds, and `count` of them from the `first` on."""
+        columns = self._columns
+        wanted = columns["bot"] == bot
+        if search.opponent is not None:
+            theirs = columns["bot"] == search.opponent
+            wanted &= theirs.sum(0, dtype=np.uint8) > theirs
+        if search.result:
+            is_first = columns["rank"] == 1
+            alone = is_first.sum(0, dtype=np.uint8) == 1
+            wanted &= {"won": is_first & alone, "drew": is_first & ~alone, "lost": ~is_first}[search.result]
+        if search.fault:
+            forfeited = columns["forfeited"] > 0
+            wanted &= {"own": forfeited, "any": forfeited.any(0), "none": ~forfeited.any(0)}[search.fault]
+        rows, sides = np.nonzero(wanted.T)
+        keys, end = self._keys(search.sort, sides, rows), first + count
+        # Only what comes up to this page is sorted. Equal keys keep the order of their matches, so no page repeats one.
+        near = np.flatnonzero(keys <= np.partition(keys, end)[end]) if end < len(keys) else np.arange(len(keys))
+        shown = near[np.argsort(keys[near], kind="stable")][first:end]
+        return len(keys), [self._found(sides[at], rows[at]) for at in shown]
+
+    def _keys(self, sort: str, sides: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
+        if sort in ("newest", "oldest"):
+            return -rows if sort == "newest" else rows
+        if sort == "worst" and self.has_worst_deals:
+            return np.asarray(self._columns["worst_points"][sides, rows])
+        scores = self._columns["score"].astype(np.int64)
+        return np.asarray(len(scores) * scores[sides, rows] - scores.sum(0)[rows])
+
+    def _found(self, side: int, row: int) -> Found:
+        match = {name: column[:, row].tolist() for name, column in self._columns.items()}
+        others = [other for other in range(len(match["bot"])) if other != side]
+        return Found(
+            match=int(self._numbers[row]),
+            result="lost" if match["rank"][side] > 1 else "won" if match["rank"].count(1) == 1 else "drew",
+            forfeited=bool(match["forfeited"][side]),
+            opponents=[self._names[match["bot"][other]] for other in others],
+            scores=[match["score"][each] for each in (side, *others)],
+            opponent_forfeited=any(match["forfeited"][other] for other in others),
+            worst_deal=match["worst_deal"][side] if self.has_worst_deals else None,
+            worst_points=round(match["worst_points"][side], 2) if self.has_worst_deals else None,
+        )

@@ -1,0 +1,175 @@
+"""These commands of `arena league` hold a contest."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from arena.apps.cli import console
+from arena.core.errors import InputError
+from arena.core.text import counted, listed, printable, quoted, suggestion
+
+
+@click.command()
+@console.league_argument
+@click.argument("name", required=False)
+@click.option("--list", "class_list", metavar="FILE", type=click.Path(path_type=Path), help="Invite all that it names.")
+def invite(folder: Path, name: str | None, class_list: Path | None) -> None:
+    """Print a new entrant's token. It cannot be shown again.
+
+    A class list has a name on each line, or is a CSV with a column `name`. Its tokens are printed as CSV.
+
+    \b
+    Example:
+      arena league invite ladder "Ana Kovač"
+      arena league invite ladder --list class.csv > tokens.csv
+    """
+    from arena.analysis.output import as_csv
+    from arena.tournament.contest import invitations
+
+    if name and not class_list and name.lower().endswith((".csv", ".tsv", ".txt")):
+        class_list, name = Path(name), None
+    if (name is None) == (class_list is None):
+        raise click.UsageError("give either a NAME or --list FILE")
+    names = invitations.read_class_list(class_list) if class_list else {"NAME": name or ""}
+    tokens = invitations.invite(folder, names)
+    if class_list:
+        console.print_result(as_csv([("name", "token"), *tokens.items()]), "csv")
+        if known := len(names) - len(tokens):
+            console.warn(f"{known:,} of {len(names):,} had a token already, and keep it.")
+    elif not tokens:
+        raise InputError(f"{quoted(name)} has a token already. For a new one, first use `arena league revoke`.")
+    else:
+        click.echo("".join(tokens.values()))
+
+
+@click.command()
+@console.league_argument
+@click.argument("name")
+def revoke(folder: Path, name: str) -> None:
+    """Make an entrant's token useless. Their name and bots stay theirs, and `invite` gives them a new one.
+
+    \b
+    Example:
+      arena league revoke ladder "Ana Kovač"
+    """
+    from arena.tournament.league import ladder
+    from arena.tournament.league.registry import Registry
+
+    ladder.read(folder).close()
+    registry = Registry(folder)
+    if not registry.revoke(" ".join(name.split())):
+        hint = suggestion(name, known) if (known := registry.entrants()) else "Nobody is invited yet."
+        raise InputError(f"{folder} has no entrant {quoted(name)}. {hint}")
+    click.echo(printable(f"Revoked the token of {name}."))
+
+
+@click.command()
+@console.league_argument
+@console.listening
+@console.workers_option
+@click.option(
+    "--per-hour",
+    type=click.IntRange(0, 10**9),
+    default=6000,
+    metavar="N",
+    help="Matches besides placements. Default: 6,000.",
+)
+def serve(folder: Path, host: str, port: int, origins: list[str], workers: int | None, per_hour: int) -> None:
+    """Take submissions over the network, play the league, and show it.
+
+    \b
+    Example:
+      arena league serve ladder --port 8000
+    """
+    console.require_web("a league's server")
+    from arena.apps.site import server
+
+    server.hold_contest(folder, server.Address(host, port, origins), workers, per_hour, console.tell)
+
+
+@click.command()
+@console.league_argument
+@click.argument("name", shell_complete=console.complete_player)
+def choose(folder: Path, name: str) -> None:
+    """Choose an entrant's version for the final.
+
+    NAME is one version, such as my_bot@2, or my_bot for whichever is the latest.
+
+    \b
+    Example:
+      arena league choose ladder my_bot@2
+    """
+    from arena.tournament.contest.final import choose
+
+    entrant, is_version, _ = name.partition("@")
+    click.echo(printable(f"As things stand, {choose(folder, entrant, name if is_version else None)} plays the final."))
+
+
+@click.command()
+@console.league_argument
+@click.option("--matches", type=console.Count(), help="In all. Default: about 500 for each entrant.")
+@console.workers_option
+@console.cluster_option
+@console.format_option
+def final(folder: Path, matches: int | None, workers: int | None, cluster: str | None, form: str) -> int:
+    """Play each entrant's chosen version in a round-robin on fresh decks.
+
+    Each call plays a new final, which is a run under DIR/finals. The site shows the last.
+
+    \b
+    Example:
+      arena league final ladder --format csv > results.csv
+    """
+    from arena.apps.cli.watching import TerminalWatcher
+    from arena.tournament import runner
+    from arena.tournament.contest.final import plan
+
+    settings, out = plan(folder, matches, workers)
+    console.tell(f"The finalists are {listed(settings.names, 100)}.")
+    with TerminalWatcher() as watcher:
+        played = runner.run(settings, out, watcher, cluster)
+    if watcher.interrupted or played is None:
+        console.tell("Interrupted." + (f" To finish the final: arena resume {shlex.quote(str(out))}" if played else ""))
+        return console.INTERRUPTED
+    console.print_report(out, form)
+    console.tell(f"For this table in another format: arena report {shlex.quote(str(out))} --format csv")
+    return 0
+
+
+@click.command()
+@console.league_argument
+@click.option("--out", metavar="DIR", type=click.Path(path_type=Path), help="Default: DIR/handout, which is replaced.")
+@click.option(
+    "--matches", type=console.Count(), default=1000, help="The latest so many of each version. Default: 1,000."
+)
+def handout(folder: Path, out: Path | None, matches: int) -> None:
+    """Write a folder for each entrant, with their own logs, faults and matches.
+
+    \b
+    Example:
+      arena league handout ladder --out to-return
+    """
+    from arena.analysis.handout import hand_out
+
+    written, count = hand_out(folder, out, matches)
+    click.echo(printable(f"Wrote the folders of {counted(count, 'entrant')} in {written}."))
+
+
+@click.command()
+@console.league_argument
+@click.argument("copy", metavar="NEW", type=click.Path(path_type=Path))
+def backup(folder: Path, copy: Path) -> None:
+    """Copy a league to a new folder, even while it is served. The copy is a league, and can take its place.
+
+    \b
+    Example:
+      arena league backup ladder backups/monday
+    """
+    from arena.tournament.contest.backup import back_up
+
+    back_up(folder, copy)
+    click.echo(printable(f"Copied {folder} to {copy}."))
+
+
+COMMANDS = invite, revoke, serve, choose, final, handout, backup

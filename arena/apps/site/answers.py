@@ -1,0 +1,51 @@
+"""A contest's server gives these answers, and `arena submit` reads them. docs/api.md describes their fields."""
+
+from datetime import datetime
+
+import msgspec
+
+from arena.games.rules import Rules
+from arena.tournament.league.registry import State
+
+FORMAT = 1
+
+
+class Terms(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    name: str
+    game: str
+    rules: Rules
+    time_ms: int
+    memory_mb: int
+    max_mb: int
+    packages: tuple[str, ...]
+    deadline: datetime | None
+    per_day: int
+    versions: int | None
+    has_final: bool
+
+
+class Standing(msgspec.Struct):
+    """An entrant's standing says whether they may submit now, and which of their versions would play the final."""
+
+    name: str
+    submitted_today: int
+    closed: str | None
+    versions: list[str]
+    chosen: str | None
+    finalist: str | None
+
+
+class Receipt(msgspec.Struct):
+    """A receipt shows a submission to its entrant."""
+
+    id: int
+    file: str
+    received: datetime
+    state: State
+    done: bool
+    ahead: int | None
+    entry: str | None
+    place: str | None
+    message: str
+    has_log: bool

@@ -1,0 +1,182 @@
+"""These routes lead from the standings to a bot, to its matches, and to any position. Each page has a twin in JSON."""
+
+from typing import Annotated
+from urllib.parse import urlencode
+
+import msgspec
+from aiohttp import web
+
+from arena.analysis.assets.loading import card_labels
+from arena.analysis.match_index import Found, Search
+from arena.analysis.privacy import redacted
+from arena.analysis.private import own_faults, own_log
+from arena.analysis.replay.frames import frames, outline
+from arena.analysis.reports.formats import report_text
+from arena.analysis.reports.html.charts import versions_chart
+from arena.analysis.reports.sections import fault_lines, standing_name, standings_of
+from arena.analysis.reports.sentence import FIGURE_NAMES, place_sentence
+from arena.apps.site.visits import Problem, Visit, utc
+from arena.apps.web.listening import json_response
+from arena.core.records import Record
+from arena.core.text import printable_lines
+from arena.games.registry import find_game
+from arena.tournament.labels import labelled
+from arena.tournament.league import ladder
+
+PAGE_MATCHES = 50
+
+
+class _Paging(msgspec.Struct):
+    page: Annotated[int, msgspec.Meta(ge=1, le=10**9)] = 1
+
+
+class _Matches(msgspec.Struct):
+    total: int
+    page: int
+    pages: int
+    matches: list[Found]
+
+
+def standings_page(visit: Visit) -> web.Response:
+    shown = visit.snapshot
+    places = {name: place for place, name in enumerate(shown.names)}
+    links = {
+        name: f"{visit.base}/bots/{places[bot.name]}"
+        for bot in shown.report.bots
+        for name in (bot.name, standing_name(bot))
+    }
+    return visit.page("standings.html", shown=shown, links=links)
+
+
+def charts_part(visit: Visit) -> web.Response:
+    return visit.page("charts.html", charts=visit.snapshot.charts)
+
+
+def standings(visit: Visit) -> web.Response:
+    return json_response(visit.snapshot.report)
+
+
+def standings_csv(visit: Visit) -> web.Response:
+    return web.Response(text=report_text(visit.snapshot.report, "csv"), content_type="text/csv")
+
+
+def bot_page(visit: Visit) -> web.Response:
+    bot, matches, shown = visit.bot(), _matches(visit), visit.snapshot
+    name, versions, league = shown.names[bot], _versions(visit, bot), shown.settings.league
+    with visit.open() as run:
+        faults = own_faults(run, bot, visit.league) if visit.owns(name) else None
+    charts = []
+    if league and shown.history.figures:
+        figure = FIGURE_NAMES[shown.report.gaps_in].capitalize()
+        charts.append(versions_chart(figure, shown.history, league.marks, versions))
+    query = {key: value for key in Search.__struct_fields__ if (value := visit.arguments.get(key))}
+    return visit.page(
+        "bot.html",
+        bot=bot,
+        result=shown.results[name],
+        summary=place_sentence(shown.report, name) if league else "",
+        table=standings_of(shown.report, "Versions" if league else "Results", versions),
+        links={standing_name(shown.results[each]): visit.link(each) for each in versions},
+        charts=charts,
+        faults=faults and [(fault, fault_lines(fault)) for fault in faults],
+        search=_search(visit),
+        opponents=sorted(enumerate(shown.names), key=lambda pair: pair[1].casefold()),
+        found=matches,
+        query=urlencode(query),
+    )
+
+
+def bot(visit: Visit) -> web.Response:
+    place, shown = visit.bot(), visit.snapshot
+    times = shown.history.times(shown.settings.league.marks if shown.settings.league else ())
+    course = [
+        {"matches": matches, "time": utc(time) if time > 0 else None, "rating": round(float(figures[place]), 2)}
+        for matches, time, figures in zip(shown.history.matches, times, shown.history.figures, strict=True)
+    ]
+    result = shown.results[shown.names[place]]
+    return json_response(
+        {"number": place, "result": result, "versions": list(_versions(visit, place)), "history": course}
+    )
+
+
+def bot_matches(visit: Visit) -> web.Response:
+    return json_response(_matches(visit))
+
+
+def faults(visit: Visit) -> web.Response:
+    with visit.open() as run:
+        return json_response(own_faults(run, visit.own_bot(), visit.league))
+
+
+def log(visit: Visit) -> web.Response:
+    with visit.open() as run:
+        return web.Response(text=printable_lines(own_log(run, visit.own_bot(), visit.league)))
+
+
+def match_page(visit: Visit) -> web.Response:
+    _, record = _block(visit)
+    presenter = find_game(record.game).presenter(record.rules)
+    if not set(record.seats or ()) <= set(visit.snapshot.names):
+        visit.snapshot = visit.snapshots.fresh()
+    return visit.page("match.html", record=record, presenter=presenter, labels=card_labels(presenter))
+
+
+def match(visit: Visit) -> web.Response:
+    return json_response(_block(visit)[1])
+
+
+def seatings(visit: Visit) -> web.Response:
+    return json_response(outline(_block(visit)[0]))
+
+
+def deal(visit: Visit) -> web.Response:
+    (block, _), number = _block(visit), int(visit.arguments["deal"])
+    if all(number >= len(record.deals) for record in block):
+        raise Problem(404, f"there is no deal {number}")
+    return json_response([next(frames(record, range(number, number + 1)), []) for record in block])
+
+
+def _versions(visit: Visit, bot: int) -> dict[str, int]:
+    settings = visit.snapshot.settings
+    places = ladder.versions_of(settings, settings.league.entries[bot].family) if settings.league else [bot]
+    return {visit.snapshot.names[place]: place for place in places}
+
+
+def _search(visit: Visit) -> Search:
+    return visit.read(Search, opponent=visit.bot("opponent") if visit.arguments.get("opponent") else None)
+
+
+def _matches(visit: Visit) -> _Matches:
+    bot, search, page = visit.bot(), _search(visit), visit.read(_Paging).page
+    total, found = visit.snapshot.index.find(bot, search, (page - 1) * PAGE_MATCHES, PAGE_MATCHES)
+    return _Matches(total, page, -(-total // PAGE_MATCHES), found)
+
+
+def _block(visit: Visit) -> tuple[list[Record], Record]:
+    """Return the block of the match that was asked for, and that match, as this visitor may see them."""
+    number = int(visit.arguments["match"])
+    with visit.open() as run:
+        size, own = run.shape.block_matches, [name for name in run.settings.names if visit.owns(name)]
+        block = [labelled(redacted(record, own), run.settings) for record in run.block_records(number // size)]
+    record = next((record for record in block if record.match == number), None)
+    if record is None or (visit.league and len(block) < size):
+        raise Problem(404, f"there is no match {number}")
+    return block, record
+
+
+_MATCH = "/matches/{match:[0-9]{1,18}}"
+ROUTES = [
+    ("GET", "/", standings_page),
+    ("GET", "/charts", charts_part),
+    ("GET", "/standings.csv", standings_csv),
+    ("GET", "/bots/{bot:[^/]+}", bot_page),
+    ("GET", _MATCH, match_page),
+    ("GET", "/api/standings", standings),
+    ("GET", "/api/bots/{bot:[^/]+}", bot),
+    ("GET", "/api/bots/{bot:[^/]+}/matches", bot_matches),
+    ("GET", "/api/bots/{bot:[^/]+}/faults", faults),
+    ("GET", "/api/bots/{bot:[^/]+}/log", log),
+    ("GET", f"/api{_MATCH}", match),
+    ("GET", f"/api{_MATCH}/seatings", seatings),
+    ("GET", f"/api{_MATCH}/deals/{{deal:[0-9]{{1,9}}}}", deal),
+]

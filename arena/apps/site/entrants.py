@@ -1,0 +1,169 @@
+"""These routes take an entrant's uploads, and tell them what became of each."""
+
+import asyncio
+import hashlib
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+from aiohttp import web
+
+from arena.analysis.privacy import without_paths
+from arena.analysis.private import log_text
+from arena.analysis.reports.sentence import place_sentence
+from arena.apps.site.answers import Receipt, Standing, Terms
+from arena.apps.site.visits import Problem, Visit, utc
+from arena.apps.web.listening import BROKEN_REQUEST, json_response
+from arena.core.errors import InputError
+from arena.core.text import printable_lines, quoted
+from arena.tournament.contest import final
+from arena.tournament.contest.intake import MOST_PENDING, Closed, Intake, counted_today, require_open
+from arena.tournament.league import ladder
+from arena.tournament.league.registry import PENDING, Ticket
+from arena.tournament.store.database import explained
+
+STALL_SECONDS = 60
+"""An upload is dropped when nothing of it has come for this long."""
+
+
+class _Choice(msgspec.Struct):
+    entry: str | None
+
+
+class Entrants:
+    def __init__(self, intake: Intake, on_accepted: Callable[[], None]) -> None:
+        self._intake, self._registry, self._folder = intake, intake.registry, intake.registry.folder
+        self._on_accepted, self._uploading = on_accepted, Counter[str]()
+        submission = "/submissions/{id:[0-9]{1,18}}"
+        self.routes = [
+            ("GET", "/submit", self._form),
+            ("GET", submission, lambda visit: visit.page("submission.html", receipt=self._asked_for(visit))),
+            ("GET", "/api/league", lambda visit: json_response(self._terms(visit))),
+            ("GET", "/api/me", lambda visit: json_response(self._standing(visit))),
+            ("PUT", "/api/me/choice", self._choose),
+            ("GET", "/api/submissions", lambda visit: json_response(self._receipts(visit))),
+            ("GET", f"/api{submission}", lambda visit: json_response(self._asked_for(visit))),
+            ("GET", f"/api{submission}/log", self._log),
+        ]
+
+    async def upload(self, visit: Visit, request: web.Request) -> web.Response:
+        """Take a request's body as a bot. All that can be refused before reading it, is."""
+        entrant, file_name = visit.signed_in(), request.query.get("file")
+        if not file_name or request.content_type.startswith("multipart/"):
+            raise Problem(400, "send the file itself as the body, and its name in the query, as in ?file=bot.zip")
+        league = await asyncio.to_thread(self._intake.league)
+        too_large = Problem(413, f"the upload is larger than this league's limit of {league.max_mb:,} MB")
+        if (request.content_length or 0) > league.max_mb << 20:
+            raise too_large
+        require_open(league, await asyncio.to_thread(self._registry.tickets, entrant))
+        if self._uploading[entrant] >= MOST_PENDING:
+            raise Problem(429, f"you are sending {MOST_PENDING} files already", 5)
+        path = self._intake.new_upload(file_name)
+        self._uploading[entrant] += 1
+        try:
+            digest = await _receive(request, path, league.max_mb << 20, too_large)
+        except BaseException:
+            self._intake.discard(path.parent.name)
+            raise
+        finally:
+            self._uploading[entrant] -= 1
+        ticket = await asyncio.to_thread(self._intake.accept, entrant, path, digest)
+        self._on_accepted()
+        return json_response(await asyncio.to_thread(self._receipt, visit, ticket), 202)
+
+    def _form(self, visit: Visit) -> web.Response:
+        own = {"standing": self._standing(visit), "receipts": self._receipts(visit)} if visit.entrant else {}
+        return visit.page("submit.html", terms=self._terms(visit), **own)
+
+    def _terms(self, visit: Visit) -> Terms:
+        with visit.open() as stored:
+            settings, league = stored.settings, ladder.league_of(stored.settings)
+        return Terms(
+            name=settings.name,
+            game=settings.game,
+            rules=settings.rules,
+            time_ms=settings.limits.time_ms,
+            memory_mb=settings.limits.memory_mb,
+            max_mb=league.max_mb,
+            packages=league.packages,
+            deadline=None if league.deadline is None else utc(league.deadline),
+            per_day=league.per_day,
+            versions=league.versions,
+            has_final=visit.has_final,
+        )
+
+    def _standing(self, visit: Visit) -> Standing:
+        entrant, closed = visit.signed_in(), None
+        tickets, choices = self._registry.tickets(entrant), self._registry.choices()
+        with visit.open() as stored:
+            settings, disqualified = stored.settings, stored.discipline().disqualified
+        try:
+            require_open(ladder.league_of(settings), tickets)
+        except Closed as refusal:
+            closed = str(refusal)
+        versions = [settings.bots[bot].name for bot in ladder.versions_of(settings, entrant)]
+        place = final.finalists(settings, disqualified, choices).get(entrant)
+        finalist = None if place is None else settings.bots[place].name
+        return Standing(entrant, len(counted_today(tickets)), closed, versions, choices.get(entrant), finalist)
+
+    def _choose(self, visit: Visit) -> web.Response:
+        try:
+            final.choose(self._folder, visit.signed_in(), visit.decode(_Choice).entry)
+        except InputError as error:
+            raise Problem(400, without_paths(str(error), self._folder)) from None
+        return json_response(self._standing(visit))
+
+    def _log(self, visit: Visit) -> web.Response:
+        log = self._ticket(visit).log
+        return web.Response(text=printable_lines(log and log_text(self._folder / log, self._folder)))
+
+    def _ticket(self, visit: Visit) -> Ticket:
+        own = {ticket.id: ticket for ticket in self._registry.tickets(visit.signed_in())}
+        if (number := int(visit.arguments["id"])) not in own:
+            raise Problem(404, f"{quoted(visit.entrant)} has no submission {number}")
+        return own[number]
+
+    def _asked_for(self, visit: Visit) -> Receipt:
+        ticket = self._ticket(visit)
+        if ticket.state == "placed" and (
+            (result := visit.snapshot.results.get(ticket.entry)) is None or result.benched
+        ):
+            visit.snapshot = visit.snapshots.fresh()
+        return self._receipt(visit, ticket)
+
+    def _receipts(self, visit: Visit) -> list[Receipt]:
+        return [self._receipt(visit, ticket) for ticket in reversed(self._registry.tickets(visit.signed_in()))]
+
+    def _receipt(self, visit: Visit, ticket: Ticket) -> Receipt:
+        queue = [each.id for each in self._registry.queue()] if ticket.state == "queued" else []
+        is_placed = ticket.state == "placed" and ticket.entry in visit.snapshot.results
+        return Receipt(
+            id=ticket.id or 0,
+            file=ticket.file,
+            received=utc(ticket.received),
+            state=ticket.state,
+            done=ticket.state not in PENDING,
+            ahead=queue.index(ticket.id) if ticket.id in queue else None,
+            entry=ticket.entry or None,
+            place=place_sentence(visit.snapshot.report, ticket.entry) if is_placed else None,
+            message=without_paths(ticket.message, self._folder),
+            has_log=bool(ticket.log),
+        )
+
+
+async def _receive(request: web.Request, path: Path, room: int, too_large: Problem) -> str:
+    """Write a request's body to a file, and return its SHA-256."""
+    digest = hashlib.sha256()
+    with explained(path, writing=True), path.open("wb") as file:
+        try:
+            while chunk := await asyncio.wait_for(request.content.read(1 << 20), STALL_SECONDS):
+                if file.tell() + len(chunk) > room:
+                    raise too_large
+                file.write(chunk)
+                digest.update(chunk)
+        except (TimeoutError, *BROKEN_REQUEST):
+            raise Problem(400, "the upload broke off") from None
+        if not file.tell():
+            raise Problem(400, "the file is empty")
+    return digest.hexdigest()

@@ -1,0 +1,212 @@
+"""The site's server finds out who asks, keeps each visitor to a rate, and answers in a thread."""
+
+import asyncio
+import ipaddress
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from math import ceil
+from pathlib import Path
+from typing import NamedTuple
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from arena.analysis.assets.loading import asset
+from arena.apps.site import browsing
+from arena.apps.site.entrants import Entrants
+from arena.apps.site.reviews import Reviews
+from arena.apps.site.snapshots import Snapshots
+from arena.apps.site.visits import PAGES, Problem, Visit, page
+from arena.apps.web.guards import Allowances, Origins
+from arena.apps.web.listening import guarded_application, json_response, listen
+from arena.core.errors import ArenaError, InputError
+from arena.referee.launch.probe import require_sandbox
+from arena.tournament.contest.final import latest_final
+from arena.tournament.contest.intake import Closed, Intake
+from arena.tournament.contest.keeper import Keeper
+from arena.tournament.executors.cores import allow_open_files
+from arena.tournament.league import ladder
+from arena.tournament.league.registry import Registry
+from arena.tournament.store.database import explained
+from arena.tournament.store.writer import Busy, take_lock
+
+REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 300, 20
+"""Each entrant, and each other visitor's address, may send this many requests at once, and then this many a second."""
+MAX_BODY_BYTES, THREADS, OPEN_FILES = 4096, 16, 4096
+COOKIE, COOKIE_SECONDS = "arena_token", 90 * 86_400
+FINAL = "/final"
+# matplotlib styles its charts inline.
+_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
+_SHARED_FILES = "cards.css", "cards.js", "finder.js", "report.css", "viewer.js"
+
+_log = logging.getLogger(__name__)
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    origins: Sequence[str]
+
+
+class _Site:
+    def __init__(self, folder: Path, address: Address, registry: Registry | None) -> None:
+        """A site that has a `registry` is a contest's, and public."""
+        self._address, self._registry, self._league = address, registry, folder if registry else None
+        origins = Origins(address.host, address.origins)
+        self._folder, self._snapshots = folder, {folder: Snapshots(folder, public=bool(registry))}
+        self._opening, self._allowances = threading.Lock(), Allowances(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
+        self._files = {name: asset(name) for name in _SHARED_FILES}
+        self._files |= {name: (PAGES / name).read_text(encoding="utf-8") for name in ("site.css", "site.js")}
+        self._reviews = Reviews()
+
+        @web.middleware
+        async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
+            return await self._admit(request, handler)
+
+        headers = {"Content-Security-Policy": _POLICY}
+        self._application = guarded_application("site", origins, admit, MAX_BODY_BYTES, headers)
+        self._application.router.add_get("/static/{name}", self._show_file)
+        for base in ("", FINAL):
+            self._add([*browsing.ROUTES, *self._reviews.routes], base)
+        self._add([("GET", "", browsing.standings_page)], FINAL)
+
+    def open_to(self, entrants: Entrants) -> None:
+        async def upload(request: web.Request) -> web.Response:
+            return await entrants.upload(await asyncio.to_thread(self._visit, request, ""), request)
+
+        self._add(entrants.routes, "")
+        self._application.router.add_post("/api/submissions", upload)
+        self._application.router.add_post("/api/session", self._sign_in)
+        self._application.router.add_delete("/api/session", self._sign_out)
+
+    def serve(self, noun: str) -> None:
+        def tidy() -> None:
+            self._allowances.tidy()
+            for snapshots in list(self._snapshots.values()):
+                snapshots.follow()
+
+        async def main() -> None:
+            asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
+            await listen(self._application, noun, self._address.host, self._address.port, tidy)
+
+        allow_open_files(OPEN_FILES)
+        with closing(self._reviews):
+            asyncio.run(main())
+
+    def _add(self, routes: Sequence[tuple[str, str, Callable[[Visit], web.Response]]], base: str) -> None:
+        def in_thread(answer: Callable[[Visit], web.Response]) -> Handler:
+            async def handle(request: web.Request) -> web.Response:
+                body = await request.read()
+                return await asyncio.to_thread(lambda: answer(self._visit(request, base, body)))
+
+            return handle
+
+        self._application.add_routes(web.route(verb, base + path, in_thread(answer)) for verb, path, answer in routes)
+
+    def _visit(self, request: web.Request, base: str, body: bytes = b"") -> Visit:
+        final = latest_final(self._folder)
+        if (folder := final if base else self._folder) is None:
+            raise Problem(404, "no final has been played")
+        if folder not in self._snapshots:
+            with self._opening:
+                self._snapshots[folder] = self._snapshots.get(folder) or Snapshots(folder, bool(self._league))
+        arguments = {**request.query, **request.match_info}
+        return Visit(self._snapshots[folder], self._league, self._entrant(request), base, bool(final), arguments, body)
+
+    def _entrant(self, request: web.Request) -> str | None:
+        token = _bearer(request) or request.cookies.get(COOKIE)
+        return self._registry.owner(token) if self._registry and token else None
+
+    def _visitor(self, request: web.Request) -> str | None:
+        """Return the address that a request comes from. A proxy on this machine adds it last to a header."""
+        with suppress(ValueError):
+            if self._address.origins and ipaddress.ip_address(request.remote or "").is_loopback:
+                return request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip() or request.remote
+        return request.remote
+
+    async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            entrant = await asyncio.to_thread(self._entrant, request)
+            if self._league and not self._allowances.take(("entrant", entrant) if entrant else self._visitor(request)):
+                raise Problem(429, f"you ask too fast: the limit is {REQUESTS_A_SECOND} requests a second", 1)
+            if self._league and _bearer(request) and not entrant:
+                raise Problem(401, "this token is unknown or revoked. Ask your organiser for one")
+            return await handler(request)
+        except Problem as problem:
+            return _explained(request, problem)
+        except Closed as refusal:
+            return _explained(request, Problem(429 if refusal.seconds else 403, str(refusal), refusal.seconds))
+        except web.HTTPClientError as error:
+            return _explained(request, Problem(error.status, error.reason.lower()))
+        except ArenaError as error:
+            _log.error("%s", error)
+            told = "the server cannot use the league's files just now. Tell your organiser" if self._league else error
+            return _explained(request, Problem(500, str(told)))
+
+    async def _show_file(self, request: web.Request) -> web.Response:
+        if (name := request.match_info["name"]) not in self._files:
+            raise web.HTTPNotFound
+        return web.Response(
+            text=self._files[name], content_type="text/css" if name.endswith(".css") else "text/javascript"
+        )
+
+    async def _sign_in(self, request: web.Request) -> web.Response:
+        """Keep the request's token in a cookie, which no script and no other site can read."""
+        if not (token := _bearer(request)):
+            raise Problem(401, "this needs your token, which your organiser gives out")
+        response, secure = web.Response(status=204), request.headers.get("Origin", "").startswith("https:")
+        response.set_cookie(COOKIE, token, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax", secure=secure)
+        return response
+
+    async def _sign_out(self, request: web.Request) -> web.Response:
+        (response := web.Response(status=204)).del_cookie(COOKIE)
+        return response
+
+
+def _bearer(request: web.Request) -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _explained(request: web.Request, problem: Problem) -> web.Response:
+    if request.path.removeprefix(FINAL).startswith("/api/"):
+        response = json_response({"error": str(problem)}, problem.status)
+    else:
+        response = page("problem.html", problem.status, visit=None, problem=problem)
+    if problem.retry_after:
+        response.headers["Retry-After"] = str(ceil(problem.retry_after))
+    if problem.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def view(folder: Path, address: Address) -> None:
+    """Show a run to its owner, until SIGINT or SIGTERM."""
+    _Site(folder, address, None).serve("site")
+
+
+def hold_contest(
+    folder: Path, address: Address, workers: int | None, per_hour: int, tell: Callable[[str], None]
+) -> None:
+    """Take submissions, play the league and show it, until SIGINT or SIGTERM."""
+    with ladder.read(folder) as league:
+        if not league.settings.limits.sandbox:
+            raise InputError(
+                f"{folder} was made with --no-sandbox, and a server runs strangers' bots. Make a new league."
+            )
+    require_sandbox()
+    intake = Intake(Registry(folder.resolve()))
+    with explained(intake.uploads, writing=True):
+        intake.uploads.mkdir(exist_ok=True)
+    try:
+        lock = take_lock(intake.uploads)
+    except Busy:
+        raise ArenaError(f"{folder} is being served by another arena") from None
+    with lock, closing(Keeper(intake, workers, per_hour, tell)) as keeper:
+        site = _Site(folder.resolve(), address, intake.registry)
+        site.open_to(Entrants(intake, keeper.wake))
+        keeper.start()
+        site.serve("league")

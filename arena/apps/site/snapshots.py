@@ -1,0 +1,96 @@
+"""Pages are made from a snapshot of a run's figures, so that none waits for a million matches to be read."""
+
+import threading
+import time
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from arena.analysis.diff.findings import build_diff
+from arena.analysis.diff.formats import diff_sections
+from arena.analysis.match_index import MatchIndex
+from arena.analysis.output import Section, Verbatim
+from arena.analysis.privacy import published
+from arena.analysis.reports.build import build_report
+from arena.analysis.reports.history import RunHistory
+from arena.analysis.reports.html.charts import charts
+from arena.analysis.reports.html.drawing import Chart
+from arena.analysis.reports.html.tuning_charts import tuning_charts
+from arena.analysis.reports.sections import introduction, sections
+from arena.core.errors import ArenaError
+from arena.tournament.labels import run_labels
+from arena.tournament.store.reader import RunReader
+
+QUICK_SECONDS = 0.25
+"""A visitor waits for a new snapshot only if the last took less than this."""
+REST = 5
+"""A snapshot is kept for at least this many times as long as it took, so that the matches have most of the time."""
+
+
+def _stamp(run: RunReader) -> object:
+    return run.stored_matches(), run.finished(), run.settings
+
+
+class Snapshot:
+    def __init__(self, run: RunReader, public: bool) -> None:
+        self.taken, started = time.time(), time.monotonic()
+        self.stamp, self.settings, self._run = _stamp(run), run.settings, run
+        self.names = run_labels(run.settings)
+        self.history, self.index = RunHistory(run), MatchIndex(run, whole_only=public)
+        report = build_report(run, self.history, labelled=True)
+        self.report = published(report) if public else report
+        self.results = {bot.name: bot for bot in self.report.bots}
+        self.opening = list(introduction(self.report, named=False))
+        self.summary = self.report.summary
+        # Faults are shown on their bots' pages.
+        told = list(sections(self.report))[len(self.opening) :]
+        self.sections: list[Section] = [part for part in told if not isinstance(part, Verbatim)]
+        self._is_diff = bool(run.settings.branching and run.settings.branching.every_move)
+        if self._is_diff:
+            diff = build_diff(run, self.names)
+            self.summary, self.sections = diff.summary, list(diff_sections(diff))
+        self.seconds = time.monotonic() - started
+
+    @property
+    def has_rested(self) -> bool:
+        return time.time() > self.taken + (1 + REST) * self.seconds
+
+    @cached_property
+    def charts(self) -> list[Chart]:
+        if self.report.search:
+            return tuning_charts(self._run, self.report.search)
+        places = [self.names.index(bot.name) for bot in self.report.bots]
+        return [] if self._is_diff else charts(self.report, self._run.scoring, self.history, places)
+
+
+class Snapshots:
+    """The snapshots of one run follow it as it is played."""
+
+    def __init__(self, folder: Path, public: bool) -> None:
+        self.folder, self._public = folder, public
+        self._taking = threading.Lock()
+        with RunReader(folder) as run:
+            self._latest = Snapshot(run, public)
+
+    def latest(self) -> Snapshot:
+        is_worth_the_wait = self._latest.seconds < QUICK_SECONDS and self._latest.has_rested
+        return self.fresh() if is_worth_the_wait else self._latest
+
+    def fresh(self) -> Snapshot:
+        """Return a snapshot that holds all that was stored before this call."""
+        asked = time.time()
+        with self._taking:
+            if self._latest.taken <= asked:
+                with RunReader(self.folder) as run:
+                    if _stamp(run) != self._latest.stamp:
+                        self._latest = Snapshot(run, self._public)
+            return self._latest
+
+    def follow(self) -> None:
+        """Renew a slow snapshot in the background, if it is due."""
+        if self._latest.seconds >= QUICK_SECONDS and self._latest.has_rested and not self._taking.locked():
+            threading.Thread(target=self._renew, daemon=True).start()
+
+    def _renew(self) -> None:
+        with suppress(ArenaError):  # Any page that reads the store says what is wrong.
+            self.fresh()

@@ -1,0 +1,111 @@
+"""A visit is one request, with who makes it and what they may see."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from aiohttp import web
+
+from arena.analysis.reports.html.templates import templates
+from arena.apps.site.snapshots import Snapshot, Snapshots
+from arena.core.text import quoted
+from arena.tournament.store.reader import RunReader
+
+PAGES = Path(__file__).with_name("pages")
+ShapeT = TypeVar("ShapeT")
+
+
+def utc(seconds: float) -> datetime:
+    return datetime.fromtimestamp(int(seconds), UTC)
+
+
+_templates = templates(PAGES)
+_templates.globals["utc"] = utc
+
+
+class Problem(Exception):
+    """A request cannot be answered. The message is for the visitor."""
+
+    def __init__(self, status: int, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.status, self.retry_after = status, retry_after
+
+
+@dataclass
+class Visit:
+    snapshots: Snapshots
+    league: Path | None
+    """A contest's server has its league here. Without one, the visitor is the run's owner and sees everything."""
+    entrant: str | None
+    base: str
+    """The paths of this run's pages begin with this."""
+    has_final: bool
+    arguments: Mapping[str, str]
+    """These come from the request's path and its query."""
+    body: bytes = b""
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return self.snapshots.latest()
+
+    def open(self) -> RunReader:
+        return RunReader(self.snapshots.folder)
+
+    def owns(self, bot: str) -> bool:
+        return self.league is None or bot.rpartition("@")[0] == self.entrant
+
+    def signed_in(self) -> str:
+        if self.entrant is None:
+            raise Problem(401, "this needs your token, which your organiser gives out")
+        return self.entrant
+
+    def bot(self, key: str = "bot") -> int:
+        """Return the place of the bot that an argument gives by its number or its name."""
+        given = self.arguments[key]
+        if (found := _place_of(given, self.snapshot.names)) is None:
+            self.snapshot = self.snapshots.fresh()
+            if (found := _place_of(given, self.snapshot.names)) is None:
+                raise Problem(404, f"there is no bot {quoted(given)}")
+        return found
+
+    def own_bot(self) -> int:
+        bot = self.bot()
+        if not self.owns(self.snapshot.names[bot]):
+            self.signed_in()
+            raise Problem(403, "only the bot's own entrant may see this")
+        return bot
+
+    def read(self, shape: type[ShapeT], **given: object) -> ShapeT:
+        """Return the arguments in this shape. An empty one, as a form sends it, counts as left out."""
+        try:
+            return msgspec.convert(
+                {key: value for key, value in self.arguments.items() if value} | given, shape, strict=False
+            )
+        except msgspec.ValidationError as error:
+            raise Problem(400, f"the query is wrong: {error}") from None
+
+    def decode(self, shape: type[ShapeT]) -> ShapeT:
+        try:
+            return msgspec.json.decode(self.body, type=shape)
+        except (ValueError, RecursionError, msgspec.DecodeError) as error:
+            raise Problem(400, f"the body is wrong: {error}") from None
+
+    def link(self, bot: str) -> str:
+        return f"{self.base}/bots/{self.snapshot.names.index(bot)}"
+
+    def page(self, template: str, **content: object) -> web.Response:
+        return page(template, 200, visit=self, **content)
+
+
+def page(template: str, status: int, **content: object) -> web.Response:
+    text = _templates.get_template(template).render(content)
+    return web.Response(body=text.encode(errors="replace"), status=status, content_type="text/html", charset="utf-8")
+
+
+def _place_of(given: str, names: list[str]) -> int | None:
+    numbers = list(map(str, range(len(names))))
+    return next((each.index(given) for each in (numbers, names) if given in each), None)

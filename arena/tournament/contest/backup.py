@@ -1,0 +1,64 @@
+"""A league is copied whole while it plays and takes submissions."""
+
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from arena.core.errors import InputError
+from arena.referee.launch.files import LOCK_FILE, STORE_FILE
+from arena.tournament.contest.final import all_finals
+from arena.tournament.contest.intake import UPLOADS
+from arena.tournament.league import ladder
+from arena.tournament.league.registry import PENDING, REGISTRY_FILE, Registry
+from arena.tournament.store.database import connect, explained
+from arena.tournament.store.reader import entry_folder
+from arena.tournament.store.repair import SKIPPED_BLOCKS
+from arena.tournament.store.writer import RunWriter
+
+
+def back_up(folder: Path, copy: Path) -> None:
+    """Make a copy that is itself a league. It appears under its name only once it is whole."""
+    ladder.read(folder).close()
+    draft = Path(f"{copy}.partial")
+    if taken := next((path for path in (copy, draft) if path.exists()), None):
+        raise InputError(f"{taken} is there already. Give a new folder.")
+    try:
+        with explained(copy, writing=True):
+            draft.mkdir(parents=True)
+            _fill(folder, draft)
+            draft.rename(copy)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _fill(folder: Path, copy: Path) -> None:
+    # The queue is copied before the ladder. A submission that ends in between is then in both, rather than in neither.
+    registry = Registry(folder)
+    with registry.locked():
+        for ticket in registry.in_states(*PENDING, "failed"):
+            shutil.copytree(folder / UPLOADS / ticket.upload, copy / UPLOADS / ticket.upload)
+        with closing(sqlite3.connect(registry.path)) as source:
+            _copy_database(source, copy / REGISTRY_FILE)
+    for run in (folder, *all_finals(folder)):
+        (twin := copy / run.relative_to(folder)).mkdir(parents=True, exist_ok=True)
+        with closing(connect(run / STORE_FILE, writing=False)) as source:
+            _copy_database(source, twin / STORE_FILE)
+        (twin / LOCK_FILE).touch()
+        with suppress(FileNotFoundError, shutil.Error):  # Logs come and go meanwhile.
+            shutil.copytree(run / "logs", twin / "logs")
+    (copy / ladder.QUEUE_FILE).touch()
+    with RunWriter(copy) as store:
+        store.check_pages()
+        for bot in store.settings.bots:
+            if bot.kind != "bundled":
+                shutil.copytree(entry_folder(folder, bot), bot.home, symlinks=True, dirs_exist_ok=True)
+        # The original goes on dealing, and the copy must never deal those cards again.
+        dealt = max(store.next_block(), ladder.league_of(store.settings).dealt or 0)
+        store.add(settings=ladder.changed(store.settings, dealt=dealt + SKIPPED_BLOCKS))
+
+
+def _copy_database(source: sqlite3.Connection, path: Path) -> None:
+    with closing(sqlite3.connect(path)) as target:
+        source.backup(target)
+        target.execute("PRAGMA journal_mode = DELETE")

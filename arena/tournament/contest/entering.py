@@ -1,0 +1,47 @@
+"""A submission is entered, and its ticket says what became of it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from arena.core.errors import ArenaError
+from arena.referee.launch import files
+from arena.tournament.config.keys import MAX_NAME_CHARS
+from arena.tournament.league import ladder
+from arena.tournament.league.registry import Registry, Ticket
+from arena.tournament.league.submission import Submission, Submitted, submit
+from arena.tournament.watcher import Watcher
+
+
+def with_outcome(ticket: Ticket, outcome: Submitted | ArenaError, submission: Submission, folder: Path) -> Ticket:
+    if isinstance(outcome, Submitted):
+        return ticket._replace(state=outcome.state, entry=outcome.name, message=outcome.remark)
+    log = str(submission.log.relative_to(folder)) if submission.log else ""
+    return ticket._replace(state="refused", message=str(outcome), log=log)
+
+
+def name_of(source: str) -> str:
+    """Return an entrant's name from that of their file or folder."""
+    path = Path(source).absolute()
+    name = path.name if path.is_dir() else path.stem.removesuffix(".tar" * (path.suffix.lower() in files.ARCHIVES))
+    return name.replace("@", "_")[:MAX_NAME_CHARS]
+
+
+def enter(submission: Submission, folder: Path, watcher: Watcher) -> tuple[Ticket, Submitted | ArenaError]:
+    """Submit a bot from the organiser's own machine, and keep its ticket for the handout."""
+    ladder.read(folder).close()
+    registry, received = Registry(folder), time.time()
+    outcome: Submitted | ArenaError
+    try:
+        outcome = submit(submission, folder, watcher)
+    except ArenaError as error:
+        outcome = error
+    ticket = Ticket(None, submission.name or name_of(submission.source), Path(submission.source).name, received)
+    return registry.put(with_outcome(ticket, outcome, submission, folder)), outcome
+
+
+def enter_all(sources: Sequence[str], folder: Path, workers: int | None, watcher: Watcher) -> Iterator[Ticket]:
+    """Enter each bot under the name of its file or folder. A class's bots often all call themselves `my_bot`."""
+    for number, source in enumerate(sources, 1):
+        watcher.tell(f"{number} of {len(sources)}: {source}")
+        yield enter(Submission(source, name_of(source), workers, among_rivals=True), folder, watcher)[0]

@@ -1,0 +1,135 @@
+"""The keeper works through a contest's queue, and plays the league while the queue is empty."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from arena.core.errors import ArenaError, BotError
+from arena.tournament.contest.entering import with_outcome
+from arena.tournament.contest.intake import Intake
+from arena.tournament.league import play
+from arena.tournament.league.registry import PENDING, State, Ticket
+from arena.tournament.league.submission import Submission, submit
+from arena.tournament.watcher import Watcher
+
+LANES = 2
+"""This many entrants are served at once, so that one slow build holds up nobody else."""
+PATIENCE_SECONDS = 60
+ROUND_SECONDS = 60
+"""The league is played in rounds, each with the matches that are due in this time."""
+POLL_SECONDS, STOP_SECONDS = 1, 10
+FAILED = "The server could not finish this submission. It is kept, and is tried again when the server restarts."
+
+_log = logging.getLogger(__name__)
+
+
+class _Relay(Watcher):
+    """A relay passes warnings on while they are about the entrant's own bot. A placement's may be about any."""
+
+    def __init__(self, stop: threading.Event, tell: Callable[[str], None]) -> None:
+        super().__init__()
+        self.stop, self._tell, self.is_own = stop, tell, False
+
+    def warn(self, message: str) -> None:
+        (self.warnings.append if self.is_own else self._tell)(message)
+
+    def tell(self, message: str) -> None:
+        if self.is_own and "\n" in message:  # A check that passes with warnings lists them.
+            self.warnings.append(message)
+
+
+class Keeper:
+    def __init__(self, intake: Intake, workers: int | None, per_hour: int, tell: Callable[[str], None]) -> None:
+        self._intake, self._registry, self._folder = intake, intake.registry, intake.registry.folder
+        self._workers, self._per_hour, self._tell = workers, per_hour, tell
+        self._stop, self._give_way, self._turn = threading.Event(), threading.Event(), threading.Condition()
+        jobs = [self._serve_queue] * LANES + [self._play_rounds] * bool(per_hour)
+        self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
+
+    def start(self) -> None:
+        self._intake.recover()
+        for thread in self._threads:
+            thread.start()
+
+    def wake(self) -> None:
+        """Hear that the queue has changed."""
+        self._give_way.set()
+        with self._turn:
+            self._turn.notify_all()
+
+    def close(self) -> None:
+        self._stop.set()
+        self.wake()
+        deadline = time.monotonic() + STOP_SECONDS
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join(max(deadline - time.monotonic(), 0))
+
+    def _serve_queue(self) -> None:
+        unsaved: Ticket | None = None
+        while not self._stop.is_set():
+            try:
+                if unsaved := unsaved or ((ticket := self._take()) and self._work_on(ticket)):
+                    self._finish(unsaved)
+                    unsaved = None
+            except ArenaError as error:  # The registry cannot be written, as on a full disk.
+                self._tell(f"Warning: {error}")
+                self._stop.wait(STOP_SECONDS)
+
+    def _take(self) -> Ticket | None:
+        """Return the next ticket of an entrant who is not being served, or None after a short wait for one."""
+        with self._turn:
+            served = {ticket.entrant for ticket in self._registry.in_states(*PENDING) if ticket.state != "queued"}
+            for ticket in self._registry.queue():
+                if ticket.entrant not in served:
+                    return self._registry.put(ticket._replace(state="building", started=time.time()))
+            self._turn.wait(POLL_SECONDS)
+        return None
+
+    def _work_on(self, ticket: Ticket) -> Ticket:
+        relay = _Relay(self._stop, self._tell)
+        relay.is_own = True
+
+        def reach(stage: State) -> None:
+            relay.is_own = stage != "placing"
+            with suppress(ArenaError):
+                self._registry.put(ticket._replace(state=stage))
+
+        source = str(self._intake.uploads / ticket.upload / ticket.file)
+        submission = Submission(source, ticket.entrant, self._workers, True, PATIENCE_SECONDS, reach)
+        try:
+            done = with_outcome(ticket, submit(submission, self._folder, relay), submission, self._folder)
+        except KeyboardInterrupt:
+            return ticket._replace(state="queued")
+        except Exception as error:
+            if not (isinstance(error, BotError) or (isinstance(error, ArenaError) and relay.is_own)):
+                _log.error("submission %s failed: %s", ticket.id, error, exc_info=not isinstance(error, ArenaError))
+                return ticket._replace(state="failed", message=FAILED)
+            done = with_outcome(ticket, error, submission, self._folder)
+        if self._stop.is_set() and done.state == "refused":
+            return ticket._replace(state="queued")  # A signal to every process may have ended its bot too.
+        return done._replace(message="\n".join(filter(None, [done.message, *relay.warnings])))
+
+    def _finish(self, ticket: Ticket) -> None:
+        self._registry.put(ticket)
+        if ticket.state not in ("queued", "failed"):
+            self._intake.discard(ticket.upload)
+            self._tell(f"Submission {ticket.id}, by {ticket.entrant}: {ticket.state}")
+
+    def _play_rounds(self) -> None:
+        matches = max(self._per_hour * ROUND_SECONDS // 3600, 1)
+        while not self._stop.is_set():
+            self._give_way.clear()
+            pause = 3600 * matches / self._per_hour
+            due = time.monotonic() + pause
+            try:
+                if self._stop.is_set() or self._registry.in_states(*PENDING):
+                    self._stop.wait(POLL_SECONDS)
+                    continue
+                with suppress(KeyboardInterrupt):
+                    play.run(self._folder, matches, _Relay(self._give_way, self._tell), self._workers)
+            except ArenaError as error:
+                self._tell(f"Warning: the league cannot be played now: {error}")
+            if not self._give_way.is_set():
+                self._stop.wait(due - time.monotonic())

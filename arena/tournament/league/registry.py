@@ -1,0 +1,166 @@
+"""A league's registry lists its entrants, their choices for the final, and every submission.
+
+It is a database of its own, so that an upload never waits for the matches. docs/formats.md describes format 1.
+"""
+
+import hashlib
+import secrets
+import sqlite3
+import time
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from arena.core.errors import InputError
+from arena.tournament.store.database import BUSY_SECONDS, DamagedStore, explained
+
+FORMAT = 1
+REGISTRY_FILE = "contest.db"
+State = Literal["queued", "building", "checking", "placing", "placed", "duplicate", "refused", "failed"]
+"""A submission has `failed` if the trouble was the server's. It is queued again when the server next starts."""
+PENDING: tuple[State, ...] = "queued", "building", "checking", "placing"
+
+_TABLES = (
+    "entrants (folded TEXT PRIMARY KEY, name TEXT NOT NULL, token_hash TEXT UNIQUE)",
+    "choices (name TEXT PRIMARY KEY, entry TEXT NOT NULL)",
+    "submissions (id INTEGER PRIMARY KEY, entrant TEXT NOT NULL, file TEXT NOT NULL, received REAL NOT NULL, "
+    "state TEXT NOT NULL, upload TEXT NOT NULL, sha256 TEXT NOT NULL, started REAL NOT NULL, entry TEXT NOT NULL, "
+    "message TEXT NOT NULL, log TEXT NOT NULL)",
+)
+
+
+class Ticket(NamedTuple):
+    """A ticket is one row of `submissions`."""
+
+    id: int | None
+    entrant: str
+    file: str
+    received: float
+    state: State = "queued"
+    upload: str = ""
+    """The file waits in this folder under `uploads`. A submission that did not come over the network has none."""
+    sha256: str = ""
+    started: float = 0.0
+    entry: str = ""
+    """The league has its files as this version."""
+    message: str = ""
+    log: str = ""
+    """A refused submission's log has this path within the league."""
+
+
+def folded(name: str) -> str:
+    """Return a name in the form that it shares with all that people would take for the same."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _hashed(token: str) -> str:
+    # A token is too long to guess, so it needs no salt and no slow hash.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+class Registry:
+    """Each method is one transaction on a connection of its own, so any thread or process may call it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.path = folder, folder / REGISTRY_FILE
+        if not self._format():
+            with self.locked() as connection:
+                for table in _TABLES:
+                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+                connection.execute(f"PRAGMA user_version = {FORMAT}")
+        if (found := self._format()) > FORMAT:
+            raise InputError(f"{self.path} has format {found}, newer than this arena's {FORMAT}. Upgrade arena.")
+
+    def invite(self, names: Iterable[str]) -> dict[str, str]:
+        """Return a new token for each of these entrants who has none. One who is known keeps the first spelling."""
+        tokens: dict[str, str] = {}
+        upsert = "ON CONFLICT (folded) DO UPDATE SET token_hash = ?3 WHERE token_hash IS NULL"
+        with self.locked() as connection:
+            for name in names:
+                token = secrets.token_hex(20)
+                statement = f"INSERT INTO entrants VALUES (?1, ?2, ?3) {upsert} RETURNING name"
+                tokens |= {own: token for (own,) in connection.execute(statement, (folded(name), name, _hashed(token)))}
+        return tokens
+
+    def revoke(self, name: str) -> bool:
+        """Revoke an entrant's token, and say whether there is such an entrant."""
+        with self.locked() as connection:
+            statement = "UPDATE entrants SET token_hash = NULL WHERE folded = ?"
+            return connection.execute(statement, [folded(name)]).rowcount > 0
+
+    def entrants(self) -> list[str]:
+        with self._connected() as connection:
+            return [name for (name,) in connection.execute("SELECT name FROM entrants ORDER BY rowid")]
+
+    def owner(self, token: str) -> str | None:
+        with self._connected() as connection:
+            found = connection.execute("SELECT name FROM entrants WHERE token_hash = ?", [_hashed(token.strip())])
+            return next((name for (name,) in found), None)
+
+    def choices(self) -> dict[str, str]:
+        with self._connected() as connection:
+            return dict(connection.execute("SELECT name, entry FROM choices"))
+
+    def choose(self, name: str, entry: str | None) -> None:
+        with self.locked() as connection:
+            connection.execute("DELETE FROM choices WHERE name = ?", [name])
+            if entry:
+                connection.execute("INSERT INTO choices VALUES (?, ?)", (name, entry))
+
+    def put(self, ticket: Ticket) -> Ticket:
+        """Store a ticket, and return it with its id."""
+        ticket = Ticket._make(
+            part.encode(errors="replace").decode() if isinstance(part, str) else part for part in ticket
+        )
+        with self.locked() as connection:
+            stored = connection.execute(f"REPLACE INTO submissions VALUES ({','.join('?' * len(ticket))})", ticket)
+            return ticket._replace(id=stored.lastrowid)
+
+    def tickets(self, entrant: str | None = None) -> list[Ticket]:
+        """Return an entrant's submissions, or everybody's, oldest first."""
+        return self._tickets("?1 IS NULL OR entrant = ?1", entrant)
+
+    def in_states(self, *states: State) -> list[Ticket]:
+        return self._tickets(f"state IN ({','.join('?' * len(states))})", *states)
+
+    def queue(self) -> list[Ticket]:
+        """Return the queued submissions in their order. Entrants take turns, and the one served longest ago is next."""
+        with self._connected() as connection:
+            served = dict(connection.execute("SELECT entrant, max(started) FROM submissions GROUP BY entrant"))
+        own_earlier, turns = Counter[str](), {}
+        for ticket in self.in_states("queued"):
+            turns[ticket] = own_earlier[ticket.entrant], served.get(ticket.entrant, time.time())
+            own_earlier[ticket.entrant] += 1
+        return sorted(turns, key=turns.__getitem__)
+
+    @contextmanager
+    def locked(self) -> Iterator[sqlite3.Connection]:
+        """Yield a connection within a transaction. Others may read meanwhile, but not write."""
+        with self._connected(writing=True) as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def _tickets(self, where: str, *values: object) -> list[Ticket]:
+        with self._connected() as connection:
+            return list(
+                map(Ticket._make, connection.execute(f"SELECT * FROM submissions WHERE {where} ORDER BY id", values))
+            )
+
+    def _format(self) -> int:
+        with self._connected() as connection:
+            return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+    @contextmanager
+    def _connected(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        try:
+            with (
+                explained(self.path, writing),
+                closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)) as connection,
+            ):
+                yield connection
+        except DamagedStore as error:
+            cure = "Restore it from a backup, or remove it and invite the entrants again; the ladder does not need it."
+            raise InputError(f"{self.path} is damaged: {error.problem}. {cure}") from None

@@ -1,0 +1,161 @@
+"""What an organiser does without a server: class lists, a batch of submissions, the final and the handout."""
+
+import csv
+import io
+import json
+import shutil
+import time
+
+import pytest
+from leagues import FIRST, LAST, zipped
+from msgspec.structs import replace
+from stores import write_league
+from support import FIXTURES, ROOT, wait_until, workers_of
+
+from arena.core.errors import InputError
+from arena.tournament.contest.invitations import invite, read_class_list
+from arena.tournament.league import ladder
+from arena.tournament.league.jobs import PlacementJob
+from arena.tournament.league.registry import Registry, Ticket
+from arena.tournament.store.writer import RunWriter
+
+CLASS = ["Ana Kovač", "Ivo Šimić"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1250"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ana Kovač\nIvo Šimić",
+        "\r\n  Ana  Kovač \r\n\r\nIvo\xa0Šimić\r\n",
+        'Email,Name\na@x.example,"Ana Kovač"\ni@x.example,Ivo Šimić\n,\n',
+        "sep=;\nPrezime;Ime;Razred\nKovač;Ana;3a\nŠimić;Ivo;3b\n",
+        "First name\tSurname\rAna\tKovač\rIvo\tŠimić\r",
+        "Ana,Kovač\nIvo,Šimić\n",
+    ],
+)
+def test_a_class_list_is_read_however_it_was_saved(tmp_path, text, encoding):
+    folder = write_league(tmp_path / "ladder", []).parent
+    (tmp_path / "class.csv").write_bytes(text.encode(encoding))
+    tokens = invite(folder, read_class_list(tmp_path / "class.csv"))
+    assert [Registry(folder).owner(token) for token in tokens.values()] == CLASS
+    assert invite(folder, read_class_list(tmp_path / "class.csv")) == {}
+
+
+@pytest.mark.parametrize(
+    "content, problem",
+    [
+        (b"ana\nivo\nANA\n", r"class.csv:3: 'ANA' is also at .*class.csv:1"),
+        (b"ana\nivo@x.example\n", "class.csv:2: a name takes"),
+        (b"name,mail\nana,a\n,b\n", "class.csv:3: a name takes"),
+        (b"ana,3a,a@x.example\n", "class.csv:1: .* Add a header"),
+        (b"name\n", "lists nobody"),
+        (zipped({"sheet.xml": "ana"}), "Save the list as CSV"),
+    ],
+)
+def test_a_wrong_class_list_invites_nobody(tmp_path, content, problem):
+    folder = write_league(tmp_path / "ladder", []).parent
+    (tmp_path / "class.csv").write_bytes(content)
+    with pytest.raises(InputError, match=problem):
+        invite(folder, read_class_list(tmp_path / "class.csv"))
+    assert not Registry(folder).entrants()
+
+
+def test_entrants_take_turns_in_the_queue(tmp_path):
+    registry = Registry(tmp_path)
+    registry.put(Ticket(None, "ana", "", 0, "placed", started=5))
+    for entrant in ("ana", "ana", "ana", "ivo", "ivo", "eva"):
+        registry.put(Ticket(None, entrant, "", 0))
+    assert [ticket.entrant for ticket in registry.queue()] == ["ivo", "eva", "ana", "ivo", "ana", "ana"]
+
+
+def test_a_long_placement_gives_way_only_once_it_has_a_rating_and_somebody_waits(tmp_path, monkeypatch):
+    with RunWriter(write_league(tmp_path, []).parent) as store:
+        settings = ladder.joined(store.settings, replace(store.settings.bots[0], name="slow"))
+        for patience, done, waits, goes_on in (
+            (0, 2, True, False),
+            (60, 2, True, True),
+            (0, 0, True, True),
+            (0, 2, False, True),
+        ):
+            monkeypatch.setattr(ladder, "somebody_waits", lambda folder, waits=waits: waits)
+            job = PlacementJob(store, settings, tmp_path / "log", patience)
+            job.done = done
+            assert bool(job.take(lambda table: 1)) == goes_on
+
+
+def test_the_marks_of_time_stay_few_and_keep_their_span(tmp_path, monkeypatch):
+    with RunWriter(write_league(tmp_path, []).parent) as store:
+        settings = store.settings
+    for minute in range(1000):
+        monkeypatch.setattr(time, "time", lambda minute=minute: 60 * minute)
+        settings = ladder.with_mark(settings, minute, minute)
+    blocks = [block for _, block in settings.league.marks]
+    assert len(blocks) == ladder.MOST_MARKS and (blocks[0], blocks[-1]) == (0, 999)
+    assert max(later - block for block, later in zip(blocks, blocks[1:], strict=False)) < 20
+
+
+def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league):
+    arena = league
+    arena.write("subs/ana.zip", zipped({"bot.py": FIRST}))
+    arena.write("subs/bob.py", "import nothing_of_the_kind")
+    arena.write("subs/eva.py", FIRST)
+    arena.write("subs/ivo.v2.zip", zipped({"bot.py": FIRST + "# mine"}))
+    shutil.copytree(ROOT / "bots" / "greedy", arena.folder / "subs" / "pia")
+    arena.write("subs/pia/mine.txt", "")
+    sources = sorted(path.relative_to(arena.folder) for path in (arena.folder / "subs").iterdir())
+    table = arena("submit", *sources, "--league", "ladder", status=1).stdout
+    assert "Entered: 3. Refused: 1. Duplicates: 1." in table and "nothing_of_the_kind" in table
+    rows = json.loads(arena("submit", *sources, "--league", "ladder", "--format", "json", status=1).stdout)[
+        "submissions"
+    ]
+    assert [(row["outcome"], row["entry"] or row["duplicates"]) for row in rows] == [
+        *(
+            ("entered", "ana@1"),
+            ("refused", None),
+            ("duplicate", "ana@1"),
+            ("entered", "ivo.v2@1"),
+            ("entered", "pia@1"),
+        )
+    ]
+    arena("submit", arena.write("ana.py", LAST), "--league", "ladder")
+    assert "ana@1 plays the final" in arena("league", "choose", "ladder", "ana@1").stdout
+    assert "The choices are ana@1 and ana@2" in arena("league", "choose", "ladder", "ana@3", status=2).stderr
+
+    playing = arena.start("league", "final", "ladder", "--matches", 600, "--workers", 1, "--format", "csv")
+    final = wait_until(lambda: next((arena.folder / "ladder").glob("finals/*/run.log"), None)).parent
+    wait_until(lambda: workers_of(playing))[0].kill()
+    rows = list(csv.DictReader(io.StringIO(playing.communicate(timeout=100)[0])))
+    assert [(row["place"], row["tied"], row["matches"]) for row in rows] == [
+        ("1", "false", "400"),
+        *[("2", "true", "400")] * 2,
+    ]
+    assert [rows[0]["name"], *sorted(row["name"] for row in rows[1:])] == ["pia@1", "ana@1", "ivo.v2@1"]
+    assert arena("report", final).stdout.count("2=  ") == 2 and "died" in (final / "run.log").read_text()
+    decks = [{tuple(record["deals"][0]["deck"]) for record in arena.records(run)} for run in ("ladder", final)]
+    assert not decks[0] & decks[1]
+
+    for _ in range(2):
+        assert "5 entrants" in arena("league", "handout", "ladder", "--matches", 5).stdout
+    back = arena.folder / "ladder" / "handout"
+    assert "nothing_of_the_kind" in (back / "bob" / "submissions.txt").read_text()
+    assert "files of ana@1" in (back / "eva" / "submissions.txt").read_text()
+    assert [
+        len((back / "ana" / path).read_text().splitlines()) for path in ("matches.jsonl", "final/matches.jsonl")
+    ] == [10, 5]
+    assert "not empty" in arena("league", "handout", "ladder", "--out", "subs", status=2).stderr
+
+
+def test_a_contest_of_format_1_opens(arena):
+    folder = shutil.copytree(FIXTURES / "contest-1", arena.folder / "ladder")
+    registry = Registry(folder)
+    assert registry.owner("0123456789") == "ana" and registry.choices() == {"ana": "ana@1"}
+    assert [(each.entrant, each.state) for each in registry.tickets()] == [
+        ("ana", "placed"),
+        ("ivo", "placed"),
+        ("eva", "refused"),
+    ]
+    assert [each["place"] for each in arena.report(next(folder.glob("finals/*")))["places"]] == [1, 1]
+    assert "3 entrants" in arena("league", "handout", "ladder").stdout
+    arena("league", "run", "ladder", "--matches", 10)
+    arena("verify", "ladder")
