@@ -5,10 +5,12 @@ from pathlib import Path
 
 from arena.sdk import Ask, Hello, Judge, Refuse, SkopaMove, SkopaView, serve
 from arena.search.learned import Network, Outlook
+from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
 
 DEFAULT_EFFORT = 600
 DEPTH = 4
 CLOCK_SHARE = 0.3
+SOLVED_CARDS = 4
 PRIZES = {"7D": "the lijepa", "7": "a seven", "D": "a dinar", "6": "a six"}
 """A note names the first of these that fits a card won."""
 
@@ -32,8 +34,21 @@ def think(ask: Ask[SkopaView]) -> tuple[Outlook, dict[str, float]]:
 
 
 def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
+    is_open = ask.rules["players"] == 2 and not ask.view.stock and len(ask.view.hand) <= SOLVED_CARDS
+    if is_open and ask.options.get("effort", DEFAULT_EFFORT):
+        return solve(ask)
     _, values = think(ask)
     return next(iter(values)), note(ask.view, values)
+
+
+def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
+    """In the last hand of two players all cards are known. There it plays for the match, and not just for points."""
+    guesser, deal = Guesser(ask.seat, unseen_cards(ask.view), ask.seed), deal_of(ask.view, ask.seat, ask.rules)
+    search = Search(deal, guesser, bool(ask.rules["setante_needs_all_suits"]))
+    if ask.deal + 1 < ask.rules["max_deals"]:
+        search.mind_the_score(ask.view.score, ask.rules["target"])
+    best = max(ask.legal, key=lambda move: search.solved(move_number(move)))
+    return best, f"{purpose_of(SkopaMove.parse(best), ask.view)}; all cards are known, and nothing does better"
 
 
 def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:

@@ -34,7 +34,7 @@ serve(choose)
 """It fails now and then, but only once it is in the league's folder, and so passes its check."""
 SHELL = """#!/bin/sh
 while read -r line; do
-  id=${line#*'"id":'}; id=${id%%,*}; move=${line#*'"legal":["'}
+  id=${line#*'"id":'}; id=${id%%[!0-9]*}; move=${line#*'"legal":["'}
   case $line in *'"legal":'*) echo "{\\"id\\":$id,\\"move\\":\\"${move%%\\"*}\\"}";; *) echo "{\\"id\\":$id}";; esac
 done
 """
@@ -80,7 +80,7 @@ def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, 
         6: (arena.write("subs/b.py", "def ("), "SyntaxError"),
         7: (arena.write("subs/c.js", "process.exit(3)"), "status 3"),
         8: (arena.write("subs/d.zip", zipped({"bot.yaml": "build: sh -c 'echo no luck; exit 1'\nrun: x"})), "no luck"),
-        9: (arena.write("subs/e.py", FIRST.replace('["legal"][0]', '["type"]')), "Legal"),
+        9: (arena.write("subs/e.py", FIRST.replace('["legal"][0]', '["type"]')), "not a legal move"),
         10: (arena.write("subs/f.zip", zipped({"../bot.py": FIRST})), "outside its folder"),
     }
     site, registry = served(arena, per_hour=600), Registry(arena.folder / "ladder")
@@ -127,7 +127,7 @@ def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, 
     for visitor, path in ((page, log), (page, "/submit"), (page, "/"), (stranger, "/"), (stranger, "/submit")):
         visitor.goto(site.url + path)
         assert not visitor.locator("img, #planted").count() and fits(visitor)
-        assert path != log or f"{NOTE} \\x1b[2J bot.py" in visitor.inner_text("body")
+        assert path != log or f"{NOTE} \\x1b[2J ./bot.py" in visitor.inner_text("body")
     assert not stranger.problems and not [each for each in page.problems if "net::ERR" not in str(each)]
     assert "'=1+1@1" in site.send("/standings.csv")[1]
     site.process.terminate()
@@ -147,7 +147,7 @@ def test_what_is_an_entrants_own_is_shown_to_nobody_else(contest):
         arena("league", "run", "ladder", "--matches", 60)
     arena("league", "final", "ladder", "--matches", 24)
     fault = site.json("/api/bots/ivo@1/faults", ivo)[0]
-    assert 'File "bot.py", line 5' in fault["stderr"] and SECRET in site.send("/api/bots/ivo@1/log", ivo)[1]
+    assert 'File "./bot.py", line 5' in fault["stderr"] and SECRET in site.send("/api/bots/ivo@1/log", ivo)[1]
     assert SECRET in site.send(f"/api/submissions/{ended[2]['id']}/log", ivo)[1]
 
     noted = site.json("/api/bots/ana@1/matches")["matches"][0]["match"]

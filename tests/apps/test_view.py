@@ -71,7 +71,7 @@ def test_the_index_agrees_with_the_records(arena, game, bots):
     rules = {"max_deals": 3} | ({"players": 3} if game == "skopa" else {})
     folder = arena.run(*bots, "first.py", moody("illegal", one_in=9), game=game, rules=rules, matches=96)["folder"]
     records = arena.records()
-    points = [json.loads(line) for line in arena("export", "--per", "deal").stdout.splitlines()]
+    points = [json.loads(line) for line in arena("export", "--level", "deal").stdout.splitlines()]
     with RunReader(arena.folder / folder) as run:
         index, names = MatchIndex(run, whole_only=False), run.settings.names
 

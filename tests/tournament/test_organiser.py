@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 import time
+from itertools import pairwise
 
 import pytest
 from leagues import FIRST, LAST, zipped
@@ -66,7 +67,8 @@ def test_entrants_take_turns_in_the_queue(tmp_path):
     registry.put(Ticket(None, "ana", "", 0, "placed", started=5))
     for entrant in ("ana", "ana", "ana", "ivo", "ivo", "eva"):
         registry.put(Ticket(None, entrant, "", 0))
-    assert [ticket.entrant for ticket in registry.queue()] == ["ivo", "eva", "ana", "ivo", "ana", "ana"]
+    registry.put(Ticket(None, "cut off", "", 0, started=6))
+    assert [ticket.entrant for ticket in registry.queue()] == ["cut off", "ivo", "eva", "ana", "ivo", "ana", "ana"]
 
 
 def test_a_long_placement_gives_way_only_once_it_has_a_rating_and_somebody_waits(tmp_path, monkeypatch):
@@ -92,7 +94,7 @@ def test_the_marks_of_time_stay_few_and_keep_their_span(tmp_path, monkeypatch):
         settings = ladder.with_mark(settings, minute, minute)
     blocks = [block for _, block in settings.league.marks]
     assert len(blocks) == ladder.MOST_MARKS and (blocks[0], blocks[-1]) == (0, 999)
-    assert max(later - block for block, later in zip(blocks, blocks[1:], strict=False)) < 20
+    assert max(later - block for block, later in pairwise(blocks)) < 20
 
 
 def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league):

@@ -78,7 +78,7 @@ class Client:
     def follow(self, receipt: Receipt) -> Receipt:
         told = ""
         while not receipt.done:
-            if told != (stage := _STAGES.get(receipt.state) or f"In the queue, behind {receipt.ahead or 'none'}"):
+            if told != (stage := _STAGES.get(receipt.state) or f"Number {(receipt.ahead or 0) + 1} in the queue"):
                 self._tell(told := stage)
             time.sleep(POLL_SECONDS * (1 + min(receipt.ahead or 0, 5)))
             receipt = self.ask(f"/api/submissions/{receipt.id}", Receipt)

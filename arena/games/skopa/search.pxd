@@ -42,6 +42,8 @@ cdef class Search:
     cpdef double random_playouts(self, Mask move, int count)
     @cython.locals(deal=Deal, _=int, place=int)
     cpdef list playouts(self, list moves, int count, Policy policy, int exact_from)
+    @cython.locals(deal=Deal)
+    cpdef double solved(self, Mask move) except? -1
     @cython.locals(here=int, side=int, after=Deal, hand=Mask, card=int, taken=Mask, each=int)
     cdef void _solve(self, Deal deal, int depth) noexcept
     @cython.locals(points=int[3], total=int, top=int, side=int, point=int, swing=double, ahead=double, other=int, lead=int)

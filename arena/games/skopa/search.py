@@ -148,6 +148,18 @@ class Search:
                 totals[place] += self.outcomes[self.root.turn % deal.sides]
         return totals
 
+    def solved(self, move: int) -> float:
+        """Return a move's result under perfect play on one guess. The position may have MOST_EXACT_MOVES left."""
+        if self.root.moves_left > MOST_EXACT_MOVES:
+            raise ValueError(f"only the last {MOST_EXACT_MOVES} moves of a deal can be solved")
+        self.guesser.guess(self.world)
+        deal = self.line[0]
+        deal.load(self.world)
+        deal.play(move)
+        self.nodes = 0
+        self._solve(deal, 0)
+        return self.outcomes[self.root.turn % deal.sides]
+
     def _solve(self, deal: Deal, depth: int) -> None:
         """Solve with open cards, each side playing for itself, and leave their results in `outcomes` at this depth."""
         if not deal.moves_left:

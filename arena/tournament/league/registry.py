@@ -6,7 +6,6 @@ It is a database of its own, so that an upload never waits for the matches. docs
 import hashlib
 import secrets
 import sqlite3
-import time
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -127,12 +126,15 @@ class Registry:
         return self._tickets(f"state IN ({','.join('?' * len(states))})", *states)
 
     def queue(self) -> list[Ticket]:
-        """Return the queued submissions in their order. Entrants take turns, and the one served longest ago is next."""
+        """Return the queued submissions in their order. Entrants take turns, and the one served longest ago is next.
+
+        One that was cut off by a stop of the server comes before all.
+        """
         with self._connected() as connection:
             served = dict(connection.execute("SELECT entrant, max(started) FROM submissions GROUP BY entrant"))
         own_earlier, turns = Counter[str](), {}
         for ticket in self.in_states("queued"):
-            turns[ticket] = own_earlier[ticket.entrant], served.get(ticket.entrant, time.time())
+            turns[ticket] = not ticket.started, own_earlier[ticket.entrant], served[ticket.entrant]
             own_earlier[ticket.entrant] += 1
         return sorted(turns, key=turns.__getitem__)
 
