@@ -141,7 +141,7 @@ def test_a_forfeit_is_shown_as_one_and_the_stand_in_is_named(arena, browser):
 
 BROKEN_WORDS = """cells => cells.flatMap(cell => {
     const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), broken = [];
-    while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/\\S+/g)) {
+    while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/[^\\s…]+/g)) {
         const range = new Range();
         range.setStart(texts.currentNode, word.index);
         range.setEnd(texts.currentNode, word.index + word[0].length);

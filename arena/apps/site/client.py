@@ -65,7 +65,7 @@ class Client:
             raise ArenaError(standing.closed)
         with scratch_folder() as scratch:
             if path.is_dir():
-                path = _packed(copied_folder(source, scratch, terms.max_mb, self._tell), scratch / "bot.tar.gz")
+                path = _packed(copied_folder(source, scratch, terms.max_mb, self._tell), scratch / f"{path.resolve().name}.tar.gz")
             with open_bytes(path) as file:
                 content = file.read((terms.max_mb << 20) + 1)
         if len(content) > terms.max_mb << 20:

@@ -105,19 +105,13 @@ export function drawTable(state, send, room) {
   document.title = `${legal.length ? "● " : ""}${state.game[0].toUpperCase()}${state.game.slice(1)}`;
 }
 
-// With a column for each side, the sheet fits a phone.
-function upright({ headers, rows }) {
-  const [top, ...rest] = headers.map((header, at) => [header, ...rows.map((row) => row[at])]);
-  return { headers: top, rows: rest };
-}
-
 function verdict(state, send, room) {
   const { names, ranks, scores } = state;
   const paper = element("div", "paper verdict",
     element("div", "aside", ...state.scene.spots.slice(1).map((spot) => Cards.spot(spot, names))),
     element("p", "small", text(state.log.at(-1) ?? "", names)),
     element("p", "", text(state.outcome, names)),
-    element("div", "wide", Cards.sheet(upright(state.sheet), names)));
+    element("div", "wide", Cards.sheet(state.sheet, names)));
   if (!ranks) {
     const next = button("next", "go", () => send({ type: "next", turn: state.turn }), word("nextDeal"));
     paper.append(element("div", "asked new", state.ready ? word("waiting") : next));
