@@ -34,8 +34,7 @@ def hand_out(league: Path, out: Path | None, matches: int) -> tuple[Path, int]:
         if out.exists() and any(out.iterdir()):  # Its folders might be other entrants' now.
             raise InputError(f"{out} is not empty. Give a new folder.")
         tickets = Registry(league).tickets()
-        entered = (entry.family for entry in ladder.league_of(run.settings).entries if not entry.anchor)
-        names = list(dict.fromkeys([*entered, *(ticket.entrant for ticket in tickets)]))
+        names = list(dict.fromkeys([*ladder.entrants(run.settings), *(ticket.entrant for ticket in tickets)]))
         folders = {name: out / own for name, own in zip(names, safe_names(names), strict=True)}
         for name, folder in folders.items():
             folder.mkdir(parents=True)

@@ -32,7 +32,7 @@ def published(report: Report) -> Report:
         folder="",
         bots=[replace(bot, suspended=bot.suspended and DOES_NOT_START) for bot in report.bots],
         first_faults=[replace(fault, exit_status=None, **blank) for fault in report.first_faults],
-        left_out=[LeftOut(absent.bot, f"{absent.bot}, as {DOES_NOT_START}") for absent in report.left_out],
+        left_out=[LeftOut(absent.bot, f"{absent.bot} could not play") for absent in report.left_out],
     )
 
 

@@ -38,7 +38,7 @@ class Dispatcher:
         self._watcher.progress(job.done, self._total, job.test)
         for outcome in trials:
             self._keep(outcome)
-        for outcome in outcomes(self._executor, self._next_batch, self._watcher):
+        for outcome in outcomes(self._executor, self._next_batch, self._watcher, job.is_abandoned):
             self._keep(outcome)
             if job.decided:
                 break

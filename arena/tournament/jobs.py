@@ -60,6 +60,10 @@ class Job(ABC):
     def drop(self, bot: int) -> int:
         """Skip a disqualified bot's blocks, and return their number."""
 
+    def is_abandoned(self) -> bool:
+        """Say whether the job ends now, without the blocks that are in play. This is asked ten times a second."""
+        return False
+
     def keep(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
         self._store(blocks, self.discipline.of(batch.table))
 

@@ -40,6 +40,12 @@ class Entry(msgspec.Struct, frozen=True):
     retired: bool = False
     suspended: str | None = None
     """An entry that no longer starts gets no matches, for this reason."""
+    outgrown: bool = False
+    """It was retired by the limit on versions, and not by the organiser, so its entrant may still use it."""
+
+    @property
+    def is_barred(self) -> bool:
+        return self.retired and not self.outgrown
 
     @property
     def in_play(self) -> bool:

@@ -221,8 +221,8 @@ def test_the_organisers_terms_hold_and_refuse_at_once(contest):
     assert "unknown or revoked" in sent("first.py", token="0" * 40, status=2)
 
     arena("league", "set", "ladder", "--per-day", 4, "--versions", 2)
-    receipts = [site.upload(token, f"{FIRST}# {number}", "..%2F..%2Fmy%20bot.py") for number in (1, 2, 2, 3)]
-    assert [receipt["id"] for receipt in receipts] == [1, 2, 2, 3]
+    receipts = [site.upload(token, f"{FIRST}# {number}", "..%2F..%2Fmy%20bot.py") for number in (1, 2, 3, 3)]
+    assert [receipt["id"] for receipt in receipts] == [1, 2, 3, 3]
     assert "in the queue" in site.upload(token, LAST, status=429)["error"]
     assert site.ended(token, receipts[-1])["entry"] == "ana@3"
     assert [bot["name"] for bot in shown(arena)["bots"] if bot["retired"]] == ["ana@1"]
@@ -236,9 +236,12 @@ def test_the_organisers_terms_hold_and_refuse_at_once(contest):
     arena("league", "set", "ladder", "--per-day", 9, "--deadline", "2020-01-31")
     assert "it was 2020-01-31 23:59:59" in site.upload(token, LAST, status=403)["error"]
     assert "Deadline: none" in arena("league", "set", "ladder", "--deadline", "none").stdout
+    arena("league", "retire", "ladder", "ana@2")
+    assert "organiser has retired" in site.ended(token, site.upload(token, f"{FIRST}# 2"))["message"]
+    site.json("/api/me/choice", token, b'{"entry": "ana@2"}', "PUT", 400)
     arena("league", "revoke", "ladder", "ANA")
     site.upload(token, LAST, status=401)
-    assert site.json("/api/me", invite(arena, "Ana"))["versions"] == ["ana@1", "ana@2", "ana@3"]
+    assert site.json("/api/me", invite(arena, "Ana"))["versions"] == ["ana@1", "ana@3"]
     wait_until(lambda: site.send("/static/site.js")[0] == 429, pause=0)
     assert not list((arena.folder / "ladder" / "uploads").glob("*/*")) and "Traceback" not in site.errors
 
@@ -254,6 +257,7 @@ def test_a_slow_build_holds_up_nobody_and_a_backup_takes_over_the_queue(contest)
     assert [each["state"] for each in site.json("/api/submissions", ana)] == ["queued", "queued", "building"]
     assert "still holds 3 submissions" in arena("league", "final", "ladder", status=1).stderr
     arena("league", "backup", "ladder", "copy")
+    assert "within the league" in arena("league", "backup", "ladder", "ladder/logs/copy", status=2).stderr
     assert "is there already" in arena("league", "backup", "ladder", "copy", status=2).stderr
     site.process.terminate()
     assert site.process.wait(20) == 0

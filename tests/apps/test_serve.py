@@ -13,7 +13,7 @@ import pytest
 from support import ROOT, serve, wait_until
 from visitors import visit
 
-from arena.apps.web.server import _is_own_failure
+from arena.apps.web.listening import _is_own_failure
 from arena.apps.web.sockets import MESSAGES_AT_ONCE
 from arena.games.registry import find_game
 

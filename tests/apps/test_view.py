@@ -18,7 +18,7 @@ NAME = "<img src=x onerror=alert(1)>/{a}"
 
 def test_the_pages_lead_from_the_standings_to_any_position(arena, browser):
     arena.run(
-        {"use": "first.py", "name": NAME}, "greedy", moody("illegal", one_in=12), matches=240, rules={"max_deals": 3}
+        {"use": "first.py", "name": NAME}, "greedy", moody("illegal", one_in=30), matches=240, rules={"max_deals": 3}
     )
     records, site = arena.records(), Site(arena, "view")
     page = site.open(browser)

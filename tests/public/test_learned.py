@@ -4,6 +4,7 @@ import pytest
 from support import ROOT, by_name, random_states
 
 from arena.search.learned import Network, Outlook
+from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
 
 CHAMPIONS = {"skopa": "maestro", "preferans": "pera"}
 
@@ -34,6 +35,31 @@ def test_in_the_last_hand_of_two_players_every_guess_ends_alike_and_in_whole_poi
             outcomes, checked = outlook.outcomes(legal, 5, 6, 1), checked + 1
             assert (outcomes == outcomes[:, :1].round()).all()
     assert checked > 5
+
+
+def test_the_last_hand_is_solved_as_trying_every_line_would():
+    def lead(state, seat):
+        if not state.legal:
+            return state.scores()[seat] - state.scores()[1 - seat]
+        return (max if state.turn == seat else min)(lead(after(state, move), seat) for move in state.legal)
+
+    def after(state, move):
+        (twin := state.copy()).play(move)
+        return twin
+
+    checked = 0
+    for state in (
+        state for seed in range(5) for state in random_states("skopa", {"max_deals": 1}, seed) if state.legal
+    ):
+        view, seat = state.view(state.turn), state.turn
+        search = Search(deal_of(view, seat, state.rules), Guesser(seat, unseen_cards(view), 1), True)
+        for move in state.legal if not view.stock else ():
+            assert search.solved(move_number(move.text)) == lead(after(state, move), seat)
+            checked += 1
+        if view.stock > 12:
+            with pytest.raises(ValueError, match="last 12 moves"):
+                search.solved(move_number(state.legal[0].text))
+    assert checked > 50
 
 
 def test_the_network_of_the_training_and_that_of_the_bots_agree(monkeypatch):

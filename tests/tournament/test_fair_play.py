@@ -155,7 +155,8 @@ def test_a_run_plays_on_without_a_broken_bot_if_asked(arena):
 def test_a_resumed_run_leaves_a_broken_bots_matches_for_later(arena):
     switch = arena.folder / "switch"
     arena.write("fickle.py", breakable(switch))
-    process = arena.start("run", arena.config("fickle.py", "first.py", "random", matches=3000), "--out", "run")
+    config = arena.config("fickle.py", "first.py", "random", matches=3000, rules={"max_deals": 1})
+    process = arena.start("run", config, "--out", "run")
     wait_until((arena.folder / "run" / "run.db").exists)
     process.kill()
     process.wait()

@@ -1,24 +1,31 @@
 """What an organiser does without a server: class lists, a batch of submissions, the final and the handout."""
 
 import csv
+import errno
 import io
 import json
 import shutil
 import time
+from contextlib import closing
 from itertools import pairwise
 
 import pytest
-from leagues import FIRST, LAST, zipped
+from leagues import FIRST, LAST, shown, zipped
 from msgspec.structs import replace
 from stores import write_league
-from support import FIXTURES, ROOT, wait_until, workers_of
+from support import FIXTURES, ROOT, by_name, wait_until, workers_of
 
 from arena.core.errors import InputError
+from arena.referee.launch.packages import Copy
+from arena.tournament.contest.intake import Intake
 from arena.tournament.contest.invitations import invite, read_class_list
-from arena.tournament.league import ladder
+from arena.tournament.contest.keeper import Keeper
+from arena.tournament.league import jobs, ladder
 from arena.tournament.league.jobs import PlacementJob
-from arena.tournament.league.registry import Registry, Ticket
+from arena.tournament.league.registry import PENDING, Registry, Ticket
+from arena.tournament.league.submission import Submission, submit
 from arena.tournament.store.writer import RunWriter
+from arena.tournament.watcher import Watcher
 
 CLASS = ["Ana Kovač", "Ivo Šimić"]
 
@@ -33,6 +40,8 @@ CLASS = ["Ana Kovač", "Ivo Šimić"]
         "sep=;\nPrezime;Ime;Razred\nKovač;Ana;3a\nŠimić;Ivo;3b\n",
         "First name\tSurname\rAna\tKovač\rIvo\tŠimić\r",
         "Ana,Kovač\nIvo,Šimić\n",
+        "Student Name\nAna, Kovač\nIvo Šimić\n",
+        "Class 3a;;\n\nNo.;Učenik;Razred\n1;Ana Kovač;3a\n2;Ivo Šimić;3a\n",
     ],
 )
 def test_a_class_list_is_read_however_it_was_saved(tmp_path, text, encoding):
@@ -50,6 +59,9 @@ def test_a_class_list_is_read_however_it_was_saved(tmp_path, text, encoding):
         (b"ana\nivo@x.example\n", "class.csv:2: a name takes"),
         (b"name,mail\nana,a\n,b\n", "class.csv:3: a name takes"),
         (b"ana,3a,a@x.example\n", "class.csv:1: .* Add a header"),
+        (b"1,ana\n", "class.csv:1: .* Add a header"),
+        (b"name,group\nKovac, Ivo,3\n", "class.csv:2: this line has more cells"),
+        (b'"ana\nivo\n', "not closed"),
         (b"name\n", "lists nobody"),
         (zipped({"sheet.xml": "ana"}), "Save the list as CSV"),
     ],
@@ -86,6 +98,45 @@ def test_a_long_placement_gives_way_only_once_it_has_a_rating_and_somebody_waits
             assert bool(job.take(lambda table: 1)) == goes_on
 
 
+def test_a_slow_bots_batch_is_given_up_for_one_who_waits(league, monkeypatch):
+    monkeypatch.setattr(jobs, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(jobs, "LONGEST", 1e9)
+    monkeypatch.setattr(ladder, "somebody_waits", lambda folder: True)
+    monkeypatch.setenv("XDG_CACHE_HOME", league.environment["XDG_CACHE_HOME"])
+    source = str(league.write("slow.py", FIRST))
+    assert submit(Submission(source, None, 1, True, 1e-6), league.folder / "ladder", Watcher()) == (
+        "slow@1",
+        "unsettled",
+    )
+    assert by_name(shown(league))["slow@1"]["matches"] == 0
+    league("league", "run", "ladder", "--matches", 20)
+    assert by_name(shown(league))["slow@1"]["matches"]
+
+
+def test_an_upload_outlives_a_full_disk_but_never_overtakes_a_later_one(league, confinement, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", league.environment["XDG_CACHE_HOME"])
+    intake = Intake(registry := Registry(league.folder / "ladder"))
+
+    def work(*uploads):
+        for entrant, text in uploads:
+            (path := intake.new_upload("bot.zip")).write_bytes(zipped({"bot.py": text}))
+            intake.accept(entrant, path, text)
+        with closing(Keeper(intake, 1, 0, print)) as keeper:
+            keeper.start()
+            wait_until(lambda: not registry.in_states(*PENDING), 100, 0.1)
+        return [ticket.entry or ticket.state for ticket in registry.tickets()]
+
+    def no_room(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as full:
+        full.setattr(Copy, "add_file", no_room)
+        assert work(("ana", FIRST), ("ivo", LAST)) == ["failed", "failed"]
+    assert "2 submissions, of ana and ivo" in league("league", "final", "ladder", status=1).stderr
+    league("submit", league.write("new.py", FIRST + "# new"), "--name", "ivo", "--league", "ladder")
+    assert work() == ["ana@1", "failed", "ivo@1"] and not list(intake.uploads.iterdir())
+
+
 def test_the_marks_of_time_stay_few_and_keep_their_span(tmp_path, monkeypatch):
     with RunWriter(write_league(tmp_path, []).parent) as store:
         settings = store.settings
@@ -101,13 +152,14 @@ def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league):
     arena = league
     arena.write("subs/ana.zip", zipped({"bot.py": FIRST}))
     arena.write("subs/bob.py", "import nothing_of_the_kind")
-    arena.write("subs/eva.py", FIRST)
+    arena.write("subs/eva/bot.py", FIRST)
+    arena.write("subs/zoe.txt", "no bot")
     arena.write("subs/ivo.v2.zip", zipped({"bot.py": FIRST + "# mine"}))
     shutil.copytree(ROOT / "bots" / "greedy", arena.folder / "subs" / "pia")
     arena.write("subs/pia/mine.txt", "")
     sources = sorted(path.relative_to(arena.folder) for path in (arena.folder / "subs").iterdir())
     table = arena("submit", *sources, "--league", "ladder", status=1).stdout
-    assert "Entered: 3. Refused: 1. Duplicates: 1." in table and "nothing_of_the_kind" in table
+    assert "Entered: 3. Refused: 2. Duplicates: 1." in table and "nothing_of_the_kind" in table
     rows = json.loads(arena("submit", *sources, "--league", "ladder", "--format", "json", status=1).stdout)[
         "submissions"
     ]
@@ -118,16 +170,20 @@ def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league):
             ("duplicate", "ana@1"),
             ("entered", "ivo.v2@1"),
             ("entered", "pia@1"),
+            ("refused", None),
         )
     ]
     arena("submit", arena.write("ana.py", LAST), "--league", "ladder")
-    assert "ana@1 plays the final" in arena("league", "choose", "ladder", "ana@1").stdout
+    assert "ana@1 plays the final" in arena("league", "choose", "ladder", "ANA@1").stdout
     assert "The choices are ana@1 and ana@2" in arena("league", "choose", "ladder", "ana@3", status=2).stderr
+    arena("submit", arena.write("out.py", LAST + "# out"), "--league", "ladder")
+    arena("league", "retire", "ladder", "out")
 
     playing = arena.start("league", "final", "ladder", "--matches", 600, "--workers", 1, "--format", "csv")
     final = wait_until(lambda: next((arena.folder / "ladder").glob("finals/*/run.log"), None)).parent
     wait_until(lambda: workers_of(playing))[0].kill()
     rows = list(csv.DictReader(io.StringIO(playing.communicate(timeout=100)[0])))
+    assert (last := rows.pop())["name"] == "out" and not last["place"]
     assert [(row["place"], row["tied"], row["matches"]) for row in rows] == [
         ("1", "false", "400"),
         *[("2", "true", "400")] * 2,
@@ -138,9 +194,10 @@ def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league):
     assert not decks[0] & decks[1]
 
     for _ in range(2):
-        assert "5 entrants" in arena("league", "handout", "ladder", "--matches", 5).stdout
+        assert "7 entrants" in arena("league", "handout", "ladder", "--matches", 5).stdout
     back = arena.folder / "ladder" / "handout"
     assert "nothing_of_the_kind" in (back / "bob" / "submissions.txt").read_text()
+    assert str(arena.folder) not in (back / "zoe" / "submissions.txt").read_text()
     assert "files of ana@1" in (back / "eva" / "submissions.txt").read_text()
     assert [
         len((back / "ana" / path).read_text().splitlines()) for path in ("matches.jsonl", "final/matches.jsonl")

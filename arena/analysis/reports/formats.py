@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from arena.analysis import output
@@ -52,15 +53,16 @@ def report_text(report: Report, form: str) -> str:
     return output.as_prose(standings_only or sections(report), form)
 
 
-def _rows(report: Report) -> Iterator[list[object]]:
+def _rows(report: Report) -> Iterator[Sequence[object]]:
     """Yield the headers and one row a bot, so that any tool can read the CSV as one table."""
     columns = [name for name in BotResult.__struct_fields__ if name not in ("fault_kinds", "figures", "options")]
     shares = {(meeting.bot, meeting.opponent): meeting.share or 0 for meeting in report.head_to_head}
     shares |= {(other, one): round(1 - share, 5) for (one, other), share in shares.items()}
     verdict = ["verdict"] if report.test else []
     places = {each.bot: [each.place, each.tied] for each in report.places or ()}
-    placing = ["place", "tied"] if places else []
-    yield [*placing, *columns, *report.bots[0].figures, *(f"vs {bot.name}" for bot in report.bots), *verdict, "options"]
+    placing = [] if report.places is UNSET else ["place", "tied"]
+    versus = [f"vs {bot.name}" for bot in report.bots]
+    yield (headers := [*placing, *columns, *report.bots[0].figures, *versus, *verdict, "options"])
     for bot in report.bots:
         against = [shares.get((bot.name, other.name)) for other in report.bots]
         own_verdict = [report.verdict if bot.name == report.test.bot else None] if report.test else []
@@ -72,3 +74,5 @@ def _rows(report: Report) -> Iterator[list[object]]:
             *own_verdict,
             bot.options or None,
         ]
+    for absent in report.left_out if placing else ():  # Whoever grades from a final must not overlook these.
+        yield [absent.bot if header == "name" else None for header in headers]

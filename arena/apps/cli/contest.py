@@ -103,16 +103,20 @@ def choose(folder: Path, name: str) -> None:
     from arena.tournament.contest.final import choose
 
     entrant, is_version, _ = name.partition("@")
-    click.echo(printable(f"As things stand, {choose(folder, entrant, name if is_version else None)} plays the final."))
+    finalist = choose(folder, entrant, name if is_version else None)
+    click.echo(printable(f"As things stand, {finalist or 'no version'} plays the final."))
 
 
 @click.command()
 @console.league_argument
 @click.option("--matches", type=console.Count(), help="In all. Default: about 500 for each entrant.")
+@click.option("--ignore-queue", is_flag=True, help="Play although some uploads have not been entered.")
 @console.workers_option
 @console.cluster_option
 @console.format_option
-def final(folder: Path, matches: int | None, workers: int | None, cluster: str | None, form: str) -> int:
+def final(
+    folder: Path, matches: int | None, ignore_queue: bool, workers: int | None, cluster: str | None, form: str
+) -> int:
     """Play each entrant's chosen version in a round-robin on fresh decks.
 
     Each call plays a new final, which is a run under DIR/finals. The site shows the last.
@@ -121,14 +125,16 @@ def final(folder: Path, matches: int | None, workers: int | None, cluster: str |
     Example:
       arena league final ladder --format csv > results.csv
     """
+    from msgspec.structs import replace
+
     from arena.apps.cli.watching import TerminalWatcher
     from arena.tournament import runner
     from arena.tournament.contest.final import plan
 
-    settings, out = plan(folder, matches, workers)
+    settings, out = plan(folder, matches, ignore_queue, console.warn)
     console.tell(f"The finalists are {listed(settings.names, 100)}.")
     with TerminalWatcher() as watcher:
-        played = runner.run(settings, out, watcher, cluster)
+        played = runner.run(replace(settings, workers=workers), out, watcher, cluster)
     if watcher.interrupted or played is None:
         console.tell("Interrupted." + (f" To finish the final: arena resume {shlex.quote(str(out))}" if played else ""))
         return console.INTERRUPTED

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.error import HTTPError
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import msgspec
 
@@ -18,6 +18,7 @@ from arena.core.errors import ArenaError, InputError
 from arena.core.text import quoted, shorten
 from arena.core.textfiles import open_bytes
 from arena.referee.launch.scratch import scratch_folder
+from arena.tournament.config.folders import MANIFESTS
 from arena.tournament.league.registry import folded
 from arena.tournament.league.unpack import copied_folder
 
@@ -56,6 +57,8 @@ class Client:
     def submit(self, source: str, name: str | None) -> Receipt:
         """Upload a file as it is, or a folder as a tar."""
         path = Path(source).expanduser()
+        if path.name in MANIFESTS:
+            source = str(path := path.parent)
         if not path.exists():
             raise InputError(f"{source} does not exist")
         terms, standing = self.ask("/api/league", Terms), self.ask("/api/me", Standing)
@@ -65,7 +68,9 @@ class Client:
             raise ArenaError(standing.closed)
         with scratch_folder() as scratch:
             if path.is_dir():
-                path = _packed(copied_folder(source, scratch, terms.max_mb, self._tell), scratch / f"{path.resolve().name}.tar.gz")
+                path = _packed(
+                    copied_folder(source, scratch, terms.max_mb, self._tell), scratch / f"{path.resolve().name}.tar.gz"
+                )
             with open_bytes(path) as file:
                 content = file.read((terms.max_mb << 20) + 1)
         if len(content) > terms.max_mb << 20:
@@ -108,13 +113,16 @@ class Client:
         """Return the body of an answer. Raise OSError for a failure that may pass."""
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/octet-stream"}
         try:
+            if urlsplit(self.url).port == 0 or not urlsplit(self.url).hostname:  # A wrong port raises this too.
+                raise ValueError
             request = urllib.request.Request(self.url + path, content, headers)
             with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
                 return bytes(response.read())
         except (ValueError, http.client.InvalidURL):
             raise InputError(f"--league: {quoted(self.url)} is not an address such as https://cards.example") from None
         except HTTPError as error:
-            if error.code in (502, 503, 504) or (error.code == 429 and error.headers["Retry-After"] == "1"):
+            is_too_fast = error.code == 429 and error.headers["Retry-After"] == "1"
+            if is_too_fast or error.code in (502, 503, 504) or (error.code == 500 and content is None):
                 raise
             raise self._refusal(error) from None
 

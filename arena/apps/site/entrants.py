@@ -56,7 +56,9 @@ class Entrants:
         too_large = Problem(413, f"the upload is larger than this league's limit of {league.max_mb:,} MB")
         if (request.content_length or 0) > league.max_mb << 20:
             raise too_large
-        require_open(league, await asyncio.to_thread(self._registry.tickets, entrant))
+        own = await asyncio.to_thread(self._registry.tickets, entrant)
+        if not any(ticket.state in PENDING for ticket in own):  # Otherwise this may be that file again.
+            require_open(league, own)
         if self._uploading[entrant] >= MOST_PENDING:
             raise Problem(429, f"you are sending {MOST_PENDING} files already", 5)
         path = self._intake.new_upload(file_name)
@@ -102,7 +104,7 @@ class Entrants:
             require_open(ladder.league_of(settings), tickets)
         except Closed as refusal:
             closed = str(refusal)
-        versions = [settings.bots[bot].name for bot in ladder.versions_of(settings, entrant)]
+        versions = list(final.eligible(settings, disqualified, entrant))
         place = final.finalists(settings, disqualified, choices).get(entrant)
         finalist = None if place is None else settings.bots[place].name
         return Standing(entrant, len(counted_today(tickets)), closed, versions, choices.get(entrant), finalist)

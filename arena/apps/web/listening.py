@@ -80,5 +80,5 @@ async def listen(
 def _is_own_failure(record: logging.LogRecord) -> bool:
     """Say whether a log record shows a fault in the arena's code, and not a request that was broken or dropped."""
     _, error, trace = record.exc_info or (None, None, None)
-    modules = [record.name, *(frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(trace))]
+    modules = [str(record.name), *(frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(trace))]
     return not isinstance(error, BROKEN_REQUEST) and any(module.startswith("arena.") for module in modules)

@@ -10,7 +10,7 @@ from arena.referee.launch.files import LOCK_FILE, STORE_FILE
 from arena.tournament.contest.final import all_finals
 from arena.tournament.contest.intake import UPLOADS
 from arena.tournament.league import ladder
-from arena.tournament.league.registry import PENDING, REGISTRY_FILE, Registry
+from arena.tournament.league.registry import REGISTRY_FILE, Registry
 from arena.tournament.store.database import connect, explained
 from arena.tournament.store.reader import entry_folder
 from arena.tournament.store.repair import SKIPPED_BLOCKS
@@ -20,6 +20,8 @@ from arena.tournament.store.writer import RunWriter
 def back_up(folder: Path, copy: Path) -> None:
     """Make a copy that is itself a league. It appears under its name only once it is whole."""
     ladder.read(folder).close()
+    if copy.resolve().is_relative_to(folder.resolve()):
+        raise InputError(f"{copy} lies within the league. Give a folder outside it.")
     draft = Path(f"{copy}.partial")
     if taken := next((path for path in (copy, draft) if path.exists()), None):
         raise InputError(f"{taken} is there already. Give a new folder.")
@@ -36,7 +38,7 @@ def _fill(folder: Path, copy: Path) -> None:
     # The queue is copied before the ladder. A submission that ends in between is then in both, rather than in neither.
     registry = Registry(folder)
     with registry.locked():
-        for ticket in registry.in_states(*PENDING, "failed"):
+        for ticket in registry.unfinished():
             shutil.copytree(folder / UPLOADS / ticket.upload, copy / UPLOADS / ticket.upload)
         with closing(sqlite3.connect(registry.path)) as source:
             _copy_database(source, copy / REGISTRY_FILE)

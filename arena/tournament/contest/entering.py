@@ -1,5 +1,6 @@
 """A submission is entered, and its ticket says what became of it."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from arena.core.errors import ArenaError
 from arena.referee.launch import files
 from arena.tournament.config.keys import MAX_NAME_CHARS
 from arena.tournament.league import ladder
-from arena.tournament.league.registry import Registry, Ticket
+from arena.tournament.league.registry import Registry, Ticket, folded
 from arena.tournament.league.submission import Submission, Submitted, submit
 from arena.tournament.watcher import Watcher
 
@@ -37,11 +38,18 @@ def enter(submission: Submission, folder: Path, watcher: Watcher) -> tuple[Ticke
     except ArenaError as error:
         outcome = error
     ticket = Ticket(None, submission.name or name_of(submission.source), Path(submission.source).name, received)
-    return registry.put(with_outcome(ticket, outcome, submission, folder)), outcome
+    ticket, parent = with_outcome(ticket, outcome, submission, folder), Path(submission.source).expanduser().parent
+    # The message will be handed out, and where the organiser keeps the files is no part of it.
+    folders = (re.escape(f"{path}/") for path in (parent.resolve(), parent.absolute(), parent) if path.name)
+    message = re.sub(rf"(?<![\w/])({'|'.join(folders)})", "", ticket.message)
+    return registry.put(ticket._replace(message=message)), outcome
 
 
 def enter_all(sources: Sequence[str], folder: Path, workers: int | None, watcher: Watcher) -> Iterator[Ticket]:
     """Enter each bot under the name of its file or folder. A class's bots often all call themselves `my_bot`."""
+    firsts: dict[str, str] = {}
     for number, source in enumerate(sources, 1):
+        if (first := firsts.setdefault(folded(name_of(source)), source)) != source:
+            watcher.warn(f"{source} has the same name as {first}, so it becomes that entrant's later version.")
         watcher.tell(f"{number} of {len(sources)}: {source}")
         yield enter(Submission(source, name_of(source), workers, among_rivals=True), folder, watcher)[0]

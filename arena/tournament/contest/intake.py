@@ -37,7 +37,7 @@ def moment_text(seconds: float) -> str:
 
 def counted_today(tickets: Sequence[Ticket]) -> list[Ticket]:
     since = time.time() - DAY_SECONDS
-    return [ticket for ticket in tickets if ticket.upload and ticket.received > since and ticket.state != "failed"]
+    return [ticket for ticket in tickets if ticket.upload and ticket.received > since]
 
 
 def require_open(league: League, own: Sequence[Ticket]) -> None:
@@ -68,7 +68,7 @@ class Intake:
     def new_upload(self, file_name: str) -> Path:
         """Return the path for a file that is coming in. It keeps the ending that says what kind of bot it is."""
         given = Path(file_name.replace("\\", "/"))
-        name = safe_name(given.stem) + (f".{safe_name(given.suffix)}" if given.suffix else "")
+        name = safe_name(given.stem) + (f".{safe_name(given.suffix)[:10]}" if given.suffix else "")
         with explained(self.uploads, writing=True):
             (folder := self.uploads / secrets.token_hex(8)).mkdir(parents=True)
         return folder / name
@@ -80,7 +80,8 @@ class Intake:
                 sync(upload, upload.parent, self.uploads)
             with self._accepting:
                 own = self.registry.tickets(entrant)
-                if not (twin := next((each for each in own if each.sha256 == sha256 and each.state in PENDING), None)):
+                pending = {(each.sha256, each.file): each for each in own if each.state in PENDING}
+                if not (twin := pending.get((sha256, upload.name))):
                     require_open(self.league(), own)
                     ticket = Ticket(None, entrant, upload.name, time.time(), "queued", upload.parent.name, sha256)
                     return self.registry.put(ticket)
@@ -95,7 +96,7 @@ class Intake:
 
     def recover(self) -> None:
         """Queue again all that the last server left unfinished, and remove the uploads that nothing needs."""
-        unfinished = self.registry.in_states(*PENDING, "failed")
+        unfinished = self.registry.unfinished()
         for ticket in unfinished:
             self.registry.put(ticket._replace(state="queued", message=""))
         held = {path.name for path in self.uploads.glob("*") if path.is_dir()}

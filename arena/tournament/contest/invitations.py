@@ -1,6 +1,8 @@
 """Entrants are invited by name, or from a class list as a spreadsheet or a school's system saves it."""
 
 import csv
+import io
+import re
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,12 +16,17 @@ from arena.tournament.league.registry import Registry, folded
 MAX_LIST_CHARS = 1_000_000
 _FIRST_NAMES = "first name", "firstname", "given name", "ime"
 _LAST_NAMES = "last name", "lastname", "surname", "family name", "prezime"
-_WHOLE_NAMES = "name", "full name", "entrant", "student", "team", "ime i prezime", "prezime i ime", "username"
+_WHOLE_NAMES = (
+    *("name", "full name", "student name", "team name", "entrant", "student", "team"),
+    *("ime i prezime", "prezime i ime", "učenik", "username"),
+)
+MOST_TITLE_ROWS = 10
 
 
 def invite(folder: Path, names: Mapping[str, str]) -> dict[str, str]:
     """Invite all these entrants or none, and return the tokens of those who had none. Each key is a name's place."""
     with ladder.read(folder) as league:
+        entered = ladder.entrants(league.settings)
         anchors = {folded(entry.family) for entry in ladder.league_of(league.settings).entries if entry.anchor}
     places, clean = dict[str, str](), []
     for place, typed in names.items():
@@ -31,7 +38,7 @@ def invite(folder: Path, names: Mapping[str, str]) -> dict[str, str]:
             raise InputError(f"{place}: {quoted(name)} is an anchor of this league. Give another name.")
         if (earlier := places.setdefault(folded(name), place)) != place:
             raise InputError(f"{place}: {quoted(name)} is also at {earlier}. Give each entrant a name of their own.")
-        clean.append(name)
+        clean.append(ladder.spelling(name, entered))
     return Registry(folder).invite(clean)
 
 
@@ -43,24 +50,36 @@ def read_class_list(path: Path) -> dict[str, str]:
         raise InputError(f"{path} is longer than the limit of {MAX_LIST_CHARS:,} characters")
     if "\0" in text:
         raise InputError(f"{path} is not text. Save the list as CSV.")
-    first_line = text.lstrip().partition("\n")[0]
-    lines = text.split("\n")
-    if first_line.lower().startswith("sep="):  # This line tells Excel the separator.
-        lines[lines.index(first_line)] = ""
-    reader = csv.reader(lines, delimiter=max(",;\t", key=first_line.count), skipinitialspace=True)
-    try:
-        rows = {f"{path}:{reader.line_num}": row for row in reader if "".join(row).strip()}
-    except csv.Error as error:
-        raise InputError(f"{path}:{reader.line_num}: {error}") from None
-    if columns := _name_columns(next(iter(rows.values()), [])):
-        rows = {place: [row[at] for at in columns if at < len(row)] for place, row in list(rows.items())[1:]}
-    elif wide := next(
-        (place for place, row in rows.items() if len([*filter(str.strip, row)]) > 2 or "@" in "".join(row[1:])), None
-    ):
-        raise InputError(f"{wide}: this line has more than a name. Add a header that calls one column `name`.")
-    if not rows:
+    rows = _rows(path, text)
+    # A title may stand above the header. A row of one cell there could be an entrant who is called Team.
+    tops = list(rows.values())[:MOST_TITLE_ROWS]
+    top = next((at for at, row in enumerate(tops) if _name_columns(row) and (not at or len(row) > 1)), None)
+    header, names = [] if top is None else tops[top], {}
+    for place, row in list(rows.items())[0 if top is None else top + 1 :]:
+        if len(row) > len(header) > 1:
+            raise InputError(f"{place}: this line has more cells than the header. Put a name with a comma in quotes.")
+        if len(header) > 1:
+            row = [row[at] for at in _name_columns(header) if at < len(row)]
+        elif len(row) > 2 or (len(row) == 2 and re.search(r"[\d@]", "".join(row))):
+            raise InputError(f"{place}: this line has more than a name. Add a header that calls one column `name`.")
+        names[place] = " ".join(row)
+    if not names:
         raise InputError(f"{path} lists nobody")
-    return {place: " ".join(row) for place, row in rows.items()}
+    return names
+
+
+def _rows(path: Path, text: str) -> dict[str, list[str]]:
+    """Return the rows that hold anything, by their places, and without empty cells at their ends."""
+    lines = io.StringIO(re.sub(r"(?i)\Asep=.$", "", text, flags=re.M))  # Such a line tells Excel the separator.
+    reader, rows = csv.reader(lines, delimiter=max(",;\t", key=text.count), skipinitialspace=True, strict=True), {}
+    try:
+        for row in reader:
+            while row and not row[-1].strip():
+                row.pop()
+            rows[f"{path}:{reader.line_num}"] = row
+    except csv.Error as error:
+        raise InputError(f"{path}:{reader.line_num}: {error}. Look for a quote that is not closed.") from None
+    return {place: row for place, row in rows.items() if row}
 
 
 def _name_columns(header: list[str]) -> list[int]:

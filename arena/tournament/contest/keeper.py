@@ -1,12 +1,17 @@
 """The keeper works through a contest's queue, and plays the league while the queue is empty."""
 
+import errno
 import logging
+import shutil
+import tempfile
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from arena.core.errors import ArenaError, BotError
+from arena.referee.launch.cache import cache_folder
+from arena.referee.launch.probe import require_sandbox
 from arena.tournament.contest.entering import with_outcome
 from arena.tournament.contest.intake import Intake
 from arena.tournament.league import play
@@ -20,9 +25,21 @@ PATIENCE_SECONDS = 60
 ROUND_SECONDS = 60
 """The league is played in rounds, each with the matches that are due in this time."""
 POLL_SECONDS, STOP_SECONDS = 1, 10
-FAILED = "The server could not finish this submission. It is kept, and is tried again when the server restarts."
+RETRY_SECONDS = 600
+FAILED = "The server had trouble of its own with this submission. It is kept, and will be tried again."
+LEAST_FREE_BYTES = 50 << 20
+_MACHINE_ERRORS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM
 
 _log = logging.getLogger(__name__)
+
+
+def _blames_machine(error: BaseException | None) -> bool:
+    """Say whether an error came of this machine's limits. Within a build, a full disk looks like any other failure."""
+    if error is None:
+        return any(
+            shutil.disk_usage(path).free < LEAST_FREE_BYTES for path in (tempfile.gettempdir(), cache_folder("bots"))
+        )
+    return getattr(error, "errno", None) in _MACHINE_ERRORS or _blames_machine(error.__context__)
 
 
 class _Relay(Watcher):
@@ -84,10 +101,30 @@ class Keeper:
             for ticket in self._registry.queue():
                 if ticket.entrant not in served:
                     return self._registry.put(ticket._replace(state="building", started=time.time()))
+            for ticket in self._registry.unfinished():
+                if (
+                    ticket.state == "failed"
+                    and ticket.entrant not in served
+                    and time.time() > ticket.started + RETRY_SECONDS
+                ):
+                    self._registry.put(ticket._replace(state="queued", message=""))
             self._turn.wait(POLL_SECONDS)
         return None
 
     def _work_on(self, ticket: Ticket) -> Ticket:
+        try:
+            # Neither of these may be what refuses a bot.
+            require_sandbox()
+            self._intake.league()
+            return self._enter(ticket)
+        except KeyboardInterrupt:
+            return ticket._replace(state="queued")
+        except Exception as error:
+            _log.error("Submission %s failed: %s", ticket.id, error, exc_info=not isinstance(error, ArenaError))
+            return ticket._replace(state="failed", message=FAILED)
+
+    def _enter(self, ticket: Ticket) -> Ticket:
+        """Return the ticket with its outcome. Raise any error that is not the entrant's."""
         relay = _Relay(self._stop, self._tell)
         relay.is_own = True
 
@@ -99,13 +136,13 @@ class Keeper:
         source = str(self._intake.uploads / ticket.upload / ticket.file)
         submission = Submission(source, ticket.entrant, self._workers, True, PATIENCE_SECONDS, reach)
         try:
-            done = with_outcome(ticket, submit(submission, self._folder, relay), submission, self._folder)
-        except KeyboardInterrupt:
-            return ticket._replace(state="queued")
-        except Exception as error:
-            if not (isinstance(error, BotError) or (isinstance(error, ArenaError) and relay.is_own)):
-                _log.error("submission %s failed: %s", ticket.id, error, exc_info=not isinstance(error, ArenaError))
-                return ticket._replace(state="failed", message=FAILED)
+            entered = submit(submission, self._folder, relay)
+            done = with_outcome(ticket, entered, submission, self._folder)
+            if entered.outcome in ("known", "reinstated"):
+                relay.warnings.append("For an older version to play the final, choose it on the page /submit.")
+        except ArenaError as error:
+            if _blames_machine(error) or not (relay.is_own or isinstance(error, BotError)):
+                raise
             done = with_outcome(ticket, error, submission, self._folder)
         if self._stop.is_set() and done.state == "refused":
             return ticket._replace(state="queued")  # A signal to every process may have ended its bot too.

@@ -48,9 +48,14 @@ def cluster_workers(
         yield executor
 
 
-def outcomes(executor: Executor, next_task: Callable[[], Task | None], watcher: Watcher) -> Iterator[Outcome]:
-    """Keep the workers busy until there is no task left, or the watcher asks to stop."""
-    while not watcher.interrupted:
+def outcomes(
+    executor: Executor,
+    next_task: Callable[[], Task | None],
+    watcher: Watcher,
+    is_abandoned: Callable[[], bool] = lambda: False,
+) -> Iterator[Outcome]:
+    """Keep the workers busy until there is no task left, the watcher asks to stop, or the work is abandoned."""
+    while not watcher.interrupted and not is_abandoned():
         executor.feed(next_task)
         if not executor.busy:
             return

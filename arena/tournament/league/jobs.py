@@ -30,6 +30,10 @@ RESERVED_BLOCKS = 10_000
 """This many blocks at once are marked as dealt before any is, so that few batches wait for the disk."""
 UNMARKED_BLOCKS = 100_000
 """A league that kept no mark skips this many blocks, beyond the most that a refused submission could have seen."""
+GRACE_SECONDS = 10
+"""A job that should make way gives up its batches once somebody has waited this long. A bot may be very slow."""
+LONGEST = 5
+"""A placement ends after this many times its patience, even if nobody waits."""
 
 
 class LeagueJob(Job):
@@ -53,10 +57,22 @@ class LeagueJob(Job):
         self._reserved = self._next_block
         self._in_play: list[TableBlocks] = []
         self.made_way = False
+        self._gives_way_at = 0.0
+        self._unwanted_since: float | None = None
 
     @property
     def left(self) -> int:
         return self._budget
+
+    def is_abandoned(self) -> bool:
+        now = monotonic()
+        if now < self._gives_way_at or not ladder.somebody_waits(self.store.folder):
+            self._unwanted_since = None
+            return False
+        self._unwanted_since = self._unwanted_since or now
+        is_overdue = now > self._unwanted_since + GRACE_SECONDS
+        self.made_way |= is_overdue
+        return is_overdue
 
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
         active = ladder.active(self.settings, self.discipline.disqualified)
@@ -122,7 +138,7 @@ class PlacementJob(LeagueJob):
     """A placement plays the settings' last bot until its rating is settled. No match is stored before `commit`.
 
     Until then its output goes to `log`, since a refused bot's name passes to the next submission. After
-    `patience` seconds, it ends as soon as it has a rating and somebody else waits to write the league.
+    `patience` seconds, it too makes way for anyone else who wants to write the league.
     """
 
     def __init__(self, store: RunWriter, settings: Settings, log: Path, patience: float) -> None:
@@ -131,7 +147,10 @@ class PlacementJob(LeagueJob):
         self._own_log, self.logs.paths[self.newcomer] = self.logs.paths[self.newcomer], log
         self.blocks: list[BlockRows] = []
         self.settled = False
-        self._gives_way_at = monotonic() + patience
+        self._gives_way_at, self._ends_at = monotonic() + patience, monotonic() + LONGEST * patience
+
+    def is_abandoned(self) -> bool:
+        return monotonic() > self._ends_at or super().is_abandoned()
 
     def commit(self) -> None:
         settings = ladder.changed(

@@ -1,6 +1,7 @@
 """These functions make a league's folder, take turns to write it, and change which bots are in it."""
 
 import fcntl
+import re
 import time
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -17,7 +18,7 @@ from arena.referee.launch import files
 from arena.referee.setup import Bot
 from arena.tournament.config.identity import present_fingerprint
 from arena.tournament.config.keys import MAX_NAME_CHARS
-from arena.tournament.league.registry import Registry
+from arena.tournament.league.registry import Registry, folded
 from arena.tournament.settings import Entry, League, Settings
 from arena.tournament.store.database import explained
 from arena.tournament.store.reader import RunReader
@@ -72,6 +73,8 @@ def with_entries(settings: Settings, places: Collection[int], **fields: Any) -> 
 def read(folder: Path) -> RunReader:
     if not (folder / files.STORE_FILE).is_file():
         nearby = [str(queue.parent) for queue in sorted(folder.parent.glob(f"*/{QUEUE_FILE}"))]
+        if re.fullmatch(r"[\w.-]+:\d+", folder.parts[0] if folder.parts else ""):
+            raise InputError(f"{folder} holds no league. A server's address begins with http:// or https://.")
         hint = f"The leagues beside it are {listed(nearby)}." if nearby else "Make one with `arena league init`."
         raise InputError(f"{folder} holds no league. {hint}")
     reader = RunReader(folder)
@@ -120,6 +123,16 @@ def versions_of(settings: Settings, family: str) -> list[int]:
     return [place for place, entry in enumerate(league_of(settings).entries) if entry.family == family]
 
 
+def entrants(settings: Settings) -> list[str]:
+    """Return the names under which bots have been entered."""
+    return list(dict.fromkeys(entry.family for entry in league_of(settings).entries if not entry.anchor))
+
+
+def spelling(name: str, known: Collection[str]) -> str:
+    """Return a name as it is already spelt among the `known`, if it is there in any letter case."""
+    return name if name in known else next((each for each in known if folded(each) == folded(name)), name)
+
+
 def within_versions(settings: Settings, disqualified: Collection[int], favoured: int | None = None) -> Settings:
     """Return the settings with each name's oldest versions retired, beyond the limit. The `favoured` one stays."""
     league, seen, surplus = league_of(settings), Counter[str](), set[int]()
@@ -129,7 +142,7 @@ def within_versions(settings: Settings, disqualified: Collection[int], favoured:
             seen[entry.family] += 1
             if league.versions and seen[entry.family] > league.versions:
                 surplus.add(place)
-    return with_entries(settings, surplus, retired=True)
+    return with_entries(settings, surplus, retired=True, outgrown=True)
 
 
 def require_name(name: str, cure: str) -> str:
@@ -181,6 +194,5 @@ def retire(store: RunWriter, name: str) -> list[str]:
         raise InputError(f"{store.folder} has no bot {quoted(name)}. It has {known}.")
     if entries[places[0]].anchor:
         raise InputError(f"{quoted(name)} is an anchor, which keeps the ratings comparable, so it cannot be retired")
-    places = [place for place in places if not entries[place].retired]
-    store.add(settings=with_entries(settings, places, retired=True))
-    return [settings.bots[place].name for place in places]
+    store.add(settings=with_entries(settings, places, retired=True, outgrown=False))
+    return [settings.bots[place].name for place in places if not entries[place].is_barred]

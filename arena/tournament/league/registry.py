@@ -19,7 +19,7 @@ from arena.tournament.store.database import BUSY_SECONDS, DamagedStore, explaine
 FORMAT = 1
 REGISTRY_FILE = "contest.db"
 State = Literal["queued", "building", "checking", "placing", "placed", "duplicate", "refused", "failed"]
-"""A submission has `failed` if the trouble was the server's. It is queued again when the server next starts."""
+"""A submission has `failed` if the trouble was the server's. Its upload is kept, and tried again."""
 PENDING: tuple[State, ...] = "queued", "building", "checking", "placing"
 
 _TABLES = (
@@ -52,7 +52,7 @@ class Ticket(NamedTuple):
 
 def folded(name: str) -> str:
     """Return a name in the form that it shares with all that people would take for the same."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    return unicodedata.normalize("NFKC", name.encode(errors="replace").decode()).casefold()
 
 
 def _hashed(token: str) -> str:
@@ -124,6 +124,12 @@ class Registry:
 
     def in_states(self, *states: State) -> list[Ticket]:
         return self._tickets(f"state IN ({','.join('?' * len(states))})", *states)
+
+    def unfinished(self) -> list[Ticket]:
+        """Return the submissions that are still due, without any failed one whose entrant has placed a later."""
+        later = "SELECT 1 FROM submissions AS later WHERE later.entrant = submissions.entrant"
+        overtaken = f"EXISTS ({later} AND later.id > submissions.id AND later.state = 'placed')"
+        return self._tickets(f"state IN (?,?,?,?) OR (state = 'failed' AND NOT {overtaken})", *PENDING)
 
     def queue(self) -> list[Ticket]:
         """Return the queued submissions in their order. Entrants take turns, and the one served longest ago is next.

@@ -23,7 +23,7 @@ from arena.tournament.league import ladder
 from arena.tournament.league.allowance import with_pinned_requirements
 from arena.tournament.league.jobs import PlacementJob
 from arena.tournament.league.play import play
-from arena.tournament.league.registry import State
+from arena.tournament.league.registry import Registry, State
 from arena.tournament.league.unpack import unpacked
 from arena.tournament.settings import Settings
 from arena.tournament.store.database import explained
@@ -44,7 +44,7 @@ class Submission:
     name: str | None = None
     workers: int | None = None
     among_rivals: bool = False
-    """Files that the league has under another name are then a duplicate, and never bring that entry back."""
+    """It then cannot bring back another name's entry, or one that the organiser has retired."""
     patience: float = inf
     """After so many seconds, its placement gives way to others."""
     on_stage: Callable[[State], None] = lambda stage: None
@@ -54,7 +54,7 @@ class Submission:
 
 class Submitted(NamedTuple):
     name: str
-    outcome: Literal["placed", "unsettled", "known", "disqualified", "reinstated", "duplicate"]
+    outcome: Literal["placed", "unsettled", "known", "disqualified", "reinstated", "duplicate", "barred"]
     """The first two are for a new version. The others are for files that the league already had."""
 
     @property
@@ -65,13 +65,16 @@ class Submitted(NamedTuple):
             "unsettled": "Its placement ended before its rating settled, so more matches may move it.",
             "known": f"The league already has this very bot, as {self.name}. Nothing has changed.",
             "duplicate": f"These are the very files of {self.name}. Nothing has changed.",
+            "barred": f"The organiser has retired this very bot, as {self.name}. Nothing has changed.",
             "disqualified": f"This very bot is disqualified, as {self.name}. Nothing has changed; submit a mended one.",
             "reinstated": f"The league already had this very bot. {self.name} is back in play, with its results.",
         }[self.outcome]
 
     @property
     def state(self) -> State:
-        return "refused" if self.outcome == "disqualified" else "duplicate" if self.outcome == "duplicate" else "placed"
+        if self.outcome in ("disqualified", "barred"):
+            return "refused"
+        return "duplicate" if self.outcome == "duplicate" else "placed"
 
 
 def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
@@ -80,8 +83,11 @@ def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
         settings, disqualified = reader.settings, reader.discipline().disqualified
     league = ladder.league_of(settings)
     with scratch_folder() as scratch:
-        bot = unpacked(submission.source, scratch, settings.game, league.max_mb, watcher.warn)
-        submission.name = ladder.require_name(submission.name or bot.name, "Use --name.")
+        bot = unpacked(submission.source, scratch, settings.game, league.max_mb, watcher.warn, submission.among_rivals)
+        name = ladder.require_name(submission.name or bot.name, "Use --name, with this bot alone.")
+        # One bot by itself may take a name that differs from another only in its case, unless that is an entrant's.
+        others = ladder.entrants(settings) if submission.among_rivals else []
+        submission.name = ladder.spelling(name, [*Registry(folder).entrants(), *others])
         bot = replace(bot, name=submission.name, fingerprint=files.fingerprint(bot))
         known = _place_of(settings, bot)
         if known is None:
@@ -109,6 +115,8 @@ def _answer_to_known(
     name, entry = settings.bots[place].name, ladder.league_of(settings).entries[place]
     if submission.among_rivals and entry.family != submission.name:
         return Submitted(name, "duplicate")
+    if submission.among_rivals and entry.is_barred:
+        return Submitted(name, "barred")
     if place in disqualified:
         return Submitted(name, "disqualified")
     return Submitted(name, "known") if entry.in_play or entry.anchor else None
@@ -188,7 +196,7 @@ def _place(submission: Submission, store: RunWriter, bot: Bot, log: Path, watche
 def _reinstate(store: RunWriter, place: int, bot: Bot) -> Submitted:
     """Bring a retired or suspended version back with its results. Its files are renewed, as they may be damaged."""
     _keep_files(store, bot)
-    settings = ladder.with_entries(store.settings, [place], retired=False, suspended=None)
+    settings = ladder.with_entries(store.settings, [place], retired=False, suspended=None, outgrown=False)
     store.add(settings=ladder.within_versions(settings, store.discipline().disqualified, place))
     return Submitted(settings.bots[place].name, "reinstated")
 

@@ -17,12 +17,17 @@ MAX_FILES = 10_000
 MAX_DEPTH = 32
 
 
-def unpacked(source: str, scratch: Path, game: str, max_mb: int, warn: Warn) -> Bot:
-    """Return the bot as a folder under `scratch`, where nothing that happens to the original can change it."""
+def unpacked(source: str, scratch: Path, game: str, max_mb: int, warn: Warn, as_sent: bool = False) -> Bot:
+    """Return the bot as a folder under `scratch`, where nothing that happens to the original can change it.
+
+    A folder that is taken `as_sent` is read as an archive is, so it may do without a bot.yaml.
+    """
     path = Path(source).expanduser()
     copy = _new_copy(source, scratch, max_mb)
     if path.suffix.lower() in files.ARCHIVES and path.is_file():
         package = archives.extract(path, copy)
+    elif as_sent and path.is_dir():
+        package = _duplicate(_unread(source), copy)
     else:
         # Reading the copy gives the same warnings again.
         package = _duplicate(named_bot("BOT", source, game, lambda warning: None), copy)
@@ -36,11 +41,15 @@ def unpacked(source: str, scratch: Path, game: str, max_mb: int, warn: Warn) -> 
 
 def copied_folder(source: str, scratch: Path, max_mb: int, warn: Warn) -> Path:
     """Copy what belongs to the bot in a folder, without reading its bot.yaml: its runtime may be only on the server."""
-    bot = Bot(source, "folder", str(Path(source).expanduser().absolute()), (), (".",), build=("perhaps",))
-    package = _duplicate(bot, _new_copy(source, scratch, max_mb))
+    package = _duplicate(_unread(source), _new_copy(source, scratch, max_mb))
     for environment in package.environments:
         warn(f"{source}: {left_out(environment)}")
     return Path(package.folder)
+
+
+def _unread(source: str) -> Bot:
+    """Return a folder as a bot that may have a build, so that the output of an earlier one is left out."""
+    return Bot(source, "folder", str(Path(source).expanduser().resolve()), (), (".",), build=("perhaps",))
 
 
 def _new_copy(source: str, scratch: Path, max_mb: int) -> Copy:
