@@ -20,6 +20,8 @@ from arena.referee.launch.packages import Copy
 from arena.tournament.contest.intake import Intake
 from arena.tournament.contest.invitations import invite, read_class_list
 from arena.tournament.contest.keeper import Keeper
+from arena.tournament.executors.local import LocalExecutor
+from arena.tournament.executors.tasks import Batch
 from arena.tournament.league import jobs, ladder
 from arena.tournament.league.jobs import PlacementJob
 from arena.tournament.league.registry import PENDING, Registry, Ticket
@@ -83,34 +85,38 @@ def test_entrants_take_turns_in_the_queue(tmp_path):
     assert [ticket.entrant for ticket in registry.queue()] == ["cut off", "ivo", "eva", "ana", "ivo", "ana", "ana"]
 
 
-def test_a_long_placement_gives_way_only_once_it_has_a_rating_and_somebody_waits(tmp_path, monkeypatch):
+def test_a_long_placement_gives_way_only_after_its_patience_and_if_somebody_waits(tmp_path, monkeypatch):
     with RunWriter(write_league(tmp_path, []).parent) as store:
         settings = ladder.joined(store.settings, replace(store.settings.bots[0], name="slow"))
-        for patience, done, waits, goes_on in (
-            (0, 2, True, False),
-            (60, 2, True, True),
-            (0, 0, True, True),
-            (0, 2, False, True),
-        ):
+        for patience, waits, goes_on in ((0, True, False), (60, True, True), (0, False, True)):
             monkeypatch.setattr(ladder, "somebody_waits", lambda folder, waits=waits: waits)
             job = PlacementJob(store, settings, tmp_path / "log", patience)
-            job.done = done
             assert bool(job.take(lambda table: 1)) == goes_on
 
 
-def test_a_slow_bots_batch_is_given_up_for_one_who_waits(league, monkeypatch):
-    monkeypatch.setattr(jobs, "GRACE_SECONDS", 0)
+def test_a_batch_is_given_up_for_one_who_waits_and_its_bot_is_rated_later(league, monkeypatch):
+    began = []
+    monkeypatch.setattr(jobs, "GRACE_SECONDS", -1)
     monkeypatch.setattr(jobs, "LONGEST", 1e9)
-    monkeypatch.setattr(ladder, "somebody_waits", lambda folder: True)
+    monkeypatch.setattr(LocalExecutor, "collect", stalling(LocalExecutor.collect, began))
+    monkeypatch.setattr(ladder, "somebody_waits", lambda folder: bool(began))
     monkeypatch.setenv("XDG_CACHE_HOME", league.environment["XDG_CACHE_HOME"])
-    source = str(league.write("slow.py", FIRST))
-    assert submit(Submission(source, None, 1, True, 1e-6), league.folder / "ladder", Watcher()) == (
-        "slow@1",
-        "unsettled",
-    )
+    entering = Submission(str(league.write("slow.py", FIRST)), None, 1, True, 1e-6)
+    assert submit(entering, league.folder / "ladder", Watcher()) == ("slow@1", "unsettled") and began
     assert by_name(shown(league))["slow@1"]["matches"] == 0
     league("league", "run", "ladder", "--matches", 20)
     assert by_name(shown(league))["slow@1"]["matches"]
+
+
+def stalling(collect, began):
+    """Make every batch seem to take for ever."""
+
+    def stalled(executor, seconds):
+        began.extend(worker for worker in executor._workers if isinstance(worker.task, Batch))
+        assert len(began) < 100
+        return [] if began else collect(executor, seconds)
+
+    return stalled
 
 
 def test_an_upload_outlives_a_full_disk_but_never_overtakes_a_later_one(league, confinement, monkeypatch):

@@ -87,7 +87,9 @@ class Keeper:
         unsaved: Ticket | None = None
         while not self._stop.is_set():
             try:
-                if unsaved := unsaved or ((ticket := self._take()) and self._work_on(ticket)):
+                if not unsaved and (ticket := self._take()):
+                    unsaved = self._work_on(ticket)
+                if unsaved:
                     self._finish(unsaved)
                     unsaved = None
             except ArenaError as error:  # The registry cannot be written, as on a full disk.
@@ -102,11 +104,8 @@ class Keeper:
                 if ticket.entrant not in served:
                     return self._registry.put(ticket._replace(state="building", started=time.time()))
             for ticket in self._registry.unfinished():
-                if (
-                    ticket.state == "failed"
-                    and ticket.entrant not in served
-                    and time.time() > ticket.started + RETRY_SECONDS
-                ):
+                is_due = ticket.state == "failed" and time.time() > ticket.started + RETRY_SECONDS
+                if is_due and ticket.entrant not in served:
                     self._registry.put(ticket._replace(state="queued", message=""))
             self._turn.wait(POLL_SECONDS)
         return None

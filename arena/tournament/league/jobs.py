@@ -57,7 +57,6 @@ class LeagueJob(Job):
         self._reserved = self._next_block
         self._in_play: list[TableBlocks] = []
         self.made_way = False
-        self._gives_way_at = 0.0
         self._unwanted_since: float | None = None
 
     @property
@@ -66,7 +65,7 @@ class LeagueJob(Job):
 
     def is_abandoned(self) -> bool:
         now = monotonic()
-        if now < self._gives_way_at or not ladder.somebody_waits(self.store.folder):
+        if not self._has_had_its_turn() or not ladder.somebody_waits(self.store.folder):
             self._unwanted_since = None
             return False
         self._unwanted_since = self._unwanted_since or now
@@ -122,8 +121,12 @@ class LeagueJob(Job):
     def _choose(self, belief: Belief, active: list[int]) -> Table:
         return best_table(belief, active, self._shape.table_size)
 
+    def _has_had_its_turn(self) -> bool:
+        """Two jobs that make way for each other must each get something done."""
+        return self.done > 0
+
     def _should_pause(self) -> bool:
-        self.made_way = self.made_way or (self.done > 0 and ladder.somebody_waits(self.store.folder))
+        self.made_way = self.made_way or (self._has_had_its_turn() and ladder.somebody_waits(self.store.folder))
         return self.made_way
 
     def _record(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
@@ -172,10 +175,11 @@ class PlacementJob(LeagueJob):
             return *sorted(anchors[: size - 1]), own
         return best_table(belief, active, size, own)
 
+    def _has_had_its_turn(self) -> bool:
+        return monotonic() > self._gives_way_at
+
     def _should_pause(self) -> bool:
-        if self.settled or self.newcomer in self.discipline.disqualified:
-            return True
-        return monotonic() > self._gives_way_at and super()._should_pause()
+        return self.settled or self.newcomer in self.discipline.disqualified or super()._should_pause()
 
     def _record(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
         self.blocks += blocks
