@@ -7,7 +7,8 @@ from arena.sdk import Ask, Hello, Judge, Refuse, SkopaMove, SkopaView, serve
 from arena.search.learned import Network, Outlook
 from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
 
-DEFAULT_EFFORT = 600
+DEFAULT_EFFORT = {2: 600, 3: 400, 4: 360}
+"""With more players, more moves are close, so the same effort would take longer."""
 DEPTH = 4
 CLOCK_SHARE = 0.3
 SOLVED_CARDS = 4
@@ -27,15 +28,18 @@ def check_options(hello: Hello) -> None:
     network()
 
 
+def effort_of(ask: Ask[SkopaView]) -> int:
+    return int(ask.options.get("effort", DEFAULT_EFFORT[ask.rules["players"]]))
+
+
 def think(ask: Ask[SkopaView]) -> tuple[Outlook, dict[str, float]]:
     outlook = Outlook(network(), ask.view, ask.seat, ask.rules, ask.legal)
-    effort = ask.options.get("effort", DEFAULT_EFFORT)
-    return outlook, outlook.searched(effort, DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
+    return outlook, outlook.searched(effort_of(ask), DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
 
 
 def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
     is_open = ask.rules["players"] == 2 and not ask.view.stock and len(ask.view.hand) <= SOLVED_CARDS
-    if is_open and ask.options.get("effort", DEFAULT_EFFORT):
+    if is_open and effort_of(ask):
         return solve(ask)
     _, values = think(ask)
     return next(iter(values)), note(ask.view, values)
@@ -56,7 +60,7 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     outlook, values = think(ask)
     better, loss = next(iter(values)), 0.0
     if better != ask.played:
-        guesses = max(ask.options.get("effort", DEFAULT_EFFORT) // 3, 8)
+        guesses = max(effort_of(ask) // 3, 8)
         best, own = outlook.outcomes([better, ask.played], guesses, 2 * DEPTH, -1 - ask.seed).mean(1)
         loss = float(best - own)
     return better, loss, note(ask.view, values)
