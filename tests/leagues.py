@@ -1,7 +1,6 @@
 """What the tests of leagues and of packed bots share."""
 
 import io
-import json
 import stat
 import zipfile
 
@@ -18,7 +17,7 @@ def start_league(arena, *words):
 
 
 def shown(arena):
-    return json.loads(arena("league", "show", "ladder", "--format", "json").stdout)
+    return arena.report("ladder")
 
 
 def contents(arena):

@@ -8,11 +8,13 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import chdir
 from pathlib import Path
 
 import psutil
 import pytest
 
+from arena import open_run
 from arena.games.driver import Driver
 from arena.games.registry import find_game
 
@@ -148,10 +150,15 @@ class Arena:
         return json.loads(self("run", self.config(*bots, **keys), "--format", "json").stdout)
 
     def report(self, *run):
-        return json.loads(self("report", *run, "--format", "json").stdout)
+        """What `arena report` prints. It is read in this process, as starting another takes ten times as long."""
+        with chdir(self.folder):
+            return open_run(*run).report()
 
-    def records(self, *run):
-        return [json.loads(line) for line in self("export", *run).stdout.splitlines()]
+    def records(self, *words):
+        if len(words) > 1:
+            return [json.loads(line) for line in self("export", *words).stdout.splitlines()]
+        with chdir(self.folder):
+            return list(open_run(*words).records())
 
     def leftovers(self):
         """Live processes that were started in this folder or name it."""

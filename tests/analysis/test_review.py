@@ -27,8 +27,9 @@ def test_a_planted_skopa_weakness_is_named(arena, flaw, players):
 @pytest.mark.parametrize("flaw", ["bid", "discard", "contract", "defend", "lead", "follow"])
 def test_a_planted_preferans_weakness_is_named(arena, flaw):
     flawed = {"use": "flawed.py", "options": {"flaw": flaw, "effort": 3}}
-    arena.run(flawed, "mika", game="preferans", rules={"max_deals": 8}, matches=12, duplicate=False)
-    decisions = 400 if flaw in ("lead", "contract") else 200  # A few leads cost most; contracts are rare.
+    matches = 24 if flaw == "defend" else 12
+    arena.run(flawed, "mika", game="preferans", rules={"max_deals": 8}, matches=matches, duplicate=False)
+    decisions = 400 if flaw in ("lead", "contract", "defend") else 200  # A few leads cost most; the others are rare.
     review = reviewed(arena, "--bot", "flawed", "--decisions", decisions, "--judge-option", "effort=3")
     assert review["weakness"] == flaw
     words = "--judge", "pera", "--judge-option", "effort=60"

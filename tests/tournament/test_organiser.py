@@ -223,4 +223,6 @@ def test_a_contest_of_format_1_opens(arena):
     assert [each["place"] for each in arena.report(next(folder.glob("finals/*")))["places"]] == [1, 1]
     assert "3 entrants" in arena("league", "handout", "ladder").stdout
     arena("league", "run", "ladder", "--matches", 10)
+    assert json.loads(arena("league", "show", "ladder", "--format", "json").stdout) == shown(arena)
+    assert json.loads(arena("report", "ladder", "--format", "json").stdout) == shown(arena)
     arena("verify", "ladder")

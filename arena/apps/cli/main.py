@@ -1,5 +1,6 @@
 """The `arena` command starts here. It imports little, so that it is ready for Ctrl-C as early as it can be."""
 
+import gc
 import os
 import signal
 import sys
@@ -12,6 +13,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The arena's matrices are small, and idle BLAS threads would spin on the workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     from arena.apps.cli.endings import run_command
 
-    sys.exit(run_command(STOPS))
+    status = run_command(STOPS)
+    gc.freeze()  # Otherwise Python would search all that it has loaded for cycles, several times, on its way out.
+    sys.exit(status)

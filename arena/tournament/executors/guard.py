@@ -5,6 +5,7 @@ holds a lifeline from the supervisor, and ends the worker when that closes. Its 
 tasks, the log and the lifeline.
 """
 
+import gc
 import os
 import select
 import signal
@@ -73,6 +74,7 @@ def _work(link: socket.socket, tasks: int, log: int) -> NoReturn:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, leave)
     threading.Thread(target=watch, daemon=True).start()
+    gc.disable()  # The worker collects only between its tasks.
     # These are imported after the fork, so that the guard stays small.
     from multiprocessing.connection import Connection
 

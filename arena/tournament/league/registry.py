@@ -136,10 +136,11 @@ class Registry:
 
         One that was cut off by a stop of the server comes before all.
         """
+        queued = self.in_states("queued")  # This is read first, so that `served` has all their entrants.
         with self._connected() as connection:
             served = dict(connection.execute("SELECT entrant, max(started) FROM submissions GROUP BY entrant"))
         own_earlier, turns = Counter[str](), {}
-        for ticket in self.in_states("queued"):
+        for ticket in queued:
             turns[ticket] = not ticket.started, own_earlier[ticket.entrant], served[ticket.entrant]
             own_earlier[ticket.entrant] += 1
         return sorted(turns, key=turns.__getitem__)
