@@ -149,13 +149,19 @@ class Arena:
     def run(self, *bots, **keys):
         return json.loads(self("run", self.config(*bots, **keys), "--format", "json").stdout)
 
+    @property
+    def _has_other_code(self):
+        return self.environment.get("PYTHONPATH") != os.environ.get("PYTHONPATH")
+
     def report(self, *run):
         """What `arena report` prints. It is read in this process, as starting another takes ten times as long."""
+        if self._has_other_code:
+            return json.loads(self("report", *run, "--format", "json").stdout)
         with chdir(self.folder):
             return open_run(*run).report()
 
     def records(self, *words):
-        if len(words) > 1:
+        if len(words) > 1 or self._has_other_code:
             return [json.loads(line) for line in self("export", *words).stdout.splitlines()]
         with chdir(self.folder):
             return list(open_run(*words).records())

@@ -131,8 +131,11 @@ def test_every_kind_of_bot_is_shipped_once_and_plays_the_same_matches(arena, clu
 def test_a_tuning_and_a_diff_give_the_same_on_a_cluster(arena, cluster):
     cluster.worker("a")
     cluster.joined("a")
-    common = "--game", "preferans", "--rule", "max_deals=1", "--seed", 1, "--matches", 40, "--format", "json"
-    for key, words in (("search", "tune mika --param bid=5.0:7.0"), ("kinds", "diff mika mika --option-a bid=5")):
+    common = "--game", "skopa", "--rule", "max_deals=1", "--seed", 1, "--matches", 40, "--format", "json"
+    for key, words in (
+        ("search", "tune greedy --param risk=0.0:4.0"),
+        ("kinds", "diff greedy greedy --option-a risk=0"),
+    ):
         there, here = (
             json.loads(arena(*words.split(), *common, *place).stdout)
             for place in (("--cluster", cluster.address), ("--workers", 1))

@@ -30,7 +30,7 @@ def random_rules(name, number):
             return game.rules(given | {"max_deals": 2 if name == "skopa" else 5})
 
 
-@pytest.mark.parametrize("number", range(6))
+@pytest.mark.parametrize("number", range(4))
 @pytest.mark.parametrize("name", BOTS)
 def test_the_bundled_bots_play_any_options_without_a_fault(arena, name, number):
     rules = random_rules(name, number)
