@@ -12,7 +12,7 @@ from league import fill_league
 from tabulate import tabulate
 
 CASES = ("skopa", 2), ("skopa", 100), ("preferans", 100)
-MATCHES, PLAYING_SECONDS = 1_000_000, 60
+MATCHES, PLAYING_SECONDS = 1_000_000, 30
 
 
 def fetch(url: str) -> tuple[float, bytes]:

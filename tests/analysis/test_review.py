@@ -29,10 +29,9 @@ def test_a_planted_preferans_weakness_is_named(arena, flaw):
     flawed = {"use": "flawed.py", "options": {"flaw": flaw, "effort": 3}}
     matches = 24 if flaw == "defend" else 12
     arena.run(flawed, "mika", game="preferans", rules={"max_deals": 8}, matches=matches, duplicate=False)
-    decisions = 400 if flaw in ("lead", "contract") else 200  # A few leads cost most; contracts are rare.
+    decisions = 400 if flaw in ("lead", "contract", "defend") else 200  # A few leads cost most; the others are rare.
     review = reviewed(arena, "--bot", "flawed", "--decisions", decisions, "--judge-option", "effort=3")
     assert review["weakness"] == flaw
-    decisions *= 2 if flaw == "defend" else 1  # pera also sees the errors in this bot's card play.
     words = "--judge", "pera", "--judge-option", "effort=60"
     assert reviewed(arena, "--bot", "flawed", "--decisions", decisions, *words)["weakness"] == flaw
 
