@@ -28,7 +28,8 @@ def measure(folder: Path) -> list[float]:
         assert server.stdout
         url, start = server.stdout.readline().split()[-1].decode(), time.perf_counter() - started
         try:
-            match = json.loads(fetch(f"{url}api/bots/0/matches")[1])["matches"][0]["match"]
+            # Only the oldest blocks hold their own moves.
+            match = json.loads(fetch(f"{url}api/bots/0/matches?sort=oldest")[1])["matches"][0]["match"]
             paths = ["", "bots/0", "bots/1?opponent=0&result=lost&sort=score", "bots/0?page=5000", f"matches/{match}"]
             paths += [f"api/matches/{match}/seatings", f"api/matches/{match}/deals/1"]
             resting = max(fetch(url + path)[0] for path in paths)
