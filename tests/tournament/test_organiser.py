@@ -205,9 +205,16 @@ def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league):
     assert "nothing_of_the_kind" in (back / "bob" / "submissions.txt").read_text()
     assert str(arena.folder) not in (back / "zoe" / "submissions.txt").read_text()
     assert "files of ana@1" in (back / "eva" / "submissions.txt").read_text()
-    assert [
-        len((back / "ana" / path).read_text().splitlines()) for path in ("matches.jsonl", "final/matches.jsonl")
-    ] == [10, 5]
+    for run, path in (("ladder", "matches.jsonl"), (final, "final/matches.jsonl")):
+        records = arena.records(run)
+        # Two versions may have met, and such a match is handed out once.
+        latest = {
+            record["match"]
+            for version in ("ana@1", "ana@2")
+            for record in [each for each in records if version in each["seats"]][-5:]
+        }
+        handed = [json.loads(line)["match"] for line in (back / "ana" / path).read_text().splitlines()]
+        assert handed == sorted(latest) and len(handed) >= 5
     assert "not empty" in arena("league", "handout", "ladder", "--out", "subs", status=2).stderr
 
 
