@@ -8,12 +8,13 @@ import sysconfig
 from pathlib import Path
 
 
-def missing_package(needer: str, package: str) -> str:
+def missing_package(needer: str, *packages: str) -> str:
     """Return the advice for an extra that is not installed.
 
     It names the extra's package and not the extra, because `arena` on PyPI is somebody else's project.
     """
-    return f"{needer} needs {package}. To install it: {shlex.quote(sys.executable)} -m pip install {package}"
+    command = shlex.join([sys.executable, "-m", "pip", "install", *packages])
+    return f"{needer} needs {' and '.join(packages)}. To install {'them' if packages[1:] else 'it'}: {command}"
 
 
 def why_not_compiled() -> str:

@@ -1,4 +1,4 @@
 run: maestro.py
 games: [skopa]
-options: [effort]
+options: [effort, language]
 version: 1

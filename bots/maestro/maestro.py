@@ -3,7 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from arena.sdk import Ask, Hello, Judge, Refuse, SkopaMove, SkopaView, serve
+from maestro_notes import LANGUAGES, note, solved_note
+
+from arena.sdk import Ask, Hello, Judge, Refuse, SkopaView, serve
 from arena.search.learned import Network, Outlook
 from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
 
@@ -12,8 +14,6 @@ DEFAULT_EFFORT = {2: 600, 3: 400, 4: 360}
 DEPTH = 4
 CLOCK_SHARE = 0.3
 SOLVED_CARDS = 4
-PRIZES = {"7D": "the lijepa", "7": "a seven", "D": "a dinar", "6": "a six"}
-"""A note names the first of these that fits a card won."""
 
 
 @cache
@@ -25,6 +25,8 @@ def check_options(hello: Hello) -> None:
     effort = hello.options.get("effort", 0)
     if type(effort) is not int or effort < 0:
         raise Refuse("`effort` must be a whole number of playouts, 0 or more")
+    if hello.options.get("language", "en") not in LANGUAGES:
+        raise Refuse(f"`language` must be {' or '.join(LANGUAGES)}")
     network()
 
 
@@ -42,7 +44,7 @@ def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
     if is_open and effort_of(ask):
         return solve(ask)
     _, values = think(ask)
-    return next(iter(values)), note(ask.view, values)
+    return next(iter(values)), note(ask, values)
 
 
 def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
@@ -52,7 +54,7 @@ def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
     if ask.deal + 1 < ask.rules["max_deals"]:
         search.mind_the_score(ask.view.score, ask.rules["target"])
     best = max(ask.legal, key=lambda move: search.solved(move_number(move)))
-    return best, f"{purpose_of(SkopaMove.parse(best), ask.view)}; all cards are known, and nothing does better"
+    return best, solved_note(ask, best)
 
 
 def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
@@ -63,26 +65,7 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
         guesses = max(effort_of(ask) // 3, 8)
         best, own = outlook.outcomes([better, ask.played], guesses, 2 * DEPTH, -1 - ask.seed).mean(1)
         loss = float(best - own)
-    return better, loss, note(ask.view, values)
-
-
-def note(view: SkopaView, values: dict[str, float]) -> str:
-    best, second, *_ = *values, ""
-    purpose = purpose_of(SkopaMove.parse(best), view)
-    if not second or values[second] > -0.005:
-        return f"{purpose}; {second or 'any other'} is about as good"
-    return f"{purpose}; about {-values[second]:.2f} points better than {second}"
-
-
-def purpose_of(move: SkopaMove, view: SkopaView) -> str:
-    if not move.taken:
-        known = [name for cards in (view.hand, view.table, *view.piles) for name in cards]
-        out = 4 - sum(name[:-1] == move.card[:-1] for name in known)
-        return f"lays a card down, with {out or 'no'} more of its value unseen"
-    won = [move.card, *move.taken]
-    prizes = (words for key, words in PRIZES.items() if any(key in (name, name[:-1], name[-1]) for name in won))
-    action = "clears the table" if len(move.taken) == len(view.table) else f"takes {len(won)} cards"
-    return " with ".join([action, *list(prizes)[:1]])
+    return better, loss, note(ask, values)
 
 
 if __name__ == "__main__":

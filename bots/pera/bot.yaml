@@ -1,4 +1,4 @@
 run: pera.py
 games: [preferans]
-options: [effort]
+options: [effort, language]
 version: 1

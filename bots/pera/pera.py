@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from pera_notes import note
+from pera_notes import LANGUAGES, note
 
 from arena.sdk import Ask, Hello, Judge, PreferansView, Refuse, serve
 from arena.search.learned import Network, Outlook
@@ -24,6 +24,8 @@ def check_options(hello: Hello) -> None:
     effort = hello.options.get("effort", 0)
     if type(effort) is not int or effort < 0:
         raise Refuse("`effort` must be a whole number of playouts, 0 or more")
+    if hello.options.get("language", "en") not in LANGUAGES:
+        raise Refuse(f"`language` must be {' or '.join(LANGUAGES)}")
     network()
 
 

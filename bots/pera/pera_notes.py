@@ -1,54 +1,89 @@
-"""Pera's note says what his move does, and by how much he prefers it."""
+"""Pera's note says what his move does, and by how much he prefers it, in English or in Serbian."""
 
 from arena.sdk import Ask, PreferansMove, PreferansView
 from arena.search.preferans import BETL, NUMBERS, PACK, trump_of
 
+LANGUAGES = "en", "sr"
 SUITS = "spades", "diamonds", "hearts", "clubs"
+SERBIAN = {
+    **dict(zip(SUITS, ("pik", "karo", "herc", "tref"), strict=True)),
+    "{}; all the cards are alike": "{}; sve karte su jednake",
+    "{}; {} is about as good": "{}; otprilike je jednako dobro: {}",
+    "{}; about {:.1f} points better than {}": "{}; oko {:.1f} poena bolje nego {}",
+    "keeps a hand of {}": "zadržava raspored {}",
+    "has {} for betl": "za betl ima {}",
+    "has {} and {} for sans": "za sans ima {} i {}",
+    "has {} and {}": "ima {} i {}",
+    "has {} {} and {}": "ima {} × {} i {}",
+    "draws trumps": "vuče adute",
+    "leads a trump": "izlazi adutom",
+    "leads the highest of the {}": "izlazi najjačom kartom u boji {}",
+    "leads {}": "izlazi u boji {}",
+    "trumps the trick": "seče štih",
+    "wins the trick": "nosi štih",
+    "beats {}": "ide preko {}",
+    "throws off one of the {}": "odbacuje {}",
+    "leaves the trick to the partner": "pušta štih partneru",
+    "stays under {}": "ostaje ispod {}",
+}
+SERBIAN_COUNTS = {
+    "seven": ("sedmicu", "sedmice", "sedmica"),
+    "ace": ("keca", "keca", "kečeva"),
+    "king": ("kralja", "kralja", "kraljeva"),
+    "trump": ("adut", "aduta", "aduta"),
+}
+"""A noun has one form after 1, another after 2 to 4, and a third after other numbers."""
+
+
+def say(ask: Ask[PreferansView], english: str, *values: object) -> str:
+    return (SERBIAN[english] if ask.options.get("language") == "sr" else english).format(*values)
+
+
+def counted(ask: Ask[PreferansView], count: int, thing: str) -> str:
+    if ask.options.get("language") == "sr":
+        return f"{count} {SERBIAN_COUNTS[thing][0 if count == 1 else 1 if 2 <= count <= 4 else 2]}"
+    return f"{count or 'no'} {thing}{'s' * (count > 1)}"
 
 
 def note(ask: Ask[PreferansView], values: dict[str, float]) -> str:
     best, *others = values
     move = PreferansMove.parse(best)
-    purpose = of_card(ask, best) if move.kind == "play" else of_call(ask.view, move)
+    purpose = of_card(ask, best) if move.kind == "play" else of_call(ask, move)
     if not others:
-        return f"{purpose}; all the cards are alike"
-    margin = -values[others[0]]
-    if margin < 0.1:
-        return f"{purpose}; {others[0]} is about as good"
-    return f"{purpose}; about {margin:.1f} points better than {others[0]}"
+        return say(ask, "{}; all the cards are alike", purpose)
+    if (margin := -values[others[0]]) < 0.1:
+        return say(ask, "{}; {} is about as good", purpose, others[0])
+    return say(ask, "{}; about {:.1f} points better than {}", purpose, margin, others[0])
 
 
-def of_call(view: PreferansView, move: PreferansMove) -> str:
+def of_call(ask: Ask[PreferansView], move: PreferansMove) -> str:
     """Say what the hand holds that bears on a call, a contract or a discard."""
+    view = ask.view
     kept = [PACK.numbers[name] for name in view.hand if name not in move.cards]
     suits = [[card & 7 for card in kept if card >> 3 == suit] for suit in range(4)]
     if move.kind == "discard":
-        return f"keeps a hand of {'-'.join(map(str, sorted(map(len, suits), reverse=True)))}"
+        return say(ask, "keeps a hand of {}", "-".join(map(str, sorted(map(len, suits), reverse=True))))
     contract = NUMBERS[view.contract] if view.contract else move.number * (move.kind in ("contract", "igra"))
     if contract == BETL:
-        return f"has {counted(sum(0 in ranks for ranks in suits), 'seven')} for betl"
-    aces = counted(sum(7 in ranks for ranks in suits), "ace")
+        return say(ask, "has {} for betl", counted(ask, sum(0 in ranks for ranks in suits), "seven"))
+    aces = counted(ask, sum(7 in ranks for ranks in suits), "ace")
     if contract > BETL:
-        return f"has {aces} and {counted(sum(6 in ranks for ranks in suits), 'king')} for sans"
+        return say(ask, "has {} and {} for sans", aces, counted(ask, sum(6 in ranks for ranks in suits), "king"))
     if contract:
-        return f"has {counted(len(suits[trump_of(contract)]), 'trump')} and {aces}"
+        return say(ask, "has {} and {}", counted(ask, len(suits[trump_of(contract)]), "trump"), aces)
     longest = max(range(4), key=lambda suit: (len(suits[suit]), sum(suits[suit])))
-    return f"has {len(suits[longest])} {SUITS[longest]} and {aces}"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count or 'no'} {thing}{'s' * (count > 1)}"
+    return say(ask, "has {} {} and {}", len(suits[longest]), say(ask, SUITS[longest]), aces)
 
 
 def of_card(ask: Ask[PreferansView], name: str) -> str:
     view, card = ask.view, PACK.numbers[name]
-    trump = trump_of(NUMBERS[view.contract or "sans"])
+    trump, suit = trump_of(NUMBERS[view.contract or "sans"]), say(ask, SUITS[card >> 3])
     gone = PACK.mask([*view.hand, *(view.discard or ()), *(played for _, played in view.cards_played())])
     if not view.trick:
         is_highest = all(gone >> higher & 1 for higher in range(card, card + 8 - card % 8))
         if card >> 3 == trump:
-            return "draws trumps" if ask.seat == view.declarer else "leads a trump"
-        return f"leads the highest of the {SUITS[card >> 3]}" if is_highest else f"leads {SUITS[card >> 3]}"
+            return say(ask, "draws trumps" if ask.seat == view.declarer else "leads a trump")
+        return say(ask, "leads the highest of the {}" if is_highest else "leads {}", suit)
     led = PACK.numbers[view.trick[0][1]] >> 3
 
     def strength(each: int) -> int:
@@ -57,7 +92,7 @@ def of_card(ask: Ask[PreferansView], name: str) -> str:
     holder, top = max(view.trick, key=lambda entry: strength(PACK.numbers[entry[1]]))
     if strength(card) > strength(PACK.numbers[top]):
         is_last = len(view.trick) + 1 == len(view.playing)
-        return "trumps the trick" if card >> 3 != led else "wins the trick" if is_last else f"beats {top}"
+        return say(ask, "trumps the trick" if card >> 3 != led else "wins the trick" if is_last else "beats {}", top)
     if card >> 3 != led and card >> 3 != trump:
-        return f"throws off one of the {SUITS[card >> 3]}"
-    return "leaves the trick to the partner" if view.declarer not in (ask.seat, holder) else f"stays under {top}"
+        return say(ask, "throws off one of the {}", suit)
+    return say(ask, "stays under {}" if view.declarer in (ask.seat, holder) else "leaves the trick to the partner", top)

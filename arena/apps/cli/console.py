@@ -138,14 +138,14 @@ def listening(command: CommandT) -> CommandT:
     return command
 
 
-def require_web(needer: str) -> None:
+def require_web(needer: str, *others: str) -> None:
+    from importlib.util import find_spec
+
     from arena.core.errors import ArenaError
     from arena.core.installation import missing_package
 
-    try:
-        import aiohttp  # noqa: F401
-    except ImportError:
-        raise ArenaError(missing_package(needer, "aiohttp")) from None
+    if missing := [package for package in ("aiohttp", "psutil", *others) if not find_spec(package)]:
+        raise ArenaError(missing_package(needer, *missing))
 
 
 def two_bots(command: CommandT) -> CommandT:

@@ -32,7 +32,7 @@ def serve(host: str, port: int, bots: list[str], rules: list[str], sandbox: bool
     Example:
       arena serve --port 8000
     """
-    console.require_web("the web table")
+    console.require_web("the web table", "segno")
     from arena.apps.web.options import ServerOptions, offers
     from arena.apps.web.server import run
     from arena.referee.setup import Limits

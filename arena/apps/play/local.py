@@ -31,6 +31,10 @@ def table_name(game: Game, bot: Bot) -> str:
     return game.hosting.opponents.get(bot.name, bot.name) if bot.kind == "bundled" else bot.name
 
 
+def adviser_path(game: Game) -> str:
+    return str(bundled("bots") / game.hosting.adviser)  # Its name alone could be a user's bot.
+
+
 def new_game(
     game: Game, rules: Rules, against: Sequence[str], name: str, seat: int, seed: int | None, warn: Warn
 ) -> SavedGame:
@@ -61,8 +65,7 @@ class LocalGame:
         game = self.match.saved()
         if [player.bot for player in game.players].count(None) != 1:
             raise InputError(f"{self.path} is not a game of one person's")
-        adviser = str(bundled("bots") / self.match.game.hosting.adviser)  # Its name alone could be a user's bot.
-        uses = [player.bot or adviser for player in game.players]
+        uses = [player.bot or adviser_path(self.match.game) for player in game.players]
         bots = tuple(named_bot(str(self.path), use, game.game, warn) for use in uses)
         self._setup = Setup(game.game, game.rules, bots, limits)
 

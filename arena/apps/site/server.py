@@ -21,7 +21,7 @@ from arena.apps.site.reviews import Reviews
 from arena.apps.site.snapshots import Snapshots
 from arena.apps.site.visits import PAGES, Problem, Visit, page
 from arena.apps.web.guards import Allowances, Origins
-from arena.apps.web.listening import guarded_application, json_response, listen
+from arena.apps.web.listening import guarded_application, json_response, listen, static_route
 from arena.core.errors import ArenaError, InputError
 from arena.referee.launch.probe import require_sandbox
 from arena.tournament.contest.final import latest_final
@@ -68,7 +68,7 @@ class _Site:
 
         headers = {"Content-Security-Policy": _POLICY}
         self._application = guarded_application("site", origins, admit, MAX_BODY_BYTES, headers)
-        self._application.router.add_get("/static/{name}", self._show_file)
+        self._application.add_routes([static_route(self._files)])
         for base in ("", FINAL):
             self._add([*browsing.ROUTES, *self._reviews.routes], base)
         self._add([("GET", "", browsing.standings_page)], FINAL)
@@ -145,13 +145,6 @@ class _Site:
             _log.error("%s", error)
             told = "the server cannot use the league's files just now. Tell your organiser" if self._league else error
             return _explained(request, Problem(500, str(told)))
-
-    async def _show_file(self, request: web.Request) -> web.Response:
-        if (name := request.match_info["name"]) not in self._files:
-            raise web.HTTPNotFound
-        return web.Response(
-            text=self._files[name], content_type="text/css" if name.endswith(".css") else "text/javascript"
-        )
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         """Keep the request's token in a cookie, which no script and no other site can read."""

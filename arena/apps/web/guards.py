@@ -12,6 +12,10 @@ from arena.core.errors import InputError
 from arena.core.text import quoted
 
 
+class Refused(Exception):
+    """A visitor's request is refused. The argument is a word that the page explains in the visitor's language."""
+
+
 class Allowance:
     """An allowance is a token bucket: it permits `burst` requests at once, and then `a_second` each second."""
 

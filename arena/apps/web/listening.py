@@ -12,6 +12,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler, Middleware
 
+from arena.apps.web.addresses import network_origin, origin_of
 from arena.apps.web.guards import Origins
 from arena.core.errors import ArenaError
 
@@ -26,6 +27,17 @@ _HEADERS = {
 
 def json_response(value: object, status: int = 200) -> web.Response:
     return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")
+
+
+def static_route(files: Mapping[str, str]) -> web.RouteDef:
+    """Return the route to a page's styles and scripts, which are given by name."""
+
+    async def show_file(request: web.Request) -> web.Response:
+        if (name := request.match_info["name"]) not in files:
+            raise web.HTTPNotFound
+        return web.Response(text=files[name], content_type="text/css" if name.endswith(".css") else "text/javascript")
+
+    return web.get("/static/{name}", show_file)
 
 
 def guarded_application(
@@ -66,9 +78,10 @@ async def listen(
             await web.TCPSite(runner, host, port).start()
         except (OSError, UnicodeError) as error:
             raise ArenaError(f"cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}") from None
-        shown = f"[{host}]" if ":" in host else host
-        _, bound_port, *_ = runner.addresses[0]
-        print(f"The {noun} is open at http://{shown}:{bound_port}/", flush=True)
+        _, port, *_ = runner.addresses[0]
+        print(f"The {noun} is open at {origin_of(host, port)}/", flush=True)
+        if (shared := network_origin(host, port)) not in (None, origin_of(host, port)):
+            print(f"Other devices can open {shared}/", flush=True)
         while not stop.is_set():
             each_second()
             with suppress(TimeoutError):

@@ -1,32 +1,49 @@
 """These messages are all that a browser is sent of a room. Every card in them comes from its seat's own view."""
 
+import re
+from time import monotonic
 from typing import Any
 
+import msgspec
+
 from arena.analysis.replay.renderer import seat_names
+from arena.analysis.review.findings import Position
 from arena.apps.web.room import Room
+from arena.apps.web.seats import Person
+from arena.games.moves import Move
+from arena.games.parts.presenter import Presenter
+
+NEWS_SECONDS = 10
+Message = dict[str, Any]
 
 
-def seating(room: Room) -> dict[str, Any]:
+def seating(room: Room) -> Message:
     """Return what anybody with the room's link may know."""
-    kept, match = room.kept, room.match
+    kept, match, rules = room.kept, room.match, room.match.state.rules
     kinds = [
-        ("here" if watchers else "away") if token else "computer" if kept.started else "empty"
-        for token, watchers in zip(kept.tokens, room.watchers, strict=True)
+        ("here" if person.watchers else "away") if person else "computer" if kept.started else "empty"
+        for person in room.seats.holders
     ]
-    names = seat_names([player.name for player in match.players])
     return {
         "game": match.game.name,
-        "title": match.game.title(match.state.rules),
+        "title": match.game.title(rules),
+        "variant": room.offer.variant_of(rules),
+        "option": rules[match.game.hosting.table_option or ""],
         "started": kept.started,
-        "names": names,
+        "over": match.state.over,
+        "deal": match.state.deals - 1,
+        "names": seat_names([player.name for player in match.players]),
+        "called": [player.name for player in match.players],
         "kinds": kinds,
         "sides": match.sides,
+        "host": kept.host,
+        "hints": room.gives_hints,
     }
 
 
-def state_message(room: Room, seat: int, translated: bool) -> dict[str, Any]:
-    match, state = room.match, room.match.state
-    shown = {"type": "state", "seat": seat, "turn": match.moves, **seating(room)}
+def state_message(room: Room, person: Person, translated: bool) -> Message:
+    match, state, seat = room.match, room.match.state, room.seats.seat_of(person)
+    shown = {"type": "state", "seat": seat, "turn": match.moves, "rematches": room.kept.rematches, **seating(room)}
     if not room.kept.started:
         return shown
     presenter, view = match.game.presenter(state.rules, translated), state.view(seat)
@@ -36,24 +53,81 @@ def state_message(room: Room, seat: int, translated: bool) -> dict[str, Any]:
         # An aftermath that names no seat only repeats what the scene shows.
         aftermath = [part for part in [presenter.aftermath(seen)] if "[@" in part]
         log.append("; ".join([f"[@{made.seat}] {presenter.tell(seen, made.move)}", *aftermath]))
-    legal = [
-        {"move": move.text, "label": presenter.offer(view, move), **presenter.cards_in(move)._asdict()}
-        for move in (state.legal if state.turn == seat else ())
-    ]
+    deal_ends = [end.view(seat) for end in match.deal_ends]
     shown |= {
-        "deal": state.deals - 1,
         "to_move": state.turn,
         "scene": presenter.scene({seat: view}, state.seats),
-        "legal": legal,
+        "legal": [_choice(presenter, view, move) for move in (state.legal if state.turn == seat else ())],
+        "log": log,
+        "tallies": presenter.tallies(deal_ends),
+        "reckoning": presenter.reckoning(deal_ends) if deal_ends else [],
+        "forfeited": [fault.seat for fault in match.faults],
+        **_waiting(room, person),
     }
-    shown |= {"log": log, "tallies": presenter.tallies([end.view(seat) for end in match.deal_ends])}
-    shown["forfeited"] = [fault.seat for fault in match.faults]
+    if state.turn == seat and room.gives_hints and (hint := room.advice.hints.get((match.moves, translated))):
+        shown["hint"] = {"pending": hint.pending}
+        if answer := hint.answer:
+            reason = _reason(room, presenter, view, answer.note)
+            shown["hint"] |= {"move": state.legal[answer.choice].text, "reason": reason}
     if match.between_deals:
         shown |= {
             "outcome": presenter.outcome(view),
             "sheet": presenter.sheet(view, match.scores()),
-            "ready": seat in room.ready,
+            "ready": person.ready_at is not None,
         }
     if state.over:
         shown["scores"], shown["ranks"] = match.scores(), match.ranks()
+        if review := room.advice.reviews.get((seat, translated)):
+            positions = review.positions and [_position(room, presenter, each) for each in review.positions]
+            shown["review"] = {"pending": review.pending, "progress": review.progress, "positions": positions}
     return shown
+
+
+def _waiting(room: Room, asker: Person) -> Message:
+    """Say who is ready or stood in for, and what will happen when. Times are in seconds from now."""
+    now, plan, hurry_at = monotonic(), room.plan(), room.may_hurry_at(asker)
+    people = [(room.seats.seat_of(person), person) for person in room.seats]
+    counts_down = plan and plan.kind != "move" and plan.due > now
+    return {
+        "countdown": {"kind": plan.kind, "seconds": plan.due - now} if plan and counts_down else None,
+        "hurry_in": None if hurry_at is None else max(hurry_at - now, 0),
+        "hurried": asker.hurried_at is not None,
+        "covered": [seat for seat, person in people if person.covered],
+        "agreed": [seat for seat, person in people if person.ready_at is not None],
+        "news": [
+            {"seat": seat, "kind": news.kind, "missed": news.missed, "seconds": news.at + NEWS_SECONDS - now}
+            for seat, person in people
+            if (news := person.news) and news.at + NEWS_SECONDS > now
+        ],
+    }
+
+
+def _choice(presenter: Presenter[Any, Any], view: object, move: Move) -> Message:
+    return {"move": move.text, "label": presenter.offer(view, move), **presenter.cards_in(move)._asdict()}
+
+
+def _position(room: Room, presenter: Presenter[Any, Any], position: Position) -> Message:
+    game = room.match.game
+    view = msgspec.convert(position.view, game.view_type)
+    played, better = (
+        _choice(presenter, view, game.move_type.parse(each)) for each in (position.played, position.better)
+    )
+    return {
+        "deal": position.deal,
+        "loss": position.loss,
+        "scene": presenter.scene({position.seat: view}, room.match.state.seats),
+        "played": played,
+        "better": better,
+        "reason": _reason(room, presenter, view, position.note),
+    }
+
+
+def _reason(room: Room, presenter: Presenter[Any, Any], view: object, note: str) -> list[str]:
+    """Split an adviser's note into its own text at the even places, and the moves that it names, as they are offered."""
+    parts = [""]
+    for word in re.split(r"([ ;,])", note):
+        try:
+            parts += [presenter.offer(view, room.match.game.move_type.parse(word)), ""]
+        except ValueError:
+            parts[-1] += word
+    return parts

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.apps.play.local import table_name
+from msgspec.structs import replace
+
+from arena.apps.play.local import adviser_path, table_name
+from arena.apps.web.guards import Refused
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import quoted, suggestion
 from arena.games.registry import find_game, game_names
@@ -35,6 +38,22 @@ class OfferedGame(NamedTuple):
     """The bots are keyed by their names at the table. The game's usual opponents come first."""
     refusals: set[tuple[str, str]]
     """Each refusal is a bot's name, and a variant that it does not play."""
+    advisers: tuple[Bot, Bot]
+    """The first gives its reasons in English, and the second in the game's own language."""
+
+    def chosen_rules(self, variant: str | None, option: int, bot: str | None = None) -> Rules:
+        """Return the rules of a visitor's choice, if it is on offer."""
+        variant = variant or next(iter(self.forms))
+        if (
+            option not in self.forms.get(variant, ())
+            or bot not in (None, *self.bots)
+            or (bot, variant) in self.refusals
+        ):
+            raise Refused("not_offered")
+        return self.forms[variant][option]
+
+    def variant_of(self, rules: Rules) -> str | None:
+        return next((variant for variant, forms in self.forms.items() if rules in forms.values()), None)
 
 
 @dataclass(frozen=True)
@@ -68,7 +87,9 @@ def offers(uses: Sequence[str], rules: Sequence[str], limits: Limits, warn: Warn
         variants = [name for name in chosen if name in game.presets] or [USUAL, *game.presets]
         usual = (named_bot("serve", name, game.name, warn) for name in game.hosting.opponents)
         bots = {table_name(game, bot): bot for bot in usual}
-        found[game.name] = OfferedGame(game, _forms(game, variants, own), bots, set())
+        adviser = named_bot("serve", adviser_path(game), game.name, warn)
+        translating = replace(adviser, options={"language": game.presenter(game.rules({})).language})
+        found[game.name] = OfferedGame(game, _forms(game, variants, own), bots, set(), (adviser, translating))
     for use in uses:
         _add_bot(found, named_bot("--bot", use, None, warn), limits)
     return found

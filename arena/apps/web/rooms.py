@@ -5,8 +5,11 @@ import time
 from contextlib import suppress
 
 from arena.apps.play import saved
+from arena.apps.web.advice import Reviewer
+from arena.apps.web.guards import Refused
 from arena.apps.web.options import ServerOptions
-from arena.apps.web.room import Refused, Room, SavedRoom
+from arena.apps.web.room import Room
+from arena.apps.web.saved_room import SavedRoom
 from arena.apps.web.workers import WorkerPool
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import quoted
@@ -17,18 +20,19 @@ OUT_OF_PLAY_SECONDS = 3600
 
 class Rooms:
     def __init__(self, options: ServerOptions) -> None:
-        self._options, self._workers = options, WorkerPool(options)
+        self._options, self._workers, self._reviewer = options, WorkerPool(options), Reviewer(options.tell)
         self._folder = options.data / "rooms"
         self._folder.mkdir(mode=0o700, exist_ok=True)  # A room's file holds its seed, and so every hand.
         self._rooms: dict[str, Room] = {}
         for path in sorted(self._folder.glob("*.json")):
             try:
                 kept = saved.load(path, SavedRoom)
-                if len(kept.tokens) != len(kept.match.players):
+                people = [player.bot is None for player in kept.match.players]
+                if people != [bool(token) for token in kept.tokens] or kept.host not in range(len(people)):
                     raise InputError(f"{path} is damaged: its seats and its players differ")
                 if kept.match.game not in options.offers:
                     raise InputError(f"{path} is a match of {quoted(kept.match.game)}, which this table does not offer")
-                self._rooms[path.stem] = Room(path.stem, kept, path, options, self._workers)
+                self._open(path.stem, kept)
             except ArenaError as error:
                 options.tell(f"Warning: {error}. That room is left closed.")
 
@@ -40,9 +44,7 @@ class Rooms:
     def add(self, kept: SavedRoom) -> Room:
         if len(self._rooms) >= self._options.max_rooms:
             raise Refused("too_many_rooms")
-        key = secrets.token_hex(16)
-        self._rooms[key] = Room(key, kept, self._folder / f"{key}.json", self._options, self._workers)
-        return self._rooms[key]
+        return self._open(secrets.token_hex(16), kept)
 
     def expire(self) -> None:
         self._workers.stop_idle()
@@ -59,3 +61,8 @@ class Rooms:
         for room in self._rooms.values():
             room.close()
         self._workers.close()
+        self._reviewer.close()
+
+    def _open(self, key: str, kept: SavedRoom) -> Room:
+        self._rooms[key] = Room(key, kept, self._folder / f"{key}.json", self._options, self._workers, self._reviewer)
+        return self._rooms[key]

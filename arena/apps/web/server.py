@@ -1,21 +1,29 @@
 """The server answers the web table's routes, from its start until a signal stops it."""
 
 import asyncio
+import re
+import secrets
 import unicodedata
-from typing import TypeVar
+from functools import partial
+from typing import Annotated, TypeVar
 
 import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from arena.apps.web import pages
-from arena.apps.web.guards import Allowances, Origins
-from arena.apps.web.listening import BROKEN_REQUEST, guarded_application, json_response, listen
+from arena.apps.web.guards import Allowances, Origins, Refused
+from arena.apps.web.invitations import Invitations
+from arena.apps.web.listening import BROKEN_REQUEST, guarded_application, json_response, listen, static_route
 from arena.apps.web.messages import seating
-from arena.apps.web.options import ServerOptions
-from arena.apps.web.room import Refused, new_room
+from arena.apps.web.options import OfferedGame, ServerOptions
+from arena.apps.web.room import Room
 from arena.apps.web.rooms import Rooms
+from arena.apps.web.saved_room import new_room
+from arena.apps.web.seats import hashed
 from arena.apps.web.sockets import MAX_MESSAGE_BYTES, Connection
+from arena.games.parts.guide import guide_of
+from arena.games.rules import Game, Rules
 from arena.tournament.executors.cores import allow_open_files
 from arena.tournament.store.database import explained
 from arena.tournament.store.writer import take_lock
@@ -23,23 +31,31 @@ from arena.tournament.store.writer import take_lock
 MAX_NAME_CHARS = 20
 ROOMS_AT_ONCE, ROOMS_A_SECOND = 150, 0.1
 """Each visitor's address may open this many rooms at once, and then this many a second."""
-_STATUS = {"no_room": 404, "full": 409, "not_over": 409, "too_fast": 429, "too_many_rooms": 503}
+_STATUS = {"no_room": 404, "too_fast": 429, "too_many_rooms": 503}
+_STATUS |= dict.fromkeys(("taken", "started", "finished", "not_over"), 409)
 
 BodyT = TypeVar("BodyT")
 
 
-class _NewRoom(msgspec.Struct):
+class _Join(msgspec.Struct, kw_only=True):
+    name: str = ""
+    visitor: Annotated[str, msgspec.Meta(min_length=32)] | None = None
+    """A browser's own secret gives it the same token whenever it joins a room, and so only one seat."""
+    seat: int | None = None
+
+
+class _NewRoom(_Join, kw_only=True):
     game: str
     option: int
     variant: str | None = None
-    name: str = ""
     bot: str | None = None
     friends: bool = False
 
 
-class _Join(msgspec.Struct):
-    name: str = ""
-    seat: int | None = None
+class _Form(msgspec.Struct):
+    game: str
+    option: int
+    variant: str | None = None
 
 
 async def _body(request: web.Request, shape: type[BodyT]) -> BodyT:
@@ -51,7 +67,18 @@ async def _body(request: web.Request, shape: type[BodyT]) -> BodyT:
 
 def _name(typed: str) -> str:
     kept = "".join(char for char in " ".join(typed.split()) if char.isprintable())
-    return unicodedata.normalize("NFC", kept)[:MAX_NAME_CHARS].strip() or "?"
+    return unicodedata.normalize("NFC", kept)[:MAX_NAME_CHARS].strip() or "Guest"
+
+
+def _seat(room: Room, asked: _Join) -> str:
+    """Seat a visitor, and return the token that holds the seat."""
+    token = hashed(f"{asked.visitor or secrets.token_hex(24)} {room.key}")
+    room.join(token, _name(asked.name), asked.seat)
+    return token
+
+
+def _guide(request: web.Request, game: Game, rules: Rules) -> web.Response:
+    return json_response(guide_of(game.presenter(rules).guide, rules, request.query.get("language", "en") != "en"))
 
 
 class _Site:
@@ -59,7 +86,7 @@ class _Site:
         self._options, self._origins = options, Origins(host, options.origins)
         self.rooms = Rooms(options)
         self._allowances = Allowances(ROOMS_AT_ONCE, ROOMS_A_SECOND)
-        self._files = pages.files()
+        self._invitations = Invitations(host, options.origins)
         self._pages = {game: pages.page(options, game) for game in (None, *options.offers)}
 
     def application(self) -> web.Application:
@@ -77,10 +104,14 @@ class _Site:
         application.on_shutdown.append(close_rooms)
         application.add_routes(
             [
-                *(web.get(path, self._show_page) for path in ("/", "/room/{room}")),
-                web.get("/static/{name}", self._show_file),
+                web.get("/", self._show_front_page),
+                web.get("/room/{typed:.*}", self._show_room_page),
+                web.get(r"/{typed:\W+|room}", self._to_front_page),
+                static_route(pages.files()),
+                web.get("/api/guide", self._show_guide),
                 web.post("/api/rooms", self._open_room),
                 web.get("/api/rooms/{room}", self._show_seats),
+                web.get("/api/rooms/{room}/guide", self._show_room_guide),
                 web.post("/api/rooms/{room}/join", self._join),
                 web.get("/api/rooms/{room}/socket", self._connect),
                 web.get("/api/rooms/{room}/record", self._show_record),
@@ -92,27 +123,49 @@ class _Site:
         self.rooms.expire()
         self._allowances.tidy()
 
-    async def _show_page(self, request: web.Request) -> web.Response:
+    def _offer(self, game: str) -> OfferedGame:
+        if game not in self._options.offers:
+            raise Refused("not_offered")
+        return self._options.offers[game]
+
+    async def _show_front_page(self, request: web.Request) -> web.Response:
+        return web.Response(text=self._pages[None], content_type="text/html")
+
+    async def _to_front_page(self, request: web.Request) -> web.Response:
+        raise web.HTTPFound("/")
+
+    async def _show_room_page(self, request: web.Request) -> web.Response:
+        """Chat programs leave punctuation on a link, so whatever follows the room's key is dropped."""
+        typed = request.match_info["typed"]
+        if not (key := re.search("[0-9a-z]{1,32}", typed.lower())):
+            raise web.HTTPFound("/")
+        if key[0] != typed:
+            raise web.HTTPFound(f"/room/{key[0]}")
         try:
-            game = self.rooms.find(request.match_info.get("room", "")).match.game.name
+            game = self.rooms.find(typed).match.game.name
         except Refused:
             game = None
         return web.Response(text=self._pages[game], content_type="text/html")
 
-    async def _show_file(self, request: web.Request) -> web.Response:
-        name = request.match_info["name"]
-        if name not in self._files:
-            raise web.HTTPNotFound
-        return web.Response(
-            text=self._files[name], content_type="text/css" if name.endswith(".css") else "text/javascript"
-        )
+    async def _show_guide(self, request: web.Request) -> web.Response:
+        try:
+            asked = msgspec.convert(dict(request.query), _Form, strict=False)
+        except msgspec.ValidationError:
+            raise Refused("unreadable") from None
+        offer = self._offer(asked.game)
+        return _guide(request, offer.game, offer.chosen_rules(asked.variant, asked.option))
+
+    async def _show_room_guide(self, request: web.Request) -> web.Response:
+        match = self.rooms.find(request.match_info["room"]).match
+        return _guide(request, match.game, match.state.rules)
 
     async def _open_room(self, request: web.Request) -> web.Response:
         asked = await _body(request, _NewRoom)
         if not self._allowances.take(request.remote):
             raise Refused("too_fast")
-        room = self.rooms.add(new_room(self._options, asked.game, asked.variant, asked.option, asked.bot))
-        token = room.join(_name(asked.name))
+        offer, asked.seat = self._offer(asked.game), 0
+        room = self.rooms.add(new_room(offer, offer.chosen_rules(asked.variant, asked.option, asked.bot), asked.bot))
+        token = _seat(room, asked)
         if not asked.friends:
             room.start()
         return json_response({"room": room.key, "token": token})
@@ -122,10 +175,13 @@ class _Site:
 
     async def _join(self, request: web.Request) -> web.Response:
         asked = await _body(request, _Join)
-        return json_response({"token": self.rooms.find(request.match_info["room"]).join(_name(asked.name), asked.seat)})
+        return json_response({"token": _seat(self.rooms.find(request.match_info["room"]), asked)})
 
     async def _connect(self, request: web.Request) -> web.StreamResponse:
-        return await Connection(self.rooms.find(request.match_info["room"])).serve(request)
+        room = self.rooms.find(request.match_info["room"])
+        origin = request.headers.get("Origin", f"http://{request.host}")
+        _, port, *_ = request.get_extra_info("sockname", ("", 0))
+        return await Connection(room, partial(self._invitations.to, room.key, origin, port)).serve(request)
 
     async def _show_record(self, request: web.Request) -> web.Response:
         match = self.rooms.find(request.match_info["room"]).match

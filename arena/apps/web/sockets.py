@@ -1,19 +1,21 @@
 """A connection links one browser to its seat over a WebSocket."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from arena.apps.web.guards import Allowance
-from arena.apps.web.messages import state_message
-from arena.apps.web.room import Refused, Room
+from arena.apps.web.guards import Allowance, Refused
+from arena.apps.web.messages import Message, state_message
+from arena.apps.web.room import Room
+from arena.apps.web.seats import Person
 
 MAX_MESSAGE_BYTES = 4096
 MESSAGES_AT_ONCE, MESSAGES_A_SECOND = 200, 20
 CONNECTIONS_A_SEAT = 8
-HELLO_SECONDS, HEARTBEAT_SECONDS = 5, 15
+HELLO_SECONDS, HEARTBEAT_SECONDS = 5, 6
 
 
 class _Message(msgspec.Struct, tag_field="type"):
@@ -27,6 +29,22 @@ class _Hello(_Message, tag="hello"):
     language: str = "en"
 
 
+class _Ping(_Message, tag="ping"):
+    """A page cannot see the WebSocket's own pings, so it sends these to learn whether the connection lives."""
+
+
+class _Sit(_Message, tag="sit"):
+    seat: int
+
+
+class _Leave(_Message, tag="leave"):
+    pass
+
+
+class _AllowHints(_Message, tag="allow_hints"):
+    allowed: bool
+
+
 class _Start(_Message, tag="start"):
     pass
 
@@ -36,16 +54,34 @@ class _Move(_Message, tag="move"):
     move: str
 
 
+class _Hint(_Message, tag="hint"):
+    turn: int
+
+
 class _Next(_Message, tag="next"):
     turn: int
 
 
-_decode = msgspec.json.Decoder(_Hello | _Start | _Move | _Next).decode
+class _Hurry(_Message, tag="hurry"):
+    pass
+
+
+class _Here(_Message, tag="here"):
+    pass
+
+
+class _Review(_Message, tag="review"):
+    pass
+
+
+_decode = msgspec.json.Decoder(
+    _Hello | _Ping | _Sit | _Leave | _AllowHints | _Start | _Move | _Hint | _Next | _Hurry | _Here | _Review
+).decode
 
 
 class Connection:
-    def __init__(self, room: Room) -> None:
-        self._room, self._news = room, asyncio.Event()
+    def __init__(self, room: Room, invitation: Callable[[], Message]) -> None:
+        self._room, self._invitation, self._news = room, invitation, asyncio.Event()
         self._socket = web.WebSocketResponse(
             max_msg_size=MAX_MESSAGE_BYTES, heartbeat=HEARTBEAT_SECONDS, compress=False, timeout=1
         )
@@ -57,51 +93,74 @@ class Connection:
         with suppress(ConnectionError, TimeoutError):
             try:
                 hello = await asyncio.wait_for(self._receive(), HELLO_SECONDS)
-                if not isinstance(hello, _Hello):
+                if not isinstance(hello, _Hello) or not (person := self._room.seats.find(hello.token)):
                     raise Refused("no_seat")
-                await self._serve_seat(self._room.seat_of(hello.token), hello)
+                await self._serve_person(person, hello)
             except Refused as refusal:
-                await self._send({"type": "refused", "reason": str(refusal)})
+                await self._refuse(refusal)
                 await self._socket.close(code=WSCloseCode.POLICY_VIOLATION)
         await self._socket.close()
         return self._socket
 
-    async def _serve_seat(self, seat: int, hello: _Hello) -> None:
-        if len(self._room.watchers[seat]) >= CONNECTIONS_A_SEAT:
+    async def _serve_person(self, person: Person, hello: _Hello) -> None:
+        if len(person.watchers) >= CONNECTIONS_A_SEAT:
             raise Refused("too_fast")
-        self._room.connect(seat, self._news)
-        sender = asyncio.create_task(self._keep_informed(seat))
+        self._room.connect(person, self._news)
+        sender = asyncio.create_task(self._keep_informed(person))
         try:
             message: _Message | None = hello
             while not self._room.closed:
                 try:
-                    self._handle(seat, message)
+                    await self._handle(person, message)
                 except Refused as refusal:
-                    await self._send({"type": "refused", "reason": str(refusal)})
+                    await self._refuse(refusal)
                 message = await self._receive()
         finally:
             sender.cancel()
-            self._room.disconnect(seat, self._news)
+            self._room.disconnect(person, self._news)
 
-    def _handle(self, seat: int, message: _Message | None) -> None:
-        if isinstance(message, _Hello):
-            self._translated = message.language != "en"
-            self._news.set()
-        elif isinstance(message, _Move):
-            self._room.move(seat, message.turn, message.move)
-        elif isinstance(message, _Next):
-            self._room.ask_for_next_deal(seat, message.turn)
-        elif isinstance(message, _Start):
-            self._room.start()
-        else:
-            raise Refused("unreadable")
+    async def _handle(self, person: Person, message: _Message | None) -> None:
+        room = self._room
+        room.seats.seat_of(person)  # The person may have left the room in another tab.
+        match message:
+            case _Hello(language=language):
+                self._translated = language != "en"
+                self._news.set()
+            case _Ping():
+                await self._send({"type": "pong"})
+            case _Sit(seat):
+                room.change_seat(person, seat)
+            case _Leave():
+                room.leave(person)
+            case _AllowHints(allowed):
+                room.allow_hints(person, allowed)
+            case _Start():
+                room.start()
+            case _Move(turn, move):
+                room.move(person, turn, move)
+            case _Hint(turn):
+                room.ask_for_hint(person, turn, self._translated)
+            case _Next(turn):
+                room.ask_to_go_on(person, turn)
+            case _Hurry():
+                room.hurry(person)
+            case _Here():
+                room.answer(person)
+            case _Review():
+                room.ask_for_review(person, self._translated)
+            case _:
+                raise Refused("unreadable")
 
-    async def _keep_informed(self, seat: int) -> None:
+    async def _keep_informed(self, person: Person) -> None:
         """Send only the latest state after each change, so a slow browser holds nothing up and fills no queue."""
         with suppress(ConnectionError):
-            while await self._news.wait() and not self._room.closed:
-                self._news.clear()
-                await self._send(state_message(self._room, seat, self._translated))
+            try:
+                while await self._news.wait() and not self._room.closed:
+                    self._news.clear()
+                    state = state_message(self._room, person, self._translated)
+                    await self._send(state if self._room.kept.started else state | {"invitation": self._invitation()})
+            except Refused as refusal:
+                await self._refuse(refusal)
             await self._socket.close(code=WSCloseCode.GOING_AWAY)
 
     async def _receive(self) -> _Message | None:
@@ -119,3 +178,6 @@ class Connection:
 
     async def _send(self, message: object) -> None:
         await self._socket.send_str(msgspec.json.encode(message).decode())
+
+    async def _refuse(self, refusal: Refused) -> None:
+        await self._send({"type": "refused", "reason": str(refusal)})

@@ -10,7 +10,7 @@ from time import monotonic
 from arena.apps.web.options import OfferedGame, ServerOptions
 from arena.games.rules import Rules
 from arena.referee.replies import Answers
-from arena.referee.setup import Setup
+from arena.referee.setup import Limits, Setup
 from arena.tournament.table_bots import TableBots
 
 MAX_WORKERS = 64
@@ -18,6 +18,8 @@ MOST_STARTING = 2
 PATIENCE_SECONDS = 0.25
 """A request waits this long for a busy worker, which is usually free sooner than a new one would be ready."""
 IDLE_SECONDS = 600
+ADVICE_TIME_MS = 4000
+"""An adviser has its own clock, so that a host's short --time-ms does not spoil the hints."""
 
 
 @dataclass(eq=False)
@@ -43,17 +45,12 @@ class WorkerPool:
     ) -> Answers:
         shared = offer.bots[name].kind == "bundled"
         setup = Setup(offer.game.name, rules, tuple(offer.bots.values()), self._options.limits)
-        worker = await self._acquire((setup.game, tuple(rules.items()), None if shared else room), setup, shared)
-        asked = asyncio.get_running_loop().run_in_executor(
-            self._threads, worker.bots.ask, list(offer.bots).index(name), seat, requests
-        )
-        asked.add_done_callback(lambda _: self._release(worker))
-        answers, log = await asyncio.shield(asked)  # A room that closes must not free a worker that still thinks.
-        if answers.failure:
-            self._options.tell(
-                f"{name} faults: {answers.failure.detail}\n{log[-2000:].decode(errors='replace')}".rstrip()
-            )
-        return answers
+        purpose = setup.game, tuple(rules.items()), None if shared else room
+        return await self._ask(purpose, setup, shared, list(offer.bots).index(name), seat, requests)
+
+    async def advise(self, offer: OfferedGame, rules: Rules, translated: bool, request: str) -> Answers:
+        setup = Setup(offer.game.name, rules, offer.advisers, Limits(ADVICE_TIME_MS))
+        return await self._ask((setup.game, tuple(rules.items()), "advice"), setup, True, translated, 0, [request])
 
     def stop_idle(self) -> None:
         for worker in [each for each in self._workers if not each.busy and monotonic() - each.last_used > IDLE_SECONDS]:
@@ -63,6 +60,18 @@ class WorkerPool:
         for worker in self._workers.copy():
             self._stop(worker)
         self._threads.shutdown()
+
+    async def _ask(
+        self, purpose: Hashable, setup: Setup, shared: bool, bot: int, seat: int, requests: Sequence[str]
+    ) -> Answers:
+        worker = await self._acquire(purpose, setup, shared)
+        asked = asyncio.get_running_loop().run_in_executor(self._threads, worker.bots.ask, bot, seat, requests)
+        asked.add_done_callback(lambda _: self._release(worker))
+        answers, log = await asyncio.shield(asked)  # A room that closes must not free a worker that still thinks.
+        if answers.failure:
+            detail = f"{answers.failure.detail}\n{log[-2000:].decode(errors='replace')}".rstrip()
+            self._options.tell(f"{setup.bots[bot].name} faults: {detail}")
+        return answers
 
     async def _acquire(self, purpose: Hashable, setup: Setup, shared: bool) -> _Worker:
         patient_until = monotonic() + PATIENCE_SECONDS

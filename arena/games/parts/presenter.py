@@ -5,6 +5,7 @@ A presenter works from seats' views alone, so it cannot show what those seats ma
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from types import MappingProxyType
 from typing import Generic, NamedTuple
 
@@ -31,6 +32,8 @@ class Spot(msgspec.Struct):
     cards: list[str]
     seats: list[int] = []
     """The seats say who played each card, where that matters."""
+    taker: int | None = None
+    """This seat has taken the cards, as a trick or a capture."""
 
 
 class Scene(msgspec.Struct):
@@ -56,6 +59,13 @@ class Tally(msgspec.Struct):
     headers: list[str]
     columns: list[list[int]]
     marks: str = ""
+
+
+class Step(NamedTuple):
+    """A step of a deal's arithmetic says what is worked out, and then how, as in `30 − 8 = 22`."""
+
+    subject: str
+    working: str
 
 
 class Label(NamedTuple):
@@ -86,6 +96,8 @@ class Presenter(Generic[ViewT, MoveT]):
     """Players may type these words for ranks, suits and cards. They are in lower case and have no accents."""
     example = "one in the list"
     """The terminal shows the example to explain how a card is typed."""
+    guide: Path | None = None
+    """This file teaches the game to a newcomer. parts/guide.py reads it."""
 
     def __init__(self, pack: Pack, rules: Rules, translated: bool = False) -> None:
         self.pack, self.rules, self._translated = pack, rules, translated
@@ -136,6 +148,10 @@ class Presenter(Generic[ViewT, MoveT]):
 
     def tallies(self, views: Sequence[ViewT]) -> list[Tally]:
         """Keep the score as on paper, from the view at the end of each deal so far."""
+        return []
+
+    def reckoning(self, views: Sequence[ViewT]) -> list[Step]:
+        """Work out the score of the last deal, from the view at the end of each deal so far."""
         return []
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
 
-from arena.games.parts.presenter import Hand, Label, MoveCards, Presenter, Scene, Sheet, Spot, Tally, marked
-from arena.games.preferans import sheet, words
+from arena.games.parts.presenter import Hand, Label, MoveCards, Presenter, Scene, Sheet, Spot, Step, Tally, marked
+from arena.games.preferans import reckoning, sheet, words
 from arena.games.preferans.cards import BETL, CONTRACTS, NUMBERS, PACK, trump_of
 from arena.games.preferans.kernel import beats
 from arena.games.preferans.moves import DOUBLES, PreferansMove
 from arena.games.preferans.view import View
+from arena.games.rules import Rules
 
 SUITS = {"S": Label("♠", "plain"), "D": Label("♦", "yellow"), "H": Label("♥", "red"), "C": Label("♣", "green")}
 GAMES = {"spades": "pik ♠", "diamonds": "karo ♦", "hearts": "herc ♥", "clubs": "tref ♣", "betl": "betl", "sans": "sans"}
@@ -24,6 +26,7 @@ CALLS = {
 class PreferansPresenter(Presenter[View, PreferansMove]):
     language, translations = "sr", words.SERBIAN
     rank_words, suit_words, example = words.RANKS, words.SUITS, "7d, 10h or as"
+    guide = Path(__file__).with_name("guide.yaml")
 
     def cards_in(self, move: PreferansMove) -> MoveCards:
         return MoveCards(move.cards)
@@ -43,11 +46,7 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
 
     def tallies(self, views: Sequence[View]) -> list[Tally]:
         """Write each seat's bula in the middle, and its supe on each neighbour beside it. Only changes are written."""
-        sheets = [
-            sheet.Sheet.blank(self.rules),
-            *(sheet.Sheet(view.bula, view.refas, view.supe) for view in views),
-        ]
-        tallies = []
+        sheets, tallies = _sheets(self.rules, views), []
         for seat in range(3):
             before, after = (seat + 2) % 3, (seat + 1) % 3
             rows = [(each.supe[seat][before], each.bula[seat], each.supe[seat][after]) for each in sheets]
@@ -56,6 +55,16 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
             headers, marks = [f"[@{before}]", "Bula", f"[@{after}]"], f"refe {'△' * refas}" if refas else ""
             tallies.append(Tally(f"[@{seat}]", headers, [left[1:], bula, right[1:]], marks))
         return tallies
+
+    def reckoning(self, views: Sequence[View]) -> list[Step]:
+        view, (before, after) = views[-1], _sheets(self.rules, views[-2:])[-2:]
+        if view.contract is None or view.refa_given:
+            return list(reckoning.sheet_steps(self.say, None, before, after))
+        terms = sheet.Result.of(view).terms(self.rules)
+        return [
+            *reckoning.contract_steps(self.say, terms, GAMES[view.contract], before, after),
+            *reckoning.sheet_steps(self.say, terms, before, after),
+        ]
 
     def label(self, card: str) -> Label:
         sign, colour = SUITS[card[1]]
@@ -82,7 +91,8 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
             finished = len(played) - len(view.trick)
             spots.append(_trick(self.say("Trick"), view.trick))
             if finished:
-                spots.append(_trick(self.say("Last trick"), played[finished - len(view.playing) : finished]))
+                last = played[finished - len(view.playing) : finished]
+                spots.append(_trick(self.say("Last trick"), last, _trick_winner(view, last)))
         spots.append(Spot("Talon", view.talon or PACK.named(PACK.mask(deck[-2:])) or ["back"] * 2))
         spots += [Spot(self.say("Discard"), view.discard)] if view.discard else []
         if view.contract:
@@ -131,7 +141,7 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
         if view.phase == "discard":
             return self.say("{} takes the talon {}", f"[@{view.declarer}]", marked(view.talon or ()))
         if view.cards_played() and not view.trick:
-            winner = _trick_winner(view)
+            winner = _trick_winner(view, view.history[-len(view.playing) :])
             return self.say("trick to {} ({})", f"[@{winner}]", view.tricks[winner])
         if len(view.playing) < 3 and not view.trick:
             return self.say("{} sits out", f"[@{3 - sum(view.playing)}]")
@@ -197,6 +207,11 @@ class PreferansPresenter(Presenter[View, PreferansMove]):
         return " · ".join(facts)
 
 
+def _sheets(rules: Rules, views: Sequence[View]) -> list[sheet.Sheet]:
+    """Return the blank sheet, and then the sheet of each view."""
+    return [sheet.Sheet.blank(rules), *(sheet.Sheet(view.bula, view.refas, view.supe) for view in views)]
+
+
 def _bid(number: int) -> str:
     return f"{number}, {GAMES[CONTRACTS[number]]}"
 
@@ -216,13 +231,13 @@ def _declines_to_double(view: View) -> bool:
     return view.contract == CONTRACTS[BETL] and len(moves) > 3
 
 
-def _trick(label: str, cards: Sequence[tuple[int, str]]) -> Spot:
-    return Spot(label, [card for _, card in cards], [seat for seat, _ in cards])
+def _trick(label: str, cards: Sequence[tuple[int, str]], winner: int | None = None) -> Spot:
+    return Spot(label, [card for _, card in cards], [seat for seat, _ in cards], winner)
 
 
-def _trick_winner(view: View) -> int:
+def _trick_winner(view: View, trick: Sequence[tuple[int, str]]) -> int:
     trump = trump_of(NUMBERS[view.contract or ""])
-    (winner, best), *others = ((seat, PACK.numbers[card]) for seat, card in view.history[-len(view.playing) :])
+    (winner, best), *others = ((seat, PACK.numbers[card]) for seat, card in trick)
     for seat, card in others:
         if beats(card, best, trump):
             winner, best = seat, card

@@ -27,6 +27,7 @@ cdef class Terms:
     cpdef bint answers_for(self, int seat)
     cdef bint came(self, int seat) noexcept
     cpdef int counted(self, int seat)
+    cpdef int duty(self, int seat)
 
     @cython.locals(are_saved=bint)
     cpdef bint falls_short(self, int seat)

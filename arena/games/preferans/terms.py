@@ -69,16 +69,20 @@ class Terms:
             return BETL_SUPE if not self.made() and self.rules.get("betl_supe") else 0
         return self._together() if self.kontra or bits.count(self.defending) == 1 else self.won[seat]
 
+    def duty(self, seat: int) -> int:
+        """Outside betl, return the tricks that the declarer needs, or that a seat must count if it `answers_for`."""
+        if seat == self.declarer:
+            return DECLARER_NEEDS
+        if self.kontra:
+            return DOUBLER_NEEDS
+        return DEFENDERS_NEED if bits.count(self.defending) == 1 and self.absent() < 0 else EACH_DEFENDER_NEEDS
+
     def falls_short(self, seat: int) -> bool:
         """Say whether a seat that `answers_for` the defence has the contract's value put on his bula."""
         if self.contract == actions.BETL:
             return self.kontra > 0 and self.made()
-        if self.kontra:
-            return self._together() < DOUBLER_NEEDS
-        if bits.count(self.defending) == 1:
-            return self._together() < (DEFENDERS_NEED if self.absent() < 0 else EACH_DEFENDER_NEEDS)
-        are_saved = self._together() >= DEFENDERS_NEED and self.rules.get("four_together")
-        return self.won[seat] < EACH_DEFENDER_NEEDS and not are_saved
+        are_saved = not self.kontra and self._together() >= DEFENDERS_NEED and self.rules.get("four_together")
+        return self.counted(seat) < self.duty(seat) and not are_saved
 
     def copy(self) -> "Terms":
         twin = Terms(self.rules)

@@ -70,4 +70,22 @@ SERBIAN = {
     "defends": "dolazi",
     "tricks {}": "štihovi {}",
     "dealer": "deli",
+    "Value of {}": "Vrednost igre {}",
+    "Refa of {}": "Refa: {}",
+    "Refa of {}, for the declarer alone": "Refa: {}, samo za nosioca",
+    "The bule stop at a sum of zero": "Bule staju kad im je zbir nula",
+    "A bula stops at zero": "Bula staje na nuli",
+    "{} may take no trick": "{} ne sme da odnese štih",
+    "{} needs {}": "{} mora da odnese {}",
+    "{} needs {} with the partner": "{} mora sa partnerom da odnese {}",
+    "{} has no duty": "{} nema obavezu",
+    "{} doubled, and must bring the betl down": "{} kontrira i mora da obori betl",
+    "took {}": "nosi {}",
+    "took {}, but four together": "nosi {}, ali zajedno četiri",
+    "Refe of {}": "Refe: {}",
+    "Bula of {}": "Bula: {}",
+    "Supe of {} on {}": "Supe: {} → {}",
+    "Score = 10 × (mean bula − own bula) + own supe − supe against": (
+        "Rezultat = 10 × (prosečna bula − svoja bula) + svoje supe − supe protiv"
+    ),
 }

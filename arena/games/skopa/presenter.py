@@ -1,12 +1,13 @@
 """The Skopa presenter shows the table, the moves and the points to people."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from arena.games.parts.presenter import Hand, Label, MoveCards, Presenter, Scene, Sheet, Spot, Tally, marked
+from arena.games.parts.presenter import Hand, Label, MoveCards, Presenter, Scene, Sheet, Spot, Step, Tally, marked
 from arena.games.skopa import words
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.codes import code_of
-from arena.games.skopa.kernel import holding, may_sweep, opening_sweeps
+from arena.games.skopa.kernel import holding, may_sweep, opening_sweeps, setante
 from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.points import deal_points, point_kinds
 from arena.games.skopa.variants import variant_of
@@ -20,6 +21,7 @@ class SkopaPresenter(Presenter[View, SkopaMove]):
     language, translations = "hr", words.CROATIAN
     rank_words, suit_words, example = words.RANKS, words.SUITS, "7d, or 7d 3b 4k"
     card_words = words.CARDS
+    guide = Path(__file__).with_name("guide.yaml")
 
     def cards_in(self, move: SkopaMove) -> MoveCards:
         return MoveCards([move.card], move.taken)
@@ -28,6 +30,16 @@ class SkopaPresenter(Presenter[View, SkopaMove]):
         sides = 2 if self.rules["players"] == 4 else self.rules["players"]
         totals = [[view.score[side] + (view.points or [])[side] for view in views] for side in range(sides)]
         return [Tally(self._side(side), [self.say("Total")], [[0, *totals[side]]]) for side in range(sides)]
+
+    def reckoning(self, views: Sequence[View]) -> list[Step]:
+        view, variant = views[-1], variant_of(self.rules)
+        piles = [] if self.rules["most_sevens"] else view.piles
+        steps = [self._setante(side, pile) for side, pile in enumerate(piles)]
+        for side, won in enumerate(deal_points(list(map(PACK.mask, view.piles)), view.sweeps, variant)):
+            terms = [f"{points} ({kind.lower()})" for kind, points in zip(self._kinds(), won, strict=True) if points]
+            working = " + ".join([str(view.score[side]), *(terms or "0")])
+            steps.append(Step(self.say("Score of {}", self._side(side)), f"{working} = {view.score[side] + sum(won)}"))
+        return steps
 
     def label(self, card: str) -> Label:
         return Label(card, COLOURS[card[-1]])
@@ -45,7 +57,8 @@ class SkopaPresenter(Presenter[View, SkopaMove]):
         points = deal_points(list(map(PACK.mask, view.piles)), view.sweeps, variant)
         for seat in range(seats):
             side = seat % len(view.piles)
-            facts = [self.say("score {}", view.score[side]), self.say("taken {}", len(view.piles[side]))]
+            score = view.score[side] + (view.points[side] if view.points else 0)
+            facts = [self.say("score {}", score), self.say("taken {}", len(view.piles[side]))]
             if "7D" in view.piles[side]:
                 facts.append("lijepa")
             extras = zip(point_kinds(variant)[5:], points[side][5:], strict=True)
@@ -64,11 +77,12 @@ class SkopaPresenter(Presenter[View, SkopaMove]):
         if view.stock:
             heading.append(self.say("{} in the stock", view.stock))
         spots = [Spot(self.say("Table"), view.table)]
-        moves = (SkopaMove.parse(text) for _, text in reversed(view.history))
-        if last := next((move for move in moves if move.taken), None):
-            spots.append(Spot(self.say("Last capture"), [last.card, *last.taken]))
+        moves = ((seat, SkopaMove.parse(text)) for seat, text in reversed(view.history))
+        if last := next(((seat, move) for seat, move in moves if move.taken), None):
+            taker, move = last
+            spots.append(Spot(self.say("Last capture"), [move.card, *move.taken], taker=taker))
         elif view.last_capture is not None:
-            spots.append(Spot(self.say("The dealer's opening sweep"), view.piles[view.last_capture]))
+            spots.append(Spot(self.say("The dealer's opening sweep"), view.piles[view.last_capture], [], view.dealer))
         return Scene(" · ".join(heading), hands, spots)
 
     def offer(self, view: View, move: SkopaMove) -> str:
@@ -96,10 +110,20 @@ class SkopaPresenter(Presenter[View, SkopaMove]):
             cells = [f"{holding(piles[side], at, variant)}{' ✓' if view.points and won[at] else ''}" for at in range(4)]
             deal = f"+{points}" if view.points else ""
             rows.append([self._side(side), *cells, *map(str, won[4:]), deal, str(view.score[side] + points)])
-        setante = self.say("Sevens") if self.rules["most_sevens"] else "Setante"
-        extras = ["Napola" if kind == "napole" else "Re bello" for kind in point_kinds(variant)[5:]]
-        kinds = [self.say("Cards"), "Dinari", "Lijepa", setante, "Skope", *extras]
-        return Sheet(["", *kinds, self.say("Deal"), self.say("Total")], rows)
+        return Sheet(["", *self._kinds(), self.say("Deal"), self.say("Total")], rows)
+
+    def _kinds(self) -> list[str]:
+        sevens = self.say("Sevens") if self.rules["most_sevens"] else "Setante"
+        extras = ["Napola" if kind == "napole" else "Re bello" for kind in point_kinds(variant_of(self.rules))[5:]]
+        return [self.say("Cards"), "Dinari", "Lijepa", sevens, "Skope", *extras]
+
+    def _setante(self, side: int, pile: Sequence[str]) -> Step:
+        worth = {card: setante(PACK.mask([card]), False) for card in pile}
+        best = list({card[-1]: card for card in sorted(pile, key=worth.__getitem__)}.values())
+        subject = f"{self.say('Setante of {}', self._side(side))} {marked(best)}".strip()
+        if not (total := holding(PACK.mask(pile), 3, variant_of(self.rules))):
+            return Step(subject, self.say("a suit is missing"))
+        return Step(subject, f"{' + '.join(str(worth[card]) for card in best)} = {total}")
 
     def _swept(self, view: View, move: SkopaMove) -> bool:
         """Say whether the move just made was a skopa."""

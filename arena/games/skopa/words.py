@@ -31,4 +31,7 @@ CROATIAN = {
     "Cards": "Karte",
     "Deal": "Partija",
     "Total": "Ukupno",
+    "Score of {}": "Punti: {}",
+    "Setante of {}": "Setante: {}",
+    "a suit is missing": "nedostaje boja",
 }

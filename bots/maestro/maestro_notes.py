@@ -1,0 +1,50 @@
+"""Maestro's note says what his move does, and by how much he prefers it, in English or in Croatian."""
+
+from arena.sdk import Ask, SkopaMove, SkopaView
+
+LANGUAGES = "en", "hr"
+PRIZES = {"7D": "{} with the lijepa", "7": "{} with a seven", "D": "{} with a dinar", "6": "{} with a six"}
+"""A note names the first of these that fits a card won."""
+CROATIAN = {
+    "{} with the lijepa": "{} s lijepom",
+    "{} with a seven": "{} sa sedmicom",
+    "{} with a dinar": "{} s dinarom",
+    "{} with a six": "{} sa šesticom",
+    "clears the table": "čisti stol",
+    "takes {} cards": "uzima karte ({})",
+    "lays a card down, with no more of its value unseen": "spušta kartu, a sve su ostale te vrijednosti viđene",
+    "lays a card down, with {} more of its value unseen": "spušta kartu; neviđenih te vrijednosti još {}",
+    "{}; all cards are known, and nothing does better": "{}; sve su karte poznate, i ništa nije bolje",
+    "{}; any other is about as good": "{}; i svaki je drugi potez otprilike jednako dobar",
+    "{}; {} is about as good": "{}; otprilike je jednako dobro: {}",
+    "{}; about {:.2f} points better than {}": "{}; oko {:.2f} punta bolje nego {}",
+}
+
+
+def say(ask: Ask[SkopaView], english: str, *values: object) -> str:
+    return (CROATIAN[english] if ask.options.get("language") == "hr" else english).format(*values)
+
+
+def note(ask: Ask[SkopaView], values: dict[str, float]) -> str:
+    best, *others = values
+    if not others:
+        return say(ask, "{}; any other is about as good", purpose_of(ask, best))
+    if (margin := -values[others[0]]) < 0.005:
+        return say(ask, "{}; {} is about as good", purpose_of(ask, best), others[0])
+    return say(ask, "{}; about {:.2f} points better than {}", purpose_of(ask, best), margin, others[0])
+
+
+def solved_note(ask: Ask[SkopaView], best: str) -> str:
+    return say(ask, "{}; all cards are known, and nothing does better", purpose_of(ask, best))
+
+
+def purpose_of(ask: Ask[SkopaView], text: str) -> str:
+    move, view = SkopaMove.parse(text), ask.view
+    if not move.taken:
+        known = [name for cards in (view.hand, view.table, *view.piles) for name in cards]
+        out = 4 - sum(name[:-1] == move.card[:-1] for name in known)
+        return say(ask, f"lays a card down, with {'{}' if out else 'no'} more of its value unseen", out)
+    won = [move.card, *move.taken]
+    action = say(ask, "clears the table" if len(move.taken) == len(view.table) else "takes {} cards", len(won))
+    prizes = (words for key, words in PRIZES.items() if any(key in (name, name[:-1], name[-1]) for name in won))
+    return next((say(ask, words, action) for words in prizes), action)
