@@ -28,6 +28,10 @@ QUICK = (
 )
 
 
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="run the browser tests in Firefox in place of Chromium")
+
+
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would every command that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -61,10 +65,37 @@ def confinement():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
+def browser(request):
+    from playwright.sync_api import expect, sync_playwright
 
-    program = required_program("chromium", "chromium-browser", "google-chrome")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=quiet)
+        if request.config.getoption("firefox"):
+            program = required_program("firefox-esr", "firefox")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            program = required_program("chromium", "chromium-browser", "google-chrome")
+            quiet = ["background-networking", "component-update", "sync", "quic"]
+            yield playwright.chromium.launch(executable_path=program, args=[f"--disable-{each}" for each in quiet])
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens an address as a new visitor. An error, or a request to another host, fails the test."""
+    problems, contexts = [], []
+
+    def opened(url, script=None, expected=(), **device):
+        contexts.append(context := browser.new_context(**device))
+        if script:
+            context.add_init_script(script)
+        page = context.new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("console", lambda said: any(part in said.text for part in expected) or problems.append(said.text))
+        page.on("request", lambda sent: sent.url.startswith((url[:16], "data:")) or problems.append(sent.url))
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not problems

@@ -7,14 +7,24 @@ import aiohttp
 
 class Seat:
     def __init__(self, socket):
-        self.socket, self.seen, self.state = socket, [], None
+        self.socket, self.seen, self.state, self.inbox = socket, [], None, asyncio.Queue()
+        self.reader = asyncio.create_task(self.read())
+
+    async def read(self):
+        """Keep reading as a browser does, since only that answers the server's heartbeat."""
+        async for frame in self.socket:
+            self.inbox.put_nowait(frame.json())
 
     async def until(self, condition):
         while True:
-            self.seen.append(message := await self.socket.receive_json(timeout=30))
+            self.seen.append(message := await asyncio.wait_for(self.inbox.get(), 60))
             self.state = message if message["type"] == "state" else self.state
             if condition(message):
                 return message
+
+    async def send(self, until, **message):
+        await self.socket.send_json(message)
+        return await self.until(lambda answer: answer["type"] == "state" and until(answer))
 
     async def refusal(self, **message):
         await self.socket.send_json(message)
@@ -23,7 +33,7 @@ class Seat:
     async def play_on(self, until=lambda state: "ranks" in state):
         answered = None
         while not until(state := self.state):
-            step = state["turn"], state.get("deal")
+            step = state["turn"], state.get("deal"), state["rematches"]
             if step != answered and (state.get("legal") or "sheet" in state):
                 answered, move = step, {"move": state["legal"][-1]["move"]} if state["legal"] else {}
                 await self.socket.send_json({"type": "move" if move else "next", "turn": state["turn"], **move})

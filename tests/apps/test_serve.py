@@ -6,13 +6,18 @@ import logging
 import re
 import signal
 import socket
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import aiohttp
+import psutil
 import pytest
 from support import ROOT, serve, wait_until
+from tables import match_is_over, store_room
 from visitors import visit
 
+from arena.apps.web.addresses import network_origin
+from arena.apps.web.invitations import Invitations
 from arena.apps.web.listening import _is_own_failure
 from arena.apps.web.sockets import MESSAGES_AT_ONCE
 from arena.games.registry import find_game
@@ -32,7 +37,7 @@ def test_a_browser_is_sent_only_what_its_seat_may_see(arena, game, option):
 
     seats, record = visit(url, scene)
     assert json.loads(next(arena.folder.glob("results/table/*.jsonl")).read_text()) == record
-    rules, views, turn = find_game(game), {}, 0
+    rules, views, ends, turn = find_game(game), {}, {}, 0
     state = rules.start(record["rules"])
     for number, deal in enumerate(record["deals"]):
         state.deal(rules.pack.deck(deal["deck"]))
@@ -40,10 +45,13 @@ def test_a_browser_is_sent_only_what_its_seat_may_see(arena, game, option):
             if move:
                 state.play(rules.move_type.parse(move))
                 turn += 1
-            views[number, turn] = [repr(state.view(seat)) for seat in range(2)]
+            views[number, turn] = ends[number] = [repr(state.view(seat)) for seat in range(2)]
     card = r"\b(?:{})\b".format("|".join(rules.pack.names))
     for seat in seats:
         for message in seat.seen:
+            if worked_out := message.pop("reckoning", None):
+                ended = ends[message["deal"] - ("sheet" not in message)][message["seat"]]
+                assert set(re.findall(card, json.dumps(worked_out))) <= set(re.findall(card, ended))
             known = views[message["deal"], message["turn"]][message["seat"]] if "scene" in message else ""
             assert set(re.findall(card, json.dumps(message))) <= set(re.findall(card, known))
     notes = {note for deal in record["deals"] for note in deal.get("notes", {}).values()}
@@ -80,7 +88,8 @@ def test_wrong_moves_change_nothing_a_computer_stands_in_and_a_restart_loses_not
     async def after(visitor):
         assert (await visitor.sit(room, "guess")).seen == [{"type": "refused", "reason": "no_seat"}]
         ana = await visitor.sit(room, tokens[0])
-        assert ana.state == left
+        passing = dict.fromkeys(("news", "countdown", "hurry_in", "covered", "variant"))
+        assert ana.state | passing == left | passing
         await asyncio.gather(ana.play_on(), (await visitor.sit(room, tokens[1])).play_on())
 
     visit(url, after)
@@ -132,7 +141,8 @@ def test_origins_bots_and_limits(arena):
             await fast.socket.send_str("x")
         await fast.until(lambda message: message.get("reason") == "too_fast")
         for seat in (large, waiting):  # The second is closed when its room expires.
-            assert {json.loads(message.data)["type"] async for message in seat.socket} <= {"state"}
+            await seat.reader
+            assert {seat.inbox.get_nowait()["type"] for _ in range(seat.inbox.qsize())} <= {"state"}
         assert (await visitor.session.get(f"/api/rooms/{stuck['room']}")).status == 404
 
     visit(url, scene)
@@ -184,3 +194,56 @@ def test_a_stored_room_opens_and_a_damaged_one_stops_nothing(arena):
 
     visit(url, scene)
     assert "torn.json" in server.stderr.readline()
+
+
+def test_hints_need_the_hosts_leave_and_nobody_is_hurried_or_reviewed_too_soon(arena):
+    _, url = serve(arena)
+
+    async def scene(visitor):
+        room, *tokens = await visitor.two_friends()
+        ana, bora = [await visitor.sit(room, token, "hr") for token in tokens]
+        assert await ana.refusal(type="hint", turn=0) == "no_hints"
+        assert await bora.refusal(type="allow_hints", allowed=True) == "not_host"
+        assert await bora.refusal(type="hurry") == await ana.refusal(type="hurry") == "too_soon"
+        assert await bora.refusal(type="review") == "not_over"
+        assert await bora.refusal(type="leave") == await bora.refusal(type="sit", seat=0) == "started"
+        await ana.send(lambda state: state["hints"], type="allow_hints", allowed=True)
+        assert await bora.refusal(type="hint", turn=0) == "not_your_turn"
+        state = await ana.send(lambda state: "move" in state.get("hint", ()), type="hint", turn=0)
+        assert state["hint"]["move"] in [option["move"] for option in state["legal"]]
+        assert re.search("bolje|dobr?a?[or]", "".join(state["hint"]["reason"]))
+        await bora.send(lambda state: True, type="here")
+        assert not any("hint" in message for message in bora.seen)
+
+    visit(url, scene)
+
+
+def test_a_rematch_goes_on_without_one_who_has_left_and_keeps_both_records(arena):
+    store_room(arena, "over", "skopa", match_is_over, max_deals=1)
+    _, url = serve(arena, "--grace-s", 0)
+
+    async def scene(visitor):
+        ana = await visitor.sit("over", "0")
+        await ana.send(lambda state: state["rematches"], type="next", turn=ana.state["turn"])
+        assert (ana.state["seat"], ana.state["covered"], ana.state["names"]) == (1, [0], ["Bora", "Ana"])
+        await ana.play_on()
+
+    visit(url, scene)
+    first, second = (json.loads(path.read_text()) for path in arena.folder.glob("results/table/*.jsonl"))
+    assert first["seats"] == second["seats"][::-1] and first["deals"][0]["deck"] != second["deals"][0]["deck"]
+
+
+def test_an_invitation_has_an_address_that_another_device_can_open(monkeypatch):
+    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "down": "10.0.0.2", "wlan0": "192.168.1.5"}
+    addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=each)] for name, each in cards.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "down") for name in cards})
+    assert network_origin("127.0.0.1", 80) is None
+    for host, public, reached, shared in [
+        ("0.0.0.0", [], "http://localhost:80", "http://192.168.1.5:80"),
+        ("0.0.0.0", [], "http://10.1.1.1:80", "http://10.1.1.1:80"),
+        ("127.0.0.1", ["https://cards.example/"], "http://127.0.0.1:80", "https://cards.example"),
+    ]:
+        invitation = Invitations(host, public).to("key", reached, 80)
+        assert invitation["url"] == f"{shared}/room/key" and invitation["qr"].startswith("data:image/svg")
+    assert Invitations("127.0.0.1", []).to("key", "http://127.0.0.1:80", 80)["qr"] is None

@@ -58,8 +58,8 @@ class _Site:
         origins = Origins(address.host, address.origins)
         self._folder, self._snapshots = folder, {folder: Snapshots(folder, public=bool(registry))}
         self._opening, self._allowances = threading.Lock(), Allowances(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
-        self._files = {name: asset(name) for name in _SHARED_FILES}
-        self._files |= {name: (PAGES / name).read_text(encoding="utf-8") for name in ("site.css", "site.js")}
+        files = {name: asset(name) for name in _SHARED_FILES}
+        files |= {name: (PAGES / name).read_text(encoding="utf-8") for name in ("site.css", "site.js")}
         self._reviews = Reviews()
 
         @web.middleware
@@ -68,7 +68,7 @@ class _Site:
 
         headers = {"Content-Security-Policy": _POLICY}
         self._application = guarded_application("site", origins, admit, MAX_BODY_BYTES, headers)
-        self._application.add_routes([static_route(self._files)])
+        self._application.add_routes([static_route(files)])
         for base in ("", FINAL):
             self._add([*browsing.ROUTES, *self._reviews.routes], base)
         self._add([("GET", "", browsing.standings_page)], FINAL)

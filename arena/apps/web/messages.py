@@ -1,6 +1,7 @@
 """These messages are all that a browser is sent of a room. Every card in them comes from its seat's own view."""
 
 import re
+from contextlib import suppress
 from time import monotonic
 from typing import Any
 
@@ -78,7 +79,8 @@ def state_message(room: Room, person: Person, translated: bool) -> Message:
     if state.over:
         shown["scores"], shown["ranks"] = match.scores(), match.ranks()
         if review := room.advice.reviews.get((seat, translated)):
-            positions = review.positions and [_position(room, presenter, each) for each in review.positions]
+            found = review.positions
+            positions = None if found is None else [_position(room, presenter, each) for each in found]
             shown["review"] = {"pending": review.pending, "progress": review.progress, "positions": positions}
     return shown
 
@@ -123,11 +125,14 @@ def _position(room: Room, presenter: Presenter[Any, Any], position: Position) ->
 
 
 def _reason(room: Room, presenter: Presenter[Any, Any], view: object, note: str) -> list[str]:
-    """Split an adviser's note into its own text at the even places, and the moves that it names, as they are offered."""
+    """Split an adviser's note: its own text has the even places, and the moves that it names the odd ones."""
     parts = [""]
     for word in re.split(r"([ ;,])", note):
-        try:
-            parts += [presenter.offer(view, room.match.game.move_type.parse(word)), ""]
-        except ValueError:
+        move = None
+        with suppress(ValueError):
+            move = room.match.game.move_type.parse(word)
+        if move and move.text == word:  # Parsing is lenient, and would take "as" for an ace.
+            parts += [presenter.offer(view, move), ""]
+        else:
             parts[-1] += word
     return parts

@@ -1,64 +1,74 @@
-// What every screen shares: drawing without losing the keyboard's place, notices, and what the browser remembers.
+// Every screen is made of these parts, and is shown under the same header and notices.
+import { placeFocus } from "./input.js";
+import { goTo, recall, remember } from "./memory.js";
+import { morph } from "./morph.js";
 import { word } from "./words.js";
 
-export const { element, text } = Cards;
+export const { text } = Cards;
 export const games = JSON.parse(document.getElementById("games").textContent);
+const NOTICE_MS = 6000;
 const main = document.getElementById("main");
-let usesKeys = false;
+let screen = () => {};
+let offline = false;
+let notice = null;
 
-// Storage can be forbidden. A seat then lasts as long as the page does.
-const forgetful = new Map();
-export function recall(key) {
-  try { return localStorage.getItem(key); } catch { return forgetful.get(key) ?? null; }
-}
-export function remember(key, value) {
-  try { localStorage.setItem(key, value); } catch { forgetful.set(key, value); }
-}
-
-export function notice(key) {
-  document.getElementById("notice").textContent = key ? word(key) : "";
-}
+// A part that is false or null is left out, so that a screen can be written as one expression.
+export const element = (tag, className, ...parts) => Cards.element(tag, className, ...parts.filter(Boolean));
 
 export function button(key, className, onclick, ...content) {
-  const node = element("button", className, ...content);
+  const node = Object.assign(element("button", className, ...content), { onclick });
   node.dataset.key = key;
-  node.onclick = onclick;
   return node;
 }
 
-export function link(className, href, label) {
-  return Object.assign(element("a", className, label), { href });
+export function first(node, isFirst = true) {
+  node.toggleAttribute("data-first", isFirst);
+  return node;
 }
 
-export function show(className, ...children) {
-  const focused = document.activeElement?.dataset.key;
-  main.className = className;
-  main.replaceChildren(...children);
-  const same = focused && main.querySelector(`[data-key="${CSS.escape(focused)}"]:enabled`);
-  // A question that has just appeared comes first, then the same place as before, then the first choice.
-  const question = usesKeys && !same?.closest(".asked") && main.querySelector(".asked.new button");
-  (question || same || (usesKeys && main.querySelector(".table button:enabled")) || null)?.focus({ preventScroll: true });
+export function labelled(node, label) {
+  node.setAttribute("aria-label", label);
+  return Object.assign(node, { title: label });
 }
 
-export async function post(path, body) {
-  try {
-    const response = await fetch(path, { method: "POST", body: JSON.stringify(body) });
-    const answer = await response.json();
-    notice(answer.reason);
-    return response.ok ? answer : null;
-  } catch {
-    notice("offline");
-    return null;
-  }
-}
-
-document.addEventListener("pointerdown", () => (usesKeys = false));
-document.addEventListener("keydown", (event) => {
-  usesKeys = true;
-  const by = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
-  const choices = [...main.querySelectorAll(".table button:enabled")];
-  if (!by || !choices.length || event.altKey || event.ctrlKey || event.metaKey) return;
-  const at = choices.indexOf(document.activeElement);
-  choices.at(at < 0 ? 0 : (at + by) % choices.length).focus();
+export function follow(event) {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-});
+  goTo(event.currentTarget.getAttribute("href"));
+}
+
+export const link = (href, ...content) => Object.assign(element("a", "", ...content), { href, onclick: follow });
+
+export function nameField() {
+  const input = Object.assign(element("input"), { value: recall("name") ?? "", placeholder: word("Guest"), maxLength: 20 });
+  input.oninput = (event) => remember("name", event.target.value);
+  return element("label", "", word("name"), input);
+}
+
+export function show(className, step, ...parts) {
+  main.className = className;
+  morph(main, ...parts.filter(Boolean));
+  placeFocus(step);
+}
+
+export function setScreen(draw) {
+  screen = draw;
+  redraw();
+}
+
+export function redraw() {
+  document.getElementById("notice").textContent = offline ? word("offline") : notice ? word(notice.key) : "";
+  screen();
+}
+
+export function setOffline(isOffline) {
+  if (offline === isOffline) return;
+  offline = isOffline;
+  redraw();
+}
+
+export function tell(key) {
+  clearTimeout(notice?.timer);
+  notice = key && { key, timer: setTimeout(tell, NOTICE_MS) };
+  redraw();
+}

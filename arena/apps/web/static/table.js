@@ -1,143 +1,121 @@
-// The table as one seat sees it.
-import { button, element, link, show, text } from "./page.js";
+// At the table a move is put together from cards of the hand and of the table, or chosen from a row of answers.
+import { explain, termsIn, withTerms } from "./guide.js";
+import { onKey } from "./input.js";
+import { button, element, first, labelled, redraw, show, text } from "./page.js";
+import { reviewStep, reviewTable } from "./review.js";
+import { centre, reason, sideSpots, tableOf } from "./scene.js";
+import { sidebar } from "./sheets.js";
+import { verdict } from "./verdict.js";
+import { waitingRow } from "./waiting.js";
 import { word } from "./words.js";
 
-const PLACES = { 2: ["me", "top"], 3: ["me", "right", "left"], 4: ["me", "right", "top", "left"] };
-let picked = [];
-let turn = null;
-let lastSeen = new Set();
-let redraw = () => {};
+// These cards of the hand and of the table have been chosen towards the move of this moment.
+let chosen = { moment: null, hand: [], table: [], last: null };
 
-document.addEventListener("keydown", (event) => {
-  if (event.key !== "Escape" || !picked.length) return;
-  picked = [];
+const toggled = (cards, card) => (cards.includes(card) ? cards.filter((other) => other !== card) : [...cards, card]);
+const within = (some, all) => some.every((card) => all.includes(card));
+
+onKey(["Escape"], () => {
+  Object.assign(chosen, { hand: [], table: [] });
   redraw();
 });
+onKey(["h", "H"], () => document.querySelector("[data-key=hint]")?.click());
 
-export function drawTable(state, send, room) {
-  const { names, scene, seat, legal } = state;
-  if (state.turn !== turn) picked = [];
-  turn = state.turn;
-  redraw = () => drawTable(state, send, room);
-  const placeOf = (other) => PLACES[names.length][(other - seat + names.length) % names.length];
-  const play = (option) => send({ type: "move", turn: state.turn, move: option.move });
-  const open = () => legal.filter((option) => picked.every((card) => option.hand.includes(card)));
+// Whatever is pointed at, or has the focus, lights up the cards that it would take.
+function lightCaptures() {
+  const source = document.querySelector("[data-takes]:hover") ?? document.querySelector("[data-takes]:focus-visible");
+  const cards = source?.dataset.takes.split(" ") ?? [];
+  for (const card of document.querySelectorAll(".centre .card")) card.classList.toggle("taken", cards.includes(card.dataset.card));
+}
+for (const kind of ["pointerover", "focusin", "focusout"]) document.addEventListener(kind, lightCaptures);
+
+function taking(node, options) {
+  node.dataset.takes = options.flatMap((option) => option.table).join(" ");
+  return node;
+}
+
+function playingTable(state, { send, guide }) {
+  const { names, legal, hint, turn } = state;
   const wanted = legal[0]?.hand.length ?? 0;
+  const isComplete = chosen.hand.length === wanted;
+  const hinted = legal.find((option) => option.move === hint?.move);
+  const open = () => legal.filter((option) => within(chosen.hand, option.hand) && within(chosen.table, option.table));
+  const play = (option) => send({ type: "move", turn, move: option.move });
 
-  function pick(card) {
-    const before = picked;
-    picked = picked.includes(card) ? picked.filter((other) => other !== card) : [...picked, card].slice(-wanted);
-    // One card with one way to go is played at once. Two to discard are confirmed first.
-    if (wanted > 1 || !picked.length || open().length > 1) return redraw();
+  // One card with one way to go is played at once. Two to discard are confirmed first.
+  function pickFromHand(card) {
+    Object.assign(chosen, { hand: toggled(chosen.hand, card).slice(-wanted), last: card });
+    if (wanted > 1 || !chosen.hand.length || open().length > 1) return redraw();
     play(open()[0]);
-    picked = before;
+    chosen.hand = [];
   }
 
-  function mark(cards) {
-    for (const card of document.querySelectorAll(".centre .card")) card.classList.toggle("taken", cards.includes(card.dataset.card));
+  function pickFromTable(card) {
+    chosen.table = toggled(chosen.table, card);
+    const whole = isComplete && chosen.table.length && open().find((option) => within(option.table, chosen.table));
+    if (whole) play(whole);
+    redraw();
   }
 
-  function marking(node, cards) {
-    node.onpointerenter = node.onfocus = () => mark(cards);
-    node.onpointerleave = node.onblur = () => mark([]);
-    return node;
+  function heldCard(card) {
+    const ways = legal.filter((option) => option.hand.includes(card) && within(chosen.table, option.table));
+    const look = `held ${ways.length ? "legal" : wanted ? "barred" : ""} ${hinted?.hand.includes(card) ? "better" : ""}`;
+    const node = Object.assign(button(card, look, () => pickFromHand(card), Cards.card(card)), { disabled: !ways.length });
+    node.setAttribute("aria-pressed", chosen.hand.includes(card));
+    return taking(first(node, !isComplete && (hinted ? hinted.hand.includes(card) : [null, card].includes(chosen.last))), ways);
   }
 
-  function plate(other) {
-    const tags = [
-      other !== seat && state.sides[other] === state.sides[seat] && "partner",
-      state.kinds[other] === "away" && "away",
-      state.forfeited.includes(other) && "forfeited",
-    ];
-    return element("div", state.to_move === other ? "plate turn" : "plate",
-      element("bdi", "name", names[other]),
-      ...tags.filter(Boolean).map((tag) => element("span", "tag", word(tag))),
-      element("div", "status", ...scene.hands[other].status.split(" · ").map((fact) => element("span", "", fact))));
+  function lyingCard(card) {
+    const node = button(`table-${card}`, `laid ${hinted?.table.includes(card) ? "better" : ""}`, () => pickFromTable(card), Cards.card(card));
+    node.setAttribute("aria-pressed", chosen.table.includes(card));
+    return Object.assign(node, { disabled: !open().some((option) => option.table.includes(card)) });
   }
 
-  function ownCard(card) {
-    const ways = legal.filter((option) => option.hand.includes(card));
-    const node = button(card, ways.length ? "held legal" : wanted ? "held barred" : "held", () => pick(card), Cards.card(card));
-    node.disabled = !ways.length;
-    node.setAttribute("aria-pressed", picked.includes(card));
-    return marking(node, ways.flatMap((option) => option.table));
+  function answer(option, _, options) {
+    const shown = option.table.length
+      ? element("span", "capture", ...option.table.map((card) => Cards.card(card)))
+      : text(option.label, names);
+    const node = button(option.move, `go ${option === hinted ? "better" : ""}`, () => play(option), shown);
+    if (option.table.length) labelled(node, text(option.label, names).textContent);
+    return taking(first(node, option === hinted || !options.includes(hinted)), [option]);
   }
 
   function question() {
-    if (!legal.length) return element("div", "asked", ...(state.to_move < 0 ? [] : [text(`${word("toMove")} [@${state.to_move}]`, names)]));
-    const complete = picked.length === wanted;
+    if (!legal.length) return element("div", "asked", state.to_move >= 0 && text(word("toMove", `[@${state.to_move}]`), names));
     const spoken = /^(contract|igra):/.test(legal[0].move) ? "chooseContract" : "yourTurn";
-    const prompt = wanted > 1 ? "chooseCards" : wanted && complete ? "chooseCapture" : spoken;
-    const options = (complete ? open() : []).map((option) =>
-      marking(button(option.move, "go", () => play(option), text(option.label, names)), option.table));
-    return element("div", "asked new", element("span", "prompt", word(prompt)), ...options);
+    const prompt = wanted > 1 ? "chooseCards" : (wanted && isComplete) ? "chooseCapture" : chosen.table.length ? "chooseTaker" : spoken;
+    const options = isComplete ? open() : [];
+    const terms = termsIn(options.map((option) => option.label).join(" "), guide);
+    return element("div", "asked",
+      element("span", "prompt", word(prompt)),
+      ...options.map(answer),
+      terms.length && labelled(button("explain", "quiet", () => explain(terms, guide), "?"), word("explain")),
+      state.hints && button("hint", "quiet", () => send({ type: "hint", turn }), word("hint")));
   }
 
-  // A finished trick stays in the middle until the next card is led.
-  const [main, ...others] = scene.spots;
-  const middle = !main.cards.length && others[0]?.seats.length ? others[0] : main;
-  const pieces = middle.cards.map((card, at) => {
-    const place = middle.seats.length ? placeOf(middle.seats[at]) : "";
-    return element("div", `piece ${place} ${lastSeen.has(card) ? "" : "fresh"}`, Cards.card(card));
-  });
-  lastSeen = new Set(middle.cards);
-  const centre = element("div", `centre ${middle.seats.length ? "trick" : ""} ${middle === main ? "" : "done"}`, ...pieces);
-  if (pieces.length && !middle.seats.length) centre.prepend(element("div", "caption", middle.label));
-  centre.setAttribute("role", "group");
-  centre.setAttribute("aria-label", middle.label);
-  const latest = text(state.log.at(-1) ?? "", names);
-
-  const rivals = names.map((_, other) => other).filter((other) => other !== seat);
-  const table = element("section", "table",
-    ...rivals.map((other) => element("div", `rival ${placeOf(other)}`, plate(other), Cards.hand(scene.hands[other]))),
-    ...(state.sheet ? [verdict(state, send, room)] : [
-      centre,
-      element("div", "aside", ...others.map((spot) => Cards.spot(spot, names))),
-      element("p", "latest", latest),
-      question(),
-    ]),
-    element("div", "mine", element("div", "hand", ...scene.hands[seat].cards.map(ownCard)), plate(seat)));
-  table.dataset.turn = state.turn;
-  table.dataset.deal = state.deal;
-  show("room", table, sidebar(state));
-  document.getElementById("heading").textContent = scene.heading;
-  document.getElementById("spoken").textContent = `${latest.textContent} ${legal.length ? word("yourTurn") : ""}`;
-  document.title = `${legal.length ? "● " : ""}${state.game[0].toUpperCase()}${state.game.slice(1)}`;
-}
-
-function verdict(state, send, room) {
-  const { names, ranks, scores } = state;
-  const paper = element("div", "paper verdict",
-    element("div", "aside", ...state.scene.spots.slice(1).map((spot) => Cards.spot(spot, names))),
-    element("p", "small", text(state.log.at(-1) ?? "", names)),
-    element("p", "", text(state.outcome, names)),
-    element("div", "wide", Cards.sheet(state.sheet, names)));
-  if (!ranks) {
-    const next = button("next", "go", () => send({ type: "next", turn: state.turn }), word("nextDeal"));
-    paper.append(element("div", "asked new", state.ready ? word("waiting") : next));
-    return paper;
+  function latest() {
+    if (!hint) return element("p", "latest", text(state.log.at(-1) ?? "", names));
+    if (!hinted) return element("p", "latest hint", word(hint.pending ? "thinking" : "noHint"));
+    return element("p", "latest hint", element("b", "", `${word("hint")}: `, text(hinted.label, names)), " · ", reason(hint.reason, names));
   }
-  const order = names.map((_, seat) => seat).sort((one, other) => ranks[one] - ranks[other]);
-  const alone = ranks.every((rank, seat) => rank > 1 || state.sides[seat] === state.sides[state.seat]);
-  paper.prepend(element("h2", "over", word(alone ? "won" : "over")),
-    element("p", "", text(order.map((seat) => `${ranks[seat]}. [@${seat}] ${scores[seat]}`).join(" · "), names)));
-  const record = Object.assign(link("", `/api/rooms/${room}/record`, word("record")), { download: `${state.game}.json` });
-  paper.append(element("div", "row", link("", "/", word("again")), record));
-  return paper;
+
+  const table = tableOf(state, "", heldCard, centre(state, lyingCard), sideSpots(state), latest(), waitingRow(state, send), question());
+  return [table, `${isComplete} ${hinted?.move}`];
 }
 
-// As on paper: each new figure goes under the last, which is struck out.
-function tally({ title, headers, columns, marks }, names) {
-  const drawn = columns.map((figures, at) =>
-    element("div", "column", element("div", "head", text(headers[at], names)), ...figures.map((figure) => element("div", "figure", String(figure)))));
-  return element("div", "tally", element("div", "title", text(title, names), " ", element("span", "marks", marks)), element("div", "columns", ...drawn));
+function endedTable(state, room) {
+  const reviewed = state.ranks && reviewTable(state);
+  const heldCard = (card) => element("span", "held", Cards.card(card));
+  return [reviewed || tableOf(state, "ended", heldCard, ...verdict(state, room), waitingRow(state, room.send)), reviewStep(state)];
 }
 
-function sidebar({ tallies, log, names, title }) {
-  return element("aside", "",
-    element("section", "paper", element("h2", "", word("sheet")), element("p", "small", title),
-      element("div", "tallies", ...tallies.map((one) => tally(one, names)))),
-    element("section", "paper", element("h2", "", word("moves")),
-      ...log.slice(-8).map((line) => element("div", "line", text(line, names))),
-      element("p", "small keys", word("keys"))));
+export function drawTable(state, room) {
+  const moment = `${state.rematches} ${state.deal} ${state.turn}`;
+  if (moment !== chosen.moment) chosen = { moment, hand: [], table: [], last: null };
+  const [table, stage] = state.sheet ? endedTable(state, room) : playingTable(state, room);
+  show("room", `${moment} ${stage} ${state.hurried}`, withTerms(table, room.guide), withTerms(sidebar(state, room.send), room.guide));
+  lightCaptures();
+  const spoken = `${table.querySelector(".latest, .outcome")?.textContent ?? ""} ${state.legal.length ? word("yourTurn") : ""}`;
+  const speaker = document.getElementById("spoken");
+  if (speaker.textContent !== spoken) speaker.textContent = spoken;
 }

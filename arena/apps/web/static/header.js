@@ -1,0 +1,37 @@
+// The header has the choice of language, and in a room the rules and the state of the deal.
+import { withTerms } from "./guide.js";
+import { recall, remember } from "./memory.js";
+import { morph } from "./morph.js";
+import { button, element, follow, games, redraw } from "./page.js";
+import { LANGUAGES, word } from "./words.js";
+
+const NEIGHBOURS = { bs: "hr", me: "sr", cnr: "sr", sh: "sr" };
+document.getElementById("home").onclick = follow;
+
+// A room is in English or in its game's own language, which serves speakers of the other one too.
+export function chooseLanguage(game) {
+  const [preferred] = navigator.language.split("-");
+  const wanted = recall("language") ?? NEIGHBOURS[preferred] ?? preferred;
+  const isLocal = wanted !== "en" && wanted in LANGUAGES;
+  document.documentElement.lang = isLocal ? (games[game]?.language ?? wanted) : "en";
+}
+
+export function drawHeader({ game, openRules, onLanguage } = {}) {
+  function change(code) {
+    remember("language", code);
+    chooseLanguage(game);
+    onLanguage?.();
+    redraw();
+  }
+  const languages = (game ? ["en", games[game].language] : Object.keys(LANGUAGES)).map((code) => {
+    const choice = Object.assign(button(code, "quiet", () => change(code), code.toUpperCase()), { title: LANGUAGES[code] });
+    choice.setAttribute("aria-pressed", code === document.documentElement.lang);
+    return choice;
+  });
+  const rules = openRules ? [button("rules", "quiet", openRules, word("rules"))] : [];
+  morph(document.getElementById("menu"), ...rules, ...languages);
+}
+
+export function drawHeading(heading, guide) {
+  morph(document.getElementById("heading"), withTerms(element("span", "", heading), guide));
+}

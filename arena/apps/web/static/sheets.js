@@ -1,0 +1,30 @@
+// The score sheet, a deal's arithmetic and the latest moves lie beside the table.
+import { hintsSwitch } from "./lobby.js";
+import { titleOf } from "./names.js";
+import { element, text } from "./page.js";
+import { word } from "./words.js";
+
+// As on paper, each new figure goes under the last, which is struck out.
+function tally({ title, headers, columns, marks }, names) {
+  const drawn = columns.map((figures, at) =>
+    element("div", "column", element("div", "head", text(headers[at], names)), ...figures.map((figure) => element("div", "figure", String(figure)))));
+  return element("div", "tally", element("div", "title", text(title, names), " ", element("span", "marks", marks)), element("div", "columns", ...drawn));
+}
+
+export function reckoning({ reckoning: steps, names }) {
+  const rows = steps.map(([subject, working]) => element("div", "step", text(subject, names), element("span", "working", working)));
+  return element("div", "reckoning", ...rows);
+}
+
+export function sidebar(state, send) {
+  const { tallies, log, names, kinds } = state;
+  const isAmongFriends = kinds.filter((kind) => kind !== "computer").length > 1;
+  return element("aside", "",
+    element("section", "score paper", element("h2", "", word("sheet")), element("p", "small", titleOf(state)),
+      element("div", "tallies", ...tallies.map((one) => tally(one, names)))),
+    element("section", "moves paper", element("h2", "", word("moves")),
+      ...log.slice(-8).map((line) => element("div", "line", text(line, names))),
+      isAmongFriends && hintsSwitch(state, send),
+      element("p", "small keys", word("keys"))),
+    !state.sheet && state.reckoning.length && element("section", "last paper", element("h2", "", word("lastDeal")), reckoning(state)));
+}

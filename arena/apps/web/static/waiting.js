@@ -1,0 +1,29 @@
+// This row says whom the table waits for, when it will move on by itself, and for whom a computer plays.
+import { button, element, first, redraw, text } from "./page.js";
+import { word } from "./words.js";
+
+let tick = null;
+
+export function waitingRow(state, send) {
+  const { names, seat, countdown, hurry_in: hurryIn } = state;
+  const passed = (performance.now() - state.receivedAt) / 1000;
+  const line = (className, key, ...values) => element("span", className, text(word(key, ...values), names));
+  const here = (key) => first(button("here", "go", () => send({ type: "here" }), word(key)));
+  const news = state.news.filter((item) => item.seconds > passed && !(item.seat === seat && item.kind === "stands_in"));
+  const parts = news.map((item) => line("news", item.missed ? "returnedAfter" : item.kind, `[@${item.seat}]`, item.missed));
+  if (countdown) {
+    const kind = countdown.kind === "stand_in" && state.to_move === seat ? "stand_in_for_you" : countdown.kind;
+    parts.push(line("countdown", `in.${kind}`, Math.max(Math.ceil(countdown.seconds - passed), 0), `[@${state.to_move}]`));
+  }
+  if (state.covered.includes(seat)) parts.push(line("news", "playsForYou"), here("back"));
+  else if (state.hurried) parts.push(here("here"));
+  if (hurryIn !== null && hurryIn <= passed) {
+    const label = state.ranks ? word("hurryAll") : text(word("hurry", `[@${state.to_move}]`), names);
+    parts.push(button("hurry", "", () => send({ type: "hurry" }), label));
+  }
+  clearTimeout(tick);
+  if (countdown?.seconds > passed || news.length || hurryIn > passed) tick = setTimeout(redraw, 500);
+  const row = element("div", "waiting", ...parts);
+  row.setAttribute("role", "status");
+  return row;
+}
