@@ -120,7 +120,8 @@ def _position(room: Room, presenter: Presenter[Any, Any], position: Position) ->
         "scene": presenter.scene({position.seat: view}, room.match.state.seats),
         "played": played,
         "better": better,
-        "reason": _reason(room, presenter, view, position.note),
+        # A note ends with the margin over the adviser's second choice, which would be mistaken for the loss.
+        "reason": _reason(room, presenter, view, position.note.rsplit("; ", 1)[0]),
     }
 
 

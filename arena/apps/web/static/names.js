@@ -7,7 +7,9 @@ export const variantName = (game, variant) => (knows(`${game}.${variant}`) ? wor
 export const computerName = (name) => (name === "Expert" ? word(name) : name);
 
 export function titleOf({ game, variant, option }) {
-  return [gameName(game), variant && variantName(game, variant), `${word(games[game].option)} ${option}`].filter(Boolean).join(" · ");
+  const form = variant ? variantName(game, variant) : "";
+  const namesTheGame = form.toLowerCase().includes(game);
+  return [!namesTheGame && gameName(game), form, `${word(games[game].option)} ${option}`].filter(Boolean).join(" · ");
 }
 
 // Players of the same name are told apart by numbers.

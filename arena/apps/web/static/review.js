@@ -1,4 +1,5 @@
 // A review shows a player's costliest decisions one at a time, each on the table as it was, with the better move.
+import { drawHeading } from "./header.js";
 import { onKey } from "./input.js";
 import { button, element, first, labelled, redraw, text } from "./page.js";
 import { centre, reason, sideSpots, tableOf } from "./scene.js";
@@ -28,7 +29,7 @@ export function reviewButton(state, send) {
   return first(button("review", "", ask, label));
 }
 
-export function reviewTable(state) {
+export function reviewTable(state, guide) {
   const positions = state.review?.positions;
   if (!isOpen(state) || !positions?.length) return null;
   const at = Math.min(shown.at, positions.length - 1);
@@ -40,10 +41,11 @@ export function reviewTable(state) {
   };
   const turn = (key, sign, by) =>
     labelled(button(key, "repeats", () => open({ ...shown, at: (at + by + positions.length) % positions.length }), sign), word(key));
+  drawHeading(scene.heading, guide);
   const cost = loss.toLocaleString(document.documentElement.lang, { maximumFractionDigits: 1 });
   return tableOf(then, "reviewed", marked("held", "hand"), centre(then, marked("laid", "table")), sideSpots(then),
     element("p", "latest hint",
-      element("span", "fact", `${word("deal", deal + 1)} · ${scene.heading}`),
+      element("span", "fact", word("deal", deal + 1)),
       element("span", "fact yours", `${word("youChose")} `, text(played.label, state.names)),
       element("b", "fact", `${word("better", cost)} `, text(better.label, state.names)),
       reason(why, state.names)),

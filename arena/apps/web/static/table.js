@@ -104,7 +104,7 @@ function playingTable(state, { send, guide }) {
 }
 
 function endedTable(state, room) {
-  const reviewed = state.ranks && reviewTable(state);
+  const reviewed = state.ranks && reviewTable(state, room.guide);
   const heldCard = (card) => element("span", "held", Cards.card(card));
   return [reviewed || tableOf(state, "ended", heldCard, ...verdict(state, room), waitingRow(state, room.send)), reviewStep(state)];
 }
