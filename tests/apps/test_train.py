@@ -61,6 +61,19 @@ def test_it_learns_to_beat_random(arena):
     assert by_name(arena.run("learner", "random", matches=600))["learner"]["elo_low"] > 1510
 
 
+def test_no_masked_action_is_played_however_low_the_legal_ones_are_rated():
+    import torch
+
+    from arena.apps.train.learner import Learner
+    from arena.apps.train.network import Network
+    from arena.envs import vector
+
+    network = Network(matches := vector("preferans", count=8))
+    torch.nn.init.constant_(network.ratings.weight, -100)
+    seen = Learner(matches, network, 1, 1).play()
+    assert seen.masks.gather(1, seen.actions[:, None]).all() and (seen.log_chances > -4).all()
+
+
 def test_a_step_is_judged_by_the_later_steps_of_its_own_seat_and_deal():
     from arena.apps.train.learner import LAMBDA, advantages_of
 

@@ -9,7 +9,7 @@ from arena.envs.many import Vector
 
 WIDTH = 256
 MASKED = -40.0
-"""A masked action gets this rating. The exponential of a far lower one would take ten times as long."""
+"""A masked action is rated so far below the best legal one. The exponential of far less is ten times as slow."""
 
 
 def kinship(names: Sequence[str], places: int, firsts: Sequence[int]) -> Tensor:
@@ -54,5 +54,6 @@ class Network(nn.Module):
         """Return the log-chance of each action, and the value."""
         hidden = nn.functional.linear(observations, layers["first"], layers["first_bias"]).relu()
         hidden = self.second(hidden).relu()
-        ratings = (hidden @ layers["ratings"].T).masked_fill(~masks, MASKED)
-        return ratings.log_softmax(1), self.value(hidden).squeeze(1)
+        ratings = hidden @ layers["ratings"].T
+        ratings = ratings - ratings.detach().masked_fill(~masks, -torch.inf).amax(1, keepdim=True)
+        return ratings.masked_fill(~masks, MASKED).log_softmax(1), self.value(hidden).squeeze(1)
