@@ -13,7 +13,7 @@ CROATIAN = {
     "clears the table": "čisti stol",
     "takes {} cards": "uzima karte ({})",
     "lays a card down, with no more of its value unseen": "spušta kartu, a sve su ostale te vrijednosti viđene",
-    "lays a card down, with {} more of its value unseen": "spušta kartu; neviđenih te vrijednosti još {}",
+    "lays a card down, with {} more of its value unseen": "spušta kartu; neviđenih karata iste vrijednosti: {}",
     "{}; all cards are known, and nothing does better": "{}; sve su karte poznate, i ništa nije bolje",
     "{}; any other is about as good": "{}; i svaki je drugi potez otprilike jednako dobar",
     "{}; {} is about as good": "{}; otprilike je jednako dobro: {}",
@@ -22,7 +22,9 @@ CROATIAN = {
 
 
 def say(ask: Ask[SkopaView], english: str, *values: object) -> str:
-    return (CROATIAN[english] if ask.options.get("language") == "hr" else english).format(*values)
+    if ask.options.get("language") == "hr":
+        return CROATIAN[english].format(*values).replace(".", ",")
+    return english.format(*values)
 
 
 def note(ask: Ask[SkopaView], values: dict[str, float]) -> str:

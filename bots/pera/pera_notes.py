@@ -36,7 +36,9 @@ SERBIAN_COUNTS = {
 
 
 def say(ask: Ask[PreferansView], english: str, *values: object) -> str:
-    return (SERBIAN[english] if ask.options.get("language") == "sr" else english).format(*values)
+    if ask.options.get("language") == "sr":
+        return SERBIAN[english].format(*values).replace(".", ",")
+    return english.format(*values)
 
 
 def counted(ask: Ask[PreferansView], count: int, thing: str) -> str:

@@ -108,7 +108,8 @@ def test_a_newcomer_is_taught_rules_terms_hints_arithmetic_and_better_moves(aren
     assert page.inner_text(".plate.winner .name") in page.inner_text(".standings .winner")
     page.get_by_text("Review my play").click()
     expect(page.locator(".reviewed .hint")).to_contain_text(re.compile("You chose: .*Better by about"), timeout=90_000)
-    page.locator(".reviewed").get_by_text("Close").click()
+    page.get_by_title("Srpski").click()
+    page.locator(".reviewed").get_by_text("Zatvori").click()
     expect(page.locator(".verdict")).to_be_visible()
 
     page.locator("#home").click()
@@ -148,7 +149,9 @@ def test_friends_see_countdowns_stand_ins_and_returns_and_play_again(arena, new_
         return take_seat(bora, room, 1), take_seat(ana, room, 0)
 
     meet("idle")
+    bora.locator("[data-key=rules]").click()
     ana.get_by_text("Let a computer play for Bora").click()
+    expect(bora.locator("dialog")).to_be_hidden()
     expect(bora.locator(".countdown")).to_have_text(re.compile(r"A computer stands in for you in \d s$"))
     expect(ana.locator(".news")).to_have_text("A computer now plays for Bora.")
     expect(ana.locator(".held.legal").first).to_be_visible()
@@ -158,6 +161,8 @@ def test_friends_see_countdowns_stand_ins_and_returns_and_play_again(arena, new_
     meet("between")
     ana.get_by_text("Next deal").click()
     expect(bora.locator(".countdown")).to_have_text(re.compile(r"Next deal in 1\d s"))
+    bora.reload()
+    expect(bora.locator(".countdown")).to_contain_text("Next deal in")
 
     meet("over")
     for page in (ana, bora):

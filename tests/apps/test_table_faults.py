@@ -21,6 +21,13 @@ from tables import (
 )
 
 NO_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError'); }})"
+LOSES_AN_ANSWER = """const real = fetch;
+window.fetch = async (path, options) => {
+    const answer = await real(path, options);
+    if (options.method !== "POST") return answer;
+    window.fetch = real;
+    throw new TypeError();
+}"""
 OUT_OF_REACH = """() => [...document.querySelectorAll(".table :is(.held, .laid, .piece, .plate, .asked > *)")]
     .filter((part) => part.checkVisibility() && !part.closest(".aside"))
     .filter((part) => {
@@ -107,7 +114,7 @@ def test_the_seats_are_live_and_a_browser_holds_one_even_without_storage(arena, 
     host.get_by_label("Your name").fill("Ana")
     link = open_lobby(host)
     host.reload()
-    expect(host.locator("main")).to_contain_text("your seat lasts only as long as this tab")
+    expect(host.locator("main")).to_contain_text("your seat lasts only while you stay on this page")
     friend = new_page(link)
     other_tab, stranger = friend.context.new_page(), new_page(link)
     other_tab.goto(link)
@@ -128,6 +135,13 @@ def test_the_seats_are_live_and_a_browser_holds_one_even_without_storage(arena, 
     expect(other_tab.get_by_label("The host allows hints")).to_be_checked()
 
 
+def test_a_seat_whose_answer_was_lost_is_still_held(arena, new_page):
+    host = new_page(serve(arena)[1])
+    friend = new_page(open_lobby(host, "skopa"), script=LOSES_AN_ANSWER)
+    friend.get_by_text("Sit here").click()
+    expect(friend.locator(".held")).to_have_count(3)
+
+
 def test_the_plates_show_the_new_score_and_no_english_is_left(arena, new_page):
     match = store_room(arena, "ended", "skopa", deal_is_over, names=["Guest", "Guest"])
     store_room(arena, "over", "preferans", match_is_over, names=["Guest"] * 3, preset="traditional", max_deals=1)
@@ -137,7 +151,7 @@ def test_the_plates_show_the_new_score_and_no_english_is_left(arena, new_page):
         {word for row in phrases for at in places for word in re.findall(r"\w+", row[at].lower())}
         for places in ([0], [1, 2])
     )
-    english = {word for word in english - own - {"talon"} if len(word) > 2} | {"guest", "expert", "dealer", "total"}
+    english = {word for word in english - own - {"talon", "dinari"} if len(word) > 2} | {"guest", "expert", "dealer", "total"}
     page = new_page(serve(arena)[1], locale="hr")
 
     def assert_no_english():
@@ -168,7 +182,12 @@ def test_hand_and_table_are_in_view_on_the_smallest_phones(arena, new_page):
         "over": ("skopa", match_is_over, {"players": 4, "max_deals": 1}),
     }
     seats = {
-        room: max(store_room(arena, room, game, until, hints=True, **rules).state.turn, 0)
+        room: max(
+            store_room(
+                arena, room, game, until, hints=True, names=["Wm" * 9 + end for end in "abcd"], **rules
+            ).state.turn,
+            0,
+        )
         for room, (game, until, rules) in rooms.items()
     }
     page = new_page(serve(arena)[1], reduced_motion="reduce")

@@ -21,6 +21,8 @@ from arena.tournament.watcher import LikelihoodRatio, Watcher
 
 JUDGED, SHOWN = 300, 5
 """A review judges at most so many of a person's decisions, and shows so many of the costliest."""
+LEAST_LOSS = 0.05
+"""A smaller loss would be shown as none."""
 
 
 @dataclass
@@ -78,7 +80,8 @@ class Reviewer:
         try:
             found = review(_OneMatch(record), name, JUDGED, 0, 1, lambda game: judge, watcher).positions
             # A person's move has a note only where a computer stood in.
-            wanted.positions = [each for each in found if str(each.move) not in record.deals[each.deal].notes][:SHOWN]
+            own = [each for each in found if str(each.move) not in record.deals[each.deal].notes]
+            wanted.positions = [each for each in own if each.loss >= LEAST_LOSS][:SHOWN]
         except InputError:  # Every move was forced.
             wanted.positions = []
         except ArenaError as error:
@@ -114,6 +117,11 @@ class Advice:
             wanted = self.reviews[seat, translated] = Review()
             judge = self._offer.advisers[translated]
             self._reviewer.submit(wanted, match.record(), seat, judge, lambda: loop.call_soon_threadsafe(self._changed))
+
+    def review_for(self, seat: int, translated: bool) -> Review | None:
+        """Return a seat's review. The one in the other language serves while this one is being made."""
+        own, other = self.reviews.get((seat, translated)), self.reviews.get((seat, not translated))
+        return other if own and own.pending and other and other.positions else own
 
     def forget(self) -> None:
         for task in self._asking:

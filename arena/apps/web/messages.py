@@ -78,7 +78,7 @@ def state_message(room: Room, person: Person, translated: bool) -> Message:
         }
     if state.over:
         shown["scores"], shown["ranks"] = match.scores(), match.ranks()
-        if review := room.advice.reviews.get((seat, translated)):
+        if review := room.advice.review_for(seat, translated):
             found = review.positions
             positions = None if found is None else [_position(room, presenter, each) for each in found]
             shown["review"] = {"pending": review.pending, "progress": review.progress, "positions": positions}

@@ -101,6 +101,14 @@ class Room:
         self.advice.start_review(self.match, self.seats.seat_of(person), translated)
         self.answer(person)
 
+    def translate_advice(self, person: Person, translated: bool) -> None:
+        """Ask again, in a person's new language, for the advice that they have in the other."""
+        seat = self.seats.seat_of(person)
+        if (seat, not translated) in self.advice.reviews:
+            self.advice.start_review(self.match, seat, translated)
+        if seat == self.match.state.turn and (self.match.moves, not translated) in self.advice.hints:
+            self.advice.start_hint(self.match, translated)
+
     def ask_to_go_on(self, person: Person, turn: int) -> None:
         """Note that a person is ready for the next deal, or at the end for a rematch."""
         if turn != self.match.moves or not self.match.between_deals:
@@ -122,6 +130,9 @@ class Room:
         self._did_something()
 
     def connect(self, person: Person, watcher: asyncio.Event) -> None:
+        if not any(other.watchers for other in self.seats):  # An empty table has kept nobody waiting.
+            for other in self.seats:
+                other.left_at = time.monotonic()
         person.watchers.append(watcher)
         if person.covered and not person.idle:
             person.answer()

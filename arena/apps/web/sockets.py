@@ -125,6 +125,7 @@ class Connection:
         match message:
             case _Hello(language=language):
                 self._translated = language != "en"
+                room.translate_advice(person, self._translated)
                 self._news.set()
             case _Ping():
                 await self._send({"type": "pong"})

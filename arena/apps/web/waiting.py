@@ -1,5 +1,6 @@
 """These rules say whom a room waits for, and when it moves on by itself."""
 
+from math import inf
 from typing import Literal, NamedTuple
 
 from arena.apps.play.match import InteractiveMatch
@@ -7,6 +8,8 @@ from arena.apps.web.seats import Person, Seats
 
 NEXT_DEAL_SECONDS = 20
 """Once one person is ready for the next deal, the others have this long to read the sheet."""
+RELOAD_SECONDS = 4
+"""A person who has left the sheet for less than this may only be loading the page again."""
 
 
 class Plan(NamedTuple):
@@ -27,7 +30,9 @@ def plan(match: InteractiveMatch, seats: Seats, paced: float, grace: float) -> P
         limits = [person.awaited_until(grace) for person in seats if person.ready_at is None]
         return None if None in limits else Plan("rematch", max(filter(None, limits), default=0))
     if match.between_deals:
-        return Plan("next_deal", min(ready) + NEXT_DEAL_SECONDS if len(ready) < len(active) else 0)
+        readers = [person for person in seats if person.ready_at is None and not person.covered]
+        gone = [inf if person.active else person.left_at + min(RELOAD_SECONDS, grace) for person in readers]
+        return Plan("next_deal", min(min(ready) + NEXT_DEAL_SECONDS, max(gone, default=0)))
     person = seats.holders[match.state.turn]
     if person is None or person.covered:
         return Plan("move", paced)

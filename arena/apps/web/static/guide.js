@@ -1,6 +1,6 @@
 // The guide has a game's rules and terms. Any term on the page opens its meaning.
 import { ask } from "./connection.js";
-import { button, element, redraw } from "./page.js";
+import { button, element, redraw, tell } from "./page.js";
 import { word } from "./words.js";
 
 const dialog = document.getElementById("guide");
@@ -67,9 +67,12 @@ export function explain(terms, guide) {
 
 export async function showRules(guide) {
   await guide.loaded;
+  if (!guide.rules.length) return tell("unreachable");
   open(element("h2", "", word("rules")), ...guide.rules.map((rule) => element("p", "", rule)),
     element("h2", "", word("terms")), glossary(guide.terms));
 }
+
+export const closeGuide = () => dialog.close();
 
 dialog.onclose = redraw;
 dialog.onclick = (event) => {

@@ -33,7 +33,8 @@ export function onKey(keys, action) {
 
 onKey(["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"], (key) => {
   const choices = [...main.querySelectorAll(".table button:enabled")];
-  if (!choices.length) return false;
+  const isScrolling = ["ArrowUp", "ArrowDown"].includes(key) && document.activeElement.closest(".verdict, aside");
+  if (!choices.length || isScrolling) return false;
   const at = choices.indexOf(document.activeElement);
   const next = choices.at((at + (["ArrowLeft", "ArrowUp"].includes(key) ? -1 : 1)) % choices.length);
   (at < 0 ? (main.querySelector("[data-first]:enabled") ?? choices[0]) : next).focus();

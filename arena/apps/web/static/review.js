@@ -3,6 +3,7 @@ import { drawHeading } from "./header.js";
 import { onKey } from "./input.js";
 import { button, element, first, labelled, redraw, text } from "./page.js";
 import { centre, reason, sideSpots, tableOf } from "./scene.js";
+import { waitingRow } from "./waiting.js";
 import { word } from "./words.js";
 
 // The review of this match is open at this position.
@@ -29,18 +30,21 @@ export function reviewButton(state, send) {
   return first(button("review", "", ask, label));
 }
 
-export function reviewTable(state, guide) {
+export function reviewTable(state, { guide, send }) {
   const positions = state.review?.positions;
   if (!isOpen(state) || !positions?.length) return null;
   const at = Math.min(shown.at, positions.length - 1);
   const { scene, played, better, loss, deal, reason: why } = positions[at];
-  const then = { ...state, scene, to_move: state.seat, ranks: null, covered: [], agreed: [] };
+  const then = { ...state, scene, to_move: state.seat, ranks: null };
   const marked = (className, place) => (card) => {
     const marks = `${better[place].includes(card) ? "better" : ""} ${played[place].includes(card) ? "played" : ""}`;
     return element("span", `${className} ${marks}`, Cards.card(card));
   };
-  const turn = (key, sign, by) =>
-    labelled(button(key, "repeats", () => open({ ...shown, at: (at + by + positions.length) % positions.length }), sign), word(key));
+  function leaf(by) {
+    send({ type: "here" }); // Somebody who reads a review is not idle.
+    open({ ...shown, at: (at + by + positions.length) % positions.length });
+  }
+  const turn = (key, sign, by) => labelled(button(key, "repeats", () => leaf(by), sign), word(key));
   drawHeading(scene.heading, guide);
   const cost = loss.toLocaleString(document.documentElement.lang, { maximumFractionDigits: 1 });
   return tableOf(then, "reviewed", marked("held", "hand"), centre(then, marked("laid", "table")), sideSpots(then),
@@ -48,7 +52,8 @@ export function reviewTable(state, guide) {
       element("span", "fact", word("deal", deal + 1)),
       element("span", "fact yours", `${word("youChose")} `, text(played.label, state.names)),
       element("b", "fact", `${word("better", cost)} `, text(better.label, state.names)),
-      reason(why, state.names)),
+      element("span", "fact", reason(why, state.names))),
+    waitingRow(state, send),
     element("div", "asked", turn("previous", "‹", -1), element("span", "", `${at + 1} / ${positions.length}`), first(turn("following", "›", 1)),
       button("close", "", () => open(null), word("close"))));
 }

@@ -31,15 +31,17 @@ export async function visitRoom(key) {
       drawHeader({ game: state.game, openRules, onLanguage: hello });
       drawHeading(state.scene?.heading ?? "", guide);
       document.title = `${state.legal?.length ? "● " : ""}${gameName(state.game)}`;
-      draw({ ...state, names: namesOf(state), receivedAt }, { path, guide, sit, send: (message) => connection.send(message) });
+      draw({ ...state, names: namesOf(state), receivedAt }, { path, guide, sit: (seat) => sit(seat).then(() => pause.resolve()), send: (message) => connection.send(message) });
     });
   }
 
+  // If the answer is lost the seat may be taken all the same, so the request is kept until it has one.
   async function sit(seat) {
+    remember(`asked:${key}`, String(seat));
     const joined = await ask(`${path}/join`, { ...visitor(), seat });
+    if (joined.reason !== "unreachable") remember(`asked:${key}`, null);
     if (joined.token) remember(`seat:${key}`, joined.token);
     else tell(joined.reason);
-    pause.resolve();
   }
 
   function receive(message) {
@@ -66,6 +68,7 @@ export async function visitRoom(key) {
     if (seating.reason === "no_room") break;
     if (seating.reason) setOffline(true);
     else chooseLanguage(seating.game);
+    if (!seating.reason && !token() && recall(`asked:${key}`)) await sit(Number(recall(`asked:${key}`)));
     if (!seating.reason && token()) {
       await stayConnected();
       if (!token()) continue;

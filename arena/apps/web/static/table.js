@@ -1,5 +1,5 @@
 // At the table a move is put together from cards of the hand and of the table, or chosen from a row of answers.
-import { explain, termsIn, withTerms } from "./guide.js";
+import { closeGuide, explain, termsIn, withTerms } from "./guide.js";
 import { onKey } from "./input.js";
 import { button, element, first, labelled, redraw, show, text } from "./page.js";
 import { reviewStep, reviewTable } from "./review.js";
@@ -11,6 +11,7 @@ import { word } from "./words.js";
 
 // These cards of the hand and of the table have been chosen towards the move of this moment.
 let chosen = { moment: null, hand: [], table: [], last: null };
+let wasHurried = false;
 
 const toggled = (cards, card) => (cards.includes(card) ? cards.filter((other) => other !== card) : [...cards, card]);
 const within = (some, all) => some.every((card) => all.includes(card));
@@ -62,7 +63,8 @@ function playingTable(state, { send, guide }) {
     const look = `held ${ways.length ? "legal" : wanted ? "barred" : ""} ${hinted?.hand.includes(card) ? "better" : ""}`;
     const node = Object.assign(button(card, look, () => pickFromHand(card), Cards.card(card)), { disabled: !ways.length });
     node.setAttribute("aria-pressed", chosen.hand.includes(card));
-    return taking(first(node, !isComplete && (hinted ? hinted.hand.includes(card) : [null, card].includes(chosen.last))), ways);
+    const isNext = hinted ? hinted.hand.includes(card) && !chosen.hand.includes(card) : [null, card].includes(chosen.last);
+    return taking(first(node, !isComplete && isNext), ways);
   }
 
   function lyingCard(card) {
@@ -100,11 +102,11 @@ function playingTable(state, { send, guide }) {
   }
 
   const table = tableOf(state, "", heldCard, centre(state, lyingCard), sideSpots(state), latest(), waitingRow(state, send), question());
-  return [table, `${isComplete} ${hinted?.move}`];
+  return [table, `${isComplete} ${hinted?.move} ${hinted && chosen.hand.length}`];
 }
 
 function endedTable(state, room) {
-  const reviewed = state.ranks && reviewTable(state, room.guide);
+  const reviewed = state.ranks && reviewTable(state, room);
   const heldCard = (card) => element("span", "held", Cards.card(card));
   return [reviewed || tableOf(state, "ended", heldCard, ...verdict(state, room), waitingRow(state, room.send)), reviewStep(state)];
 }
@@ -112,6 +114,8 @@ function endedTable(state, room) {
 export function drawTable(state, room) {
   const moment = `${state.rematches} ${state.deal} ${state.turn}`;
   if (moment !== chosen.moment) chosen = { moment, hand: [], table: [], last: null };
+  if (state.hurried && !wasHurried) closeGuide(); // The rules would hide the countdown.
+  wasHurried = state.hurried;
   const [table, stage] = state.sheet ? endedTable(state, room) : playingTable(state, room);
   show("room", `${moment} ${stage} ${state.hurried}`, withTerms(table, room.guide), withTerms(sidebar(state, room.send), room.guide));
   lightCaptures();

@@ -63,9 +63,9 @@ const WORDS = {
   taken: ["Somebody has just taken that seat.", "Neko je upravo zauzeo to mesto.", "Netko je upravo zauzeo to mjesto."],
   no_hints: ["The host has not allowed hints.", "Domaćin nije dozvolio savete.", "Domaćin nije dopustio savjete."],
   noStorage: [
-    "This browser forbids site storage, so your seat lasts only as long as this tab.",
-    "Ovaj pregledač ne čuva podatke sajta, pa mesto imaš samo dok je ova kartica otvorena.",
-    "Ovaj preglednik ne čuva podatke stranice, pa mjesto imaš samo dok je ova kartica otvorena.",
+    "This browser forbids site storage, so your seat lasts only while you stay on this page.",
+    "Ovaj pregledač ne čuva podatke sajta, pa mesto imaš samo dok si na ovoj stranici.",
+    "Ovaj preglednik ne čuva podatke stranice, pa mjesto imaš samo dok si na ovoj stranici.",
   ],
 
   goOn: ["Your unfinished games", "Tvoje nezavršene partije", "Tvoje nezavršene igre"],
