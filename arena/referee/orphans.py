@@ -13,13 +13,18 @@ from contextlib import suppress
 from arena.referee import usage
 
 _SET_PARENT_DEATH_SIGNAL = 1
-_SET_CHILD_SUBREAPER = 36
+_SET_CHILD_SUBREAPER, _GET_CHILD_SUBREAPER = 36, 37
 _prctl = ctypes.CDLL(None).prctl if usage.LINUX else None
 
 
 def adopt_orphans() -> None:
     if _prctl:
         _prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def adopts_orphans() -> bool:
+    answer = ctypes.c_int()
+    return bool(_prctl and not _prctl(_GET_CHILD_SUBREAPER, ctypes.byref(answer), 0, 0, 0) and answer.value)
 
 
 def die_with_parent() -> None:

@@ -14,7 +14,8 @@ from arena.core.text import quoted, shorten
 from arena.referee import orphans
 from arena.referee.botlog import BotLog
 from arena.referee.failures import Cause, Failure, excerpt
-from arena.referee.launch.command import Launch
+from arena.referee.launch.command import Launch, spawn
+from arena.referee.launch.forks import Forks
 from arena.referee.match import NOTICES
 from arena.referee.process import BotProcess
 from arena.referee.replies import clean_note
@@ -35,8 +36,14 @@ class Slot(NamedTuple):
 
 
 class BotPool:
-    def __init__(self, setup: Setup, launch_of: Callable[[int], Launch], logs: Mapping[int, BotLog] = {}) -> None:
+    """With `forks`, Python bots are started as copies of a template."""
+
+    def __init__(
+        self, setup: Setup, launch_of: Callable[[int], Launch], logs: Mapping[int, BotLog] = {}, forks: bool = False
+    ) -> None:
         self._setup = setup
+        self._forks = Forks()
+        self._start = self._forks.start if forks else spawn
         self._launch_of = launch_of
         self._live: dict[Slot, BotProcess] = {}  # The least recently used comes first.
         self._logs: defaultdict[int, BotLog] = defaultdict(lambda: BotLog(setup.limits.log_mb), logs)
@@ -82,18 +89,19 @@ class BotPool:
             self._setup = self._setup._replace(bots=tuple(bots))
 
     def pids(self) -> set[int]:
-        return {process.pid for process in self._live.values()}
+        return {process.pid for process in self._live.values()} | self._forks.pids()
 
     def collect_logs(self) -> dict[int, bytes]:
         return {bot: output for bot, log in self._logs.items() if (output := log.collect())}
 
     def close(self) -> None:
         self._stop(list(self._live))
+        self._forks.close()
 
     def _spawn(self, slot: Slot, launch: Launch) -> Failure | None:
         name = self._setup.bots[slot.bot].name
         try:
-            process = BotProcess(launch, self._logs[slot.bot])
+            process = BotProcess(self._start(launch), launch.memory_mb, self._logs[slot.bot])
         except OSError as error:
             if error.errno in (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM):
                 raise ArenaError(

@@ -14,7 +14,7 @@ from arena.referee import orphans, usage
 from arena.referee.botlog import TAIL_BYTES, BotLog, as_text
 from arena.referee.clock import Clock
 from arena.referee.failures import Cause, Failure, describe_exit, excerpt
-from arena.referee.launch.command import Launch, spawn
+from arena.referee.launch.forks import Child
 from arena.referee.replies import Answers, Repeat, parse_replies, parse_reply
 
 READ_BYTES = 1 << 16
@@ -38,8 +38,8 @@ class _Pipes(NamedTuple):
 
 
 class BotProcess:
-    def __init__(self, launch: Launch, log: BotLog) -> None:
-        self._child = child = spawn(launch)
+    def __init__(self, child: Child, memory_mb: int, log: BotLog) -> None:
+        self._child = child
         assert child.stdin and child.stdout and child.stderr
         self.pid = child.pid
         self._pipes = _Pipes(child.stdin, child.stdout, child.stderr)
@@ -49,7 +49,7 @@ class BotProcess:
         self._poll = select.poll()
         self._poll.register(self._stdout, select.POLLIN)
         self._poll.register(self._stderr, select.POLLIN)
-        self._memory_mb = launch.memory_mb
+        self._memory_mb = memory_mb
         self._memory_due = 0.0
         self._log = log
         self._next_id = self._awaited = HELLO_ID
