@@ -1,9 +1,11 @@
 """This benchmark gives each champion's lead over the older strong bot of its game, on decks that no training has had.
 
-Skopa is played in single deals, or in whole matches for the form `matches`.
+Skopa is played in single deals, or in whole matches for the form `matches`. With --exploiter it gives instead the lead
+of those weights over the champion's own, in single deals and with no search on either side.
 """
 
 import json
+import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,7 @@ FORMS: dict[str, tuple[str, dict[str, Any]]] = {
     "preferans": ("preferans", {}),
     "traditional": ("preferans", {"preset": "traditional"}),
 }
+BUNDLED = Path(__file__).parent.parent / "bots"
 BOTS = {"skopa": ("maestro", "expert"), "preferans": ("pera", "zika")}
 
 
@@ -27,11 +30,17 @@ BOTS = {"skopa": ("maestro", "expert"), "preferans": ("pera", "zika")}
 @click.option("--matches", default=1200)
 @click.option("--effort", type=int, help="The champion's. Default: its own.")
 @click.option("--seed", default=2027)
-def main(form: str, matches: int, effort: int | None, seed: int) -> None:
+@click.option("--exploiter", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A file of weights.")
+def main(form: str, matches: int, effort: int | None, seed: int, exploiter: Path | None) -> None:
     game, rules = FORMS[form]
     champion, older = BOTS[game]
     bots = [{"use": champion, "options": {} if effort is None else {"effort": effort}}, older]
     with tempfile.TemporaryDirectory() as name:
+        if exploiter:
+            copy = shutil.copytree(BUNDLED / champion, Path(name, "exploiter"))
+            shutil.copy(exploiter, copy / "weights.npz")
+            rules = rules | {"max_deals": 1}
+            bots = [{"use": use, "name": Path(use).name, "options": {"effort": 0}} for use in (str(copy), champion)]
         config = write_config(Path(name), game=game, rules=rules, bots=bots, matches=matches, seed=seed)
         report = json.loads(timed(Path(name), "run", config, "--format", "json").output)
     (met,) = report["head_to_head"]

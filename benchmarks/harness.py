@@ -20,10 +20,10 @@ class Timed(NamedTuple):
     """The largest process among the command and its descendants used this much memory."""
 
 
-def timed(folder: Path, *words: object, keep_output: bool = True) -> Timed:
+def timed(folder: Path, *words: object, keep_output: bool = True, python: str = sys.executable) -> Timed:
     started = time.perf_counter()
     stdout = subprocess.PIPE if keep_output else subprocess.DEVNULL
-    with subprocess.Popen([*ARENA, *map(str, words)], cwd=folder, stdout=stdout, text=True) as command:
+    with subprocess.Popen([python, *ARENA[1:], *map(str, words)], cwd=folder, stdout=stdout, text=True) as command:
         output = command.stdout.read() if command.stdout else ""
         _, status, usage = os.wait4(command.pid, 0)
     if status:

@@ -1,4 +1,7 @@
-"""The driver steps a match, whoever makes its moves: bots, people, a learner or a record."""
+"""The driver steps a match, whoever makes its moves: bots, people, a learner or a record.
+
+It runs for every move of a tournament, so driver.pxd gives its C types.
+"""
 
 import copy
 from collections.abc import Callable, Sequence
@@ -104,8 +107,7 @@ class Driver:
     def advance(self) -> bool:
         """Deal and make automatic moves until a seat has a decision. Return False if the match ends first."""
         state = self.state
-        # This is `needs_decision` and `play_unasked` written out, as it runs for every move of a tournament.
-        while len(legal := state.legal) < 2 or state.turn in self.forfeited:
+        while len(legal := state.legal) < 2 or (self.forfeited and state.turn in self.forfeited):
             if legal:
                 self.play(self.game.stand_in(legal) if len(legal) > 1 else 0)
             elif state.over:

@@ -123,6 +123,20 @@ def replay_choices(match: Driver, choices: Iterable[int], notes: Mapping[int, st
         match.play(choice, notes.get(number, ""))
 
 
+def replay_whole(match: Driver, choices: list[int], notes: Mapping[int, str]) -> None:
+    """Replay a stored match a deal at a time, which is far quicker than `replay_choices`."""
+    start = 0
+    while start < len(choices):
+        match.next_deal()
+        match.state.play_stored(choices, start)
+        deal = match.deals[-1]
+        end = start + len(deal.moves)
+        deal.choices = choices[start:end]
+        if notes:
+            deal.notes = {number - start: notes[number] for number in range(start, end) if notes.get(number)}
+        start = end
+
+
 def finish(replay: Iterable[object]) -> None:
     """Take a replay to its end without looking at it."""
     for _ in replay:

@@ -95,9 +95,19 @@ class State(ABC, Generic[MoveT]):
     def play(self, move: MoveT) -> None:
         """Make a legal move, and add it to `history`. The last move of a deal calls `_end_deal`."""
 
+    def play_stored(self, choices: list[int], start: int) -> None:
+        """Play to the end of the deal by the places in `legal` from `start` on. Raise IndexError if they do not fit."""
+        while self.legal:
+            self.play(self.legal[choices[start]])
+            start += 1
+
     @abstractmethod
     def view(self, seat: int) -> msgspec.Struct:
         """Return all that the seat may know. It shares lists with the state, so encode it before the next move."""
+
+    def view_json(self, seat: int) -> bytes:
+        """Return the view as a request has it. A game overrides this if it can write the same bytes faster."""
+        return msgspec.json.encode(self.view(seat))
 
     @abstractmethod
     def scores(self) -> list[int]:

@@ -1,4 +1,4 @@
-"""A match between bots is a driver that also writes the requests of the protocol."""
+"""A match between bots is a driver that also writes the requests of the protocol. match.pxd gives the C types."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from arena.core import protocol, records
+from arena.core.protocol import Act
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
 from arena.games.rules import Game, Rules
@@ -20,29 +21,32 @@ class ProtocolMatch(Driver):
     """Tournaments, `check` and games with people all ask their bots through such a match. Bots know it by its `key`."""
 
     def __init__(self, game: Game, rules: Rules, dealer: Dealer, key: int) -> None:
-        super().__init__(game, rules, dealer.deck)
+        Driver.__init__(self, game, rules, dealer.deck)
         self.dealer, self.key = dealer, key
         self._move_seeds: Sequence[int] = ()
 
     def next_deal(self) -> None:
-        super().next_deal()
+        Driver.next_deal(self)
         self._move_seeds = ()
 
-    def act(self, time_ms: int) -> protocol.Act[Any]:
+    def act(self, time_ms: int) -> Act[Any]:
         """Return the request for the seat to move. Its view shares lists with the state, so send it before a move."""
+        return self.act_with(self.state.view(self.state.turn), time_ms)
+
+    def act_with(self, view: object, time_ms: int) -> Act[Any]:
         state = self.state
         seat, deal = state.turn, state.deals - 1
         place = len(state.history) * state.seats + seat
         if place >= len(self._move_seeds):
             self._move_seeds = self.dealer.move_seeds(deal, place)
         legal = [move.text for move in state.legal]
-        return protocol.Act(0, self.key, deal, seat, self._move_seeds[place], time_ms, state.view(seat), legal)
+        return Act(0, self.key, deal, seat, self._move_seeds[place], time_ms, view, legal)
 
     def notices(self, seat: int, wants: Collection[str] = NOTICES) -> list[Notice]:
         """Return what a seat is told of the deal that has just ended, as far as it `wants` that."""
         state, notices = self.state, list[Notice]()
         if "deal_end" in wants:
-            view = msgspec.Raw(protocol.encode(state.view(seat)))
+            view = msgspec.Raw(state.view_json(seat))
             notices.append(protocol.DealEnd(0, self.key, state.deals - 1, seat, view))
         if state.over and "match_end" in wants:
             notices.append(protocol.MatchEnd(0, self.key, seat, self.scores(), self.ranks()))

@@ -10,16 +10,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import msgspec
 
-from arena.core import protocol
 from arena.games.dealer import Dealer
 from arena.games.registry import find_game
 from arena.referee.conduct import Conduct, Discipline
 from arena.referee.failures import Failure
 from arena.referee.isolation import Isolation
-from arena.referee.live_match import LiveMatch, Seat, Waiting
+from arena.referee.live_match import LiveMatch, Seat, Waiting, play_replies, requests_of
 from arena.referee.pool import BotPool, Slot
 from arena.referee.process import BotProcess
-from arena.referee.replies import Answers, clean_note, read_move
+from arena.referee.replies import Answers
 from arena.referee.setup import Seating, Setup
 
 _log = logging.getLogger(__name__)
@@ -163,7 +162,7 @@ class Referee:
         process = self._pool.process(slot)
         if isinstance(process, Failure):
             return _Exchange(slot, waiting, Answers(failure=process))
-        answers = process.exchange([entry.request for entry in waiting], self._setup.limits.time_ms)
+        answers = process.exchange(requests_of(waiting), self._setup.limits.time_ms)
         if answers.failure:
             self._pool.discard(slot)
         return _Exchange(slot, waiting, answers, process)
@@ -193,20 +192,7 @@ class Referee:
         for repeat in answers.repeats:
             if repeat.place < 0 and slot in self._last_answered:
                 self._charge_reply(self._last_answered[slot], repeat.failure, process)
-        for entry, reply, line, seconds in zip(waiting, answers.replies, answers.lines, answers.seconds, strict=False):
-            match, seat, request = entry.match, entry.seat, entry.request
-            if type(request) is not protocol.Act or seat.number in match.forfeited:
-                continue
-            seat.decisions += 1
-            seat.thinking += seconds
-            if seconds > seat.slowest:
-                seat.slowest = seconds
-            choice = read_move(self._game, request.legal, reply.move, line)
-            if isinstance(choice, int):
-                match.play(choice, "" if reply.note is None else clean_note(reply.note))
-                match.queue_next_request()
-            else:
-                self._charge_reply(entry, choice, process)
+        play_replies(waiting, answers, lambda entry, failure: self._charge_reply(entry, failure, process))
         for repeat in answers.repeats:
             if repeat.place >= 0:
                 self._charge_reply(waiting[repeat.place], repeat.failure, process)

@@ -1,6 +1,5 @@
 """Greedy plays Skopa one move deep. By its own rule of thumb, a move is worth what it takes less what it offers."""
 
-from collections import Counter
 from functools import cache
 from math import comb
 
@@ -50,41 +49,44 @@ def worth_with_napola(piles: list[list[str]]) -> dict[str, float]:
 
 
 @cache
-def chance_of_any(copies: int, hidden: int, hand: int) -> float:
-    """Return the chance that a hand drawn from the hidden cards holds one of so many copies."""
-    return 1 - comb(hidden - copies, hand) / comb(hidden, hand)
+def chances_of_any(hidden: int, hand: int) -> list[float]:
+    """Return the chance that a hand drawn from the hidden cards holds one of no copies, of one, and so on."""
+    return [1 - comb(hidden - copies, hand) / comb(hidden, hand) for copies in range(min(hidden, 4) + 1)]
 
 
 def choose(ask: Ask[SkopaView]) -> str:
     view, rules = ask.view, ask.rules
     worth = worth_with_napola(view.piles) if rules["napola"] else WORTH
-    unseen = Counter(VALUE[card] for card in VALUE.keys() - set().union(view.hand, view.table, *view.piles))
-    hidden = unseen.total()
+    table, unseen = view.table, [0] + [4] * 10
+    for cards in (view.hand, table, *view.piles):
+        for card in cards:
+            unseen[VALUE[card]] -= 1
+    hidden = sum(unseen)
     # The next player holds as many cards as we do, unless we are the dealer and so play last.
     next_hand = len(view.hand)
     if ask.seat == view.dealer:
         next_hand = next_hand - 1 or rules["hand_size"]
-    next_hand = min(next_hand, hidden)
-
-    def chance_held(value: int) -> float:
-        return chance_of_any(unseen[value], hidden, next_hand)
+    chances = chances_of_any(hidden, min(next_hand, hidden))
 
     def chance_taken(total: int) -> float:
         """Return the chance that the next player holds the card that takes cards of this total."""
-        return chance_held(15 - total if rules["fifteen"] else total)
+        value = 15 - total if rules["fifteen"] else total
+        return chances[unseen[value]] if 0 < value <= 10 else 0
+
+    at_risk = {card: worth[card] * chance_taken(VALUE[card]) for card in table + view.hand}
 
     def merit(text: str) -> float:
         move = SkopaMove.parse(text)
-        left = [other for other in view.table if other not in move.taken] if move.taken else [*view.table, move.card]
-        gain = worth[move.card] + sum(worth[other] for other in move.taken) if move.taken else 0
+        left = [other for other in table if other not in move.taken] if move.taken else [*table, move.card]
+        gain = worth[move.card] + sum(map(worth.__getitem__, move.taken)) if move.taken else 0
         if not left:
             by_privilege = rules["ace_takes_all"] and VALUE[move.card] == 1 != VALUE[move.taken[0]]
             return gain + (rules["ace_sweeps"] if by_privilege else 1)
-        sweep_risk = chance_taken(sum(VALUE[other] for other in left))
-        exposed = sum(worth[other] * chance_taken(VALUE[other]) for other in left)
+        sweep_risk = chance_taken(sum(map(VALUE.__getitem__, left)))
+        exposed = sum(map(at_risk.__getitem__, left))
         if rules["ace_takes_all"] and all(VALUE[other] > 1 for other in left):
-            sweep_risk += chance_held(1) * rules["ace_sweeps"]
-            exposed += chance_held(1) * sum(worth[other] for other in left)
+            sweep_risk += chances[unseen[1]] * rules["ace_sweeps"]
+            exposed += chances[unseen[1]] * sum(worth[other] for other in left)
         return gain - HABITS["risk"] * sweep_risk - HABITS["table"] * exposed
 
     return max(ask.legal, key=merit)

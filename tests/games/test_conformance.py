@@ -16,7 +16,9 @@ from arena.analysis.verify import verify_record
 from arena.core import records
 from arena.engine import IllegalMove, Match
 from arena.games.dealer import Dealer, match_key
+from arena.games.driver import Driver
 from arena.games.registry import find_game, game_names
+from arena.games.replayer import replay_whole
 
 every_form = pytest.mark.parametrize(("name", "rules"), FORMS)
 
@@ -161,3 +163,26 @@ def test_seeds_stay_as_stored_runs_need_them():
     assert list(dealer.move_seeds(2, 1000))[:80] == drawn[1] and len(dealer.move_seeds(2, 1000)) > 1000
     assert max(drawn[1]) < 2**31 and drawn[2] < 2**53
     assert hashlib.sha256(repr(drawn).encode()).hexdigest()[:16] == "a7679b91a50a8284"
+
+
+@every_form
+def test_the_quick_ways_to_write_a_view_and_to_replay_agree_with_the_plain_ones(name, rules):
+    game, chance = find_game(name), random.Random(18)
+    rules = game.rules(rules)
+    for seed in range(6):
+        match, again = (Driver(game, rules, Dealer(game.pack, seed).deck) for _ in range(2))
+        notes = {}
+        while not match.state.over:
+            if match.between_deals:
+                match.next_deal()
+            else:
+                if note := "a note" * (chance.random() < 0.1):
+                    notes[len(match.choices())] = note
+                match.play(chance.randrange(len(match.state.legal)), note)
+            for state in (match.state, match.state.copy())[: chance.choice([1, 1, 1, 2])]:
+                seat = chance.randrange(state.seats)
+                assert state.view_json(seat) == msgspec.json.encode(state.view(seat))
+        replay_whole(again, match.choices(), notes)
+        assert (again.deals, again.scores(), again.state.over) == (match.deals, match.scores(), True)
+        with pytest.raises(IndexError):
+            replay_whole(Driver(game, rules, Dealer(game.pack, seed).deck), [1000] * 40, {})

@@ -2,10 +2,12 @@ cimport cython
 
 from arena.games cimport bits, pack
 from arena.games.bits cimport Mask
+from arena.games.parts.page cimport Page, Transcript
 from arena.games.preferans cimport actions
 from arena.games.preferans.deal cimport Deal
+from arena.games.preferans.terms cimport Terms
 
-cdef tuple NAMES, PLAYS, SEATS_OF
+cdef tuple NAMES, PLAYS, SEATS_OF, SEATS_JSON, CONTRACTS_JSON
 cdef dict _discards
 
 @cython.locals(legal=Mask, found=list, number=int)
@@ -17,6 +19,13 @@ cdef list _pairs(Mask hand)
 @cython.locals(in_trick=int)
 cpdef view_of(Deal deal, int seat, sheet, list history, bint traditional, bint refa_given)
 
+cpdef bint make_move(Deal deal, move)
+
+@cython.locals(page=Page, terms=Terms, other=int)
+cpdef bytes json_of(Deal deal, int seat, bytes sheet_json, list history, Transcript known, bytes refas_left)
+
+cdef void _write_cards(Page page, Mask cards)
+cdef int _playing(Deal deal) noexcept
 cdef _seat(int seat)
 
 @cython.locals(deal=Deal)

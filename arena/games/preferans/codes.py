@@ -5,7 +5,9 @@ This runs for every request, so codes.pxd gives its C types.
 
 from collections.abc import Mapping, Sequence
 
+from arena.core.protocol import encode
 from arena.games import bits, pack
+from arena.games.parts.page import Page, Transcript
 from arena.games.preferans import actions, moves
 from arena.games.preferans.cards import CONTRACTS, PACK
 from arena.games.preferans.deal import Deal
@@ -16,6 +18,8 @@ from arena.games.preferans.view import TraditionalView, View
 NAMES, PLAYS = PACK.names, moves.PLAYS
 SEATS_OF = tuple([tuple([seat for seat in range(3) if seats >> seat & 1]) for seats in range(8)])
 """Each mask of seats has them listed."""
+SEATS_JSON = tuple(map(encode, SEATS_OF))
+CONTRACTS_JSON = tuple([encode(CONTRACTS.get(number)) for number in range(actions.SANS + 1)])
 ACTIONS = {
     **PACK.numbers,
     **{move.text: actions.RAISE for move in (*moves.BIDS.values(), *moves.HOLDS.values())},
@@ -59,6 +63,16 @@ def legal_moves(deal: Deal) -> Sequence[PreferansMove]:
     return found
 
 
+def make_move(deal: Deal, move: PreferansMove) -> bool:
+    """Make a move, and return whether the other seats see it."""
+    action = ACTIONS.get(move.text)
+    if action is None:
+        deal.put_aside(PACK.mask(move.cards))
+    else:
+        deal.play(action)
+    return action is not None
+
+
 def _pairs(hand: int) -> list[PreferansMove]:
     found = []
     while hand:
@@ -94,8 +108,67 @@ def view_of(
     if not traditional:
         return View(*usual)
     calls = deal.terms.igra, deal.terms.kontra, _seat(deal.terms.doubler), _seat(deal.terms.caller)
-    playing = SEATS_OF[7 if deal.absent() < 0 else 7 ^ 1 << deal.absent()]
-    return TraditionalView(*usual, *calls, playing, sheet.refas_left, refa_given)
+    return TraditionalView(*usual, *calls, SEATS_OF[_playing(deal)], sheet.refas_left, refa_given)
+
+
+def json_of(
+    deal: Deal, seat: int, sheet_json: bytes, history: list[tuple[int, str]], known: Transcript, refas_left: bytes
+) -> bytes:
+    """Return the JSON of `view_of` for a deal that is not yet scored. Only a traditional view has `refas_left`."""
+    page, terms = Page(), deal.terms
+    page.add(b'{"dealer":')
+    page.number(deal.dealer)
+    page.add(b',"phase":')
+    page.string(deal.phase)
+    page.add(b',"hand":')
+    page.cards(NAMES, deal.hand(seat))
+    page.add(b',"bid":')
+    page.number(deal.auction.bid)
+    page.add(b',"declarer":')
+    page.seat(terms.declarer)
+    page.add(b',"talon":')
+    _write_cards(page, deal.talon if deal.shows_talon() else 0)
+    page.add(b',"discard":')
+    _write_cards(page, deal.discard if seat == terms.declarer else 0)
+    page.add(b',"contract":')
+    page.add(CONTRACTS_JSON[terms.contract])
+    page.add(b',"defending":')
+    page.add(SEATS_JSON[terms.defending])
+    page.add(b',"trick":[')
+    page.moves(history, len(history) - (0 if deal.tricks is None else deal.tricks.in_trick))
+    page.close()
+    page.add(b',"tricks":[')
+    for other in range(3):
+        page.number(terms.won[other])
+        page.add(b",")
+    page.close()
+    page.add(sheet_json)
+    page.add(b',"history":')
+    page.history(history, known)
+    if refas_left:
+        page.add(b',"igra":true,"kontra":' if terms.igra else b',"igra":false,"kontra":')
+        page.number(terms.kontra)
+        page.add(b',"doubler":')
+        page.seat(terms.doubler)
+        page.add(b',"caller":')
+        page.seat(terms.caller)
+        page.add(b',"playing":')
+        page.add(SEATS_JSON[_playing(deal)])
+        page.add(b',"refas_left":')
+        page.add(refas_left)
+    page.add(b"}")
+    return page.finished()
+
+
+def _write_cards(page: Page, cards: int) -> None:
+    if cards:
+        page.cards(NAMES, cards)
+    else:
+        page.add(b"null")
+
+
+def _playing(deal: Deal) -> int:
+    return 7 if deal.absent() < 0 else 7 ^ 1 << deal.absent()
 
 
 def _seat(seat: int) -> int | None:

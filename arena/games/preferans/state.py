@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
+from arena.core.protocol import encode
+from arena.games import bits
 from arena.games.pack import select
+from arena.games.parts.page import Transcript
 from arena.games.preferans.cards import PACK
-from arena.games.preferans.codes import ACTIONS, legal_moves, replayed, view_of
+from arena.games.preferans.codes import json_of, legal_moves, make_move, replayed, view_of
 from arena.games.preferans.counters import counted
 from arena.games.preferans.deal import Deal
 from arena.games.preferans.ledger import Ledger
@@ -29,6 +32,9 @@ class PreferansState(State[PreferansMove]):
         self._is_traditional, self._refa_given = has_tradition(rules), False
         self._contracts: tuple[Terms, ...] = ()
         self._defenders_history: list[tuple[int, str]] = []
+        self._transcripts = Transcript(), Transcript()
+        self._written: tuple[Sheet | None, bytes, bytes] = None, b"", b""
+        """A sheet is written as JSON only once, for all the views that show it."""
 
     def deal(self, deck: bytes) -> None:
         self._begin_deal()
@@ -39,12 +45,7 @@ class PreferansState(State[PreferansMove]):
     def play(self, move: PreferansMove) -> None:
         entry, deal = (self.turn, move.text), self.position
         self.history.append(entry)
-        if move.kind == "discard":
-            self._defenders_history.append((self.turn, HIDDEN_DISCARD.text))
-            deal.put_aside(PACK.mask(move.cards))
-        else:
-            self._defenders_history.append(entry)
-            deal.play(ACTIONS[move.text])
+        self._defenders_history.append(entry if make_move(deal, move) else (self.turn, HIDDEN_DISCARD.text))
         if deal.phase == "over":
             self._score(deal.terms)
         else:
@@ -54,6 +55,17 @@ class PreferansState(State[PreferansMove]):
         deal = self.position
         history = self.history if seat == deal.terms.declarer else self._defenders_history
         return view_of(deal, seat, self.sheet, history, self._is_traditional, self._refa_given)
+
+    def view_json(self, seat: int) -> bytes:
+        deal, sheet = self.position, self.sheet
+        if bits.needs_lists() or deal.phase == "over":
+            return super().view_json(seat)
+        if self._written[0] is not sheet:
+            figures = b',"bula":%b,"refas":%b,"supe":%b' % (encode(sheet.bula), encode(sheet.refas), encode(sheet.supe))
+            self._written = sheet, figures, encode(sheet.refas_left) if self._is_traditional else b""
+        is_declarer, (_, figures, refas_left) = seat == deal.terms.declarer, self._written
+        history = self.history if is_declarer else self._defenders_history
+        return json_of(deal, seat, figures, history, self._transcripts[is_declarer], refas_left)
 
     def scores(self) -> list[int]:
         return self.sheet.scores()

@@ -4,6 +4,7 @@ This runs for every request, so codes.pxd gives its C types.
 """
 
 from arena.games import bits, pack
+from arena.games.parts.page import Page, Transcript
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.kernel import Deal
 from arena.games.skopa.moves import SkopaMove
@@ -27,6 +28,16 @@ def legal_moves(deal: Deal) -> list[SkopaMove]:
     return [_new_move(code) if (move := _moves_by_code.get(code)) is None else move for code in deal.moves()]
 
 
+def play_stored(deal: Deal, choices: list[int], start: int, history: list[tuple[int, str]]) -> None:
+    """Play a deal to its end by the places in `legal` from `start` on."""
+    for at in range(start, start + deal.moves_left):
+        if (code := deal.move_at(choices[at])) < 0:
+            raise IndexError
+        move = _moves_by_code.get(code)
+        history.append((deal.turn, (_new_move(code) if move is None else move).text))
+        deal.play(code)
+
+
 def _new_move(code: int) -> SkopaMove:
     if len(_moves_by_code) >= MOST_KEPT:
         _moves_by_code.clear()
@@ -47,3 +58,36 @@ def view_of(
     hand, table = pack.select(NAMES, deal.hands[seat]), pack.select(NAMES, deal.table)
     last_capture = None if deal.last_capture < 0 else deal.last_capture
     return View(dealer, hand, table, deal.stock, piles, sweeps, score, last_capture, history, points)
+
+
+def json_of(
+    deal: Deal, seat: int, dealer: int, score: list[int], history: list[tuple[int, str]], known: Transcript
+) -> bytes:
+    """Return the JSON of `view_of` for a deal that is not yet scored."""
+    page = Page()
+    page.add(b'{"dealer":')
+    page.number(dealer)
+    page.add(b',"hand":')
+    page.cards(NAMES, deal.hands[seat])
+    page.add(b',"table":')
+    page.cards(NAMES, deal.table)
+    page.add(b',"stock":')
+    page.number(deal.stock)
+    page.add(b',"piles":[')
+    for side in range(deal.sides):
+        page.cards(NAMES, deal.piles[side])
+        page.add(b",")
+    page.close()
+    page.add(b',"sweeps":[')
+    for side in range(deal.sides):
+        page.number(deal.sweeps[side])
+        page.add(b",")
+    page.close()
+    page.add(b',"score":')
+    page.numbers(score)
+    page.add(b',"last_capture":')
+    page.seat(deal.last_capture)
+    page.add(b',"history":')
+    page.history(history, known)
+    page.add(b"}")
+    return page.finished()

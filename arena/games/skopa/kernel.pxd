@@ -6,12 +6,12 @@ from arena.games.chance cimport Chance
 
 cdef int CARDS, LIJEPA, RE_BELLO_CARD
 cdef int ANY_SUITS, MOST_SEVENS, NAPOLA, RE_BELLO, LAST_CARD_SWEEPS, ACE_TAKES_ALL, ACE_SWEEPS, FIFTEEN, OPENING_SWEEP
-cdef Mask ALL_CARDS, BATE, DINARI, ACES, SEVENS
+cdef Mask ALL_CARDS, BATE, DINARI, ACES, SEVENS, VALUE_ONES, VALUE_TWOS, VALUE_FOURS
 cdef int[11] SETANTE_BY_VALUE
 
 cdef int value_of(int card) noexcept
 
-@cython.locals(total=int)
+@cython.locals(low=int)
 cpdef int total_of(Mask cards) noexcept
 
 @cython.locals(equal=Mask)
@@ -49,6 +49,8 @@ cdef class Deal:
     cdef readonly Mask table
     cdef readonly Mask[4] hands, piles
     cdef readonly int[4] sweeps, declined
+    cdef int _sums_found
+    cdef Mask _sum_drawn
 
     @cython.locals(place=int, seat=int, hand=Mask, at=int)
     cdef void _deal_hands(self) noexcept
@@ -56,13 +58,19 @@ cdef class Deal:
     @cython.locals(moves=list, hand=Mask, played=Mask, taken=Mask, card=int)
     cpdef list moves(self)
 
+    @cython.locals(hand=Mask, taken=Mask, card=int)
+    cdef long long move_at(self, long long place) noexcept
+
     cpdef void play(self, Mask move) noexcept
 
     @cython.locals(card=Mask, taken=Mask, side=int)
     cdef inline void _move(self, Mask move) noexcept
 
-    @cython.locals(card=int, chosen=Mask, taken=Mask, found=int, total=int, variant=int)
+    @cython.locals(card=int, chosen=Mask, low=Mask, total=int, variant=int)
     cpdef void play_out(self, Chance chance) noexcept
+
+    @cython.locals(step=int)
+    cdef void _draw_sum(self, Mask rest, int need, Mask taken, Chance chance) noexcept
 
     @cython.locals(points=int, point=int)
     cpdef int points(self, int side) noexcept

@@ -14,6 +14,7 @@ BATE = 0x1111111111
 DINARI = 0x2222222222
 ACES = 0xF
 SEVENS = 0xF000000
+VALUE_ONES, VALUE_TWOS, VALUE_FOURS = 0xF0F0F0F0F0, 0xFF00FF00, 0xFFFF0000
 LIJEPA = 25
 RE_BELLO_CARD = 37
 SETANTE_BY_VALUE = (0, 16, 12, 13, 14, 15, 18, 21, 10, 10, 10)
@@ -29,11 +30,9 @@ def value_of(card: int) -> int:
 
 
 def total_of(cards: int) -> int:
-    total = 0
-    while cards:
-        total += value_of(bits.lowest(cards))
-        cards &= cards - 1
-    return total
+    # Each mask has the cards whose value less one has that bit. A loop over the cards would be far slower.
+    low = bits.count(cards & VALUE_ONES) + 2 * bits.count(cards & VALUE_TWOS)
+    return bits.count(cards) + low + 4 * bits.count(cards & VALUE_FOURS) + 8 * bits.count(cards >> 32)
 
 
 def next_capture(table: int, card: int, taken: int, variant: int) -> int:
@@ -210,6 +209,20 @@ class Deal:
                 taken = next_capture(self.table, card, taken, self.variant)
         return moves
 
+    def move_at(self, place: int) -> int:
+        """Return `moves()[place]` without making the list, or -1 if it has no such place."""
+        hand = self.hands[self.turn]
+        while hand:
+            card = bits.lowest(hand)
+            hand &= hand - 1
+            taken = next_capture(self.table, card, 0, self.variant)
+            while place and taken and (taken := next_capture(self.table, card, taken, self.variant)):
+                place -= 1
+            if not place:
+                return card * bits.bit(CARDS) | taken
+            place -= 1
+        return -1
+
     def play(self, move: int) -> None:
         if not move & ALL_CARDS:
             self.declined[self.turn] |= takers_of(self.table, self.variant)
@@ -249,15 +262,26 @@ class Deal:
                 chosen = bits.bit(any_of(chosen, chance))
             elif variant & ACE_TAKES_ALL and card < 4:
                 chosen = self.table
-            elif self.table & (self.table - 1) or variant & FIFTEEN:
-                found, total = 0, 15 - value_of(card) if variant & FIFTEEN else value_of(card)
-                taken = next_sum(self.table, total, 0)
-                while taken:
-                    found += 1
-                    if found == 1 or not chance.below(found):
-                        chosen = taken
-                    taken = next_sum(self.table, total, taken)
+            else:
+                total = 15 - value_of(card) if variant & FIFTEEN else value_of(card)
+                low = self.table if variant & FIFTEEN else self.table & (bits.bit(card & ~3) - 1)
+                if total_of(low) >= total:
+                    self._sums_found = self._sum_drawn = 0
+                    self._draw_sum(low, total, 0, chance)
+                    chosen = self._sum_drawn
             self._move(card * bits.bit(CARDS) | chosen)
+
+    def _draw_sum(self, rest: int, need: int, taken: int, chance: Chance) -> None:
+        """Walk the sums in the order of `next_sum`, and keep one of them, each as likely as any other."""
+        while rest and value_of(bits.lowest(rest)) <= need:
+            step = bits.lowest(rest)
+            rest &= rest - 1
+            if value_of(step) == need:
+                self._sums_found += 1
+                if self._sums_found == 1 or not chance.below(self._sums_found):
+                    self._sum_drawn = taken | bits.bit(step)
+            else:
+                self._draw_sum(rest, need - value_of(step), taken | bits.bit(step), chance)
 
     def points(self, side: int) -> int:
         """Return a side's points in a finished deal."""

@@ -13,8 +13,10 @@ def point_kinds(variant: int) -> tuple[str, ...]:
 def deal_points(piles: list[int], sweeps: list[int], variant: int) -> list[list[int]]:
     """Return for each side its points of each of the `point_kinds`."""
     first, second, third = [*piles, 0, 0][:3]
-    winners = [point_winner(first, second, third, point, variant) for point in range(4)]
-    points = [[*(int(winner == side) for winner in winners), sweeps[side]] for side in range(len(piles))]
+    points = [[0, 0, 0, 0, count] for count in sweeps[: len(piles)]]
+    for point in range(4):
+        if (winner := point_winner(first, second, third, point, variant)) >= 0:
+            points[winner][point] = 1
     for bit in _EXTRAS.values():
         if variant & bit:
             for own, pile in zip(points, piles, strict=True):

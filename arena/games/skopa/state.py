@@ -1,11 +1,14 @@
 """A Skopa match adds up the points of its deals until one side leads alone at or above the target."""
 
 from collections.abc import Mapping
+from operator import add
 from typing import Any, Self
 
+from arena.games import bits
+from arena.games.parts.page import Transcript
 from arena.games.rules import Rules, RulesError, State
 from arena.games.skopa.cards import PACK
-from arena.games.skopa.codes import code_of, legal_moves, view_of
+from arena.games.skopa.codes import code_of, json_of, legal_moves, play_stored, view_of
 from arena.games.skopa.kernel import Deal
 from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.points import deal_points, is_won, point_kinds
@@ -23,6 +26,7 @@ class SkopaState(State[SkopaMove]):
         self._sides, self._variant = sides, variant_of(rules)
         self.position: Deal | None = None
         """The kernel holds the present deal."""
+        self._transcript = Transcript()
         # The lists below are replaced, never changed, so copies and views can share them.
         self._totals = [0] * sides
         self._before = self._totals
@@ -64,9 +68,19 @@ class SkopaState(State[SkopaMove]):
         else:
             self._score(deal)
 
+    def play_stored(self, choices: list[int], start: int) -> None:
+        assert self.position is not None
+        play_stored(self.position, choices, start, self.history)
+        self._score(self.position)
+
     def view(self, seat: int) -> View:
         assert self.position is not None
         return view_of(self.position, seat, self.dealer, self._before, self.history, self._points)
+
+    def view_json(self, seat: int) -> bytes:
+        if bits.needs_lists() or self.position is None or self._points is not None:
+            return super().view_json(seat)
+        return json_of(self.position, seat, self.dealer, self._before, self.history, self._transcript)
 
     def scores(self) -> list[int]:
         return self._totals
@@ -101,7 +115,7 @@ class SkopaState(State[SkopaMove]):
 
     def _score(self, deal: Deal) -> None:
         by_kind = deal_points(deal.piles[: self._sides], deal.sweeps, self._variant)
-        self._counters = [_sums(old, new) for old, new in zip(self._counters, by_kind, strict=True)]
+        self._counters = list(map(_sums, self._counters, by_kind))
         self._add([sum(points) for points in by_kind])
 
     def _add(self, points: list[int]) -> None:
@@ -111,4 +125,4 @@ class SkopaState(State[SkopaMove]):
 
 
 def _sums(first: list[int], second: list[int]) -> list[int]:
-    return [one + other for one, other in zip(first, second, strict=True)]
+    return list(map(add, first, second))

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from arena.core import protocol
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
 from arena.games.registry import find_game
 from arena.games.replayer import finish, replay_choices
 from arena.games.rules import State
-from arena.referee.live_match import LiveMatch, Seat, Waiting
+from arena.referee.live_match import LiveMatch, Seat
 from arena.referee.pool import Slot
 from arena.referee.referee import Referee
 from arena.referee.setup import Setup
@@ -91,9 +90,6 @@ class SideDeal(LiveMatch):
 
     def _deal_ended(self) -> None:
         """Send no notices, because these processes never hear of the rest of the match."""
-
-    def _as_sent(self, waiting: Waiting) -> str:
-        return protocol.encode(waiting.request).decode()
 
 
 class Scout(SideDeal):

@@ -21,7 +21,7 @@ from arena.core.resources import bundled
 from arena.games.dealer import match_key
 from arena.games.driver import Driver
 from arena.games.registry import find_game
-from arena.games.replayer import finish, replay_choices
+from arena.games.replayer import replay_whole
 from arena.games.rules import RulesError
 from arena.referee.conduct import Discipline
 from arena.referee.launch.files import STORE_FILE
@@ -277,7 +277,7 @@ class RunReader:
     def _record(self, block: int, decks: list[bytes], match: PlayedMatch) -> Record:
         game, settings = self.game, self.settings
         driver = Driver(game, settings.rules, decks.__getitem__)
-        finish(replay_choices(driver, match.choices, match.notes))
+        replay_whole(driver, match.choices, match.notes)
         options = [settings.bots[bot].options for bot in match.bots]
         return Record(
             game=game.name,

@@ -1,0 +1,12 @@
+cdef class Driver:
+    cdef public object game, state, sides, _decks
+    cdef public list deals, faults
+    cdef public frozenset forfeited
+
+    cpdef next_deal(self)
+
+    cpdef play(self, choice, note=*)
+
+    cpdef bint advance(self)
+    cpdef list by_seat(self, by_side)
+    cpdef _deal_ended(self)

@@ -1,0 +1,83 @@
+"""This benchmark does each shape of run with an older arena and with this one, in turn, and gives the speed-up.
+
+PYTHON is the interpreter that has the older arena installed. Name CASES to run only those. Each run must give the same
+matches in both.
+"""
+
+import json
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+from harness import Timed, timed, write_config
+from lockstep import PLAIN_BOT
+
+from arena.core.resources import bundled
+
+Work = Callable[[Path, str], Timed]
+ONE_DEAL = {"max_deals": 1}
+
+
+def run(folder: Path, python: str, **keys: Any) -> Timed:
+    return timed(folder, "run", write_config(folder, **keys), "--format", "json", python=python)
+
+
+def crowd(folder: Path, python: str, matches: int) -> Timed:
+    bots = [{"run": [python, "-S", str(PLAIN_BOT.resolve())], "name": f"bot{number}"} for number in range(100)]
+    return run(folder, python, bots=bots, rules={"players": 3} | ONE_DEAL, matches=matches)
+
+
+def export(folder: Path, python: str) -> Timed:
+    run(folder, python, bots=["random"] * 2, rules=ONE_DEAL, matches=100_000)
+    return timed(folder, "export", keep_output=False, python=python)
+
+
+def quick_start(folder: Path, python: str) -> Timed:
+    return timed(folder, "run", bundled("configs") / "quickstart.yaml", "--seed", 1, python=python)
+
+
+def league(folder: Path, python: str) -> Timed:
+    anchors = "--anchor", "greedy", "--anchor", "random"
+    timed(folder, "league", "init", "ladder", "--game", "skopa", *anchors, python=python)
+    timed(folder, "submit", PLAIN_BOT.resolve(), "--league", "ladder", python=python)
+    return timed(folder, "league", "run", "ladder", "--matches", 3000, python=python)
+
+
+CASES: dict[str, Work] = {
+    "skopa": partial(run, bots=["random"] * 2, matches=20_000),
+    "plain": partial(run, bots=[str(PLAIN_BOT.resolve())] * 2, matches=4000),
+    "preferans": partial(run, game="preferans", bots=["random"] * 3, matches=1500),
+    "short": partial(run, game="preferans", bots=["random"] * 3, matches=300),
+    "league": league,
+    "crowd": partial(crowd, matches=11_400),
+    "export": export,
+    "quickstart": quick_start,
+}
+
+
+def play_in(folder: Path) -> int:
+    """Return a hash of all the cards and moves of the run in a folder."""
+    records = map(json.loads, timed(folder, "export").output.splitlines())
+    return hash(tuple(str((record["deals"], record["scores"])) for record in records))
+
+
+@click.command(help=__doc__)
+@click.argument("python", type=click.Path(exists=True, dir_okay=False))
+@click.argument("cases", nargs=-1, type=click.Choice(list(CASES)))
+def main(python: str, cases: tuple[str, ...]) -> None:
+    for case in cases or CASES:
+        with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+            old, new = CASES[case](Path(first), python), CASES[case](Path(second), sys.executable)
+            if case != "league" and play_in(Path(first)) != play_in(Path(second)):  # A league's seed is its secret.
+                sys.exit(f"{case}: the matches differ")
+        decisions = json.loads(new.output)["decisions"] if new.output.startswith("{") else 0
+        rate = f", {decisions / new.seconds:,.0f} decisions a second" if decisions else ""
+        print(f"{case}: {old.seconds:.1f} s to {new.seconds:.1f} s, {old.seconds / new.seconds:.2f}×{rate}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
