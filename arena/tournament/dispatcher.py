@@ -22,7 +22,7 @@ OVERLOAD_SHARE, OVERLOAD_SECONDS = 0.3, 4.0
 class Dispatcher:
     def __init__(self, job: "Job", executor: Executor, watcher: Watcher, log: logging.Logger) -> None:
         self._job, self._executor, self._watcher, self._log = job, executor, watcher, log
-        self._pace = Pace()
+        self._pace = Pace(executor.batch_seconds)
         self._in_play = 0
         self._block_matches = job.rota.shape.block_matches
         self._total = job.done + job.left * self._block_matches

@@ -181,15 +181,17 @@ def test_a_fault_in_the_arenas_own_code_is_still_shown():
     assert _is_own_failure(logging.makeLogRecord({"exc_info": (raised.type, raised.value, raised.tb)}))
 
 
-def test_a_stored_room_opens_and_a_damaged_one_stops_nothing(arena):
+@pytest.mark.parametrize("fixture", ["room-1.json", "room-1-hosted.json"])
+def test_a_stored_room_opens_and_a_damaged_one_stops_nothing(arena, fixture):
     arena.write("results/table/rooms/torn.json", '{"format": 1, "match"')
-    kept = json.loads((ROOT / "tests" / "fixtures" / "room-1.json").read_text())
+    kept = json.loads((ROOT / "tests" / "fixtures" / fixture).read_text())
     arena.write("results/table/rooms/old.json", json.dumps(kept | {"touched": 4e9}))
     server, url = serve(arena)
 
     async def scene(visitor):
         seat = await visitor.sit("old", "token")
         assert seat.state["turn"] >= len(kept["match"]["deals"][0]) > 0
+        assert seat.state["rematches"] == kept.get("rematches", 0)
         await seat.play_on()
 
     visit(url, scene)

@@ -151,7 +151,12 @@ def test_the_plates_show_the_new_score_and_no_english_is_left(arena, new_page):
         {word for row in phrases for at in places for word in re.findall(r"\w+", row[at].lower())}
         for places in ([0], [1, 2])
     )
-    english = {word for word in english - own - {"talon", "dinari"} if len(word) > 2} | {"guest", "expert", "dealer", "total"}
+    english = {word for word in english - own - {"talon", "dinari"} if len(word) > 2} | {
+        "guest",
+        "expert",
+        "dealer",
+        "total",
+    }
     page = new_page(serve(arena)[1], locale="hr")
 
     def assert_no_english():

@@ -1,5 +1,8 @@
 """An outlook values moves from a seat's view, and the champions are built on it."""
 
+import runpy
+from types import SimpleNamespace
+
 import pytest
 from support import ROOT, by_name, random_states
 
@@ -93,3 +96,20 @@ def test_a_users_own_pera_is_still_the_one_that_plays(arena):
     arena.write("pera/bot.yaml", "run: bot.py\n")
     arena.write("pera/bot.py", "from arena.sdk import serve\nserve(lambda ask: ask.legal[0])\n")
     assert by_name(arena.run("pera", "random", matches=2))["pera"]["decisions"]  # The bundled one plays no Skopa.
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "language"), [("skopa", {}, "hr"), ("preferans", {"preset": "traditional"}, "sr")]
+)
+def test_every_note_has_a_translation(game, rules, language):
+    note = runpy.run_path(str(ROOT / "bots" / CHAMPIONS[game] / f"{CHAMPIONS[game]}_notes.py"))["note"]
+    for state in (state for seed in range(8) for state in random_states(game, {**rules, "max_deals": 4}, seed)):
+        moves = [move.text for move in state.legal]
+        for values in (dict(zip(moves, margins, strict=False)) for margins in ([0], [0, 0], [0, -1.5]) if moves):
+            english, own = (
+                note(SimpleNamespace(view=state.view(state.turn), seat=state.turn, options=options), values)
+                for options in ({}, {"language": language})
+            )
+            assert "." not in own and {word for word in english.split() if word.isalpha() and word.islower()} & set(
+                own.split()
+            ) <= {"a", "betl", "sans", *moves}

@@ -82,8 +82,8 @@ class Learner:
         self._has_calls = game == "preferans"
         self._playouts = [tables.deal() for _ in range(DEALS)]
         layers = [layer for layer in network.modules() if isinstance(layer, nn.Linear)]
-        self._matrices = [layer.weight for layer in layers if layer not in network.outputs()]
-        self._adam, self._muon = torch.optim.Adam(network.parameters(), betas=(0.9, 0.99)), Muon(self._matrices)
+        matrices = [layer.weight for layer in layers if layer not in network.outputs()]
+        self._adam, self._muon = torch.optim.Adam(network.parameters(), betas=(0.9, 0.99)), Muon(matrices, DECAY)
 
     def _precision(self) -> torch.autocast:
         return torch.autocast("cpu", enabled=self._kind == torch.bfloat16)
@@ -102,8 +102,6 @@ class Learner:
             nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
             with torch.no_grad(), self._precision():
                 self._muon.step(MUON_RATE * pace)
-                for matrix in self._matrices:
-                    matrix *= 1 - DECAY * MUON_RATE * pace
             self._adam.step()
         return STEPS * DEALS, [loss.item() for loss in losses]
 

@@ -15,7 +15,7 @@ from arena.apps.train.network import Network
 from arena.envs.many import Vector
 
 MATCHES, STEPS, MINIBATCH = 1024, 48, 2048
-ADAM_RATE, MUON_RATE, CLIP, LAMBDA = 0.002, 0.02, 0.2, 0.7
+ADAM_RATE, MUON_RATE, DECAY, CLIP, LAMBDA = 0.002, 0.02, 0.05, 0.2, 0.55
 ENTROPY, CALL_ENTROPY = 0.02, 0.4
 """Variety is rewarded far more in calls than in cards. A beginner loses by every bid, and would soon make none."""
 
@@ -35,7 +35,7 @@ class Learner:
     def __init__(self, matches: Vector, network: Network, reward_scale: float, seed: int) -> None:
         self.matches, self.network, self._reward_scale = matches, network, reward_scale
         self._adam = torch.optim.Adam(network.parameters(), betas=(0.9, 0.99))
-        self._muon = Muon([network.first.weight, network.second.weight])
+        self._muon = Muon([network.first.weight, network.second.weight], DECAY)
         self._batch, self._device = matches.reset(seed), network.input_kin.device
         self._calls = network.action_kin.sum(0) == 1  # An action that is no card has no kin but itself.
 

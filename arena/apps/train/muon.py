@@ -14,7 +14,10 @@ ROUNDS = 4
 
 
 class Muon:
-    def __init__(self, matrices: Sequence[Tensor]) -> None:
+    """Steps of a fixed size would grow the weights without end, and silence units. `decay` holds them back."""
+
+    def __init__(self, matrices: Sequence[Tensor], decay: float) -> None:
+        self._decay = decay
         self._momenta = {matrix: torch.zeros_like(matrix) for matrix in matrices}
 
     @torch.no_grad()
@@ -27,5 +30,5 @@ class Muon:
             for _ in range(ROUNDS):
                 square = step @ step.T
                 step = 3.4445 * step + (2.0315 * square @ square - 4.775 * square) @ step
-            matrix -= rate * step
+            matrix -= rate * (step + self._decay * matrix)
             matrix.grad = None

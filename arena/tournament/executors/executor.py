@@ -9,6 +9,9 @@ from arena.tournament.executors.tasks import Outcome, Task, Trial
 class Executor(Protocol):
     """Each worker has one task at a time. The task of a worker that dies goes to another, so each has one outcome."""
 
+    batch_seconds: float
+    """A batch should last this long, so that handing it over costs little."""
+
     @property
     def size(self) -> int:
         """The executor has this many workers."""

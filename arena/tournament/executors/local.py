@@ -8,11 +8,14 @@ from arena.referee.setup import Setup
 from arena.tournament.executors.cores import allow_open_files, cores_for, usable_cores
 from arena.tournament.executors.supervisor import Supervisor
 from arena.tournament.executors.tasks import Briefing, Outcome, Task, Trial, trials
+from arena.tournament.schedule import pace
 
 FILES_A_WORKER, OTHER_FILES = 4, 128
 
 
 class LocalExecutor:
+    batch_seconds = pace.SECONDS
+
     def __init__(self, setup: Setup, workers: int, secrets: Sequence[str], log: logging.Logger | None) -> None:
         self.size, self.oversubscribed = workers, workers > usable_cores()
         self._workers = [Supervisor(Briefing(setup, secrets, core), log) for core in cores_for(workers)]

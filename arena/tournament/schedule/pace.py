@@ -18,7 +18,8 @@ PLAY_A_START = 10
 class Pace:
     """The pace learns what a block costs from the batches played so far. Its rules are our own heuristics."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float = SECONDS) -> None:
+        self._seconds = seconds
         self._thinking: dict[int, float] = {}  # Each bot thinks for this many seconds a block.
         self._largest: dict[int, int] = {}
         self._starting: dict[int, float] = {}
@@ -40,7 +41,7 @@ class Pace:
         if not all(bot in self._thinking for bot in table):
             return 1
         cost = self._refereeing + sum(self._thinking[bot] for bot in table) + 1e-6
-        seconds = max(SECONDS, min(PLAY_A_START * max(self._starting[bot] for bot in table), DEEP_SECONDS))
+        seconds = max(self._seconds, min(PLAY_A_START * max(self._starting[bot] for bot in table), DEEP_SECONDS))
         # Both kinds of batch shrink towards the end, so that all workers finish together.
         short = min(seconds / cost, left / (2 * workers))
         deep = min(ROUND_SECONDS * self._decisions / cost, DEEP_BLOCKS, DEEP_SECONDS / cost)

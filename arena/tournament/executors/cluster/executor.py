@@ -31,6 +31,7 @@ class ClusterExecutor:
     """Threads wait for the cluster and queue callbacks. The caller of `start` or `collect` runs those callbacks."""
 
     oversubscribed = False
+    batch_seconds = 5.0
 
     def __init__(
         self, address: str, setup: Setup, playing: Sequence[int], warn: Callable[[str], None], log: logging.Logger
