@@ -59,8 +59,8 @@ class Site:
         page = browser.new_context(viewport={"width": width, "height": 900}).new_page()
         page.problems = []
         page.on("console", lambda message: "status of 4" in message.text or page.problems.append(message.text))
-        page.on("pageerror", page.problems.append)
-        page.on("dialog", page.problems.append)
+        page.on("pageerror", lambda problem: page.problems.append(problem))
+        page.on("dialog", lambda problem: page.problems.append(problem))
         page.goto(self.url + path)
         return page
 

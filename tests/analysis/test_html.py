@@ -24,7 +24,7 @@ def opened(arena, browser, *words):
     page = browser.new_page(viewport={"width": 1280, "height": 900})
     page.problems = []
     page.on("console", lambda message: page.problems.append(message.text))
-    page.on("pageerror", page.problems.append)
+    page.on("pageerror", lambda problem: page.problems.append(problem))
     page.on(
         "request", lambda request: request.url.startswith(("data:", path.as_uri())) or page.problems.append(request)
     )

@@ -13,8 +13,8 @@ import aiohttp
 import psutil
 import pytest
 from support import ROOT, serve, wait_until
-from tables import match_is_over, store_room
 from visitors import visit
+from web_tables import match_is_over, store_room
 
 from arena.apps.web.addresses import network_origin
 from arena.apps.web.invitations import Invitations

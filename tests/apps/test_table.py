@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from support import serve
-from tables import deal_is_over, has_captures_to_choose, in_phase, match_is_over, play_until, store_room, take_seat
+from web_tables import deal_is_over, has_captures_to_choose, in_phase, match_is_over, play_until, store_room, take_seat
 
 TRICK_LIES_APART = """() => {
     const xs = [...document.querySelectorAll(".trick .piece")].map((piece) => piece.offsetLeft).sort((a, b) => a - b);

@@ -9,7 +9,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 from support import ROOT, required_program, serve
-from tables import (
+from web_tables import (
     Relay,
     deal_is_over,
     has_captures_to_choose,

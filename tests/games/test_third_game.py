@@ -65,7 +65,7 @@ def test_it_runs_reports_verifies_and_replays(arena, browser):
     assert f"plays {deal['moves'][1][1]}" in replay and "“thrifty”" in replay and "Result: 1." in replay
 
     page, errors = browser.new_page(), []
-    page.on("pageerror", errors.append)
+    page.on("pageerror", lambda problem: errors.append(problem))
     page.goto(arena.write("report.html", arena("report", "--format", "html").stdout).as_uri())
     expect(page.locator(".felt .card")).to_have_count(12)
     page.keyboard.press("ArrowRight")

@@ -107,7 +107,7 @@ params:
     }
     page = browser.new_page()
     errors = []
-    page.on("pageerror", errors.append)
+    page.on("pageerror", lambda problem: errors.append(problem))
     page.set_content(library.open_run(arena.folder / report["folder"]).render("html"))
     assert page.locator("figure svg").count() == 6 and not page.locator("b").count() and not errors
 

@@ -123,7 +123,7 @@ class PreferansState(State[PreferansMove]):
             dealt[view.declarer] = (dealt[view.declarer] | discard) ^ talon
         packets = [*(dealt[(view.dealer + place) % 3] for place in (1, 2, 3)), talon]
         if (
-            dealt[0] | dealt[1] | dealt[2] | talon != (1 << len(CARDS)) - 1
+            dealt[0] | dealt[1] | dealt[2] | talon != bits.bit(len(CARDS)) - 1
             or [packet.bit_count() for packet in packets] != [10, 10, 10, 2]
             or len(aside) != 2 * (view.phase != "discard")
         ):
