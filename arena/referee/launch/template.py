@@ -10,6 +10,7 @@ import sys
 del sys.path[0]  # The files beside this one must not pass for the standard library's.
 _AT_START = set(sys.modules)
 
+import atexit
 import ctypes
 import gc
 import json
@@ -84,12 +85,20 @@ def run(command: list[str], place: int, preloaded: set[str]) -> None:
         sys.exit(1)
 
 
+def abandon(modules: dict[str, ModuleType]) -> None:
+    """Keep Python from taking the template's modules apart at a copy's exit, which would cost more than its start."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(modules))
+    for name in modules.keys() - {"sys", "builtins", "__main__"}:
+        sys.modules.pop(name, None)
+
+
 def main() -> None:
     prctl(SET_CHILD_SUBREAPER, 0, 0, 0, 0)
     with suppress(ImportError):  # A flag such as -S hides the arena.
         for name in PRELOADED:
             import_module(name)
     preloaded = {name.partition(".")[0] for name in sys.modules.keys() - _AT_START}
+    atexit.register(abandon, sys.modules.copy())
     gc.freeze()
     command, place, folder = next_copy()
     os.chdir(folder)
