@@ -32,7 +32,7 @@ def crowd(folder: Path, python: str, matches: int) -> Timed:
 
 
 def export(folder: Path, python: str) -> Timed:
-    run(folder, python, bots=["random"] * 2, rules=ONE_DEAL, matches=100_000)
+    run(folder, python, bots=["random"] * 2, rules=ONE_DEAL, matches=300_000)
     return timed(folder, "export", keep_output=False, python=python)
 
 
@@ -65,15 +65,23 @@ def play_in(folder: Path) -> int:
     return hash(tuple(str((record["deals"], record["scores"])) for record in records))
 
 
+def both(case: str, python: str, checks: bool) -> tuple[Timed, Timed]:
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        old, new = CASES[case](Path(first), python), CASES[case](Path(second), sys.executable)
+        # A league's seed is its secret, and an export plays nothing.
+        if checks and case not in ("league", "export") and play_in(Path(first)) != play_in(Path(second)):
+            sys.exit(f"{case}: the matches differ")
+    return old, new
+
+
 @click.command(help=__doc__)
 @click.argument("python", type=click.Path(exists=True, dir_okay=False))
 @click.argument("cases", nargs=-1, type=click.Choice(list(CASES)))
-def main(python: str, cases: tuple[str, ...]) -> None:
+@click.option("--rounds", default=3, help="The quickest of so many tries counts, as a machine's speed drifts.")
+def main(python: str, cases: tuple[str, ...], rounds: int) -> None:
     for case in cases or CASES:
-        with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-            old, new = CASES[case](Path(first), python), CASES[case](Path(second), sys.executable)
-            if case != "league" and play_in(Path(first)) != play_in(Path(second)):  # A league's seed is its secret.
-                sys.exit(f"{case}: the matches differ")
+        tries = zip(*(both(case, python, checks=not number) for number in range(rounds)), strict=True)
+        old, new = (min(own, key=lambda each: each.seconds) for own in tries)
         decisions = json.loads(new.output)["decisions"] if new.output.startswith("{") else 0
         rate = f", {decisions / new.seconds:,.0f} decisions a second" if decisions else ""
         print(f"{case}: {old.seconds:.1f} s to {new.seconds:.1f} s, {old.seconds / new.seconds:.2f}×{rate}", flush=True)

@@ -4,9 +4,13 @@ import csv
 import json
 
 import pytest
+from stores import lose_block
 
+from arena.analysis import export_text
+from arena.core.errors import ArenaError
 from arena.engine import Match
 from arena.tournament.labels import labels_of
+from arena.tournament.store.reader import RunReader
 
 
 @pytest.mark.parametrize("game", ["skopa", "preferans"])
@@ -71,3 +75,18 @@ def test_variants_are_named_by_what_differs_for_people_only_and_a_key_finds_its_
 )
 def test_labels_never_confuse_two_bots(names, options, labels):
     assert labels_of(names, options) == labels
+
+
+def test_helpers_give_the_same_text_and_all_of_it_up_to_a_damaged_block(arena, monkeypatch):
+    arena("run", arena.config("greedy", "random", rules={"max_deals": 1}, matches=60), "--out", "run")
+    alone = arena("export", "run", "--level", "decision", "--format", "csv").stdout
+    monkeypatch.setattr(export_text, "PAGE_SECONDS", 0)
+    monkeypatch.setattr(export_text, "usable_cores", lambda: 2)
+    with RunReader(arena.folder / "run") as stored:
+        assert b"".join(export_text.export_text(stored, export_text.Export("decision", None, "csv"))).decode() == alone
+    lose_block(arena.folder / "run" / "run.db", 20)
+    pieces = []
+    with RunReader(arena.folder / "run") as stored, pytest.raises(ArenaError, match="block 20 is missing"):
+        for piece in export_text.export_text(stored, export_text.Export("match", None, "json")):
+            pieces.append(piece)
+    assert [json.loads(line)["match"] for line in b"".join(pieces).splitlines()] == list(range(40))

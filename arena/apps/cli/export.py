@@ -1,4 +1,5 @@
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -25,20 +26,12 @@ def export(folder: Path | None, level: str, bot: str | None, form: str) -> None:
     Example:
       arena export --level decision --bot my_bot > decisions.jsonl
     """
-    from arena.analysis.exports import flat, rows_of
-    from arena.analysis.output import as_csv
+    from arena.analysis.export_text import Export, export_text
     from arena.analysis.sources import full_name
-    from arena.core.protocol import encode
-    from arena.core.text import json_for_terminal
     from arena.tournament.store.folders import find_run
     from arena.tournament.store.reader import RunReader
 
     with RunReader(find_run(folder)) as stored:
         name = None if bot is None else full_name(stored, bot)
-        records = (record for record in stored.records() if name is None or name in (record.seats or ()))
-        if form == "csv":
-            for number, row in enumerate(map(flat, rows_of(records, level, name))):
-                sys.stdout.buffer.write(as_csv([row.values()] if number else [row, row.values()]).encode())
-        else:
-            for line in records if level == "match" else rows_of(records, level, name):
-                sys.stdout.buffer.write(json_for_terminal(encode(line)) + b"\n")
+        with closing(export_text(stored, Export(level, name, form))) as text:
+            sys.stdout.buffer.writelines(text)

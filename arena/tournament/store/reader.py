@@ -7,7 +7,7 @@ Every row is checked as it is read.
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -120,9 +120,9 @@ class RunReader:
     def fault_kinds(self, bot: int) -> dict[str, int]:
         return dict(sorted(Counter(row.kind for row in self._faults_of(bot)).items()))
 
-    def records(self) -> Iterator[Record]:
-        """Yield every record, in `match` order."""
-        for rows in self._pages("plays", "checksum, play", PLAYS_A_PAGE):
+    def records(self, blocks: Iterable[int] | None = None) -> Iterator[Record]:
+        """Yield every record in `match` order, or only those of some stored blocks."""
+        for rows in self._pages("plays", "checksum, play", PLAYS_A_PAGE, blocks):
             for row in rows:
                 yield from self._records_of(row[0], self._checked(*row))
 
@@ -189,9 +189,11 @@ class RunReader:
         with explained(self.path):
             return self._connection.execute(query, values).fetchall()
 
-    def _pages(self, table: Literal["blocks", "plays"], columns: str, size: int) -> Iterator[list[Any]]:
-        """Yield the rows of all the header's blocks. Each row begins with its block's number."""
-        numbers = self.stored_blocks()
+    def _pages(
+        self, table: Literal["blocks", "plays"], columns: str, size: int, blocks: Iterable[int] | None = None
+    ) -> Iterator[list[Any]]:
+        """Yield the rows of these blocks, or of all the header's. Each row begins with its block's number."""
+        numbers = self.stored_blocks() if blocks is None else iter(blocks)
         while due := list(islice(numbers, size)):
             yield self._rows_of(table, columns, due)
 
