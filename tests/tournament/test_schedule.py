@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 from itertools import combinations
 
@@ -5,7 +6,7 @@ import pytest
 
 from arena.referee.setup import Bot
 from arena.tournament.schedule.queue import BlockQueue
-from arena.tournament.schedule.seatings import Rota
+from arena.tournament.schedule.seatings import BlockShape, Rota
 from arena.tournament.schedule.tables import table_cycle, unmet_pairs
 from arena.tournament.settings import Settings
 
@@ -66,3 +67,17 @@ def test_a_dropped_bot_gets_no_more_blocks():
     plan = queue_of(settings(3, matches=60), 48)
     assert plan.drop(1) == 20
     assert {table for table, _ in handed_out(plan, 4)} == {(0, 2)}
+
+
+def test_in_a_crowd_each_worker_is_kept_on_the_bots_that_it_runs():
+    queue, chance = BlockQueue(BlockShape(3, 3, 3, True), 40, 300, False, 48), random.Random(1)
+    running, last, played, starts = [[], []], [None, None], [], 0
+    while queue.left:
+        worker = chance.randrange(2)
+        if last[worker]:
+            queue.came_back(last[worker])
+        last[worker], blocks = queue.take(lambda table: 1)
+        starts += len(set(last[worker]) - set(running[worker]))
+        running[worker] = [*(bot for bot in running[worker] if bot not in last[worker]), *last[worker]][-8:]
+        played += blocks
+    assert sorted(played) == list(range(300)) and starts < 1.25 * 300

@@ -1,7 +1,8 @@
 """The queue holds the blocks that are still to be played, and hands them out in batches of one table each."""
 
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from arena.tournament.schedule.seatings import BlockShape, Table
@@ -40,19 +41,43 @@ class BlockQueue:
             if self._crowded
             else order
         )
+        self._fitting = fitting
+        self._seating_pair: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+        for place in order if self._crowded else ():
+            for pair in combinations(self.tables[place], 2):
+                self._seating_pair[pair].append(place)
+        self._running_beside: dict[Table, Table] = {}
+        """The worker that plays each of these tables has these bots running, the least recently used first."""
+        self._running: Table = ()
+
+    def came_back(self, table: Table) -> None:
+        """Note that the next batch is for the worker that has just played this table."""
+        self._running = self._running_beside.pop(table, table)
 
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
         """Return the next batch, of at most the size that suits its table, or None when no block is left."""
-        while self._waiting:
-            place = self._waiting.popleft()
-            blocks = self._take_from(place, size_for(self.tables[place]))
-            if blocks:
+        running, self._running = self._running, ()
+        for place in self._candidates(running):
+            if blocks := self._take_from(place, size_for(table := self.tables[place])):
                 if self._crowded:
-                    self._waiting.appendleft(place)
+                    self._running_beside[table] = (*(bot for bot in running if bot not in table), *table)[
+                        -self._fitting :
+                    ]
                 else:
-                    self._waiting.append(place)  # Tables take turns, so that a stopped run has played them evenly.
-                return TableBlocks(self.tables[place], blocks)
+                    self._waiting.rotate(-1)  # Tables take turns, so that a stopped run has played them evenly.
+                return TableBlocks(table, blocks)
         return None
+
+    def _candidates(self, running: Table) -> Iterator[int]:
+        """Yield the places of tables, each when the one before has no block left. Those of `running` bots go first."""
+        pairs = combinations(sorted(running), 2)
+        near = {
+            place for pair in pairs for place in self._seating_pair.get(pair, ()) if self._next[place] < self.blocks
+        }
+        yield from sorted(near, key=lambda place: (len(set(self.tables[place]).difference(running)), place))
+        while self._waiting:
+            yield self._waiting[0]
+            self._waiting.popleft()
 
     def drop(self, bot: int) -> int:
         """Skip the blocks that seat a bot, and return their number."""
