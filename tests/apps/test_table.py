@@ -21,7 +21,7 @@ serve(lambda ask: ask.legal[0], on_hello=greet)
 NAME = "<b id=x>[@1]</b>"
 
 
-def test_two_browsers_and_a_computer_finish_preferans_through_a_link(arena, new_page):
+def test_two_browsers_and_a_computer_finish_preferans_through_a_link(arena, new_page, browser):
     _, url = serve(arena, "--rule", "max_deals=2")
     host = new_page(url)
     host.get_by_label("Your name").fill(NAME)
@@ -29,7 +29,8 @@ def test_two_browsers_and_a_computer_finish_preferans_through_a_link(arena, new_
     phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "locale": "sr"}
     friend = new_page(host.input_value("#invitation"), **phone)
     friend.get_by_label("Tvoje ime").fill("Bora")
-    friend.get_by_text("Sedi ovde").first.tap()
+    seat = friend.get_by_text("Sedi ovde").first
+    seat.tap() if browser.browser_type.name == "chromium" else seat.click()  # Firefox's driver sends no touches.
     expect(host.locator("li").nth(1)).to_have_text("Bora")
     host.get_by_text("Start;").click()
     expect(friend.locator(".held")).to_have_count(10)

@@ -48,17 +48,20 @@ def open_lobby(page, game="preferans"):
     return page.input_value("#invitation")
 
 
-def test_a_double_click_or_a_held_key_makes_one_move(arena, new_page):
+def test_a_double_click_or_a_held_key_makes_one_move(arena, new_page, browser):
     for room in ("click", "key"):
         match = store_room(arena, room, "preferans", in_phase("discard"))
     page = new_page(serve(arena)[1])
 
     take_seat(page, "click", match.state.turn).locator(".held").first.click(position={"x": 9, "y": 20})
     page.locator(".held").last.dblclick()
-    page.locator(".asked .go").click()
-    page.locator(".asked .go", has_text="herc").hover()
-    page.mouse.down(click_count=2)  # The second click arrives after the next question has.
-    page.mouse.up(click_count=2)
+    if browser.browser_type.name == "chromium":
+        page.locator(".asked .go").click()
+        page.locator(".asked .go", has_text="herc").hover()
+        page.mouse.down(click_count=2)  # The second click arrives after the next question has.
+        page.mouse.up(click_count=2)
+    else:
+        page.locator(".asked .go").dblclick(delay=60)  # Firefox's driver cannot count clicks.
     page.get_by_title("Srpski").click()
     expect(page.locator(".prompt")).to_have_text("Šta igraš?")
     assert moves_made(arena, "click") == match.moves + 1
