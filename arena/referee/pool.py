@@ -32,7 +32,7 @@ class Slot(NamedTuple):
 
     bot: int
     seat: int = 0
-    """The bot's seats are numbered through all the matches of a block."""
+    """The bot's seats are numbered through all the matches of a block. A slot below 0 is never a template's copy."""
 
 
 class BotPool:
@@ -42,8 +42,7 @@ class BotPool:
         self, setup: Setup, launch_of: Callable[[int], Launch], logs: Mapping[int, BotLog] = {}, forks: bool = False
     ) -> None:
         self._setup = setup
-        self._forks = Forks()
-        self._start = self._forks.start if forks else spawn
+        self._forks, self._may_fork = Forks(), forks
         self._launch_of = launch_of
         self._live: dict[Slot, BotProcess] = {}  # The least recently used comes first.
         self._logs: defaultdict[int, BotLog] = defaultdict(lambda: BotLog(setup.limits.log_mb), logs)
@@ -100,8 +99,10 @@ class BotPool:
 
     def _spawn(self, slot: Slot, launch: Launch) -> Failure | None:
         name = self._setup.bots[slot.bot].name
+        # The probe's second opinion must not share the first one's order of sets.
+        start = self._forks.start if self._may_fork and slot.seat >= 0 else spawn
         try:
-            process = BotProcess(self._start(launch), launch.memory_mb, self._logs[slot.bot])
+            process = BotProcess(start(launch), launch.memory_mb, self._logs[slot.bot])
         except OSError as error:
             if error.errno in (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM):
                 raise ArenaError(

@@ -1,5 +1,6 @@
 """`serve` speaks a bot's side of the protocol. It reads requests and writes replies in bulk."""
 
+import atexit
 import gc
 import os
 import sys
@@ -54,6 +55,7 @@ def serve(
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     gc.freeze()
+    atexit.register(gc.unfreeze)  # Frozen globals would never be freed, nor the files in them flushed.
 
     others = _OtherMessages(games, views, on_hello, on_judge, {"deal_end": on_deal_end, "match_end": on_match_end})
     replies: list[Reply] = []

@@ -45,6 +45,10 @@ atexit.register(print, "at exit")
 threading.Thread(target=lambda: time.sleep(0.05) or print("a thread")).start()
 unclosed = open("/dev/stderr", "w")
 unclosed.write("never flushed")
+import typing
+class Kept:
+    def method(self): pass
+typing.Optional[Kept]  # Its cache now holds these globals.
 """
 
 
@@ -89,3 +93,10 @@ def test_bots_still_start_when_the_template_dies(tmp_path):
     (tmp_path / "bot.py").write_text("print(input())")
     started = starts(tmp_path, "bot.py", KILLS_THE_TEMPLATE="yes")
     assert started == [[is_copy, 0, "a line\n", ""] for is_copy in (False, True, False, True)]
+
+
+def test_a_file_that_a_bot_of_the_sdk_never_closes_is_written(arena):
+    log = f"log = open({str(arena.folder / 'moves')!r}, 'a')"
+    arena.write("writer.py", f"from arena.sdk import serve\n{log}\nserve(lambda ask: log.write('.') and ask.legal[0])")
+    report = arena.run("writer.py", "writer.py", rules={"max_deals": 1}, matches=2)
+    assert len((arena.folder / "moves").read_text()) == report["decisions"]

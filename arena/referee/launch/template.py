@@ -85,21 +85,14 @@ def run(command: list[str], place: int, preloaded: set[str]) -> None:
         sys.exit(1)
 
 
-def abandon(modules: dict[str, ModuleType]) -> None:
-    """Keep Python from taking the template's modules apart at a copy's exit, which would cost more than its start."""
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(modules))
-    for name in modules.keys() - {"sys", "builtins", "__main__"}:
-        sys.modules.pop(name, None)
-
-
 def main() -> None:
     prctl(SET_CHILD_SUBREAPER, 0, 0, 0, 0)
     with suppress(ImportError):  # A flag such as -S hides the arena.
         for name in PRELOADED:
             import_module(name)
     preloaded = {name.partition(".")[0] for name in sys.modules.keys() - _AT_START}
-    atexit.register(abandon, sys.modules.copy())
-    gc.freeze()
+    gc.freeze()  # A collection in a copy would touch, and so duplicate, all the memory that it shares.
+    atexit.register(gc.unfreeze)  # What is frozen may come to hold a bot's files, which must be flushed.
     command, place, folder = next_copy()
     os.chdir(folder)
     run(command, place, preloaded)
