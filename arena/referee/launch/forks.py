@@ -17,8 +17,11 @@ from arena.referee import orphans
 from arena.referee.launch.command import Launch, spawn
 
 TEMPLATE = str(Path(__file__).with_name("template.py"))
+SDK = "arena.sdk", "arena.games.skopa.view", "arena.games.preferans.view"
+"""These modules start no thread and read no setting. They are loaded only for a bot that imports the arena."""
 PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.0005
+_IMPORTS_ARENA = re.compile(rb"^(from|import) arena\b", re.MULTILINE)
 _PLAIN_FLAG = re.compile("-[BEOSsu]+")
 
 
@@ -53,11 +56,11 @@ Child = subprocess.Popen[bytes] | Copy
 
 
 class _Template:
-    def __init__(self, launch: Launch, place: int) -> None:
+    def __init__(self, launch: Launch) -> None:
         self._socket, other_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._socket.settimeout(PATIENCE_SECONDS)
         with other_end:
-            self.process = spawn(launch._replace(command=[*launch.command[:place], TEMPLATE]), other_end.fileno())
+            self.process = spawn(launch, other_end.fileno())
 
     def copy(self, launch: Launch, place: int) -> Copy:
         """Raise OSError or ValueError if the template does not answer."""
@@ -83,7 +86,7 @@ class _Template:
 
 
 class Forks:
-    """This keeps a template for each set of flags and limits that Python bots are started with."""
+    """This keeps a template for each set of flags, imports and limits that Python bots are started with."""
 
     def __init__(self) -> None:
         self._templates: dict[object, _Template] = {}
@@ -95,13 +98,21 @@ class Forks:
     def start(self, launch: Launch) -> Child:
         """Start a bot as a copy if it is a script of the arena's own Python, and else as `spawn` does."""
         if self._is_possible and (place := _place_of_script(launch)):
-            key = *launch.command[:place], launch.memory_mb, *launch.environment.items()
-            if key not in self._templates:
-                self._templates[key] = _Template(launch, place)
             with suppress(OSError, ValueError):
-                return self._templates[key].copy(launch, place)
-            self._templates.pop(key).close()
+                return self._copy(launch, place)
         return spawn(launch)
+
+    def _copy(self, launch: Launch, place: int) -> Copy:
+        uses_sdk = _IMPORTS_ARENA.search(Path(launch.folder, launch.command[place]).read_bytes())
+        command = *launch.command[:place], TEMPLATE, "random", *(SDK if uses_sdk else ())  # `random` reseeds at a fork.
+        key = command, launch.memory_mb, *launch.environment.items()
+        if key not in self._templates:
+            self._templates[key] = _Template(launch._replace(command=command))
+        try:
+            return self._templates[key].copy(launch, place)
+        except (OSError, ValueError):
+            self._templates.pop(key).close()
+            raise
 
     def pids(self) -> set[int]:
         return {template.process.pid for template in self._templates.values()}
@@ -116,5 +127,5 @@ def _place_of_script(launch: Launch) -> int | None:
         return None
     for place, word in enumerate(launch.command[1:], 1):
         if not _PLAIN_FLAG.fullmatch(word):
-            return place if word.endswith(".py") and Path(launch.folder, word).is_file() else None
+            return place if word.endswith(".py") else None
     return None

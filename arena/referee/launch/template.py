@@ -1,8 +1,8 @@
 """A template is a Python that has done the usual imports, and that forks a copy of itself for each bot to be started.
 
-It is run as a script, with the flags of those bots, and its stdin is a socket from the worker. Each message there
-brings a command, a folder and three pipes. It never runs a bot's code and is never shown a card, so no copy knows more
-than a new process would.
+It is run as a script, with the flags of those bots and with the modules to import as its arguments. Its stdin is a
+socket from the worker, where each message brings a command, a folder and three pipes. It never runs a bot's code and is
+never shown a card, so no copy knows more than a new process would.
 """
 
 import sys
@@ -21,8 +21,6 @@ from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 
-PRELOADED = "arena.sdk", "arena.games.skopa.view", "arena.games.preferans.view", "random"
-"""These modules start no thread and read no setting, and `random` seeds itself anew in each copy."""
 MESSAGE_BYTES = 1 << 16
 SET_PARENT_DEATH_SIGNAL, SET_CHILD_SUBREAPER, SIGKILL = 1, 36, 9
 
@@ -88,7 +86,7 @@ def run(command: list[str], place: int, preloaded: set[str]) -> None:
 def main() -> None:
     prctl(SET_CHILD_SUBREAPER, 0, 0, 0, 0)
     with suppress(ImportError):  # A flag such as -S hides the arena.
-        for name in PRELOADED:
+        for name in sys.argv[1:]:
             import_module(name)
     preloaded = {name.partition(".")[0] for name in sys.modules.keys() - _AT_START}
     gc.freeze()  # A collection in a copy would touch, and so duplicate, all the memory that it shares.
