@@ -14,7 +14,7 @@ class TableBots:
     """One worker asks one bot at a time. Confined bots may not see the `secrets`."""
 
     def __init__(self, setup: Setup, secrets: Sequence[str]) -> None:
-        self._worker = Supervisor(Briefing(setup, secrets), most_deaths=2)
+        self._worker = Supervisor(Briefing(setup, secrets, forks=False), most_deaths=2)
 
     def try_out(self, bots: Sequence[int]) -> None:
         """Start these bots. Raise BotError for one that cannot start."""

@@ -28,6 +28,8 @@ class Briefing(NamedTuple):
     """No confined bot may see these paths."""
     core: int | None = None
     """The worker and its bots keep to this core while they play."""
+    forks: bool = True
+    """A template pays only where many processes are started."""
 
 
 class Trial(NamedTuple):

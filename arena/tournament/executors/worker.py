@@ -65,7 +65,7 @@ class TaskRunner:
         setup, secrets = briefing.setup, briefing.secrets
         self._setup, self._secrets, self._core = setup, secrets, briefing.core
         self._launch_of = cache(lambda bot: prepare(setup.bots[bot], setup, secrets))
-        self._pool = BotPool(setup, self._launch_of, forks=True)
+        self._pool = BotPool(setup, self._launch_of, forks=briefing.forks)
 
     def do(self, task: Task) -> Outcome:
         match task:
