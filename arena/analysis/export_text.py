@@ -56,9 +56,9 @@ def export_text(stored: RunReader, export: Export) -> Generator[bytes, None, Non
         yield from export.pieces(stored, page)
         done += len(page)
     pages = iter(lambda: list(islice(blocks, max(done, 1))), [])
-    ahead = list(islice(pages, SOLO_PAGES))
-    if usable_cores() > 1 and (one_more := next(pages, None)):
-        yield from _with_helpers(stored, export, chain(ahead, [one_more], pages))
+    ahead = list(islice(pages, SOLO_PAGES + 1))
+    if usable_cores() > 1 and len(ahead) > SOLO_PAGES:
+        yield from _with_helpers(stored, export, chain(ahead, pages))
     else:
         for page in chain(ahead, pages):
             yield from export.pieces(stored, page)
