@@ -1,4 +1,4 @@
-"""A Python bot is started as a copy of a template, in a tenth of the time that a new interpreter takes.
+"""A Python bot is started as a copy of a template, which saves starting an interpreter and its imports.
 
 The copy has the same pipes, limits, parent and process group as one from `spawn`. This needs a subreaper, so Linux.
 """
