@@ -39,6 +39,7 @@ class Vector:
         self.rules = self._game.rules(rules)
         self.sides, encoding = self._game.sides(self.rules), self._game.encoding(self.rules)
         self.count, self.action_names = int(count), list(encoding.actions)
+        self.preview_names, self._preview = list(encoding.preview_names), encoding.preview
         self.observation_size = observation_size(self._game, self.rules)
         self.cards = list(self._game.pack.names)
         self.action_sets = [place for place, name in enumerate(self.action_names) if name.endswith(self.cards[0])]
@@ -77,6 +78,15 @@ class Vector:
             raise ValueError(f"give {self.count:,} whole numbers, not {chosen.dtype} in the shape {chosen.shape}")
         step_all(self._steppers, np.ascontiguousarray(chosen, np.int64), *self._outputs)
         return self._batch
+
+    def previews(self, observations: ArrayLike, masks: ArrayLike) -> NDArray[np.uint8]:
+        """Return a count for each row, action and name in `preview_names`. Those of a masked action are 0."""
+        seen, allowed = np.ascontiguousarray(observations, np.float32), np.ascontiguousarray(masks, np.uint8)
+        if seen.shape[1:] != (self.observation_size,) or allowed.shape != (len(seen), len(self.action_names)):
+            raise ValueError(f"give rows of observations and of their masks, not {seen.shape} and {allowed.shape}")
+        counts = np.zeros((*allowed.shape, len(self.preview_names)), np.uint8)
+        self._preview(seen, allowed, counts)
+        return counts
 
     def _decks(self, chance: Random) -> Callable[[], bytes]:
         game, blank, shuffled, draw = self._game, self._blank, self._game.pack.shuffled, chance.getrandbits

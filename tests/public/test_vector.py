@@ -123,3 +123,47 @@ def test_a_policy_that_repeats_the_lessons_of_a_decision_makes_its_move(arena, n
 
         assert decide(decision, policy) == decision["played"] and not steps
     assert several
+
+
+def previewed(hand, table, gone, picked=(), rules=None):
+    """Return the counts that are not 0, by action, in a position for two where the `gone` cards are in a pile."""
+    matches = vector("skopa", rules, 1)
+    observation, mask = np.zeros(matches.observation_size), np.zeros(len(matches.action_names))
+    for first, cards in zip(matches.observed_sets, [hand, [], table, gone, [], [], picked, []], strict=True):
+        observation[[first + matches.cards.index(card) for card in cards]] = 1
+    allowed = [f"take {card}" for card in table] if picked else hand
+    mask[list(map(matches.action_names.index, allowed))] = 1
+    rows = zip(matches.action_names, matches.previews([observation], [mask])[0], strict=True)
+    return {
+        action: {name: count for name, count in zip(matches.preview_names, row, strict=True) if count}
+        for action, row in rows
+        if row.any()
+    }
+
+
+def test_a_preview_counts_what_an_action_takes_and_what_it_offers():
+    gone = [f"{value}{suit}" for value in (1, 3, 4, 5) for suit in "BS"] + ["1D", "1K", "3K", "4D", "5K"]
+    assert previewed(["7D", "3D"], ["3B", "4K"], [card for card in gone if card != "3B"]) == {
+        "7D": {"takes cards": 3, "takes dinari": 1, "takes sevens": 1, "takes the lijepa": 1, "takes a skopa": 1},
+        "3D": {"takes cards": 2, "takes dinari": 1},  # No four is left to sweep with.
+    }
+    assert previewed(["1B"], ["6D"], ["1D", "1K", "1S", "6B", "6K", "6S", "7B", "7K"])["1B"] == {
+        "offers cards": 6,
+        "offers dinari": 3,
+        "offers sevens": 2,
+        "offers sixes and aces": 4,
+        "offers the lijepa": 1,
+        "offers a skopa": 2,
+    }
+    picks = previewed(["5B"], ["5D", "5K"], ["5S", "10B", "10D", "10K", "10S"], picked=["5B"])
+    assert picks == {"take 5D": {"takes cards": 2, "takes dinari": 1}, "take 5K": {"takes cards": 2}}
+    assert previewed(["8B"], ["7K"], [], rules={"preset": "escoba"})["8B"]["takes a skopa"] == 1
+
+
+def test_previews_refuse_rows_of_another_size_and_are_empty_in_preferans():
+    matches = vector("preferans", count=3)
+    observations, masks, *_ = matches.reset()
+    assert matches.previews(observations, masks).shape == (3, len(matches.action_names), 0)
+    for wrong in ((observations, masks), (observations[0], masks[0])):
+        with pytest.raises(ValueError, match="rows of observations"):
+            vector("skopa").previews(*wrong)

@@ -8,17 +8,24 @@ from arena.envs import Observation, decide, vector
 from arena.sdk import Hello, Refuse, serve
 
 
-def check_rules(hello: Hello) -> None:
-    if vector(hello.game, hello.rules, 1).observation_size != layers["first"].shape[1]:
-        raise Refuse("it was trained under rules that show it other things than these")
+class Policy:
+    def __init__(self) -> None:
+        self.layers = dict(np.load(Path(__file__).with_name("weights.npz")))
 
+    def begin(self, hello: Hello) -> None:
+        self.matches = vector(hello.game, hello.rules, 1)
+        if self.matches.observation_size != self.layers["first"].shape[1]:
+            raise Refuse("it was trained under rules that show it other things than these")
 
-def best_action(seen: Observation) -> int:
-    hidden = np.maximum(layers["first"] @ seen["observation"] + layers["first_bias"], 0)
-    hidden = np.maximum(layers["second"] @ hidden + layers["second_bias"], 0)
-    return int(np.where(seen["action_mask"], layers["ratings"] @ hidden, -np.inf).argmax())
+    def best_action(self, seen: Observation) -> int:
+        layers, observation, mask = self.layers, seen["observation"], seen["action_mask"]
+        hidden = np.maximum(layers["first"] @ observation + layers["first_bias"], 0)
+        hidden = np.maximum(layers["second"] @ hidden + layers["second_bias"], 0)
+        (previews,) = self.matches.previews([observation], [mask])
+        ratings = layers["ratings"] @ hidden + previews**0.5 @ (layers["worths"] @ hidden)
+        return int(np.where(mask, ratings, -np.inf).argmax())
 
 
 if __name__ == "__main__":
-    layers = dict(np.load(Path(__file__).with_name("weights.npz")))
-    serve(lambda ask: decide(ask, best_action), on_hello=check_rules)
+    policy = Policy()
+    serve(lambda ask: decide(ask, policy.best_action), on_hello=policy.begin)

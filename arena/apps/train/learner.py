@@ -25,6 +25,7 @@ class Experience(NamedTuple):
 
     observations: Tensor
     masks: Tensor
+    previews: Tensor
     actions: Tensor
     log_chances: Tensor
     advantages: Tensor
@@ -53,7 +54,7 @@ class Learner:
         return STEPS * self.matches.count
 
     def loss(self, seen: Experience, progress: float) -> Tensor:
-        log_chances, values = self.network(seen.observations, seen.masks, self.network.layers())
+        log_chances, values = self.network(seen.observations, seen.masks, seen.previews, self.network.layers())
         ratios = (log_chances.gather(1, seen.actions[:, None])[:, 0] - seen.log_chances).exp()
         gains = torch.minimum(ratios * seen.advantages, ratios.clamp(1 - CLIP, 1 + CLIP) * seen.advantages)
         entropy = -(log_chances.exp() * log_chances).sum(1)
@@ -66,11 +67,12 @@ class Learner:
     def play(self) -> Experience:
         layers, steps, outcomes = self.network.layers(), [], []
         for _ in range(STEPS):
-            observations, masks = (torch.tensor(each, device=self._device) for each in self._batch[:2])
-            log_chances, values = self.network(observations, masks, layers)
+            shown = *self._batch[:2], self.matches.previews(*self._batch[:2])
+            observations, masks, previews = (torch.tensor(each, device=self._device) for each in shown)
+            log_chances, values = self.network(observations, masks, previews, layers)
             running = (log_chances.exp() * masks).cumsum(1)  # This is ten times as quick as torch.multinomial.
             actions = torch.searchsorted(running, running[:, -1:] * (1 - torch.rand_like(running[:, :1])))
-            steps.append((observations, masks, actions[:, 0], log_chances.gather(1, actions)[:, 0], values))
+            steps.append((observations, masks, previews, actions[:, 0], log_chances.gather(1, actions)[:, 0], values))
             seats = self._batch.seats.copy()
             self._batch = batch = self.matches.step(actions[:, 0].cpu().numpy())
             outcomes.append((seats, values.cpu().numpy(), batch.rewards / self._reward_scale, batch.scored.copy()))
@@ -78,8 +80,7 @@ class Learner:
         advantages = torch.tensor(advantages_of(outcomes), device=self._device).flatten()
         known = ~advantages.isnan()
         returns, advantages = (values + advantages)[known], advantages[known]
-        observations, masks, actions, log_chances = (column[known] for column in columns)
-        return Experience(observations, masks, actions, log_chances, advantages, returns)
+        return Experience._make([*(column[known] for column in columns), advantages, returns])
 
 
 def advantages_of(outcomes: list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]) -> np.ndarray:

@@ -37,6 +37,8 @@ class Network(nn.Module):
         self.register_buffer("action_kin", torch.cat([torch.eye(actions), action_kin]), persistent=False)
         self.first, self.second = nn.Linear(len(self.input_kin), width), nn.Linear(width, width)
         self.ratings, self.value = nn.Linear(width, len(self.action_kin), bias=False), nn.Linear(width, 1)
+        self.worths = nn.Parameter(torch.zeros(len(matches.preview_names), width))
+        """With these the position says what each count in an action's preview is worth."""
         nn.init.normal_(self.first.weight, std=0.1)
         nn.init.zeros_(self.ratings.weight)
 
@@ -47,13 +49,19 @@ class Network(nn.Module):
             "first_bias": self.first.bias,
             "second": self.second.weight,
             "second_bias": self.second.bias,
+            "worths": self.worths,
             "ratings": self.action_kin.T @ self.ratings.weight,
         }
 
-    def forward(self, observations: Tensor, masks: Tensor, layers: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, observations: Tensor, masks: Tensor, previews: Tensor, layers: dict[str, Tensor]
+    ) -> tuple[Tensor, Tensor]:
         """Return the log-chance of each action, and the value."""
         hidden = nn.functional.linear(observations, layers["first"], layers["first_bias"]).relu()
         hidden = self.second(hidden).relu()
-        ratings = hidden @ layers["ratings"].T
+        rows, actions = masks.nonzero().T
+        # The root brings large counts and small ones to a like size.
+        worths = ((hidden @ self.worths.T)[rows] * previews[rows, actions].sqrt()).sum(1)
+        ratings = (hidden @ layers["ratings"].T).index_put((rows, actions), worths, accumulate=True)
         ratings = ratings - ratings.detach().masked_fill(~masks, -torch.inf).amax(1, keepdim=True)
         return ratings.masked_fill(~masks, MASKED).log_softmax(1), self.value(hidden).squeeze(1)

@@ -19,6 +19,8 @@ class Encoding(ABC, Generic[ViewT, MoveT]):
     """An action is a place in this list of names."""
     card_sets: int
     """The features begin with so many sets of cards."""
+    preview_names: Sequence[str] = ()
+    """These things are counted for each allowed action."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -38,6 +40,9 @@ class Encoding(ABC, Generic[ViewT, MoveT]):
     @abstractmethod
     def stepper(self, observation: Any, mask: Any) -> "Stepper":
         """Return what plays a match of a vector environment, and writes these rows."""
+
+    def preview(self, observations: Any, masks: Any, counts: Any) -> None:
+        """Add to `counts`, by row and action, what `preview_names` lists."""
 
 
 def planes(pack: Pack, groups: Iterable[Iterable[str]]) -> list[float]:

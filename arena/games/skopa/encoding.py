@@ -4,6 +4,7 @@ from typing import Any
 
 from arena.games.parts.encoding import Encoding, one_of, planes, scaled
 from arena.games.rules import Rules
+from arena.games.skopa import previews
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.game import GAME
 from arena.games.skopa.kernel import next_capture
@@ -15,6 +16,7 @@ from arena.games.skopa.view import View
 
 class SkopaEncoding(Encoding[View, SkopaMove]):
     actions = (*PACK.names, *(f"take {card}" for card in PACK.names))
+    preview_names = previews.NAMES
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
@@ -48,3 +50,6 @@ class SkopaEncoding(Encoding[View, SkopaMove]):
 
     def stepper(self, observation: Any, mask: Any) -> SkopaStepper:
         return SkopaStepper(self.rules, GAME.sides(self.rules), observation, mask)
+
+    def preview(self, observations: Any, masks: Any, counts: Any) -> None:
+        previews.write(observations, masks, counts, len(set(GAME.sides(self.rules))), variant_of(self.rules))
