@@ -91,6 +91,7 @@ def _lines_in_blocks(trimmed: list[str], lines: list[str]) -> Iterator[int]:
     starts = list(accumulate((len(line) + 1 for line in trimmed[:-1]), initial=0))
     for token in yaml.scan("\n".join(trimmed), yaml.SafeLoader):
         if isinstance(token, yaml.ScalarToken) and token.style in ("|", ">"):
+            assert token.start_mark and token.end_mark
             span = range(bisect_right(starts, token.start_mark.index), bisect_left(starts, token.end_mark.index))
             if numbers := list(dropwhile(lambda number: not trimmed[number], span)):
                 margin = " " * (_indentation(trimmed[numbers[0]]) - _indentation(token.value.lstrip("\n")))
