@@ -6,6 +6,7 @@ import logging
 import re
 import signal
 import socket
+from contextlib import closing
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -16,11 +17,18 @@ from support import ROOT, serve, wait_until
 from visitors import visit
 from web_tables import match_is_over, store_room
 
+from arena.apps.web import workers
 from arena.apps.web.addresses import network_origin
 from arena.apps.web.invitations import Invitations
 from arena.apps.web.listening import _is_own_failure
+from arena.apps.web.options import offers
 from arena.apps.web.sockets import MESSAGES_AT_ONCE
+from arena.core.protocol import encode
+from arena.games.dealer import Dealer
 from arena.games.registry import find_game
+from arena.referee.match import ProtocolMatch
+from arena.referee.replies import Chosen
+from arena.referee.setup import Limits
 
 
 @pytest.mark.parametrize(("game", "option"), [("skopa", 4), ("preferans", 30)])
@@ -146,6 +154,24 @@ def test_origins_bots_and_limits(arena):
         assert (await visitor.session.get(f"/api/rooms/{stuck['room']}")).status == 404
 
     visit(url, scene)
+
+
+def test_a_rush_of_rooms_starts_no_more_workers_than_there_are_cores(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "usable_cores", lambda: 3)
+    monkeypatch.setattr(workers, "PATIENCE_SECONDS", 0.001)
+    offer = offers([], [], Limits(), print)["skopa"]
+    rules, bot = offer.forms["usual"][2], next(iter(offer.bots))
+    match = ProtocolMatch(offer.game, rules, Dealer(offer.game.pack, 1), 1)
+    match.advance()
+    requests = [encode(match.act(1000)).decode()]
+
+    async def rush():
+        with closing(workers.WorkerPool(SimpleNamespace(limits=Limits(), data=tmp_path))) as pool:
+            answers = await asyncio.gather(*(pool.ask(room, offer, rules, bot, 0, requests) for room in "abcdefgh"))
+            return [type(match.read(each)) for each in answers], len(psutil.Process().children())
+
+    before = len(psutil.Process().children())
+    assert asyncio.run(rush()) == ([Chosen] * 8, before + 3)
 
 
 def test_broken_and_dropped_requests_are_refused_quietly(arena):

@@ -118,6 +118,13 @@ class Advice:
             judge = self._offer.advisers[translated]
             self._reviewer.submit(wanted, match.record(), seat, judge, lambda: loop.call_soon_threadsafe(self._changed))
 
+    def translate(self, match: InteractiveMatch, seat: int, translated: bool) -> None:
+        """Ask again, in a person's new language, for the advice that their seat has in the other."""
+        if (seat, not translated) in self.reviews:
+            self.start_review(match, seat, translated)
+        if seat == match.state.turn and (match.moves, not translated) in self.hints:
+            self.start_hint(match, translated)
+
     def review_for(self, seat: int, translated: bool) -> Review | None:
         """Return a seat's review. The one in the other language serves while this one is being made."""
         own, other = self.reviews.get((seat, translated)), self.reviews.get((seat, not translated))

@@ -86,7 +86,8 @@ class Room:
             raise Refused("illegal")
         self.match.play(choice)
         self._moved_at = time.monotonic()
-        self.answer(person)
+        person.answer()
+        self._did_something()
 
     def ask_for_hint(self, person: Person, turn: int, translated: bool) -> None:
         self._require_turn(person, turn)
@@ -100,14 +101,6 @@ class Room:
             raise Refused("not_over")
         self.advice.start_review(self.match, self.seats.seat_of(person), translated)
         self.answer(person)
-
-    def translate_advice(self, person: Person, translated: bool) -> None:
-        """Ask again, in a person's new language, for the advice that they have in the other."""
-        seat = self.seats.seat_of(person)
-        if (seat, not translated) in self.advice.reviews:
-            self.advice.start_review(self.match, seat, translated)
-        if seat == self.match.state.turn and (self.match.moves, not translated) in self.advice.hints:
-            self.advice.start_hint(self.match, translated)
 
     def ask_to_go_on(self, person: Person, turn: int) -> None:
         """Note that a person is ready for the next deal, or at the end for a rematch."""
@@ -127,7 +120,8 @@ class Room:
     def answer(self, person: Person) -> None:
         """Note that a person is at the table, which ends a countdown or a stand-in."""
         person.answer()
-        self._did_something()
+        self.kept.touched = time.time()
+        self._announce()
 
     def connect(self, person: Person, watcher: asyncio.Event) -> None:
         if not any(other.watchers for other in self.seats):  # An empty table has kept nobody waiting.
@@ -180,6 +174,7 @@ class Room:
 
     def _deal_again(self) -> None:
         if self.match.state.over:
+            self._save()  # A record that could not be written before gets a last try.
             for person in self.seats:
                 if person.ready_at is None:
                     person.cover()

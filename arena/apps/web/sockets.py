@@ -121,11 +121,11 @@ class Connection:
 
     async def _handle(self, person: Person, message: _Message | None) -> None:
         room = self._room
-        room.seats.seat_of(person)  # The person may have left the room in another tab.
+        own_seat = room.seats.seat_of(person)  # The person may have left the room in another tab.
         match message:
             case _Hello(language=language):
                 self._translated = language != "en"
-                room.translate_advice(person, self._translated)
+                room.advice.translate(room.match, own_seat, self._translated)
                 self._news.set()
             case _Ping():
                 await self._send({"type": "pong"})

@@ -11,10 +11,10 @@ from arena.apps.web.options import OfferedGame, ServerOptions
 from arena.games.rules import Rules
 from arena.referee.replies import Answers
 from arena.referee.setup import Limits, Setup
+from arena.tournament.executors.cores import usable_cores
 from arena.tournament.table_bots import TableBots
 
 MAX_WORKERS = 64
-MOST_STARTING = 2
 PATIENCE_SECONDS = 0.25
 """A request waits this long for a busy worker, which is usually free sooner than a new one would be ready."""
 IDLE_SECONDS = 600
@@ -27,7 +27,6 @@ class _Worker:
     purpose: Hashable
     bots: TableBots
     busy: bool = True
-    starting: bool = True
     last_used: float = 0.0
 
 
@@ -39,6 +38,8 @@ class WorkerPool:
         self._workers: list[_Worker] = []
         self._threads = ThreadPoolExecutor(2 * MAX_WORKERS)
         self._freed = asyncio.Event()
+        self._most_alike = max(usable_cores(), 2)
+        """Bundled bots only compute, so starting more workers than cores would slow a busy server further."""
 
     async def ask(
         self, room: str, offer: OfferedGame, rules: Rules, name: str, seat: int, requests: Sequence[str]
@@ -80,7 +81,7 @@ class WorkerPool:
             if free := next((worker for worker in suitable if not worker.busy), None):
                 free.busy = True
                 return free
-            overdue = shared and monotonic() > patient_until and sum(each.starting for each in suitable) < MOST_STARTING
+            overdue = shared and monotonic() > patient_until and len(suitable) < self._most_alike
             if (overdue or not suitable) and self._make_room():
                 self._workers.append(_Worker(purpose, TableBots(setup, [str(self._options.data.resolve())])))
                 return self._workers[-1]
@@ -95,7 +96,7 @@ class WorkerPool:
         return len(self._workers) < MAX_WORKERS
 
     def _release(self, worker: _Worker) -> None:
-        worker.busy, worker.starting, worker.last_used = False, False, monotonic()
+        worker.busy, worker.last_used = False, monotonic()
         self._freed.set()
 
     def _stop(self, worker: _Worker) -> None:
