@@ -18,7 +18,8 @@ from arena.core.text import listed, quoted, suggestion
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
 from arena.games.registry import COMPILED, find_game
-from arena.games.rules import RulesError, State
+from arena.games.rules import RulesError
+from arena.games.state import State
 
 __all__ = ["COMPILED", "IllegalMove", "Match", "RulesError", "ScoredDeal"]
 
@@ -30,7 +31,7 @@ class IllegalMove(ValueError):
 class ScoredDeal:
     """A scored deal has its `number`, and the `points` that it gave each seat."""
 
-    def __init__(self, end: State[Any], points: list[int]) -> None:
+    def __init__(self, end: State, points: list[int]) -> None:
         self._end, self.number, self.points = end, end.deals - 1, points
 
     def view(self, seat: int) -> dict[str, Any]:
@@ -210,13 +211,13 @@ class Match:
         return f"<Match of {self._driver.game.name}: {stage}, scores {self.scores}>"
 
 
-def _seat(state: State[Any], seat: int) -> int:
+def _seat(state: State, seat: int) -> int:
     if seat not in range(state.seats):
         raise ValueError(f"the seats are 0 to {state.seats - 1}, not {seat!r}")
     return seat
 
 
-def _view(state: State[Any], seat: int) -> dict[str, Any]:
+def _view(state: State, seat: int) -> dict[str, Any]:
     view: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(state.view(_seat(state, seat))))
     return view
 

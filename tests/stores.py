@@ -52,7 +52,7 @@ def played_block(run, block, table=(0, 1), faults=(None, None)):
                 cause = Cause.DIED if block % 2 else Cause.NO_REPLY
                 match.charge_request(waiting, Failure(cause, "failed", "a reply", 3, "last words"))
             else:
-                match.play(len(waiting.request.legal) - 1)
+                match.play(len(match.state.legal) - 1)
                 match.queue_next_request()
         matches.append(match)
     return pack_block(matches, False, run.settings.worst_deals)

@@ -1,5 +1,10 @@
+from arena.games.state cimport State
+
+cpdef bytes standing_deck(game, State state, bytes deck)
+
 cdef class Driver:
-    cdef public object game, state, sides, _decks
+    cdef public object game, sides, _decks
+    cdef public State state
     cdef public list deals, faults
     cdef public frozenset forfeited
 

@@ -5,14 +5,15 @@ It runs for every move of a tournament, so driver.pxd gives its C types.
 
 import copy
 from collections.abc import Callable, Sequence
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import msgspec
 
 from arena.core import records
 from arena.games.dealer import dealt_again
 from arena.games.moves import Move
-from arena.games.rules import NOBODY, Game, Rules, State
+from arena.games.rules import Game, Rules
+from arena.games.state import NOBODY, State
 
 ValueT = TypeVar("ValueT")
 
@@ -30,7 +31,7 @@ class PlayedDeal(msgspec.Struct, gc=False):
     """The bots' notes are keyed by the number of their move in the deal."""
 
 
-def standing_deck(game: Game, state: State[Any], deck: bytes) -> bytes:
+def standing_deck(game: Game, state: State, deck: bytes) -> bytes:
     """Return a deck, or the one that takes its place if the rules have it dealt again."""
     while state.voids_deal(deck):
         deck = dealt_again(game.pack, deck)
@@ -87,7 +88,7 @@ class Driver:
             deal.notes[len(deal.choices)] = note
         state.play(state.legal[choice])
         deal.choices.append(choice)
-        if state.turn == NOBODY:
+        if state.turn < 0:
             self._deal_ended()
 
     def last_move(self) -> tuple[int, Move]:

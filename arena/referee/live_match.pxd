@@ -1,5 +1,6 @@
 cimport cython
 
+from arena.games.parts.page cimport Page
 from arena.referee.match cimport ProtocolMatch
 
 @cython.final
@@ -11,7 +12,8 @@ cdef class Seat:
     cdef public object wants
 
 cdef class LiveMatch(ProtocolMatch):
-    cdef public object number, charges, seen_by, standings, _time_ms
+    cdef public object number, charges, seen_by, standings
+    cdef long long time_ms
     cdef public list seats
 
     cpdef queue_next_request(self)
@@ -24,11 +26,18 @@ cdef class LiveMatch(ProtocolMatch):
 cdef class Waiting:
     cdef readonly LiveMatch match
     cdef readonly Seat seat
-    cdef readonly object request
+    cdef readonly object notice
     cdef readonly int deal, move
+    cdef Page _page
+    cdef Py_ssize_t _start, _end
 
-@cython.locals(entry=Waiting)
-cpdef list requests_of(list waiting)
+    cdef write(self, Page page, long long request_id)
+
+@cython.locals(entry=Waiting, page=Page)
+cpdef bytes request_lines(list waiting, long long first_id)
 
 @cython.locals(replies=list, times=list, place=Py_ssize_t, entry=Waiting, seconds=double, match=LiveMatch, seat=Seat)
 cpdef play_replies(list waiting, answers, charge)
+
+@cython.locals(choice=Py_ssize_t)
+cdef _place_of(move, LiveMatch match, answers, Py_ssize_t place)

@@ -4,18 +4,18 @@ This runs for every decision of a tournament, so live_match.pxd gives its C type
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple
-
-from msgspec import Raw
+from typing import NamedTuple
 
 from arena.core import protocol, records
-from arena.core.protocol import Act
 from arena.games.dealer import Dealer, match_key
+from arena.games.parts.page import Page
 from arena.games.rules import Game
 from arena.referee.failures import Failure
 from arena.referee.match import Notice, ProtocolMatch
 from arena.referee.replies import Answers, clean_note, read_move
 from arena.referee.setup import Setup
+
+USUAL_REQUEST_BYTES = 800
 
 
 class Seat:
@@ -29,10 +29,31 @@ class Seat:
 
 
 class Waiting:
-    """A request waits for its answer. It was made after `move` moves of this `deal`."""
+    """A request waits for its answer. It was made after `move` moves of this `deal`.
 
-    def __init__(self, match: "LiveMatch", seat: Seat, request: Act[Any] | Notice, deal: int, move: int) -> None:
-        self.match, self.seat, self.request, self.deal, self.move = match, seat, request, deal, move
+    Unless it is a notice it asks for the move that is due. The match stands still meanwhile, so it is written only when
+    it is sent.
+    """
+
+    def __init__(self, match: "LiveMatch", seat: Seat, notice: Notice | None) -> None:
+        self.match, self.seat, self.notice = match, seat, notice
+        self.deal, self.move = match.state.deals - 1, len(match.state.history)
+        self._page: Page | None = None
+
+    def write(self, page: Page, request_id: int) -> None:
+        self._page, self._start = page, page.size
+        if self.notice is None:
+            self.match.write_act(page, request_id, self.match.time_ms)
+        else:
+            self.notice.id = request_id
+            page.add(protocol.encode(self.notice))
+        self._end = page.size
+
+    def text(self) -> str:
+        """Return the request as it was last sent, or with id 0 if it never was."""
+        if (page := self._page) is None:
+            self.write(page := Page(), 0)
+        return page.between(self._start, self._end).decode()
 
 
 class Charge(NamedTuple):
@@ -55,7 +76,7 @@ class LiveMatch(ProtocolMatch):
         """Each bot's first so many processes are shown the cards of the match's block."""
         self.standings: tuple[Sequence[int], ...] = ()
         """The sides' scores are kept after each deal."""
-        self._time_ms = setup.limits.time_ms
+        self.time_ms = setup.limits.time_ms
 
     def queue_next_request(self) -> None:
         """Play on until a bot must be asked, and queue that request."""
@@ -64,14 +85,12 @@ class LiveMatch(ProtocolMatch):
 
     def ask(self, seat: Seat) -> None:
         """Queue the request for the move that is due."""
-        state = self.state
-        act = self.act_with(Raw(state.view_json(seat.number)), self._time_ms)
-        seat.queue.append(Waiting(self, seat, act, act.deal, len(state.history)))
+        seat.queue.append(Waiting(self, seat, None))
 
     def charge_request(self, waiting: Waiting, failure: Failure) -> records.Fault:
         """Make the seat of this request forfeit, and play on if the match was waiting for it."""
         fault = self.charge(waiting.seat.number, failure, waiting.deal, waiting.move)
-        self.charges.append(Charge(waiting.seat.bot, fault, protocol.encode(waiting.request).decode(), failure))
+        self.charges.append(Charge(waiting.seat.bot, fault, waiting.text(), failure))
         if self.state.turn == waiting.seat.number:
             self.queue_next_request()
         return fault
@@ -81,12 +100,16 @@ class LiveMatch(ProtocolMatch):
         self.standings += (tuple(self.state.scores()),)
         for seat in self.seats:
             if seat.wants and seat.number not in self.forfeited:
-                place = self.state.deals - 1, len(self.state.history)
-                seat.queue += [Waiting(self, seat, notice, *place) for notice in self.notices(seat.number, seat.wants)]
+                seat.queue += [Waiting(self, seat, notice) for notice in self.notices(seat.number, seat.wants)]
 
 
-def requests_of(waiting: list[Waiting]) -> list[Act[Any] | Notice]:
-    return [entry.request for entry in waiting]
+def request_lines(waiting: list[Waiting], first_id: int) -> bytes:
+    page = Page(USUAL_REQUEST_BYTES * len(waiting))
+    for entry in waiting:
+        entry.write(page, first_id)
+        page.put(ord("\n"))
+        first_id += 1
+    return page.between(0, page.size)
 
 
 def play_replies(waiting: list[Waiting], answers: Answers, charge: Callable[[Waiting, Failure], object]) -> None:
@@ -94,16 +117,23 @@ def play_replies(waiting: list[Waiting], answers: Answers, charge: Callable[[Wai
     replies, times = answers.replies, answers.seconds
     for place in range(len(replies)):
         entry, reply, seconds = waiting[place], replies[place], times[place]
-        match, seat, request = entry.match, entry.seat, entry.request
-        if type(request) is not Act or (match.forfeited and seat.number in match.forfeited):
+        match, seat = entry.match, entry.seat
+        if entry.notice is not None or (match.forfeited and seat.number in match.forfeited):
             continue
         seat.decisions += 1
         seat.thinking += seconds
         seat.slowest = max(seat.slowest, seconds)
-        legal, move = request.legal, reply.move
-        choice = legal.index(move) if move in legal else read_move(match.game, legal, move, answers.lines[place])
+        choice = _place_of(reply.move, match, answers, place)
         if isinstance(choice, int):
             match.play(choice, "" if reply.note is None else clean_note(reply.note))
             match.queue_next_request()
         else:
             charge(entry, choice)
+
+
+def _place_of(move: object, match: LiveMatch, answers: Answers, place: int) -> int | Failure:
+    legal = match.state.legal
+    for choice in range(len(legal)):
+        if legal[choice].text == move:
+            return choice
+    return read_move(match.game, [each.text for each in legal], move, answers.lines[place])

@@ -9,6 +9,7 @@ from arena.core import protocol, records
 from arena.core.protocol import Act
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
+from arena.games.parts.page import Page
 from arena.games.rules import Game, Rules
 from arena.referee.failures import Failure
 from arena.referee.replies import Answers, Chosen, read_last_move
@@ -24,6 +25,7 @@ class ProtocolMatch(Driver):
         Driver.__init__(self, game, rules, dealer.deck)
         self.dealer, self.key = dealer, key
         self._move_seeds: Sequence[int] = ()
+        self._key_json = b',"match":%d,"deal":' % key
 
     def next_deal(self) -> None:
         Driver.next_deal(self)
@@ -31,22 +33,44 @@ class ProtocolMatch(Driver):
 
     def act(self, time_ms: int) -> Act[Any]:
         """Return the request for the seat to move. Its view shares lists with the state, so send it before a move."""
-        return self.act_with(self.state.view(self.state.turn), time_ms)
-
-    def act_with(self, view: object, time_ms: int) -> Act[Any]:
         state = self.state
-        seat, deal = state.turn, state.deals - 1
-        place = len(state.history) * state.seats + seat
-        if place >= len(self._move_seeds):
-            self._move_seeds = self.dealer.move_seeds(deal, place)
         legal = [move.text for move in state.legal]
-        return Act(0, self.key, deal, seat, self._move_seeds[place], time_ms, view, legal)
+        return Act(0, self.key, state.deals - 1, state.turn, self._seed(), time_ms, state.view(state.turn), legal)
+
+    def write_act(self, page: Page, request_id: int, time_ms: int) -> None:
+        """Write the JSON of `act`, which compiled code does several times as fast as it could make that."""
+        state = self.state
+        page.add(b'{"type":"act","id":')
+        page.number(request_id)
+        page.add(self._key_json)
+        page.number(state.deals - 1)
+        page.add(b',"seat":')
+        page.number(state.turn)
+        page.add(b',"seed":')
+        page.number(self._seed())
+        page.add(b',"time_ms":')
+        page.number(time_ms)
+        page.add(b',"view":')
+        state.write_view(page, state.turn)
+        page.add(b',"legal":[')
+        for move in state.legal:
+            page.string(move.text)
+            page.put(ord(","))
+        page.close()
+        page.put(ord("}"))
+
+    def _seed(self) -> int:
+        state = self.state
+        place = len(state.history) * state.seats + state.turn
+        if place >= len(self._move_seeds):
+            self._move_seeds = self.dealer.move_seeds(state.deals - 1, place)
+        return self._move_seeds[place]
 
     def notices(self, seat: int, wants: Collection[str] = NOTICES) -> list[Notice]:
         """Return what a seat is told of the deal that has just ended, as far as it `wants` that."""
         state, notices = self.state, list[Notice]()
         if "deal_end" in wants:
-            view = msgspec.Raw(state.view_json(seat))
+            view = msgspec.Raw(protocol.encode(state.view(seat)))
             notices.append(protocol.DealEnd(0, self.key, state.deals - 1, seat, view))
         if state.over and "match_end" in wants:
             notices.append(protocol.MatchEnd(0, self.key, seat, self.scores(), self.ranks()))

@@ -52,7 +52,7 @@ class BotProcess:
         self._memory_mb = memory_mb
         self._memory_due = 0.0
         self._log = log
-        self._next_id = self._awaited = HELLO_ID
+        self.next_id = self._awaited = HELLO_ID
         self._unsent = b""
         self._unfinished = b""
         self._repeat: bytes | None = None
@@ -61,13 +61,17 @@ class BotProcess:
 
     def exchange(self, requests: Sequence[Message], limit_ms: int) -> Answers:
         """Send the requests and wait for every reply. After a failure the process is dead."""
-        for number, request in enumerate(requests, self._next_id):
+        for number, request in enumerate(requests, self.next_id):
             request.id = number
-        self._next_id += len(requests)
+        return self.exchange_lines(encode_lines(requests), len(requests), limit_ms)
+
+    def exchange_lines(self, lines: bytes, count: int, limit_ms: int) -> Answers:
+        """Exchange requests that are written already, with the ids from `next_id` on."""
+        self.next_id += count
         self._last_logged_line = b""
         answers = Answers()
         try:
-            self._write(self._unsent + encode_lines(requests))
+            self._write(self._unsent + lines)
             self._await(answers, limit_ms)
         except _Broken as broken:
             self.kill()
@@ -77,7 +81,7 @@ class BotProcess:
 
     def skip_to(self, request_id: int) -> None:
         """Give the next request this id."""
-        self._next_id = self._awaited = max(request_id, self._next_id)
+        self.next_id = self._awaited = max(request_id, self.next_id)
 
     def stderr_tail(self) -> str:
         if not self._pipes.stderr.closed:
@@ -117,7 +121,7 @@ class BotProcess:
         clock = Clock(limit_ms)
         since = now = monotonic()
         over_time = False
-        while self._awaited < self._next_id:
+        while self._awaited < self.next_id:
             wait_ms = 0 if over_time else max(clock.due - now, 0) * 1000
             for descriptor, _ in self._poll.poll(wait_ms):
                 if descriptor == self._stdout:
@@ -182,7 +186,7 @@ class BotProcess:
         if b'"id"' not in data and lines and b'"id"' not in lines[0]:
             self._log_stdout(b"\n".join(lines))  # Many short lines would be slow to log one by one.
             return
-        if self._repeat is None and (replies := parse_replies(lines, range(self._awaited, self._next_id))):
+        if self._repeat is None and (replies := parse_replies(lines, range(self._awaited, self.next_id))):
             self._awaited += len(replies)
             answers.replies += replies
             answers.lines += lines
@@ -191,7 +195,7 @@ class BotProcess:
             reply = parse_reply(line) if b'"id"' in line else None
             if reply is None:
                 self._log_stdout(line)
-            elif reply.id == self._awaited < self._next_id and self._repeat is None:
+            elif reply.id == self._awaited < self.next_id and self._repeat is None:
                 self._awaited += 1
                 answers.replies.append(reply)
                 answers.lines.append(line)
@@ -203,14 +207,14 @@ class BotProcess:
 
         A repeat of the last id is a second answer if the right id follows, and a wrong id if it does not.
         """
-        if reply.id == self._awaited < self._next_id:
+        if reply.id == self._awaited < self.next_id:
             if self._awaited - 1 != HELLO_ID:  # No match is being answered there.
                 answers.repeats.append(Repeat(len(answers.replies) - 1, self._repeat or b""))
             self._repeat = None
             self._awaited += 1
             answers.replies.append(reply)
             answers.lines.append(line)
-        elif self._awaited == self._next_id:
+        elif self._awaited == self.next_id:
             # Nothing waits, so whatever its id, this is one reply too many for the last request.
             if self._awaited - 1 != HELLO_ID:
                 answers.repeats.append(Repeat(len(answers.replies) - 1, line))

@@ -15,7 +15,7 @@ from arena.games.registry import find_game
 from arena.referee.conduct import Conduct, Discipline
 from arena.referee.failures import Failure
 from arena.referee.isolation import Isolation
-from arena.referee.live_match import LiveMatch, Seat, Waiting, play_replies, requests_of
+from arena.referee.live_match import LiveMatch, Seat, Waiting, play_replies, request_lines
 from arena.referee.pool import BotPool, Slot
 from arena.referee.process import BotProcess
 from arena.referee.replies import Answers
@@ -162,7 +162,9 @@ class Referee:
         process = self._pool.process(slot)
         if isinstance(process, Failure):
             return _Exchange(slot, waiting, Answers(failure=process))
-        answers = process.exchange(requests_of(waiting), self._setup.limits.time_ms)
+        answers = process.exchange_lines(
+            request_lines(waiting, process.next_id), len(waiting), self._setup.limits.time_ms
+        )
         if answers.failure:
             self._pool.discard(slot)
         return _Exchange(slot, waiting, answers, process)

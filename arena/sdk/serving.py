@@ -1,4 +1,4 @@
-"""`serve` speaks a bot's side of the protocol. It reads requests and writes replies in bulk."""
+"""`serve` speaks a bot's side of the protocol, with requests and replies in bulk. serving.pxd gives the C types."""
 
 import atexit
 import gc
@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import Any
 
 import msgspec
+from msgspec import Raw
 
 from arena.core.protocol import Act, DealEnd, Hello, MatchEnd, Reply, ViewT, encode_lines
 
@@ -58,24 +59,8 @@ def serve(
     atexit.register(gc.unfreeze)  # Frozen globals would never be freed, nor the files in them flushed.
 
     others = _OtherMessages(games, views, on_hello, on_judge, {"deal_end": on_deal_end, "match_end": on_match_end})
-    replies: list[Reply] = []
     for lines in _waiting_lines():
-        due = perf_counter() + HOLD_SECONDS
-        try:
-            for line in lines:
-                try:
-                    ask = others.decode_ask(line)
-                except msgspec.ValidationError:
-                    replies.append(others.answer(line))
-                else:
-                    ask.game, ask.rules, ask.options = others.game, others.rules, others.options
-                    choice = choose(ask)
-                    replies.append(Reply(ask.id, *choice) if type(choice) is tuple else Reply(ask.id, choice))
-                if perf_counter() > due:
-                    _send(output, replies)
-                    due = perf_counter() + HOLD_SECONDS
-        finally:
-            _send(output, replies)  # Earlier replies go out even after an exception, so only its request faults.
+        _answer(lines, choose, others, output)
 
 
 class _OtherMessages:
@@ -94,7 +79,7 @@ class _OtherMessages:
         self.options: dict[str, Any] = {}
         self.decode_ask: Callable[[bytes], Ask[Any]] = msgspec.json.Decoder(Ask).decode
         self._games = games
-        self._views = views
+        self.views = views
         self._on_hello, self._on_judge = on_hello, on_judge
         self._listeners = {name: listener for name, listener in listeners.items() if listener}
         self._types: dict[str, Any] = {}
@@ -123,11 +108,41 @@ class _OtherMessages:
                 self._on_hello(hello)
         except Refuse as refusal:
             return Reply(hello.id, error=str(refusal))
-        view = _view_type(hello.game) if self._views else msgspec.Raw
+        view = _view_type(hello.game) if self.views else Raw
         self.game, self.rules, self.options = hello.game, hello.rules, hello.options
         self.decode_ask = msgspec.json.Decoder(Ask[view]).decode  # type: ignore[valid-type]
         self._types = {"deal_end": DealEnd[view], "match_end": MatchEnd, "judge": Judge[view]}  # type: ignore[valid-type]
         return Reply(hello.id, wants=list(self._listeners) or None)
+
+
+def _answer(lines: list[bytes], choose: Callable[[Ask[Any]], Any], others: _OtherMessages, output: int) -> None:
+    replies: list[Reply] = []
+    due = perf_counter() + HOLD_SECONDS
+    try:
+        for line in lines:
+            try:
+                ask = others.decode_ask(line) if others.views else _with_raw_view(line, others.decode_ask)
+            except msgspec.ValidationError:
+                replies.append(others.answer(line))
+            else:
+                ask.game, ask.rules, ask.options = others.game, others.rules, others.options
+                choice = choose(ask)
+                replies.append(Reply(ask.id, *choice) if type(choice) is tuple else Reply(ask.id, choice))
+            if perf_counter() > due:
+                _send(output, replies)
+                due = perf_counter() + HOLD_SECONDS
+    finally:
+        _send(output, replies)  # Earlier replies go out even after an exception, so only its request faults.
+
+
+def _with_raw_view(line: bytes, decode: Callable[[bytes], Ask[Any]]) -> Ask[Any]:
+    """Decode an ask without reading its view, which is most of it. The arena writes `legal` right after that."""
+    start, end = line.find(b',"view":{') + 8, line.rfind(b'},"legal":[') + 1
+    if not 8 <= start < end:
+        return decode(line)
+    ask = decode(b"".join([line[:start], b"0", line[end:]]))
+    ask.view = Raw(line[start:end])
+    return ask
 
 
 def _view_type(game: str) -> Any:

@@ -17,6 +17,7 @@ from arena.core import records
 from arena.engine import IllegalMove, Match
 from arena.games.dealer import Dealer, match_key
 from arena.games.driver import Driver
+from arena.games.parts.page import Page
 from arena.games.registry import find_game, game_names
 from arena.games.replayer import replay_whole
 
@@ -181,7 +182,8 @@ def test_the_quick_ways_to_write_a_view_and_to_replay_agree_with_the_plain_ones(
                 match.play(chance.randrange(len(match.state.legal)), note)
             for state in (match.state, match.state.copy())[: chance.choice([1, 1, 1, 2])]:
                 seat = chance.randrange(state.seats)
-                assert state.view_json(seat) == msgspec.json.encode(state.view(seat))
+                state.write_view(page := Page(), seat)
+                assert page.between(0, page.size) == msgspec.json.encode(state.view(seat))
         replay_whole(again, match.choices(), notes)
         assert (again.deals, again.scores(), again.state.over) == (match.deals, match.scores(), True)
         with pytest.raises(IndexError):

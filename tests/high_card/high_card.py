@@ -9,7 +9,8 @@ import msgspec
 
 from arena.games.moves import Move
 from arena.games.pack import Pack
-from arena.games.rules import MAX_DEALS, Game, Option, State
+from arena.games.rules import MAX_DEALS, Game, Option
+from arena.games.state import State
 
 PACK = Pack("ABCDEFGHIJKL")
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from arena.core import protocol
 from arena.games.dealer import match_key
 from arena.games.driver import Driver
 from arena.games.registry import find_game
@@ -45,12 +44,12 @@ class Process:
         self.pool, self.slot = pool, slot
         self.exchanges, self.next_id, self.late, self.dead = [], 1, [], False
 
-    def exchange(self, requests, limit_ms):
+    def exchange_lines(self, lines, count, limit_ms):
         assert not self.dead, "a dead process was asked"
         assert limit_ms == self.pool.limits.time_ms
-        for request in requests:
-            request.id, self.next_id = self.next_id, self.next_id + 1
-        asks = [json.loads(protocol.encode(request)) for request in requests]
+        asks = list(map(json.loads, lines.splitlines()))
+        assert [ask["id"] for ask in asks] == list(range(self.next_id, self.next_id + count))
+        self.next_id += count
         self.exchanges.append(asks)
         self.pool.exchanges.append((self.slot, asks))
         answers, self.late = Answers(repeats=self.late), []

@@ -1,7 +1,7 @@
 """A match with people in it moves only when it is told to, and can be saved at any point."""
 
 from collections import deque
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,7 +12,8 @@ from arena.games.dealer import Dealer, match_key
 from arena.games.moves import Move
 from arena.games.registry import find_game
 from arena.games.replayer import BrokenRecord, begin_deal, finish, replay_moves
-from arena.games.rules import RulesError, State
+from arena.games.rules import RulesError
+from arena.games.state import State
 from arena.referee.match import ProtocolMatch
 
 RECENT_MOVES = 12
@@ -21,7 +22,7 @@ RECENT_MOVES = 12
 class MadeMove(NamedTuple):
     seat: int
     move: Move
-    after: State[Any]
+    after: State
 
 
 class InteractiveMatch(ProtocolMatch):
@@ -32,7 +33,7 @@ class InteractiveMatch(ProtocolMatch):
         """A person's move names this count, so that one meant for an earlier position is refused."""
         self.recent: deque[MadeMove] = deque(maxlen=RECENT_MOVES)
         """The latest moves of this deal are kept, each with the state after it."""
-        self.deal_ends: list[State[Any]] = []
+        self.deal_ends: list[State] = []
         self._notices: dict[int, list[str]] = {}
         try:
             game, seed = find_game(saved.game), int(saved.seed)

@@ -3,38 +3,41 @@ cimport cython
 from arena.games cimport bits
 from arena.games.bits cimport Mask
 
-cdef int ROOM
+cdef int CELL
+
+cdef class Transcript
+
+@cython.final
+cdef class Page:
+    cdef bytearray text
+    cdef readonly Py_ssize_t size
+
+    cpdef bytes between(self, Py_ssize_t start, Py_ssize_t end)
+    cdef inline int make_room(self, Py_ssize_t more) except -1
+    cdef inline int put(self, unsigned char byte) except -1
+    cdef int add(self, bytes piece) except -1
+    cdef int close(self) except -1
+
+    @cython.locals(digits=int, rest=cython.longlong, text=cython.p_char, start=Py_ssize_t, place=int)
+    cdef int number(self, long long number) except -1
+
+    cdef int seat(self, int seat) except -1
+
+    @cython.locals(letter=Py_UCS4, code=int, text=cython.p_char, at=Py_ssize_t)
+    cdef int string(self, str string) except -1
+
+    cdef int numbers(self, list numbers) except -1
+
+    @cython.locals(text=cython.p_char, source=cython.p_char, at=Py_ssize_t, start=int)
+    cdef int cards(self, bytes cells, Mask mask) except -1
+
+    @cython.locals(place=Py_ssize_t, entry=tuple)
+    cdef int moves(self, list history, Py_ssize_t first) except -1
+
+    cdef int history(self, list history, Transcript known) except -1
 
 @cython.final
 cdef class Transcript:
     cdef list history
     cdef Py_ssize_t count
-    cdef bytes text
-
-@cython.final
-cdef class Page:
-    cdef unsigned char[4096] text
-    cdef int size
-
-    cdef bytes finished(self)
-    cdef bytes since(self, int start)
-    cdef void put(self, unsigned char byte) noexcept
-
-    @cython.locals(at=Py_ssize_t, place=Py_ssize_t, into=cython.p_uchar, source=cython.p_char)
-    cdef void add(self, bytes piece) noexcept
-
-    cdef void close(self) noexcept
-    cdef void number(self, long long number) noexcept
-    cdef void seat(self, int seat) noexcept
-
-    @cython.locals(letter=Py_UCS4)
-    cdef void string(self, str string) noexcept
-
-    cdef void numbers(self, list numbers)
-    cdef void cards(self, tuple names, Mask mask)
-
-    @cython.locals(place=Py_ssize_t, entry=tuple)
-    cdef void moves(self, list history, Py_ssize_t first)
-
-    @cython.locals(start=int)
-    cdef void history(self, list history, Transcript known)
+    cdef Page page

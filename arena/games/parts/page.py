@@ -1,63 +1,61 @@
 # cython: boundscheck=False, wraparound=False
-"""A page is a view's JSON while it is being written straight from a deal's masks. page.pxd gives the C types.
+"""A page is JSON while it is being written straight from a deal's masks. page.pxd gives the C types."""
 
-Only compiled code gains by this. The strings must be ASCII and need no escapes, as cards and moves do.
-"""
+from collections.abc import Iterable
 
+from arena.core.protocol import encode
 from arena.games import bits
 
-ROOM = 4096
-"""The longest view of a bundled game has less than half as many bytes."""
+CELL = 8
 
 
-class Transcript:
-    """A transcript is the JSON of the first `count` moves of a history, which only ever grows."""
-
-    def __init__(self) -> None:
-        self.history: list[tuple[int, str]] | None = None
-        self.count, self.text = 0, b""
-
-    def __reduce__(self) -> tuple[type["Transcript"], tuple[()]]:
-        return Transcript, ()
+def spellings(names: Iterable[str]) -> bytes:
+    """Return a pack's names as `Page.cards` takes them: each in a cell, with its comma, and its length at the end."""
+    items = [encode(name) + b"," for name in names]
+    return b"".join([item.ljust(CELL - 1) + bytes([len(item)]) for item in items])
 
 
 class Page:
-    def __init__(self) -> None:
-        if bits.needs_lists():
-            self.text = bytearray(ROOM)
-        self.size = 0
+    """A page grows beyond its first `room` when it must. Only the first `size` bytes of its text are written."""
 
-    def finished(self) -> bytes:
-        if self.size >= ROOM:
-            raise ValueError("a view is too long for its page")
-        return self.since(0)
+    def __init__(self, room: int = 0) -> None:
+        self.text, self.size = bytearray(room), 0
 
-    def since(self, start: int) -> bytes:
-        return bytes(self.text[start : min(self.size, ROOM)])
+    def between(self, start: int, end: int) -> bytes:
+        return bytes(memoryview(self.text)[start:end])
+
+    def make_room(self, more: int) -> None:
+        if self.size + more > len(self.text):
+            self.text += bytes(self.size + more)
 
     def put(self, byte: int) -> None:
-        self.text[self.size & (ROOM - 1)] = byte
+        self.make_room(1)
+        self.text[self.size] = byte
         self.size += 1
 
     def add(self, piece: bytes) -> None:
-        at, self.size = self.size, self.size + len(piece)
-        if self.size <= ROOM:
-            into, source = self.text, piece  # Compiled, these are pointers, and the loop copies many bytes at once.
-            for place in range(len(piece)):
-                into[at + place] = source[place]
+        self.make_room(len(piece))
+        bits.copy(self.text, self.size, piece, 0, len(piece))
+        self.size += len(piece)
 
     def close(self) -> None:
         """End a list whose every item was followed by a comma."""
-        self.size -= self.text[(self.size - 1) & (ROOM - 1)] == ord(",")
+        self.size -= self.text[self.size - 1] == ord(",")
         self.put(ord("]"))
 
     def number(self, number: int) -> None:
         if number < 0:
             self.put(ord("-"))
             number = -number
-        if number >= 10:
-            self.number(number // 10)
-        self.put(ord("0") + number % 10)
+        digits, rest = 1, number
+        while rest := rest // 10:
+            digits += 1
+        self.make_room(digits)
+        text, start = self.text, self.size
+        self.size += digits
+        for place in range(digits):
+            text[start + digits - 1 - place] = ord("0") + number % 10
+            number //= 10
 
     def seat(self, seat: int) -> None:
         """Write a seat or a side, of which -1 is none."""
@@ -67,10 +65,19 @@ class Page:
             self.number(seat)
 
     def string(self, string: str) -> None:
-        self.put(ord('"'))
+        self.make_room(len(string) + 2)
+        text, at = self.text, self.size
+        text[at] = ord('"')
         for letter in string:
-            self.put(ord(letter))
-        self.put(ord('"'))
+            code = ord(letter)
+            if not ord("#") <= code <= ord("~") or code == ord("\\"):
+                self.add(encode(string))  # It may need escapes, which the bundled games' strings never do.
+                break
+            at += 1
+            text[at] = code
+        else:
+            text[at + 1] = ord('"')
+            self.size = at + 2
 
     def numbers(self, numbers: list[int]) -> None:
         self.put(ord("["))
@@ -79,12 +86,16 @@ class Page:
             self.put(ord(","))
         self.close()
 
-    def cards(self, names: tuple[str, ...], mask: int) -> None:
+    def cards(self, cells: bytes, mask: int) -> None:
         self.put(ord("["))
+        self.make_room(CELL * bits.count(mask))
+        text, source, at = self.text, cells, self.size  # Compiled, the first two are pointers.
         while mask:
-            self.string(names[bits.lowest(mask)])
-            self.put(ord(","))
+            start = CELL * bits.lowest(mask)
+            bits.copy(text, at, source, start, 8)  # A constant size makes this one instruction.
+            at += source[start + CELL - 1]
             mask &= mask - 1
+        self.size = at
         self.close()
 
     def moves(self, history: list[tuple[int, str]], first: int) -> None:
@@ -98,12 +109,26 @@ class Page:
             self.put(ord("]"))
             self.put(ord(","))
 
-    def history(self, history: list[tuple[int, str]], known: Transcript) -> None:
+    def history(self, history: list[tuple[int, str]], known: "Transcript") -> None:
         """Write a history. Only the moves that are not `known` from an earlier view are written anew."""
+        page = known.page
         if known.history is not history:
-            known.history, known.count, known.text = history, 0, b"["
-        start = self.size
-        self.add(known.text)
-        self.moves(history, known.count)
-        known.count, known.text = len(history), self.since(start)
+            known.history, known.count, page.size = history, 0, 0
+            page.put(ord("["))
+        page.moves(history, known.count)
+        known.count = len(history)
+        self.make_room(page.size)
+        bits.copy(self.text, self.size, page.text, 0, page.size)
+        self.size += page.size
         self.close()
+
+
+class Transcript:
+    """A transcript is the JSON of the first `count` moves of a history, which only ever grows."""
+
+    def __init__(self) -> None:
+        self.history: list[tuple[int, str]] | None = None
+        self.count, self.page = 0, Page()
+
+    def __reduce__(self) -> tuple[type["Transcript"], tuple[()]]:
+        return Transcript, ()

@@ -1,10 +1,11 @@
 """A game's scoring says how the results of its matches are rated and summed up in a report."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from arena.games.dealer import Dealer
-from arena.games.rules import Rules, State
+from arena.games.rules import Rules
+from arena.games.state import State
 
 
 class Figure(NamedTuple):
@@ -59,12 +60,12 @@ class Scoring:
         """Branching pays while two bots part in less than this share of a side's deals. None means that it cannot."""
         return None
 
-    def leads(self, state: State[Any]) -> list[float]:
+    def leads(self, state: State) -> list[float]:
         """Return by how many points each side is ahead, between deals."""
         scores = state.scores()
         return [own - (sum(scores) - own) / (len(scores) - 1) for own in scores]
 
-    def prospects(self, state: State[Any]) -> list[float]:
+    def prospects(self, state: State) -> list[float]:
         """Return what each side can expect from the match among equal players, between deals.
 
         That is its final score in a game ranked by score, and else its share of the results against the other sides.
@@ -74,7 +75,7 @@ class Scoring:
             return list(map(float, state.scores()))
         return shares(state.standing(), lambda lead: (lead > 0) + (lead == 0) / 2)
 
-    def deal_facts(self, state: State[Any]) -> dict[str, object]:
+    def deal_facts(self, state: State) -> dict[str, object]:
         """Return what an export says of the deal that has just been scored, besides its points. Lists are by seat."""
         return {}
 

@@ -8,6 +8,7 @@ from arena.games.preferans.deal cimport Deal
 from arena.games.preferans.terms cimport Terms
 
 cdef tuple NAMES, PLAYS, SEATS_OF, SEATS_JSON, CONTRACTS_JSON
+cdef bytes CELLS
 cdef dict _discards
 
 @cython.locals(legal=Mask, found=list, number=int)
@@ -21,10 +22,10 @@ cpdef view_of(Deal deal, int seat, sheet, list history, bint traditional, bint r
 
 cpdef bint make_move(Deal deal, move)
 
-@cython.locals(page=Page, terms=Terms, other=int)
-cpdef bytes json_of(Deal deal, int seat, bytes sheet_json, list history, Transcript known, bytes refas_left)
+@cython.locals(terms=Terms, other=int)
+cdef write_view(Page page, Deal deal, int seat, bytes sheet_json, list history, Transcript known, bytes refas_left)
 
-cdef void _write_cards(Page page, Mask cards)
+cdef _write_cards(Page page, Mask cards)
 cdef int _playing(Deal deal) noexcept
 cdef _seat(int seat)
 

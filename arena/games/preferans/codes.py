@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from arena.core.protocol import encode
 from arena.games import bits, pack
-from arena.games.parts.page import Page, Transcript
+from arena.games.parts.page import Page, Transcript, spellings
 from arena.games.preferans import actions, moves
 from arena.games.preferans.cards import CONTRACTS, PACK
 from arena.games.preferans.deal import Deal
@@ -16,6 +16,7 @@ from arena.games.preferans.sheet import Sheet
 from arena.games.preferans.view import TraditionalView, View
 
 NAMES, PLAYS = PACK.names, moves.PLAYS
+CELLS = spellings(NAMES)
 SEATS_OF = tuple([tuple([seat for seat in range(3) if seats >> seat & 1]) for seats in range(8)])
 """Each mask of seats has them listed."""
 SEATS_JSON = tuple(map(encode, SEATS_OF))
@@ -111,17 +112,23 @@ def view_of(
     return TraditionalView(*usual, *calls, SEATS_OF[_playing(deal)], sheet.refas_left, refa_given)
 
 
-def json_of(
-    deal: Deal, seat: int, sheet_json: bytes, history: list[tuple[int, str]], known: Transcript, refas_left: bytes
-) -> bytes:
-    """Return the JSON of `view_of` for a deal that is not yet scored. Only a traditional view has `refas_left`."""
-    page, terms = Page(), deal.terms
+def write_view(
+    page: Page,
+    deal: Deal,
+    seat: int,
+    sheet_json: bytes,
+    history: list[tuple[int, str]],
+    known: Transcript,
+    refas_left: bytes,
+) -> None:
+    """Write the JSON of `view_of` for a deal that is not yet scored. Only a traditional view has `refas_left`."""
+    terms = deal.terms
     page.add(b'{"dealer":')
     page.number(deal.dealer)
     page.add(b',"phase":')
     page.string(deal.phase)
     page.add(b',"hand":')
-    page.cards(NAMES, deal.hand(seat))
+    page.cards(CELLS, deal.hand(seat))
     page.add(b',"bid":')
     page.number(deal.auction.bid)
     page.add(b',"declarer":')
@@ -157,12 +164,11 @@ def json_of(
         page.add(b',"refas_left":')
         page.add(refas_left)
     page.add(b"}")
-    return page.finished()
 
 
 def _write_cards(page: Page, cards: int) -> None:
     if cards:
-        page.cards(NAMES, cards)
+        page.cards(CELLS, cards)
     else:
         page.add(b"null")
 

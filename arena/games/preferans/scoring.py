@@ -9,7 +9,8 @@ from arena.games.preferans.cards import CONTRACTS
 from arena.games.preferans.counters import call_titles, counter_names
 from arena.games.preferans.state import PreferansState
 from arena.games.preferans.tradition import has_tradition
-from arena.games.rules import Rules, State
+from arena.games.rules import Rules
+from arena.games.state import State
 
 REFE_WORTH = (0.0, 15.0, 20.0)
 """Unused refe are worth about this much, by their number. A second adds little, as each pass-out brings another."""
@@ -34,17 +35,17 @@ class PreferansScoring(Scoring):
     def branches_below(self) -> float:
         return 0.5
 
-    def leads(self, state: State[Any]) -> list[float]:
+    def leads(self, state: State) -> list[float]:
         """Return the exact scores, which sum to zero."""
         return [thirds / 3 for thirds in state.standing()]
 
-    def prospects(self, state: State[Any]) -> list[float]:
+    def prospects(self, state: State) -> list[float]:
         assert isinstance(state, PreferansState)
         deals_left = 0 if state.over else self.rules["max_deals"] - state.deals
         refe = [REFE_WORTH[count] * min(deals_left / DEALS_TO_USE_REFE, 1) for count in state.sheet.refas]
         return [lead + own - (sum(refe) - own) / 2 for lead, own in zip(self.leads(state), refe, strict=True)]
 
-    def deal_facts(self, state: State[Any]) -> dict[str, object]:
+    def deal_facts(self, state: State) -> dict[str, object]:
         view: Any = state.view(0)
         defending = [seat in view.defending for seat in range(3)]
         facts = {

@@ -6,9 +6,9 @@ from typing import Any, Self
 from arena.core.protocol import encode
 from arena.games import bits
 from arena.games.pack import select
-from arena.games.parts.page import Transcript
+from arena.games.parts.page import Page, Transcript
+from arena.games.preferans import codes
 from arena.games.preferans.cards import PACK
-from arena.games.preferans.codes import json_of, legal_moves, make_move, replayed, view_of
 from arena.games.preferans.counters import counted
 from arena.games.preferans.deal import Deal
 from arena.games.preferans.ledger import Ledger
@@ -17,17 +17,16 @@ from arena.games.preferans.sheet import MOST_REFAS, Sheet
 from arena.games.preferans.terms import Terms
 from arena.games.preferans.tradition import has_tradition
 from arena.games.preferans.view import PHASES, PHASES_WITHIN, View
-from arena.games.rules import Rules, RulesError, State
+from arena.games.rules import Rules, RulesError
+from arena.games.state import State
 
 CARDS = tuple(PACK.numbers.values())
 
 
-class PreferansState(State[PreferansMove]):
-    position: Deal
-    """The present deal is held from the first on."""
-
+class PreferansState(State):
     def __init__(self, rules: Rules) -> None:
-        super().__init__(rules, 3)
+        State.__init__(self, rules, 3)
+        self._position: Deal | None = None
         self.sheet = Sheet.blank(rules)
         self._is_traditional, self._refa_given = has_tradition(rules), False
         self._contracts: tuple[Terms, ...] = ()
@@ -39,33 +38,34 @@ class PreferansState(State[PreferansMove]):
     def deal(self, deck: bytes) -> None:
         self._begin_deal()
         self._defenders_history, self._refa_given = [], False
-        self.position = deal = Deal(deck, self.dealer, self.rules)
-        self.turn, self.legal = deal.turn, legal_moves(deal)
+        self._position = deal = Deal(deck, self.dealer, self.rules)
+        self.turn, self.legal = deal.turn, codes.legal_moves(deal)
 
     def play(self, move: PreferansMove) -> None:
-        entry, deal = (self.turn, move.text), self.position
+        entry, deal = (self.turn, move.text), self._present()
         self.history.append(entry)
-        self._defenders_history.append(entry if make_move(deal, move) else (self.turn, HIDDEN_DISCARD.text))
+        self._defenders_history.append(entry if codes.make_move(deal, move) else (self.turn, HIDDEN_DISCARD.text))
         if deal.phase == "over":
             self._score(deal.terms)
         else:
-            self.turn, self.legal = deal.turn, legal_moves(deal)
+            self.turn, self.legal = deal.turn, codes.legal_moves(deal)
 
     def view(self, seat: int) -> View:
-        deal = self.position
+        deal = self._present()
         history = self.history if seat == deal.terms.declarer else self._defenders_history
-        return view_of(deal, seat, self.sheet, history, self._is_traditional, self._refa_given)
+        return codes.view_of(deal, seat, self.sheet, history, self._is_traditional, self._refa_given)
 
-    def view_json(self, seat: int) -> bytes:
-        deal, sheet = self.position, self.sheet
-        if bits.needs_lists() or deal.phase == "over":
-            return super().view_json(seat)
+    def write_view(self, page: Page, seat: int) -> None:
+        deal, sheet = self._present(), self.sheet
+        if bits.needs_lists() or self.turn < 0:
+            State.write_view(self, page, seat)
+            return
         if self._written[0] is not sheet:
             figures = b',"bula":%b,"refas":%b,"supe":%b' % (encode(sheet.bula), encode(sheet.refas), encode(sheet.supe))
             self._written = sheet, figures, encode(sheet.refas_left) if self._is_traditional else b""
         is_declarer, (_, figures, refas_left) = seat == deal.terms.declarer, self._written
         history = self.history if is_declarer else self._defenders_history
-        return json_of(deal, seat, figures, history, self._transcripts[is_declarer], refas_left)
+        codes.write_view(page, deal, seat, figures, history, self._transcripts[is_declarer], refas_left)
 
     def scores(self) -> list[int]:
         return self.sheet.scores()
@@ -74,13 +74,14 @@ class PreferansState(State[PreferansMove]):
         return self.sheet.thirds()
 
     def phase(self) -> int:
-        return PHASES.index(PHASES_WITHIN.get(self.position.phase, self.position.phase))
+        phase = self._present().phase
+        return PHASES.index(PHASES_WITHIN.get(phase, phase))
 
     def counters(self) -> list[list[int]]:
         return counted(self._contracts, self.sheet, self.rules)
 
     def variation(self) -> str:
-        deal = self.position
+        deal = self._present()
         if deal.phase == "kontra":
             rules = ["calling" if move == CALL else "kontra" for move in self.legal[1:]]
             return f"in phase kontra, which is added by the rule {' and the rule '.join(rules)}"
@@ -130,8 +131,8 @@ class PreferansState(State[PreferansMove]):
             raise ValueError("the sample must hold each card that is not played, once, and where the view allows it")
         self._begin_deal()
         deck = bytes([card for packet in packets for card in select(CARDS, packet)])
-        self.position = deal = replayed(view, deck, discard, self.rules)
-        self.turn, self.legal = deal.turn, legal_moves(deal)
+        self._position = deal = codes.replayed(view, deck, discard, self.rules)
+        self.turn, self.legal = deal.turn, codes.legal_moves(deal)
         self.history, self._defenders_history = list(view.history), list(view.history)
         for place, (player, text) in enumerate(view.history if deal.discard else ()):
             if text.startswith("discard"):
@@ -139,11 +140,14 @@ class PreferansState(State[PreferansMove]):
                 self._defenders_history[place] = player, HIDDEN_DISCARD.text
 
     def copy(self) -> Self:
-        twin = super().copy()
+        twin = State.copy(self)
         twin._defenders_history = self._defenders_history.copy()
-        if hasattr(self, "position"):
-            twin.position = self.position.copy()
+        twin._position = self._position and self._position.copy()
         return twin
+
+    def _present(self) -> Deal:
+        assert self._position is not None
+        return self._position
 
     def _score(self, terms: Terms) -> None:
         ledger = Ledger(*self.sheet)
@@ -152,4 +156,4 @@ class PreferansState(State[PreferansMove]):
             self._contracts += (terms,)
         ledger.write(terms)
         self.sheet = Sheet(*ledger.figures())
-        self._end_deal(decided=ledger.ends_match(bool(self.rules["sum_to_zero"])))
+        self._end_deal(ledger.ends_match(bool(self.rules["sum_to_zero"])))

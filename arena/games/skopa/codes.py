@@ -4,13 +4,14 @@ This runs for every request, so codes.pxd gives its C types.
 """
 
 from arena.games import bits, pack
-from arena.games.parts.page import Page, Transcript
+from arena.games.parts.page import Page, Transcript, spellings
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.kernel import Deal
 from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.view import View
 
 NAMES = PACK.names
+CELLS = spellings(NAMES)
 
 MOST_KEPT = 1 << 16
 """Each move is made once, when the kernel first offers it. An ace that takes all has endless moves, hence a limit."""
@@ -60,22 +61,21 @@ def view_of(
     return View(dealer, hand, table, deal.stock, piles, sweeps, score, last_capture, history, points)
 
 
-def json_of(
-    deal: Deal, seat: int, dealer: int, score: list[int], history: list[tuple[int, str]], known: Transcript
-) -> bytes:
-    """Return the JSON of `view_of` for a deal that is not yet scored."""
-    page = Page()
+def write_view(
+    page: Page, deal: Deal, seat: int, dealer: int, score: list[int], history: list[tuple[int, str]], known: Transcript
+) -> None:
+    """Write the JSON of `view_of` for a deal that is not yet scored."""
     page.add(b'{"dealer":')
     page.number(dealer)
     page.add(b',"hand":')
-    page.cards(NAMES, deal.hands[seat])
+    page.cards(CELLS, deal.hands[seat])
     page.add(b',"table":')
-    page.cards(NAMES, deal.table)
+    page.cards(CELLS, deal.table)
     page.add(b',"stock":')
     page.number(deal.stock)
     page.add(b',"piles":[')
     for side in range(deal.sides):
-        page.cards(NAMES, deal.piles[side])
+        page.cards(CELLS, deal.piles[side])
         page.add(b",")
     page.close()
     page.add(b',"sweeps":[')
@@ -90,4 +90,3 @@ def json_of(
     page.add(b',"history":')
     page.history(history, known)
     page.add(b"}")
-    return page.finished()

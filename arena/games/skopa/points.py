@@ -1,4 +1,4 @@
-"""A deal's points are of several kinds, of which two come only with their rules."""
+"""A deal's points are of several kinds, of which two come only with their rules. points.pxd gives the C types."""
 
 from arena.games.skopa.kernel import extra_points, point_winner
 from arena.games.skopa.variants import NAPOLA, RE_BELLO

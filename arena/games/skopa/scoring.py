@@ -6,11 +6,12 @@ from typing import Any
 
 from arena.games.dealer import Dealer
 from arena.games.parts.scoring import Breakdown, Figure, Luck, Scoring, ratio, shares
-from arena.games.rules import Rules, State
+from arena.games.rules import Rules
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.points import point_kinds
 from arena.games.skopa.variants import variant_of
+from arena.games.state import State
 
 POINTS_A_DEAL = 4.6
 LEAD_VARIANCE = {2: 8.2, 3: 4.5, 4: 11.6}
@@ -40,7 +41,7 @@ class SkopaScoring(Scoring):
         # With two players it saves little beyond what taking out the luck does.
         return 0.0 if self.rules["players"] == 2 else 0.4
 
-    def prospects(self, state: State[Any]) -> list[float]:
+    def prospects(self, state: State) -> list[float]:
         """Take the final leads to be normally distributed about the present ones. The model is our own."""
         if state.over:
             return super().prospects(state)
@@ -49,7 +50,7 @@ class SkopaScoring(Scoring):
         variance = LEAD_VARIANCE[rules["players"]] * min(deals_left, rules["max_deals"] - state.deals)
         return shares(scores, lambda lead: (1 + math.erf(lead / math.sqrt(2 * variance))) / 2)
 
-    def deal_facts(self, state: State[Any]) -> dict[str, object]:
+    def deal_facts(self, state: State) -> dict[str, object]:
         view: Any = state.view(0)
         takers = [seat for seat, text in state.history if SkopaMove.parse(text).taken]
         sides = [seat % len(view.piles) for seat in range(state.seats)]

@@ -1,3 +1,25 @@
+cimport cython
+
 from arena.games cimport bits
-from arena.games.skopa.codes cimport code_of, json_of, legal_moves, play_stored, view_of
+from arena.games.parts.page cimport Page, Transcript
+from arena.games.skopa cimport codes
 from arena.games.skopa.kernel cimport Deal
+from arena.games.state cimport State
+
+cdef class SkopaState(State):
+    cdef public Deal position
+    cdef int _sides, _variant
+    cdef Transcript _transcript
+    cdef list _totals, _before, _points, _counters
+
+    cpdef deal(self, bytes deck)
+    cpdef voids_deal(self, bytes deck)
+    cpdef play(self, move)
+    cpdef write_view(self, Page page, int seat)
+    cpdef scores(self)
+
+    @cython.locals(piles=list, by_kind=list)
+    cdef _score(self, Deal deal)
+    cdef _add(self, list points)
+
+cdef list _sums(list first, list second)

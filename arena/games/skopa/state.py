@@ -1,28 +1,28 @@
 """A Skopa match adds up the points of its deals until one side leads alone at or above the target."""
 
 from collections.abc import Mapping
-from operator import add
 from typing import Any, Self
 
 from arena.games import bits
-from arena.games.parts.page import Transcript
-from arena.games.rules import Rules, RulesError, State
+from arena.games.parts.page import Page, Transcript
+from arena.games.rules import Rules, RulesError
+from arena.games.skopa import codes
 from arena.games.skopa.cards import PACK
-from arena.games.skopa.codes import code_of, json_of, legal_moves, play_stored, view_of
 from arena.games.skopa.kernel import Deal
 from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.points import deal_points, is_won, point_kinds
 from arena.games.skopa.position import deal_of, hand_sizes, unseen_cards
 from arena.games.skopa.variants import variant_of
 from arena.games.skopa.view import View
+from arena.games.state import State
 
 MISDEAL_POINTS = 4
 LOWEST_KING = PACK.numbers["10B"]
 
 
-class SkopaState(State[SkopaMove]):
+class SkopaState(State):
     def __init__(self, rules: Rules, sides: int) -> None:
-        super().__init__(rules, rules["players"])
+        State.__init__(self, rules, rules["players"])
         self._sides, self._variant = sides, variant_of(rules)
         self.position: Deal | None = None
         """The kernel holds the present deal."""
@@ -38,13 +38,13 @@ class SkopaState(State[SkopaMove]):
         self._before, self._points = self._totals, None
         hand_size, table_cards = self.rules["hand_size"], self.rules["table_cards"]
         self.position = Deal(deck, self.seats, hand_size, table_cards, self.dealer, self._variant)
-        self.turn, self.legal = self.position.turn, legal_moves(self.position)
+        self.turn, self.legal = self.position.turn, codes.legal_moves(self.position)
 
     def voids_deal(self, deck: bytes) -> str:
         if not self.rules["redeal_kings"]:
             return ""
         table = deck[self.seats * self.rules["hand_size"] :][: self.rules["table_cards"]]
-        kings = sum(card >= LOWEST_KING for card in table)
+        kings = len([card for card in table if card >= LOWEST_KING])
         return f"with {kings} kings on the table, redeal_kings has the cards dealt again" if kings >= 3 else ""
 
     def variation(self) -> str:
@@ -62,25 +62,26 @@ class SkopaState(State[SkopaMove]):
         deal = self.position
         assert deal is not None
         self.history.append((self.turn, move.text))
-        deal.play(code_of(move))
+        deal.play(codes.code_of(move))
         if deal.moves_left:
-            self.turn, self.legal = deal.turn, legal_moves(deal)
+            self.turn, self.legal = deal.turn, codes.legal_moves(deal)
         else:
             self._score(deal)
 
     def play_stored(self, choices: list[int], start: int) -> None:
         assert self.position is not None
-        play_stored(self.position, choices, start, self.history)
+        codes.play_stored(self.position, choices, start, self.history)
         self._score(self.position)
 
     def view(self, seat: int) -> View:
         assert self.position is not None
-        return view_of(self.position, seat, self.dealer, self._before, self.history, self._points)
+        return codes.view_of(self.position, seat, self.dealer, self._before, self.history, self._points)
 
-    def view_json(self, seat: int) -> bytes:
+    def write_view(self, page: Page, seat: int) -> None:
         if bits.needs_lists() or self.position is None or self._points is not None:
-            return super().view_json(seat)
-        return json_of(self.position, seat, self.dealer, self._before, self.history, self._transcript)
+            State.write_view(self, page, seat)
+        else:
+            codes.write_view(page, self.position, seat, self.dealer, self._before, self.history, self._transcript)
 
     def scores(self) -> list[int]:
         return self._totals
@@ -106,23 +107,24 @@ class SkopaState(State[SkopaMove]):
             raise ValueError("the sample must hold each card that the seat has not seen, once")
         self._begin_deal()
         self.history, self.position = list(view.history), deal_of(view, seat, self.rules, None, hands, bytes(aside))
-        self.turn, self.legal = self.position.turn, legal_moves(self.position)
+        self.turn, self.legal = self.position.turn, codes.legal_moves(self.position)
 
     def copy(self) -> Self:
-        twin = super().copy()
+        twin = State.copy(self)
         twin.position = self.position and self.position.copy()
         return twin
 
     def _score(self, deal: Deal) -> None:
-        by_kind = deal_points(deal.piles[: self._sides], deal.sweeps, self._variant)
-        self._counters = list(map(_sums, self._counters, by_kind))
+        piles = deal.piles
+        by_kind = deal_points(piles[: self._sides], deal.sweeps, self._variant)
+        self._counters = [_sums(self._counters[side], by_kind[side]) for side in range(self._sides)]
         self._add([sum(points) for points in by_kind])
 
     def _add(self, points: list[int]) -> None:
         self._points = points
         self._totals = _sums(self._totals, points)
-        self._end_deal(decided=is_won(self._totals, self.rules["target"]))
+        self._end_deal(is_won(self._totals, self.rules["target"]))
 
 
 def _sums(first: list[int], second: list[int]) -> list[int]:
-    return list(map(add, first, second))
+    return [first[place] + second[place] for place in range(len(first))]

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
 from arena.games.registry import find_game
 from arena.games.replayer import finish, replay_choices
-from arena.games.rules import State
+from arena.games.state import State
 from arena.referee.live_match import LiveMatch, Seat
 from arena.referee.pool import Slot
 from arena.referee.referee import Referee
@@ -26,7 +26,7 @@ class Stage(NamedTuple):
 class Line:
     """A line has its `standing` before the deal, its `choices` so far, and the state in which they `end`."""
 
-    def __init__(self, match: LiveMatch, dealer: Dealer, standing: State[Any], seen_by: Mapping[int, int]) -> None:
+    def __init__(self, match: LiveMatch, dealer: Dealer, standing: State, seen_by: Mapping[int, int]) -> None:
         self.match, self.dealer, self.standing = match, dealer, standing
         self.choices: Sequence[int] = ()
         self.end = standing

@@ -1,0 +1,15 @@
+from arena.games.parts.page cimport Page
+
+cdef class State:
+    cdef public object rules, legal
+    cdef public int seats, turn, deals, dealer, next_dealer
+    cdef public bint over
+    cdef public list history
+
+    cpdef deal(self, bytes deck)
+    cpdef play(self, move)
+    cpdef write_view(self, Page page, int seat)
+    cpdef scores(self)
+    cpdef voids_deal(self, bytes deck)
+    cpdef _begin_deal(self)
+    cpdef _end_deal(self, bint decided)

@@ -1,0 +1,105 @@
+"""Each game has its own kind of state. The driver reads one at every move, so state.pxd gives the C types."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import msgspec
+
+from arena.games.parts.page import Page
+from arena.games.rules import Rules, RulesError
+
+NOBODY = -1
+"""It is nobody's turn between deals and after the match."""
+
+
+class State:
+    """A state is one match under the rules. It holds no randomness and knows nothing of bots or faults."""
+
+    def __init__(self, rules: Rules, seats: int) -> None:
+        self.rules = rules
+        self.seats = seats
+        self.turn = NOBODY
+        self.over = False
+        self.deals = 0
+        self.dealer = self.next_dealer = seats - 1
+        self.legal: Sequence[Any] = ()
+        """Stored matches hold places in the list of legal moves, so its order must never change."""
+        self.history: list[tuple[int, str]] = []
+        """The history holds each move of this deal with its seat, as views and records show it."""
+
+    def deal(self, deck: bytes) -> None:
+        """Begin the next deal, by `_begin_deal`. The deck holds every card of the pack, top first."""
+        raise NotImplementedError
+
+    def play(self, move: Any) -> None:
+        """Make a legal move, and add it to `history`. The last move of a deal calls `_end_deal`."""
+        raise NotImplementedError
+
+    def play_stored(self, choices: list[int], start: int) -> None:
+        """Play to the end of the deal by the places in `legal` from `start` on. Raise IndexError if they do not fit."""
+        while self.legal:
+            self.play(self.legal[choices[start]])
+            start += 1
+
+    def view(self, seat: int) -> msgspec.Struct:
+        """Return all that the seat may know. It shares lists with the state, so encode it before the next move."""
+        raise NotImplementedError
+
+    def write_view(self, page: Page, seat: int) -> None:
+        """Write the view's JSON. A game overrides this if it can write the same bytes faster."""
+        page.add(msgspec.json.encode(self.view(seat)))
+
+    def scores(self) -> list[int]:
+        """Return each side's score as the match stands."""
+        raise NotImplementedError
+
+    def standing(self) -> list[int]:
+        """Return the number by which each side is ranked, which may be finer than its score."""
+        return self.scores()
+
+    def counters(self) -> list[list[int]]:
+        """Return each side's values of what `Scoring.counters` names."""
+        return [[] for _ in self.scores()]
+
+    def phase(self) -> int:
+        """Return the place of the deal's present phase among the game's `phases`."""
+        return 0
+
+    def carried(self) -> dict[str, Any]:
+        """Return what the match carries from deal to deal, as lists under the names that the view gives them."""
+        return {}
+
+    def carry(self, standing: Mapping[str, Any]) -> None:
+        """Start from a standing in the shape of `carried`. Raise RulesError if no match can go on from it."""
+
+    def enter(self, view: Any, seat: int, hands: list[int], aside: list[int]) -> None:
+        """Begin a deal in the middle, as a seat saw it. Raise ValueError unless the other cards can lie like this."""
+        raise RulesError("this game cannot be played on from a view")
+
+    def misdeal(self) -> None:
+        raise RulesError("this game has no misdeal")
+
+    def voids_deal(self, deck: bytes) -> str:
+        """Return why the rules would have this deck dealt again, or nothing if it stands."""
+        return ""
+
+    def variation(self) -> str:
+        """Say which rule makes the present decision unlike those of the default game, to explain a bot's fault."""
+        return ""
+
+    def copy(self) -> Self:
+        """Return an independent copy. Subclasses copy whatever they change in place."""
+        twin = copy.copy(self)
+        twin.history = self.history.copy()
+        return twin
+
+    def _begin_deal(self) -> None:
+        self.dealer, self.next_dealer = self.next_dealer, (self.next_dealer + 1) % self.seats
+        self.deals += 1
+        self.history = []
+
+    def _end_deal(self, decided: bool) -> None:
+        self.turn = NOBODY
+        self.legal = ()
+        self.over = decided or self.deals >= self.rules["max_deals"]
