@@ -8,6 +8,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
+ONLY_C = ("bits", "buffers", "maths")  # Their compiled form is the C functions that their .pxd names.
 CARRIED = ("bots", "configs")
 # Fused multiply-adds would round differently from Python, and from one processor to the next.
 FLAGS = ["-g0", "-ffp-contract=off"] + ["-O3"] * ("-O0" not in os.environ.get("CFLAGS", ""))
@@ -20,7 +21,7 @@ extensions = cythonize(
     [
         Extension(".".join(source.with_suffix("").parts), [str(source)], extra_compile_args=FLAGS)
         for source in sources
-        if source.stem not in ("bits", "maths")  # Their compiled form is the C functions that their .pxd names.
+        if source.stem not in ONLY_C
     ],
     build_dir="build/cython",
     compiler_directives={"language_level": 3, "annotation_typing": False, "cdivision": True},

@@ -4,12 +4,10 @@ cdef extern from *:
     """
     #define arena_bit(card) (1ULL << (card))
     #define arena_highest(mask) (63 - __builtin_clzll(mask))
-    #define arena_copy(into, at, source, start, size) memcpy((into) + (at), (source) + (start), size)
     #define arena_needs_lists() 0
     """
     Mask bit "arena_bit" (int card) noexcept nogil
     int lowest "__builtin_ctzll" (Mask mask) noexcept nogil
     int highest "arena_highest" (Mask mask) noexcept nogil
     int count "__builtin_popcountll" (Mask mask) noexcept nogil
-    void copy "arena_copy" (char *into, Py_ssize_t at, const char *source, Py_ssize_t start, Py_ssize_t size) noexcept nogil
     bint needs_lists "arena_needs_lists" () noexcept nogil

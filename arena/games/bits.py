@@ -17,11 +17,6 @@ def count(mask: int) -> int:
     return mask.bit_count()
 
 
-def copy(into: bytearray, at: int, source: bytes | bytearray, start: int, size: int) -> None:
-    """Copy bytes. Compiled code does not check that they fit."""
-    into[at : at + size] = source[start : start + size]
-
-
 def needs_lists() -> bool:
     """Say whether arrays must be made as lists. In compiled code those of a new object exist already, full of zeros."""
     return True

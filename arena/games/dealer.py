@@ -1,17 +1,14 @@
 """Everything random in a run is a keyed hash of its seed and a place in the schedule.
 
 Play cannot shift any of these values, and none of them leads back to the seed or to another.
-Stored runs resume only while they stay as they are.
+Stored runs resume only while they stay as they are. dealer.pxd gives the C types.
 """
 
 import hashlib
-import sys
-from array import array
 from collections.abc import Sequence
 
 from arena.games.pack import Pack
 
-_LOW_SEVEN_BITS = bytes(range(128)) * 2
 _SEEDS_AT_ONCE = 168
 """A draw of this many move seeds serves most deals, and fills just under five blocks of SHAKE-256."""
 
@@ -23,7 +20,7 @@ class Dealer:
         self.block, self.name = block, ""
         self._pack, self._seed = pack, seed
         self._decks = dict(enumerate(first_decks))
-        self._move_seeds: dict[int, Sequence[int]] = {}
+        self._move_seeds: dict[int, bytes] = {}
 
     def another(self, name: str) -> "Dealer":
         """Return a dealer of other cards for the same block."""
@@ -36,18 +33,14 @@ class Dealer:
             self._decks[deal] = self._pack.shuffled(_draw(self._seed, f"deck/{self.block}/{deal}", 32))
         return self._decks[deal]
 
-    def move_seeds(self, deal: int, place: int) -> Sequence[int]:
-        """Return the bots' seeds in one deal, each below 2^31, at least as far as `place`.
-
-        A move's seed is at move number × seats + seat. A longer draw begins with the shorter one.
-        """
-        if place >= len(self._move_seeds.get(deal, ())):
-            drawn = bytearray(_draw(self._seed, f"moves/{self.block}/{deal}", 4 * max(2 * place, _SEEDS_AT_ONCE)))
-            drawn[3::4] = drawn[3::4].translate(_LOW_SEVEN_BITS)
-            self._move_seeds[deal] = words = array("I", drawn)
-            if sys.byteorder == "big":
-                words.byteswap()
-        return self._move_seeds[deal]
+    def move_seed(self, deal: int, place: int) -> int:
+        """Return a bot's seed, which is below 2^31. Its place in the deal is the move's number × seats + the seat."""
+        drawn, at = self._move_seeds.get(deal, b""), 4 * place
+        if at >= len(drawn):
+            # A longer draw begins with the shorter one.
+            drawn = _draw(self._seed, f"moves/{self.block}/{deal}", 4 * max(2 * place, _SEEDS_AT_ONCE))
+            self._move_seeds[deal] = drawn
+        return drawn[at] | drawn[at + 1] << 8 | drawn[at + 2] << 16 | (drawn[at + 3] & 127) << 24
 
     def luck_seed(self, deal: int) -> int:
         """Return the seed of the draws that luck is measured against. A block shares it, so equal play cancels."""

@@ -1,6 +1,6 @@
 """A match between bots is a driver that also writes the requests of the protocol. match.pxd gives the C types."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -24,12 +24,7 @@ class ProtocolMatch(Driver):
     def __init__(self, game: Game, rules: Rules, dealer: Dealer, key: int) -> None:
         Driver.__init__(self, game, rules, dealer.deck)
         self.dealer, self.key = dealer, key
-        self._move_seeds: Sequence[int] = ()
         self._key_json = b',"match":%d,"deal":' % key
-
-    def next_deal(self) -> None:
-        Driver.next_deal(self)
-        self._move_seeds = ()
 
     def act(self, time_ms: int) -> Act[Any]:
         """Return the request for the seat to move. Its view shares lists with the state, so send it before a move."""
@@ -61,10 +56,7 @@ class ProtocolMatch(Driver):
 
     def _seed(self) -> int:
         state = self.state
-        place = len(state.history) * state.seats + state.turn
-        if place >= len(self._move_seeds):
-            self._move_seeds = self.dealer.move_seeds(state.deals - 1, place)
-        return self._move_seeds[place]
+        return self.dealer.move_seed(state.deals - 1, len(state.history) * state.seats + state.turn)
 
     def notices(self, seat: int, wants: Collection[str] = NOTICES) -> list[Notice]:
         """Return what a seat is told of the deal that has just ended, as far as it `wants` that."""

@@ -4,15 +4,16 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from importlib import import_module
 from time import perf_counter
 from typing import Any
 
 import msgspec
-from msgspec import Raw
 
+from arena.core import buffers
 from arena.core.protocol import Act, DealEnd, Hello, MatchEnd, Reply, ViewT, encode_lines
+from arena.sdk.scanner import Scanner
 
 # The arena's clock runs from the previous reply, so replies are held back no longer than this.
 HOLD_SECONDS = 0.0005
@@ -59,8 +60,11 @@ def serve(
     atexit.register(gc.unfreeze)  # Frozen globals would never be freed, nor the files in them flushed.
 
     others = _OtherMessages(games, views, on_hello, on_judge, {"deal_end": on_deal_end, "match_end": on_match_end})
-    for lines in _waiting_lines():
-        _answer(lines, choose, others, output)
+    unfinished = b""
+    while chunk := os.read(0, 1 << 16):
+        unfinished = _answer(unfinished + chunk, choose, others, output)
+    if unfinished.strip():
+        _answer(unfinished + b"\n", choose, others, output)
 
 
 class _OtherMessages:
@@ -78,8 +82,9 @@ class _OtherMessages:
         self.rules: dict[str, Any] = {}
         self.options: dict[str, Any] = {}
         self.decode_ask: Callable[[bytes], Ask[Any]] = msgspec.json.Decoder(Ask).decode
+        self.read_view: Callable[[bytes], Any] = msgspec.json.decode
         self._games = games
-        self.views = views
+        self._views = views
         self._on_hello, self._on_judge = on_hello, on_judge
         self._listeners = {name: listener for name, listener in listeners.items() if listener}
         self._types: dict[str, Any] = {}
@@ -108,41 +113,37 @@ class _OtherMessages:
                 self._on_hello(hello)
         except Refuse as refusal:
             return Reply(hello.id, error=str(refusal))
-        view = _view_type(hello.game) if self.views else Raw
+        view = _view_type(hello.game) if self._views else msgspec.Raw
         self.game, self.rules, self.options = hello.game, hello.rules, hello.options
         self.decode_ask = msgspec.json.Decoder(Ask[view]).decode  # type: ignore[valid-type]
+        self.read_view = msgspec.json.Decoder(view).decode if self._views else view
         self._types = {"deal_end": DealEnd[view], "match_end": MatchEnd, "judge": Judge[view]}  # type: ignore[valid-type]
         return Reply(hello.id, wants=list(self._listeners) or None)
 
 
-def _answer(lines: list[bytes], choose: Callable[[Ask[Any]], Any], others: _OtherMessages, output: int) -> None:
+def _answer(text: bytes, choose: Callable[[Ask[Any]], Any], others: _OtherMessages, output: int) -> bytes:
+    """Answer each whole line of a text, and return the rest."""
     replies: list[Reply] = []
-    due = perf_counter() + HOLD_SECONDS
+    due, scanner, start = perf_counter() + HOLD_SECONDS, Scanner(text, Ask, others.read_view), 0
     try:
-        for line in lines:
-            try:
-                ask = others.decode_ask(line) if others.views else _with_raw_view(line, others.decode_ask)
-            except msgspec.ValidationError:
-                replies.append(others.answer(line))
-            else:
-                ask.game, ask.rules, ask.options = others.game, others.rules, others.options
+        while (end := buffers.line_end(text, start, len(text))) >= 0:
+            ask = scanner.ask(start, end, others.rules, others.options, others.game)
+            if ask is None and start < end:
+                try:
+                    ask = others.decode_ask(text[start:end])
+                    ask.game, ask.rules, ask.options = others.game, others.rules, others.options
+                except msgspec.ValidationError:
+                    replies.append(others.answer(text[start:end]))
+            if ask is not None:
                 choice = choose(ask)
                 replies.append(Reply(ask.id, *choice) if type(choice) is tuple else Reply(ask.id, choice))
             if perf_counter() > due:
                 _send(output, replies)
                 due = perf_counter() + HOLD_SECONDS
+            start = end + 1
     finally:
         _send(output, replies)  # Earlier replies go out even after an exception, so only its request faults.
-
-
-def _with_raw_view(line: bytes, decode: Callable[[bytes], Ask[Any]]) -> Ask[Any]:
-    """Decode an ask without reading its view, which is most of it. The arena writes `legal` right after that."""
-    start, end = line.find(b',"view":{') + 8, line.rfind(b'},"legal":[') + 1
-    if not 8 <= start < end:
-        return decode(line)
-    ask = decode(b"".join([line[:start], b"0", line[end:]]))
-    ask.view = Raw(line[start:end])
-    return ask
+    return text[start:]
 
 
 def _view_type(game: str) -> Any:
@@ -152,16 +153,6 @@ def _view_type(game: str) -> Any:
     from arena.games.registry import find_game
 
     return find_game(game).view_type
-
-
-def _waiting_lines() -> Iterator[list[bytes]]:
-    """Yield all the whole lines that wait on stdin, batch by batch, until it ends."""
-    unfinished = b""
-    while chunk := os.read(0, 1 << 16):
-        *lines, unfinished = (unfinished + chunk).split(b"\n")
-        yield [line for line in lines if line]
-    if unfinished.strip():
-        yield [unfinished]
 
 
 def _send(output: int, replies: list[Reply]) -> None:

@@ -160,8 +160,8 @@ def test_compiled_and_plain_engines_play_the_same_known_matches(tmp_path, forms,
 
 def test_seeds_stay_as_stored_runs_need_them():
     dealer = Dealer(find_game("skopa").pack, 7, 1)
-    drawn = dealer.deck(2), list(dealer.move_seeds(2, 0))[:80], match_key(7, 3)
-    assert list(dealer.move_seeds(2, 1000))[:80] == drawn[1] and len(dealer.move_seeds(2, 1000)) > 1000
+    drawn = dealer.deck(2), [dealer.move_seed(2, place) for place in range(80)], match_key(7, 3)
+    assert 0 <= dealer.move_seed(2, 1000) < 2**31 and dealer.move_seed(2, 79) == drawn[1][79]
     assert max(drawn[1]) < 2**31 and drawn[2] < 2**53
     assert hashlib.sha256(repr(drawn).encode()).hexdigest()[:16] == "a7679b91a50a8284"
 

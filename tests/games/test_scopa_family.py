@@ -11,7 +11,7 @@ from arena.games.driver import Driver
 from arena.games.registry import find_game
 from arena.games.skopa import codes
 from arena.games.skopa.cards import PACK
-from arena.games.skopa.moves import SkopaMove
+from arena.games.skopa.kernel import Deal
 from arena.games.skopa.points import deal_points
 from arena.games.skopa.variants import variant_of
 
@@ -140,11 +140,17 @@ def test_a_move_is_told_as_a_skopa_just_when_it_is_one(rules):
     assert bool(last_ones) != rules["fifteen"]  # In escoba something is always left.
 
 
-def test_the_moves_of_aces_are_not_kept_for_ever(monkeypatch):
-    monkeypatch.setattr(codes, "MOST_KEPT", 0)
-    match = facing("1S", "2B 3B 4B 5B 6B 7B 8B 9B", ace_takes_all=True)
-    first = SkopaMove.parse(match.legal()[0])
-    code = codes.code_of(first)
-    facing("1S", "2K 3B 4B 5B 6B 7B 8B 9B", ace_takes_all=True)
-    assert codes.code_of(first) == code and codes.legal_moves(match._driver.state.position)[0] == first
-    assert codes.legal_moves(match._driver.state.position)[0] is not match._driver.state.legal[0]
+def test_the_moves_of_aces_are_not_kept_for_ever():
+    def ace_taking(table):
+        deal = Deal(bytes(range(40)), 2, 3, 4, 1, variant_of({"ace_takes_all": True}))
+        deal.arrange([1, 2, 0, 0], [0] * 4, [0] * 4, table << 4, 0, 0)
+        (move,) = codes.legal_moves(deal)
+        assert codes.code_of(move) == PACK.mask(move.taken) == table << 4
+        return move
+
+    first = ace_taking(1 << 30)
+    assert ace_taking(1 << 30) is first
+    for table in range(1, 100_000):
+        ace_taking(table)
+    assert codes.code_of(first) == 1 << 34
+    assert ace_taking(1 << 30) == first and ace_taking(1 << 30) is not first

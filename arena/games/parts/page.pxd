@@ -1,5 +1,6 @@
 cimport cython
 
+from arena.core cimport buffers
 from arena.games cimport bits
 from arena.games.bits cimport Mask
 
@@ -12,14 +13,17 @@ cdef class Page:
     cdef bytearray text
     cdef readonly Py_ssize_t size
 
+    @cython.locals(text=cython.p_char)
     cpdef bytes between(self, Py_ssize_t start, Py_ssize_t end)
     cdef inline int make_room(self, Py_ssize_t more) except -1
     cdef inline int put(self, unsigned char byte) except -1
     cdef int add(self, bytes piece) except -1
-    cdef int close(self) except -1
+    cdef inline int close(self) except -1
 
-    @cython.locals(digits=int, rest=cython.longlong, text=cython.p_char, start=Py_ssize_t, place=int)
-    cdef int number(self, long long number) except -1
+    cdef inline int number(self, long long number) except -1
+
+    @cython.locals(digits=int, rest=cython.longlong, power=cython.longlong, text=cython.p_char, start=Py_ssize_t, place=int)
+    cdef int _digits(self, long long number) except -1
 
     cdef int seat(self, int seat) except -1
 

@@ -3,6 +3,7 @@
 
 from collections.abc import Iterable
 
+from arena.core import buffers
 from arena.core.protocol import encode
 from arena.games import bits
 
@@ -22,7 +23,8 @@ class Page:
         self.text, self.size = bytearray(room), 0
 
     def between(self, start: int, end: int) -> bytes:
-        return bytes(memoryview(self.text)[start:end])
+        text = self.text
+        return bytes(text[start:end])
 
     def make_room(self, more: int) -> None:
         if self.size + more > len(self.text):
@@ -35,7 +37,7 @@ class Page:
 
     def add(self, piece: bytes) -> None:
         self.make_room(len(piece))
-        bits.copy(self.text, self.size, piece, 0, len(piece))
+        buffers.copy(self.text, self.size, piece, 0, len(piece))
         self.size += len(piece)
 
     def close(self) -> None:
@@ -44,12 +46,19 @@ class Page:
         self.put(ord("]"))
 
     def number(self, number: int) -> None:
+        if 0 <= number < 10:
+            self.put(ord("0") + number)
+        else:
+            self._digits(number)
+
+    def _digits(self, number: int) -> None:
         if number < 0:
             self.put(ord("-"))
             number = -number
-        digits, rest = 1, number
-        while rest := rest // 10:
-            digits += 1
+        digits, rest = 1, number // 10
+        power = 1
+        while power <= rest:
+            digits, power = digits + 1, power * 10
         self.make_room(digits)
         text, start = self.text, self.size
         self.size += digits
@@ -92,7 +101,7 @@ class Page:
         text, source, at = self.text, cells, self.size  # Compiled, the first two are pointers.
         while mask:
             start = CELL * bits.lowest(mask)
-            bits.copy(text, at, source, start, 8)  # A constant size makes this one instruction.
+            buffers.copy(text, at, source, start, 8)  # A constant size makes this one instruction.
             at += source[start + CELL - 1]
             mask &= mask - 1
         self.size = at
@@ -118,7 +127,7 @@ class Page:
         page.moves(history, known.count)
         known.count = len(history)
         self.make_room(page.size)
-        bits.copy(self.text, self.size, page.text, 0, page.size)
+        buffers.copy(self.text, self.size, page.text, 0, page.size)
         self.size += page.size
         self.close()
 

@@ -1,18 +1,27 @@
 cimport cython
 
 from arena.games cimport bits, pack
+from arena.games.bits cimport Mask
 from arena.games.parts.page cimport Page, Transcript
 from arena.games.skopa.kernel cimport Deal
 
 cdef tuple NAMES
 cdef bytes CELLS
-cdef dict _moves_by_code, _codes_by_text
+cdef Mask PLACES, SCATTER
+cdef Mask[32768] _codes
+cdef list _moves
+cdef dict _codes_by_text
 
 cpdef code_of(move)
+
+@cython.locals(moves=list, code=cython.longlong)
 cpdef list legal_moves(Deal deal)
 
-@cython.locals(at=Py_ssize_t, code=cython.longlong)
+@cython.locals(at=Py_ssize_t, code=cython.longlong, choice=cython.longlong)
 cpdef play_stored(Deal deal, list choices, Py_ssize_t start, list history)
+
+@cython.locals(place=Py_ssize_t)
+cdef _move_of(Mask code)
 
 @cython.locals(piles=list, sweeps=list, side=int)
 cpdef view_of(Deal deal, int seat, dealer, score, history, points)

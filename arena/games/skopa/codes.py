@@ -13,9 +13,10 @@ from arena.games.skopa.view import View
 NAMES = PACK.names
 CELLS = spellings(NAMES)
 
-MOST_KEPT = 1 << 16
-"""Each move is made once, when the kernel first offers it. An ace that takes all has endless moves, hence a limit."""
-_moves_by_code: dict[int, SkopaMove] = {}
+PLACES, SCATTER = 32768, 0x9E3779B97F4A7C15
+"""A move is made when the kernel offers it, and kept in a place that follows from its code until another needs that."""
+_codes = [0] * 32768
+_moves: list[SkopaMove | None] = [None] * PLACES
 _codes_by_text: dict[str, int] = {}
 
 
@@ -26,26 +27,33 @@ def code_of(move: SkopaMove) -> int:
 
 
 def legal_moves(deal: Deal) -> list[SkopaMove]:
-    return [_new_move(code) if (move := _moves_by_code.get(code)) is None else move for code in deal.moves()]
+    moves, code = [], -1
+    while (code := deal.move_after(code)) >= 0:
+        moves.append(_move_of(code))
+    return moves
 
 
 def play_stored(deal: Deal, choices: list[int], start: int, history: list[tuple[int, str]]) -> None:
     """Play a deal to its end by the places in `legal` from `start` on."""
     for at in range(start, start + deal.moves_left):
-        if (code := deal.move_at(choices[at])) < 0:
+        code, choice = deal.move_after(-1), choices[at]
+        while choice and code >= 0:
+            code, choice = deal.move_after(code), choice - 1
+        if code < 0:
             raise IndexError
-        move = _moves_by_code.get(code)
-        history.append((deal.turn, (_new_move(code) if move is None else move).text))
+        history.append((deal.turn, _move_of(code).text))
         deal.play(code)
 
 
-def _new_move(code: int) -> SkopaMove:
-    if len(_moves_by_code) >= MOST_KEPT:
-        _moves_by_code.clear()
-        _codes_by_text.clear()
-    card, taken = divmod(code, bits.bit(len(NAMES)))
-    move = _moves_by_code[code] = SkopaMove(NAMES[card], tuple(PACK.named(taken)))
-    _codes_by_text[move.text] = code
+def _move_of(code: int) -> SkopaMove:
+    place = code * SCATTER >> 49 & (PLACES - 1)
+    move = _moves[place]
+    if move is None or _codes[place] != code:
+        card, taken = divmod(code, bits.bit(len(NAMES)))
+        older, move = move, SkopaMove(NAMES[card], tuple(PACK.named(taken)))
+        if older is not None:
+            _codes_by_text.pop(older.text, None)
+        _codes[place], _moves[place], _codes_by_text[move.text] = code, move, code
     return move
 
 

@@ -14,7 +14,7 @@ cdef int value_of(int card) noexcept
 @cython.locals(low=int)
 cpdef int total_of(Mask cards) noexcept
 
-@cython.locals(equal=Mask)
+@cython.locals(equal=Mask, low=Mask)
 cpdef Mask next_capture(Mask table, int card, Mask taken, int variant) noexcept
 
 @cython.locals(rest=Mask, need=int, step=int)
@@ -55,11 +55,8 @@ cdef class Deal:
     @cython.locals(place=int, seat=int, hand=Mask, at=int)
     cdef void _deal_hands(self) noexcept
 
-    @cython.locals(moves=list, hand=Mask, played=Mask, taken=Mask, card=int)
-    cpdef list moves(self)
-
     @cython.locals(hand=Mask, taken=Mask, card=int)
-    cdef long long move_at(self, long long place) noexcept
+    cdef long long move_after(self, long long move) noexcept
 
     cpdef void play(self, Mask move) noexcept
 

@@ -46,7 +46,8 @@ def next_capture(table: int, card: int, taken: int, variant: int) -> int:
         return bits.bit(bits.lowest(equal)) if equal else 0
     if variant & ACE_TAKES_ALL and card < 4:
         return 0 if taken else table
-    return next_sum(table, value_of(card), taken)
+    low = table & (bits.bit(card & ~3) - 1)
+    return next_sum(low, value_of(card), taken) if total_of(low) >= value_of(card) else 0
 
 
 def next_sum(table: int, total: int, taken: int) -> int:
@@ -193,35 +194,18 @@ class Deal:
             self.hands[seat], self.declined[seat] = hand, 0
             self.stock -= self.hand_size
 
-    def moves(self) -> list[int]:
-        """Return the legal moves, in the protocol's order."""
-        moves = []
+    def move_after(self, move: int) -> int:
+        """Return the legal move that follows this one in the protocol's order: the first for -1, and -1 at the end."""
         hand = self.hands[self.turn]
-        while hand:
-            card = bits.lowest(hand)
-            hand &= hand - 1
-            played = card * bits.bit(CARDS)
-            taken = next_capture(self.table, card, 0, self.variant)
-            if not taken:
-                moves.append(played)
-            while taken:
-                moves.append(played | taken)
-                taken = next_capture(self.table, card, taken, self.variant)
-        return moves
-
-    def move_at(self, place: int) -> int:
-        """Return `moves()[place]` without making the list, or -1 if it has no such place."""
-        hand = self.hands[self.turn]
-        while hand:
-            card = bits.lowest(hand)
-            hand &= hand - 1
-            taken = next_capture(self.table, card, 0, self.variant)
-            while place and taken and (taken := next_capture(self.table, card, taken, self.variant)):
-                place -= 1
-            if not place:
+        if move >= 0:
+            card, taken = move >> CARDS, move & ALL_CARDS
+            if taken and (taken := next_capture(self.table, card, taken, self.variant)):
                 return card * bits.bit(CARDS) | taken
-            place -= 1
-        return -1
+            hand &= ~(2 * bits.bit(card) - 1)
+        if not hand:
+            return -1
+        card = bits.lowest(hand)
+        return card * bits.bit(CARDS) | next_capture(self.table, card, 0, self.variant)
 
     def play(self, move: int) -> None:
         if not move & ALL_CARDS:

@@ -1,0 +1,12 @@
+cimport cython
+
+@cython.final
+cdef class Dealer:
+    cdef public object block, name
+    cdef object _pack, _seed
+    cdef dict _decks, _move_seeds
+
+    @cython.locals(drawn=bytes, at=Py_ssize_t)
+    cpdef int move_seed(self, deal, Py_ssize_t place) except -1
+
+cdef bytes _draw(seed, str label, size)
