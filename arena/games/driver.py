@@ -86,7 +86,7 @@ class Driver:
         state, deal = self.state, self.deals[-1]
         if note:
             deal.notes[len(deal.choices)] = note
-        state.play(state.legal[choice])
+        state.play(choice)
         deal.choices.append(choice)
         if state.turn < 0:
             self._deal_ended()

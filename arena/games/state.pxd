@@ -7,7 +7,7 @@ cdef class State:
     cdef public list history
 
     cpdef deal(self, bytes deck)
-    cpdef play(self, move)
+    cpdef play(self, Py_ssize_t choice)
     cpdef write_view(self, Page page, int seat)
     cpdef scores(self)
     cpdef voids_deal(self, bytes deck)

@@ -32,14 +32,14 @@ class State:
         """Begin the next deal, by `_begin_deal`. The deck holds every card of the pack, top first."""
         raise NotImplementedError
 
-    def play(self, move: Any) -> None:
-        """Make a legal move, and add it to `history`. The last move of a deal calls `_end_deal`."""
+    def play(self, choice: int) -> None:
+        """Make the move at this place in `legal`, and add it to `history`. A deal's last move calls `_end_deal`."""
         raise NotImplementedError
 
     def play_stored(self, choices: list[int], start: int) -> None:
         """Play to the end of the deal by the places in `legal` from `start` on. Raise IndexError if they do not fit."""
         while self.legal:
-            self.play(self.legal[choices[start]])
+            self.play(choices[start])
             start += 1
 
     def view(self, seat: int) -> msgspec.Struct:

@@ -7,6 +7,7 @@ from arena.referee import usage
 LONGEST_FREE_WAIT = 0.010
 LONGEST_SLICE = 0.025
 WALL_FACTOR, WALL_EXTRA = 10, 10.0
+_NOTHING = usage.Usage()
 
 
 class Clock:
@@ -19,7 +20,7 @@ class Clock:
     def __init__(self, limit_ms: int) -> None:
         self._limit = limit_ms / 1000
         self._free_wait = min(self._limit / 16, LONGEST_FREE_WAIT)
-        self._used = usage.Usage()
+        self._used = _NOTHING
         self._ticked = self._own_wait = 0.0
         self.restart(monotonic())
 

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import resource
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from time import monotonic
@@ -22,6 +23,9 @@ from arena.referee.replies import clean_note
 from arena.referee.setup import Setup
 
 MAX_PROCESSES = 48
+MAX_SMALL_PROCESSES, SMALL_KB = 192, 2 << 20
+"""A pool keeps more processes, so as to start fewer in a crowd, for as long as they hold so little together."""
+FILES_A_PROCESS, OTHER_FILES = 3, 128
 GRACE_SECONDS = 1.0
 
 _log = logging.getLogger(__name__)
@@ -52,9 +56,9 @@ class BotPool:
     def start(self, slots: Sequence[Slot]) -> dict[Slot, Failure]:
         """Have a process ready for each slot, starting the missing ones side by side. Return those that failed."""
         kept = {slot: self._live.pop(slot) for slot in slots if slot in self._live}
-        surplus = list(self._live)[: max(len(self._live) + len(slots) - MAX_PROCESSES, 0)]
+        idle = list(self._live)
         self._live |= kept
-        self._stop(surplus)
+        self._stop(idle[: max(len(idle) + len(slots) - self._room(), 0)])
         failures: dict[Slot, Failure] = {}
         missing = [slot for slot in slots if slot not in kept]
         launches = {slot: self._launch_of(slot.bot) for slot in missing}
@@ -87,6 +91,13 @@ class BotPool:
             bots[bot] = replace(bots[bot], options=options)
             self._setup = self._setup._replace(bots=tuple(bots))
 
+    def running(self) -> tuple[int, ...]:
+        """Return the bots that have processes."""
+        return tuple({slot.bot for slot in self._live})
+
+    def pids_of(self, bots: Collection[int]) -> list[int]:
+        return [process.pid for slot, process in self._live.items() if slot.bot in bots]
+
     def pids(self) -> set[int]:
         return {process.pid for process in self._live.values()} | self._forks.pids()
 
@@ -96,6 +107,11 @@ class BotPool:
     def close(self) -> None:
         self._stop(list(self._live))
         self._forks.close()
+
+    def _room(self) -> int:
+        held = sum(process.memory_kb for process in self._live.values())
+        by_files = (resource.getrlimit(resource.RLIMIT_NOFILE)[0] - OTHER_FILES) // FILES_A_PROCESS
+        return max(MAX_PROCESSES, min(SMALL_KB * len(self._live) // (held + 1), by_files, MAX_SMALL_PROCESSES))
 
     def _spawn(self, slot: Slot, launch: Launch) -> Failure | None:
         name = self._setup.bots[slot.bot].name

@@ -1,4 +1,4 @@
-"""A bot process is sent its requests, and its replies are read and timed."""
+"""A bot process is sent its requests, and its replies are read and timed. process.pxd gives the C types."""
 
 import os
 import select
@@ -51,6 +51,8 @@ class BotProcess:
         self._poll.register(self._stderr, select.POLLIN)
         self._memory_mb = memory_mb
         self._memory_due = 0.0
+        self.memory_kb = 0
+        """The process held this much when it was last measured."""
         self._log = log
         self.next_id = self._awaited = HELLO_ID
         self._unsent = b""
@@ -229,7 +231,8 @@ class BotProcess:
 
     def _check_memory(self, pids: list[int]) -> None:
         self._memory_due = monotonic() + MEMORY_CHECK_SECONDS
-        if usage.exceeds_memory(pids, self._memory_mb):
+        self.memory_kb = usage.memory_kb(pids, self._memory_mb)
+        if self.memory_kb > self._memory_mb << 10:
             raise _Broken(Failure(Cause.MEMORY, f"used more than {self._memory_mb:,} MB"))
 
     def _timeout(self, limit_ms: int) -> Failure:

@@ -1,7 +1,7 @@
 """The referee plays many matches at once on a pool of processes, and decides whom each fault is charged to.
 
 One process thinks at a time, with all that waits for it. So a worker needs one core, and the cost
-of a switch between processes is shared by many decisions.
+of a switch between processes is shared by many decisions. referee.pxd gives the C types.
 """
 
 import logging

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -15,6 +16,7 @@ from arena.referee.failures import Cause, Failure, excerpt
 LONGEST_MOVE = 1000
 
 _decode_reply = msgspec.json.Decoder(Reply).decode
+_id_of = attrgetter("id")
 
 
 class Repeat(NamedTuple):
@@ -65,7 +67,7 @@ def parse_replies(lines: list[bytes], awaited: range) -> list[Reply]:
         replies = list(map(_decode_reply, lines))
     except (msgspec.DecodeError, ValueError, RecursionError):
         return []
-    return replies if [reply.id for reply in replies] == list(awaited[: len(lines)]) else []
+    return replies if list(map(_id_of, replies)) == list(awaited[: len(lines)]) else []
 
 
 def read_move(game: Game, legal: Sequence[str], move: object, line: bytes) -> int | Failure:

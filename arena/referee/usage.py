@@ -68,20 +68,23 @@ def core_wait(pid: int) -> float:
     return _core_wait(f"/proc/{pid}")
 
 
-def exceeds_memory(pids: list[int], limit_mb: int) -> bool:
-    """Say whether the processes together hold more than the limit, or one of them once did."""
+def memory_kb(pids: list[int], limit_mb: int) -> int:
+    """Return what the processes together hold, or what one once did if that is over the limit.
+
+    Below the limit, the pages that they share count in each.
+    """
     if not LINUX:
-        return _portable_resident(pids) > limit_mb << 20
+        return _portable_resident(pids) >> 10
     limit_kb = limit_mb << 10
     statuses = [_read(f"/proc/{pid}/status") for pid in pids]
-    if any(_field(status, b"VmHWM:") > limit_kb for status in statuses):
-        return True
-    if sum(_field(status, b"VmRSS:") for status in statuses) <= limit_kb:
-        return False
+    if (peak := max((_field(status, b"VmHWM:") for status in statuses), default=0)) > limit_kb:
+        return peak
+    if (resident := sum(_field(status, b"VmRSS:") for status in statuses)) <= limit_kb:
+        return resident
     # Forked children share pages. The figure that splits them fairly is slow, so it comes last.
     shares = [_field(_read(f"/proc/{pid}/smaps_rollup"), b"Pss:") for pid in pids]
     fair = [share or _field(status, b"VmRSS:") for share, status in zip(shares, statuses, strict=True)]
-    return sum(fair) > limit_kb
+    return sum(fair)
 
 
 def _read(path: str) -> bytes:

@@ -77,7 +77,7 @@ class Dispatcher:
             self._drop(bot)
         if played.blocks and not played.disqualified:
             self._pace.learn(blocks, played.seconds, played.decisions, played.thinking, played.starting)
-        job.came_back(played.batch.table)
+        job.came_back(played.running)
         self._executor.feed(self._next_batch)  # This comes first, so that no worker waits for the disk.
         job.keep(played.batch, played.blocks)
         if played.blocks or not job.isolated:  # An isolated batch that was lost is played again on other cards.

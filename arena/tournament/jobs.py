@@ -60,8 +60,8 @@ class Job(ABC):
     def drop(self, bot: int) -> int:
         """Skip a disqualified bot's blocks, and return their number."""
 
-    def came_back(self, table: Table) -> None:  # noqa: B027
-        """Note that the next batch is for the worker that has just played this table."""
+    def came_back(self, running: Collection[int]) -> None:  # noqa: B027
+        """Note that the next batch is for a worker that has these bots running."""
 
     def is_abandoned(self) -> bool:
         """Say whether the job ends now, without the blocks that are in play. This is asked ten times a second."""
@@ -97,8 +97,8 @@ class RunJob(Job):
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
         return None if self.decided else self._queue.take(size_for)
 
-    def came_back(self, table: Table) -> None:
-        self._queue.came_back(table)
+    def came_back(self, running: Collection[int]) -> None:
+        self._queue.came_back(running)
 
     def drop(self, bot: int) -> int:
         return self._queue.drop(bot)

@@ -51,7 +51,7 @@ def test_a_browser_is_sent_only_what_its_seat_may_see(arena, game, option):
         state.deal(rules.pack.deck(deal["deck"]))
         for move in (None, *(move for _, move in deal["moves"])):
             if move:
-                state.play(rules.move_type.parse(move))
+                state.play(state.legal.index(rules.move_type.parse(move)))
                 turn += 1
             views[number, turn] = ends[number] = [repr(state.view(seat)) for seat in range(2)]
     card = r"\b(?:{})\b".format("|".join(rules.pack.names))

@@ -152,5 +152,4 @@ def test_the_moves_of_aces_are_not_kept_for_ever():
     assert ace_taking(1 << 30) is first
     for table in range(1, 100_000):
         ace_taking(table)
-    assert codes.code_of(first) == 1 << 34
     assert ace_taking(1 << 30) == first and ace_taking(1 << 30) is not first

@@ -46,8 +46,8 @@ class HighCardState(State):
         self.hands = {first: sorted(cards[:size]), self.dealer: sorted(cards[size : 2 * size])}
         self._give_turn(first)
 
-    def play(self, move):
-        seat = self.turn
+    def play(self, choice):
+        seat, move = self.turn, self.legal[choice]
         self.history.append((seat, move.text))
         self.hands = self.hands | {seat: [card for card in self.hands[seat] if card != move.card]}
         if self.shown is None:

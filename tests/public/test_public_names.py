@@ -61,7 +61,11 @@ print(*(path for path in opened if path.endswith(".json")))
 def test_the_sdk_loads_no_game_and_no_part_of_the_runner():
     code = "import sys, arena.sdk; print(*sorted(name for name in sys.modules if name.startswith('arena')))"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert [name for name in loaded if not name.startswith(("arena.core", "arena.sdk"))] == ["arena", "arena.games", "arena.games.bits"]
+    assert [name for name in loaded if not name.startswith(("arena.core", "arena.sdk"))] == [
+        "arena",
+        "arena.games",
+        "arena.games.bits",
+    ]
 
 
 def test_moves_are_values_that_read_and_write_the_protocols_strings():

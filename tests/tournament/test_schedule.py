@@ -75,7 +75,7 @@ def test_in_a_crowd_each_worker_is_kept_on_the_bots_that_it_runs():
     while queue.left:
         worker = chance.randrange(2)
         if last[worker]:
-            queue.came_back(last[worker])
+            queue.came_back(running[worker])
         last[worker], blocks = queue.take(lambda table: 1)
         starts += len(set(last[worker]) - set(running[worker]))
         running[worker] = [*(bot for bot in running[worker] if bot not in last[worker]), *last[worker]][-8:]

@@ -16,7 +16,7 @@ cdef class PreferansState(State):
     cdef tuple _contracts, _transcripts, _written
 
     cpdef deal(self, bytes deck)
-    cpdef play(self, move)
+    cpdef play(self, Py_ssize_t choice)
 
     @cython.locals(is_declarer=bint)
     cpdef write_view(self, Page page, int seat)

@@ -41,7 +41,8 @@ class PreferansState(State):
         self._position = deal = Deal(deck, self.dealer, self.rules)
         self.turn, self.legal = deal.turn, codes.legal_moves(deal)
 
-    def play(self, move: PreferansMove) -> None:
+    def play(self, choice: int) -> None:
+        move = self.legal[choice]
         entry, deal = (self.turn, move.text), self._present()
         self.history.append(entry)
         self._defenders_history.append(entry if codes.make_move(deal, move) else (self.turn, HIDDEN_DISCARD.text))

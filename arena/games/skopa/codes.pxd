@@ -10,14 +10,15 @@ cdef bytes CELLS
 cdef Mask PLACES, SCATTER
 cdef Mask[32768] _codes
 cdef list _moves
-cdef dict _codes_by_text
+cdef dict NUMBERS
 
-cpdef code_of(move)
+@cython.locals(taken=Mask, card=int)
+cpdef Mask code_of(move)
 
 @cython.locals(moves=list, code=cython.longlong)
 cpdef list legal_moves(Deal deal)
 
-@cython.locals(at=Py_ssize_t, code=cython.longlong, choice=cython.longlong)
+@cython.locals(at=Py_ssize_t, code=cython.longlong)
 cpdef play_stored(Deal deal, list choices, Py_ssize_t start, list history)
 
 @cython.locals(place=Py_ssize_t)

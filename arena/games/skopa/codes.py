@@ -10,20 +10,22 @@ from arena.games.skopa.kernel import Deal
 from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.view import View
 
-NAMES = PACK.names
+NAMES, NUMBERS = PACK.names, PACK.numbers
 CELLS = spellings(NAMES)
 
 PLACES, SCATTER = 32768, 0x9E3779B97F4A7C15
 """A move is made when the kernel offers it, and kept in a place that follows from its code until another needs that."""
 _codes = [0] * 32768
 _moves: list[SkopaMove | None] = [None] * PLACES
-_codes_by_text: dict[str, int] = {}
 
 
 def code_of(move: SkopaMove) -> int:
     """Return the move's card, shifted above the mask of the cards that it takes."""
-    code = _codes_by_text.get(move.text)
-    return PACK.numbers[move.card] * bits.bit(len(NAMES)) | PACK.mask(move.taken) if code is None else code
+    taken = 0
+    for name in move.taken:
+        taken |= bits.bit(NUMBERS[name])
+    card = NUMBERS[move.card]
+    return card * bits.bit(len(NAMES)) | taken
 
 
 def legal_moves(deal: Deal) -> list[SkopaMove]:
@@ -36,10 +38,7 @@ def legal_moves(deal: Deal) -> list[SkopaMove]:
 def play_stored(deal: Deal, choices: list[int], start: int, history: list[tuple[int, str]]) -> None:
     """Play a deal to its end by the places in `legal` from `start` on."""
     for at in range(start, start + deal.moves_left):
-        code, choice = deal.move_after(-1), choices[at]
-        while choice and code >= 0:
-            code, choice = deal.move_after(code), choice - 1
-        if code < 0:
+        if (code := deal.move_at(choices[at])) < 0:
             raise IndexError
         history.append((deal.turn, _move_of(code).text))
         deal.play(code)
@@ -50,10 +49,8 @@ def _move_of(code: int) -> SkopaMove:
     move = _moves[place]
     if move is None or _codes[place] != code:
         card, taken = divmod(code, bits.bit(len(NAMES)))
-        older, move = move, SkopaMove(NAMES[card], tuple(PACK.named(taken)))
-        if older is not None:
-            _codes_by_text.pop(older.text, None)
-        _codes[place], _moves[place], _codes_by_text[move.text] = code, move, code
+        move = _moves[place] = SkopaMove(NAMES[card], tuple(PACK.named(taken)))
+        _codes[place] = code
     return move
 
 

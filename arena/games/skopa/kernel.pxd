@@ -58,6 +58,9 @@ cdef class Deal:
     @cython.locals(hand=Mask, taken=Mask, card=int)
     cdef long long move_after(self, long long move) noexcept
 
+    @cython.locals(move=cython.longlong)
+    cdef long long move_at(self, long long place) noexcept
+
     cpdef void play(self, Mask move) noexcept
 
     @cython.locals(card=Mask, taken=Mask, side=int)

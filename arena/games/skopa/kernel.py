@@ -207,6 +207,13 @@ class Deal:
         card = bits.lowest(hand)
         return card * bits.bit(CARDS) | next_capture(self.table, card, 0, self.variant)
 
+    def move_at(self, place: int) -> int:
+        """Return the legal move at this place, or -1 if there is none."""
+        move = self.move_after(-1)
+        while place and move >= 0:
+            move, place = self.move_after(move), place - 1
+        return move
+
     def play(self, move: int) -> None:
         if not move & ALL_CARDS:
             self.declined[self.turn] |= takers_of(self.table, self.variant)

@@ -14,7 +14,7 @@ cdef class SkopaState(State):
 
     cpdef deal(self, bytes deck)
     cpdef voids_deal(self, bytes deck)
-    cpdef play(self, move)
+    cpdef play(self, Py_ssize_t choice)
     cpdef write_view(self, Page page, int seat)
     cpdef scores(self)
 

@@ -9,7 +9,6 @@ from arena.games.rules import Rules, RulesError
 from arena.games.skopa import codes
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.kernel import Deal
-from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.points import deal_points, is_won, point_kinds
 from arena.games.skopa.position import deal_of, hand_sizes, unseen_cards
 from arena.games.skopa.variants import variant_of
@@ -58,11 +57,11 @@ class SkopaState(State):
         dealing_side = self.dealer % self._sides
         self._add([0 if side == dealing_side else MISDEAL_POINTS for side in range(self._sides)])
 
-    def play(self, move: SkopaMove) -> None:
+    def play(self, choice: int) -> None:
         deal = self.position
         assert deal is not None
-        self.history.append((self.turn, move.text))
-        deal.play(codes.code_of(move))
+        self.history.append((self.turn, self.legal[choice].text))
+        deal.play(deal.move_at(choice if choice >= 0 else choice + len(self.legal)))
         if deal.moves_left:
             self.turn, self.legal = deal.turn, codes.legal_moves(deal)
         else:

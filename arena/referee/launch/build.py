@@ -65,7 +65,7 @@ def _watch(child: subprocess.Popen[bytes], memory_mb: int, folder: Path, output:
         if monotonic() - checked > 0.5:
             if monotonic() - started > MAX_SECONDS:
                 return f"took more than {MAX_SECONDS // 60} minutes"
-            if usage.exceeds_memory(usage.tree(child.pid), memory_mb):
+            if usage.memory_kb(usage.tree(child.pid), memory_mb) > memory_mb << 10:
                 return f"used more than {memory_mb:,} MB of memory"
             if excess := _excess_in(folder):
                 return excess

@@ -77,6 +77,8 @@ class Played:
     """The bots waited this many seconds for a core."""
     starting: float = 0.0
     """An isolated batch spent this many seconds on starting and ending processes."""
+    running: tuple[int, ...] = ()
+    """The worker has processes of these bots afterwards."""
 
     @classmethod
     def nothing_of(cls, batch: Batch) -> "Played":

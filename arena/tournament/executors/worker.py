@@ -54,7 +54,7 @@ from arena.tournament.store.rows import pack_block
 
 # A process holds one seat in each block, so more blocks at once than `in_flight` would only crowd the cache.
 FEWEST_AT_ONCE, MOST_AT_ONCE = 16, 256
-OPEN_FILES = 512
+OPEN_FILES = 1024
 
 _decode_request = msgspec.json.Decoder(Act[msgspec.Raw] | Judge[msgspec.Raw] | DealEnd[msgspec.Raw] | MatchEnd).decode
 _log = logging.getLogger(__name__)
@@ -99,6 +99,7 @@ class TaskRunner:
         for start in range(0, len(batch.blocks), wave):
             if not played.disqualified:
                 self._play_at_once(batch.blocks[start : start + wave], played)
+        played.running = self._pool.running()
         _log.debug("played %d blocks from block %d in %.2f s", len(played.blocks), batch.blocks[0], played.seconds)
         return played
 
@@ -109,7 +110,7 @@ class TaskRunner:
         strangers = [bot for bot in batch.table if batch.isolated and self._setup.bots[bot].kind != "bundled"]
         if not strangers:
             referee.start_processes()
-        waits, started = {pid: usage.core_wait(pid) for pid in self._pool.pids()}, monotonic()
+        waits, started = {pid: usage.core_wait(pid) for pid in self._pool.pids_of(batch.table)}, monotonic()
         if strangers:
             with closing(Isolation(self._pool, batch.seed, strangers)) as isolation:
                 matches = referee.play_isolated(isolation)

@@ -25,7 +25,7 @@ CLEAR_OF_THE_FIELD = 3.0
 
 More wins would not settle its rating.
 """
-SMALLEST_BATCH, BATCHES_A_BOT = 2, 10
+SMALLEST_BATCH = 2
 RESERVED_BLOCKS = 10_000
 """This many blocks at once are marked as dealt before any is, so that few batches wait for the disk."""
 UNMARKED_BLOCKS = 100_000
@@ -41,6 +41,8 @@ class LeagueJob(Job):
 
     isolated = True
     more_log = "To keep more, use `arena league set --log-mb`."
+    _batches_a_bot = 3
+    """A batch holds at most one in so many of the blocks that its least known bot has played."""
 
     def __init__(self, store: RunWriter, settings: Settings, matches: int) -> None:
         super().__init__(store, settings)
@@ -83,7 +85,7 @@ class LeagueJob(Job):
         table = self._choose(belief, active)
         # A batch is small while one of its bots is little known, so that the next choice can use its results.
         size = min(
-            size_for(table), self._budget, SMALLEST_BATCH + int(self._played[list(table)].min()) // BATCHES_A_BOT
+            size_for(table), self._budget, SMALLEST_BATCH + int(self._played[list(table)].min()) // self._batches_a_bot
         )
         if self._next_block + size > self._reserved:
             self._mark_dealt(self._next_block + size + RESERVED_BLOCKS)
@@ -143,6 +145,8 @@ class PlacementJob(LeagueJob):
     Until then its output goes to `log`, since a refused bot's name passes to the next submission. After
     `patience` seconds, it too makes way for anyone else who wants to write the league.
     """
+
+    _batches_a_bot = 10
 
     def __init__(self, store: RunWriter, settings: Settings, log: Path, patience: float) -> None:
         super().__init__(store, settings, settings.matches)

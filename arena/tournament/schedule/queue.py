@@ -1,7 +1,7 @@
 """The queue holds the blocks that are still to be played, and hands them out in batches of one table each."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ class TableBlocks(NamedTuple):
 
 
 class BlockQueue:
-    """A worker keeps `room` processes. That changes the order in which the queue hands blocks out, not the matches."""
+    """A worker keeps `room` processes or more. That changes the order of the blocks, but not their matches."""
 
     def __init__(
         self, shape: BlockShape, bots: int, blocks: int, gauntlet: bool, room: int, stored: Iterable[int] = ()
@@ -35,46 +35,47 @@ class BlockQueue:
         fitting = room // (shape.block_matches * shape.seats // shape.table_size)
         self._crowded = bots > fitting
         order = range(len(self.tables))
-        group = max(fitting // shape.table_size, 1)
+        cohort = max(fitting // shape.table_size, 1)
         self._waiting = deque(
-            sorted(order, key=lambda at: ([bot // group for bot in self.tables[at]], self.tables[at]))
+            sorted(order, key=lambda at: ([bot // cohort for bot in self.tables[at]], self.tables[at]))
             if self._crowded
             else order
         )
-        self._fitting = fitting
-        self._seating_pair: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+        self._seating: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
+        """Each group of bots that lacks one for a table has the places of its tables that may have blocks left."""
         for place in order if self._crowded else ():
-            for pair in combinations(self.tables[place], 2):
-                self._seating_pair[pair].append(place)
-        self._running_beside: dict[Table, Table] = {}
-        """The worker that plays each of these tables has these bots running, the least recently used first."""
-        self._running: Table = ()
+            for group in combinations(self.tables[place], shape.table_size - 1):
+                self._seating[group].add(place)
+        self._group_size = shape.table_size - 1
+        self._running: Collection[int] = ()
 
-    def came_back(self, table: Table) -> None:
-        """Note that the next batch is for the worker that has just played this table."""
-        self._running = self._running_beside.pop(table, table)
+    def came_back(self, running: Collection[int]) -> None:
+        """Note that the next batch is for a worker that has these bots running."""
+        self._running = running
 
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
         """Return the next batch, of at most the size that suits its table, or None when no block is left."""
         running, self._running = self._running, ()
-        for place in self._candidates(running):
-            if blocks := self._take_from(place, size_for(table := self.tables[place])):
-                if self._crowded:
-                    self._running_beside[table] = (*(bot for bot in running if bot not in table), *table)[
-                        -self._fitting :
-                    ]
-                else:
+        for place in self._candidates(set(running)):
+            table = self.tables[place]
+            if blocks := self._take_from(place, size_for(table)):
+                if not self._crowded:
                     self._waiting.rotate(-1)  # Tables take turns, so that a stopped run has played them evenly.
                 return TableBlocks(table, blocks)
         return None
 
-    def _candidates(self, running: Table) -> Iterator[int]:
-        """Yield the places of tables, each when the one before has no block left. Those of `running` bots go first."""
-        pairs = combinations(sorted(running), 2)
-        near = {
-            place for pair in pairs for place in self._seating_pair.get(pair, ()) if self._next[place] < self.blocks
-        }
-        yield from sorted(near, key=lambda place: (len(set(self.tables[place]).difference(running)), place))
+    def _candidates(self, running: set[int]) -> Iterator[int]:
+        """Yield the places of tables, each when the one before has no block left.
+
+        Tables of `running` bots go first, and then those of the one bot more that completes the most tables.
+        """
+        groups = combinations(sorted(running), self._group_size) if self._crowded else ()
+        by_missing: defaultdict[int, list[int]] = defaultdict(list)
+        for place in set[int]().union(*filter(None, map(self._seating.get, groups))):
+            by_missing[min(set(self.tables[place]) - running, default=-1)].append(place)
+        yield from sorted(by_missing.pop(-1, ()))
+        for places in sorted(by_missing.values(), key=len, reverse=True):
+            yield from places
         while self._waiting:
             yield self._waiting[0]
             self._waiting.popleft()
@@ -92,4 +93,7 @@ class BlockQueue:
             block += len(self.tables)
         self._next[place] = block
         self.left -= len(blocks)
+        if self._crowded and block >= self.blocks:
+            for group in combinations(self.tables[place], self._group_size):
+                self._seating[group].discard(place)
         return blocks

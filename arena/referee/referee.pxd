@@ -1,0 +1,20 @@
+cimport cython
+
+from arena.referee.live_match cimport LiveMatch, Seat, Waiting, play_replies, request_lines
+
+@cython.final
+cdef class Referee:
+    cdef public object disqualified
+    cdef object _setup, _pool, _seed, _discipline, _on_trial, _game, _faults
+    cdef list _matches
+    cdef dict _queues, _seatings, _last_answered
+    cdef set _called_off
+
+    @cython.locals(match=LiveMatch)
+    cdef _seat_block(self, block, seatings)
+
+    @cython.locals(queue=list)
+    cdef _serve_round(self, slots)
+
+    cdef _serve(self, slot, list waiting)
+    cdef _exchange(self, slot, list waiting)
