@@ -8,3 +8,6 @@ cdef class Chance:
 
     cpdef int below(self, int bound) noexcept
     cpdef double fraction(self) noexcept
+
+    @cython.locals(place=int, other=int)
+    cdef void shuffle(self, int *items, int first, int end) noexcept

@@ -17,3 +17,9 @@ class Chance:
 
     def fraction(self) -> float:
         return self.below(1 << 30) / 1073741824.0
+
+    def shuffle(self, items: list[int], first: int, end: int) -> None:
+        """Shuffle the items from place `first` up to `end`."""
+        for place in range(first, end - 1):
+            other = place + self.below(end - place)
+            items[place], items[other] = items[other], items[place]

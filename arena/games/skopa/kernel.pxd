@@ -69,7 +69,7 @@ cdef class Deal:
     @cython.locals(card=int, chosen=Mask, low=Mask, total=int, variant=int)
     cpdef void play_out(self, Chance chance) noexcept
 
-    @cython.locals(step=int)
+    @cython.locals(step=int, early=Mask, last=Mask)
     cdef void _draw_sum(self, Mask rest, int need, Mask taken, Chance chance) noexcept
 
     @cython.locals(points=int, point=int)

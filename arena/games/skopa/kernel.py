@@ -264,15 +264,17 @@ class Deal:
 
     def _draw_sum(self, rest: int, need: int, taken: int, chance: Chance) -> None:
         """Walk the sums in the order of `next_sum`, and keep one of them, each as likely as any other."""
-        while rest and value_of(bits.lowest(rest)) <= need:
-            step = bits.lowest(rest)
-            rest &= rest - 1
-            if value_of(step) == need:
-                self._sums_found += 1
-                if self._sums_found == 1 or not chance.below(self._sums_found):
-                    self._sum_drawn = taken | bits.bit(step)
-            else:
-                self._draw_sum(rest, need - value_of(step), taken | bits.bit(step), chance)
+        # The cards of a sum rise in value, so any but its last is at most half of what is needed.
+        early, last = rest & (bits.bit(4 * (need >> 1)) - 1), rest & (bits.bit(4 * need - 4) * 15)
+        while early:
+            step = bits.lowest(early)
+            early, rest = early & (early - 1), rest & (rest - 1)
+            self._draw_sum(rest, need - value_of(step), taken | bits.bit(step), chance)
+        while last:
+            self._sums_found += 1
+            if self._sums_found == 1 or not chance.below(self._sums_found):
+                self._sum_drawn = taken | bits.bit(bits.lowest(last))
+            last &= last - 1
 
     def points(self, side: int) -> int:
         """Return a side's points in a finished deal."""

@@ -23,8 +23,6 @@ cdef class Guesser:
     cpdef void settle(self, Deal deal)
     @cython.locals(seat=int, place=int)
     cpdef void guess(self, Deal deal) noexcept
-    @cython.locals(place=int, other=int)
-    cdef void _shuffle(self, int first) noexcept
     @cython.locals(_=int, one=int, other=int, first=int, second=int, now=double, then=double)
     cdef void _mix(self, int swaps) noexcept
 

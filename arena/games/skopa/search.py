@@ -60,16 +60,16 @@ class Guesser:
         self.in_hands = place
         for place in range(self.in_hands, self.count):
             self.holders[place] = STOCK
-        self._shuffle(0)
+        self.chance.shuffle(self.cards, 0, self.count)
         self._mix(20 * self.count)
 
     def guess(self, deal: Deal) -> None:
         """Fill the other hands and the stock."""
         if self.even:
-            self._shuffle(0)
+            self.chance.shuffle(self.cards, 0, self.count)
         else:
             self._mix(6 * self.in_hands)
-            self._shuffle(self.in_hands)
+            self.chance.shuffle(self.cards, self.in_hands, self.count)
         for seat in range(deal.players):
             if seat != self.seat:
                 deal.hands[seat] = 0
@@ -77,11 +77,6 @@ class Guesser:
             deal.hands[self.holders[place]] |= bits.bit(self.cards[place])
         for place in range(self.in_hands, self.count):
             deal.deck[40 - self.count + place] = self.cards[place]
-
-    def _shuffle(self, first: int) -> None:
-        for place in range(first, self.count - 1):
-            other = place + self.chance.below(self.count - place)
-            self.cards[place], self.cards[other] = self.cards[other], self.cards[place]
 
     def _mix(self, swaps: int) -> None:
         """Try random swaps of two cards, and accept each by the ratio of the likelihoods.
