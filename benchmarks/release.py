@@ -32,7 +32,7 @@ def crowd(folder: Path, python: str, matches: int) -> Timed:
 
 
 def export(folder: Path, python: str) -> Timed:
-    run(folder, python, bots=["random"] * 2, rules=ONE_DEAL, matches=300_000)
+    run(folder, python, bots=["random"] * 2, rules=ONE_DEAL, matches=1_000_000)
     return timed(folder, "export", keep_output=False, python=python)
 
 

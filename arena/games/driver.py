@@ -99,7 +99,7 @@ class Driver:
     @property
     def needs_decision(self) -> bool:
         """A decision is needed if the seat to move has several legal moves and has not forfeited."""
-        return len(self.state.legal) > 1 and self.state.turn not in self.forfeited
+        return self.state.has_choice() and self.state.turn not in self.forfeited
 
     def play_unasked(self) -> None:
         """Make the only legal move, or the move of a stand-in."""
@@ -108,9 +108,9 @@ class Driver:
     def advance(self) -> bool:
         """Deal and make automatic moves until a seat has a decision. Return False if the match ends first."""
         state = self.state
-        while len(legal := state.legal) < 2 or (self.forfeited and state.turn in self.forfeited):
-            if legal:
-                self.play(self.game.stand_in(legal) if len(legal) > 1 else 0)
+        while not state.has_choice() or (self.forfeited and state.turn in self.forfeited):
+            if state.turn >= 0:
+                self.play(self.game.stand_in(state.legal) if state.has_choice() else 0)
             elif state.over:
                 return False
             else:

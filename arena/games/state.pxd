@@ -1,11 +1,14 @@
 from arena.games.parts.page cimport Page
 
 cdef class State:
-    cdef public object rules, legal
+    cdef public object rules
+    cdef object _legal
     cdef public int seats, turn, deals, dealer, next_dealer
     cdef public bint over
     cdef public list history
 
+    cpdef bint has_choice(self) except -1
+    cpdef write_legal(self, Page page)
     cpdef deal(self, bytes deck)
     cpdef play(self, Py_ssize_t choice)
     cpdef write_view(self, Page page, int seat)

@@ -23,10 +23,29 @@ class State:
         self.over = False
         self.deals = 0
         self.dealer = self.next_dealer = seats - 1
-        self.legal: Sequence[Any] = ()
-        """Stored matches hold places in the list of legal moves, so its order must never change."""
+        self._legal: Sequence[Any] | None = ()
         self.history: list[tuple[int, str]] = []
         """The history holds each move of this deal with its seat, as views and records show it."""
+
+    @property
+    def legal(self) -> Sequence[Any]:
+        """Stored matches hold places in the list of legal moves, so its order must never change."""
+        if self._legal is None:
+            self._legal = self._list_legal()
+        return self._legal
+
+    @legal.setter
+    def legal(self, moves: Sequence[Any]) -> None:
+        self._legal = moves
+
+    def has_choice(self) -> bool:
+        return len(self._legal or self.legal) > 1
+
+    def write_legal(self, page: Page) -> None:
+        """Write each legal move as JSON, with a comma."""
+        for move in self._legal or self.legal:
+            page.string(move.text)
+            page.put(ord(","))
 
     def deal(self, deck: bytes) -> None:
         """Begin the next deal, by `_begin_deal`. The deck holds every card of the pack, top first."""
@@ -94,6 +113,10 @@ class State:
         twin.history = self.history.copy()
         return twin
 
+    def _list_legal(self) -> Sequence[Any]:
+        """A game that can do without the list in a tournament sets `_legal` to None, and makes it here on demand."""
+        raise NotImplementedError
+
     def _begin_deal(self) -> None:
         self.dealer, self.next_dealer = self.next_dealer, (self.next_dealer + 1) % self.seats
         self.deals += 1
@@ -101,5 +124,5 @@ class State:
 
     def _end_deal(self, decided: bool) -> None:
         self.turn = NOBODY
-        self.legal = ()
+        self._legal = ()
         self.over = decided or self.deals >= self.rules["max_deals"]

@@ -29,15 +29,15 @@ cdef class Waiting:
     cdef readonly object notice
     cdef readonly int deal, move
     cdef Page _page
-    cdef Py_ssize_t _start, _end
+    cdef Py_ssize_t _start, _first_move, _end
 
     cdef write(self, Page page, long long request_id)
+
+    @cython.locals(choice=Py_ssize_t)
+    cdef choice_of(self, move, line)
 
 @cython.locals(entry=Waiting, page=Page)
 cpdef bytes request_lines(list waiting, long long first_id)
 
-@cython.locals(replies=list, times=list, place=Py_ssize_t, entry=Waiting, seconds=double, match=LiveMatch, seat=Seat)
+@cython.locals(replies=list, lines=list, times=list, place=Py_ssize_t, entry=Waiting, seconds=double, match=LiveMatch, seat=Seat)
 cpdef play_replies(list waiting, answers, charge)
-
-@cython.locals(choice=Py_ssize_t)
-cdef _place_of(move, LiveMatch match, answers, Py_ssize_t place)

@@ -43,11 +43,21 @@ class Waiting:
     def write(self, page: Page, request_id: int) -> None:
         self._page, self._start = page, page.size
         if self.notice is None:
-            self.match.write_act(page, request_id, self.match.time_ms)
+            self._first_move = self.match.write_act(page, request_id, self.match.time_ms)
         else:
             self.notice.id = request_id
             page.add(protocol.encode(self.notice))
         self._end = page.size
+
+    def choice_of(self, move: object, line: bytes) -> int | Failure:
+        """Judge the move in a reply to this request. Nearly always it is written as it was offered."""
+        if (
+            type(move) is str
+            and self._page is not None
+            and (choice := self._page.place_in_list(move, self._first_move)) >= 0
+        ):
+            return choice
+        return read_move(self.match.game, [each.text for each in self.match.state.legal], move, line)
 
     def text(self) -> str:
         """Return the request as it was last sent, or with id 0 if it never was."""
@@ -114,7 +124,7 @@ def request_lines(waiting: list[Waiting], first_id: int) -> bytes:
 
 def play_replies(waiting: list[Waiting], answers: Answers, charge: Callable[[Waiting, Failure], object]) -> None:
     """Play the move of each good reply, and `charge` each bad one."""
-    replies, times = answers.replies, answers.seconds
+    replies, lines, times = answers.replies, answers.lines, answers.seconds
     for place in range(len(replies)):
         entry, reply, seconds = waiting[place], replies[place], times[place]
         match, seat = entry.match, entry.seat
@@ -123,17 +133,9 @@ def play_replies(waiting: list[Waiting], answers: Answers, charge: Callable[[Wai
         seat.decisions += 1
         seat.thinking += seconds
         seat.slowest = max(seat.slowest, seconds)
-        choice = _place_of(reply.move, match, answers, place)
+        choice = entry.choice_of(reply.move, lines[place])
         if isinstance(choice, int):
             match.play(choice, "" if reply.note is None else clean_note(reply.note))
             match.queue_next_request()
         else:
             charge(entry, choice)
-
-
-def _place_of(move: object, match: LiveMatch, answers: Answers, place: int) -> int | Failure:
-    legal = match.state.legal
-    for choice in range(len(legal)):
-        if legal[choice].text == move:
-            return choice
-    return read_move(match.game, [each.text for each in legal], move, answers.lines[place])

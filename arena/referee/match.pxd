@@ -1,3 +1,5 @@
+cimport cython
+
 from arena.games.dealer cimport Dealer
 from arena.games.driver cimport Driver
 from arena.games.parts.page cimport Page
@@ -7,5 +9,7 @@ cdef class ProtocolMatch(Driver):
     cdef public Dealer dealer
     cdef bytes _key_json
 
-    cpdef write_act(self, Page page, long long request_id, long long time_ms)
+    @cython.locals(first_move=Py_ssize_t)
+    cpdef Py_ssize_t write_act(self, Page page, long long request_id, long long time_ms) except -1
+
     cdef int _seed(self) except -1

@@ -32,8 +32,8 @@ class ProtocolMatch(Driver):
         legal = [move.text for move in state.legal]
         return Act(0, self.key, state.deals - 1, state.turn, self._seed(), time_ms, state.view(state.turn), legal)
 
-    def write_act(self, page: Page, request_id: int, time_ms: int) -> None:
-        """Write the JSON of `act`, which compiled code does several times as fast as it could make that."""
+    def write_act(self, page: Page, request_id: int, time_ms: int) -> int:
+        """Write the JSON of `act` without making that. Return where on the page the first legal move is."""
         state = self.state
         page.add(b'{"type":"act","id":')
         page.number(request_id)
@@ -48,11 +48,11 @@ class ProtocolMatch(Driver):
         page.add(b',"view":')
         state.write_view(page, state.turn)
         page.add(b',"legal":[')
-        for move in state.legal:
-            page.string(move.text)
-            page.put(ord(","))
+        first_move = page.size
+        state.write_legal(page)
         page.close()
         page.put(ord("}"))
+        return first_move
 
     def _seed(self) -> int:
         state = self.state

@@ -47,7 +47,7 @@ def test_the_last_hand_is_solved_as_trying_every_line_would():
         return (max if state.turn == seat else min)(lead(after(state, move), seat) for move in state.legal)
 
     def after(state, move):
-        (twin := state.copy()).play(move)
+        (twin := state.copy()).play(state.legal.index(move))
         return twin
 
     checked = 0

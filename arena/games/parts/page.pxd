@@ -15,6 +15,13 @@ cdef class Page:
 
     @cython.locals(text=cython.p_char)
     cpdef bytes between(self, Py_ssize_t start, Py_ssize_t end)
+
+    @cython.locals(text=cython.p_char)
+    cdef str as_text(self)
+
+    @cython.locals(text=cython.p_char, at=Py_ssize_t, place=Py_ssize_t, letter=Py_UCS4)
+    cpdef Py_ssize_t place_in_list(self, str string, Py_ssize_t start) except -2
+
     cdef inline int make_room(self, Py_ssize_t more) except -1
     cdef inline int put(self, unsigned char byte) except -1
     cdef int add(self, bytes piece) except -1
@@ -34,6 +41,8 @@ cdef class Page:
 
     @cython.locals(text=cython.p_char, source=cython.p_char, at=Py_ssize_t, start=int)
     cdef int cards(self, bytes cells, Mask mask) except -1
+
+    cdef int name(self, bytes cells, int card) except -1
 
     @cython.locals(place=Py_ssize_t, entry=tuple)
     cdef int moves(self, list history, Py_ssize_t first) except -1

@@ -26,6 +26,29 @@ class Page:
         text = self.text
         return bytes(text[start:end])
 
+    def as_text(self) -> str:
+        text = self.text
+        return text[: self.size].decode("ascii")
+
+    def place_in_list(self, string: str, start: int) -> int:
+        """Return a string's place in the list whose first item is at `start`, or -1. Escapes end the search."""
+        text, at, place = self.text, start, 0
+        while text[at] == ord('"'):
+            at += 1
+            for letter in string:
+                if text[at] != ord(letter) or text[at] in (ord('"'), ord("\\")) or ord(letter) > 127:
+                    break
+                at += 1
+            else:
+                if text[at] == ord('"'):
+                    return place
+            while text[at] != ord('"'):
+                if text[at] == ord("\\"):
+                    return -1
+                at += 1
+            at, place = at + 2, place + 1
+        return -1
+
     def make_room(self, more: int) -> None:
         if self.size + more > len(self.text):
             self.text += bytes(self.size + more)
@@ -106,6 +129,12 @@ class Page:
             mask &= mask - 1
         self.size = at
         self.close()
+
+    def name(self, cells: bytes, card: int) -> None:
+        """Write a card's name without quotes."""
+        self.make_room(CELL)
+        buffers.copy(self.text, self.size, cells, CELL * card + 1, 4)
+        self.size += cells[CELL * card + CELL - 1] - 3
 
     def moves(self, history: list[tuple[int, str]], first: int) -> None:
         """Write the moves of a history from its move `first` on, each with a comma."""

@@ -39,17 +39,17 @@ class PreferansState(State):
         self._begin_deal()
         self._defenders_history, self._refa_given = [], False
         self._position = deal = Deal(deck, self.dealer, self.rules)
-        self.turn, self.legal = deal.turn, codes.legal_moves(deal)
+        self.turn, self._legal = deal.turn, codes.legal_moves(deal)
 
     def play(self, choice: int) -> None:
-        move = self.legal[choice]
+        move = (self._legal or ())[choice]
         entry, deal = (self.turn, move.text), self._present()
         self.history.append(entry)
         self._defenders_history.append(entry if codes.make_move(deal, move) else (self.turn, HIDDEN_DISCARD.text))
         if deal.phase == "over":
             self._score(deal.terms)
         else:
-            self.turn, self.legal = deal.turn, codes.legal_moves(deal)
+            self.turn, self._legal = deal.turn, codes.legal_moves(deal)
 
     def view(self, seat: int) -> View:
         deal = self._present()
@@ -133,7 +133,7 @@ class PreferansState(State):
         self._begin_deal()
         deck = bytes([card for packet in packets for card in select(CARDS, packet)])
         self._position = deal = codes.replayed(view, deck, discard, self.rules)
-        self.turn, self.legal = deal.turn, codes.legal_moves(deal)
+        self.turn, self._legal = deal.turn, codes.legal_moves(deal)
         self.history, self._defenders_history = list(view.history), list(view.history)
         for place, (player, text) in enumerate(view.history if deal.discard else ()):
             if text.startswith("discard"):

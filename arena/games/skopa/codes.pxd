@@ -10,6 +10,7 @@ cdef bytes CELLS
 cdef Mask PLACES, SCATTER
 cdef Mask[32768] _codes
 cdef list _moves
+cdef Page _scratch
 cdef dict NUMBERS
 
 @cython.locals(taken=Mask, card=int)
@@ -18,8 +19,14 @@ cpdef Mask code_of(move)
 @cython.locals(moves=list, code=cython.longlong)
 cpdef list legal_moves(Deal deal)
 
-@cython.locals(at=Py_ssize_t, code=cython.longlong)
-cpdef play_stored(Deal deal, list choices, Py_ssize_t start, list history)
+@cython.locals(code=cython.longlong)
+cdef play_at(Deal deal, long long choice, list history)
+
+@cython.locals(code=cython.longlong)
+cdef write_legal(Page page, Deal deal)
+
+@cython.locals(taken=Mask, joint=int)
+cdef _write_move(Page page, Mask code)
 
 @cython.locals(place=Py_ssize_t)
 cdef _move_of(Mask code)

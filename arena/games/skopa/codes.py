@@ -13,6 +13,8 @@ from arena.games.skopa.view import View
 NAMES, NUMBERS = PACK.names, PACK.numbers
 CELLS = spellings(NAMES)
 
+_scratch = Page()
+
 PLACES, SCATTER = 32768, 0x9E3779B97F4A7C15
 """A move is made when the kernel offers it, and kept in a place that follows from its code until another needs that."""
 _codes = [0] * 32768
@@ -35,13 +37,35 @@ def legal_moves(deal: Deal) -> list[SkopaMove]:
     return moves
 
 
-def play_stored(deal: Deal, choices: list[int], start: int, history: list[tuple[int, str]]) -> None:
-    """Play a deal to its end by the places in `legal` from `start` on."""
-    for at in range(start, start + deal.moves_left):
-        if (code := deal.move_at(choices[at])) < 0:
-            raise IndexError
-        history.append((deal.turn, _move_of(code).text))
-        deal.play(code)
+def play_at(deal: Deal, choice: int, history: list[tuple[int, str]]) -> None:
+    """Make the move at this place in `legal`. To write its text anew is quicker than to fetch it."""
+    if (code := deal.move_at(choice)) < 0:
+        raise IndexError("no legal move has this place")
+    if bits.needs_lists():
+        text = _move_of(code).text
+    else:
+        _scratch.size = 0
+        _write_move(_scratch, code)
+        text = _scratch.as_text()
+    history.append((deal.turn, text))
+    deal.play(code)
+
+
+def write_legal(page: Page, deal: Deal) -> None:
+    code = -1
+    while (code := deal.move_after(code)) >= 0:
+        page.put(ord('"'))
+        _write_move(page, code)
+        page.add(b'",')
+
+
+def _write_move(page: Page, code: int) -> None:
+    page.name(CELLS, code >> len(NAMES))
+    taken, joint = code & (bits.bit(len(NAMES)) - 1), ord(":")
+    while taken:
+        page.put(joint)
+        page.name(CELLS, bits.lowest(taken))
+        taken, joint = taken & (taken - 1), ord("+")
 
 
 def _move_of(code: int) -> SkopaMove:

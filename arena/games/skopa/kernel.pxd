@@ -58,6 +58,8 @@ cdef class Deal:
     @cython.locals(hand=Mask, taken=Mask, card=int)
     cdef long long move_after(self, long long move) noexcept
 
+    cdef bint has_choice(self) noexcept
+
     @cython.locals(move=cython.longlong)
     cdef long long move_at(self, long long place) noexcept
 

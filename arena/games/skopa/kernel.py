@@ -207,6 +207,9 @@ class Deal:
         card = bits.lowest(hand)
         return card * bits.bit(CARDS) | next_capture(self.table, card, 0, self.variant)
 
+    def has_choice(self) -> bool:
+        return bits.count(self.hands[self.turn]) > 1 or self.move_at(1) >= 0
+
     def move_at(self, place: int) -> int:
         """Return the legal move at this place, or -1 if there is none."""
         move = self.move_after(-1)

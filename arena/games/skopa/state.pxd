@@ -15,6 +15,8 @@ cdef class SkopaState(State):
     cpdef deal(self, bytes deck)
     cpdef voids_deal(self, bytes deck)
     cpdef play(self, Py_ssize_t choice)
+    cpdef bint has_choice(self) except -1
+    cpdef write_legal(self, Page page)
     cpdef write_view(self, Page page, int seat)
     cpdef scores(self)
 

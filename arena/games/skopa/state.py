@@ -9,6 +9,7 @@ from arena.games.rules import Rules, RulesError
 from arena.games.skopa import codes
 from arena.games.skopa.cards import PACK
 from arena.games.skopa.kernel import Deal
+from arena.games.skopa.moves import SkopaMove
 from arena.games.skopa.points import deal_points, is_won, point_kinds
 from arena.games.skopa.position import deal_of, hand_sizes, unseen_cards
 from arena.games.skopa.variants import variant_of
@@ -37,7 +38,7 @@ class SkopaState(State):
         self._before, self._points = self._totals, None
         hand_size, table_cards = self.rules["hand_size"], self.rules["table_cards"]
         self.position = Deal(deck, self.seats, hand_size, table_cards, self.dealer, self._variant)
-        self.turn, self.legal = self.position.turn, codes.legal_moves(self.position)
+        self.turn, self._legal = self.position.turn, None
 
     def voids_deal(self, deck: bytes) -> str:
         if not self.rules["redeal_kings"]:
@@ -60,17 +61,27 @@ class SkopaState(State):
     def play(self, choice: int) -> None:
         deal = self.position
         assert deal is not None
-        self.history.append((self.turn, self.legal[choice].text))
-        deal.play(deal.move_at(choice if choice >= 0 else choice + len(self.legal)))
+        codes.play_at(deal, choice, self.history)
         if deal.moves_left:
-            self.turn, self.legal = deal.turn, codes.legal_moves(deal)
+            self.turn, self._legal = deal.turn, None
         else:
             self._score(deal)
 
     def play_stored(self, choices: list[int], start: int) -> None:
-        assert self.position is not None
-        codes.play_stored(self.position, choices, start, self.history)
-        self._score(self.position)
+        deal = self.position
+        assert deal is not None
+        for at in range(start, start + deal.moves_left):
+            codes.play_at(deal, choices[at], self.history)
+        self._score(deal)
+
+    def has_choice(self) -> bool:
+        return self.turn >= 0 and self.position is not None and self.position.has_choice()
+
+    def write_legal(self, page: Page) -> None:
+        if bits.needs_lists() or self.position is None:
+            State.write_legal(self, page)
+        else:
+            codes.write_legal(page, self.position)
 
     def view(self, seat: int) -> View:
         assert self.position is not None
@@ -106,12 +117,16 @@ class SkopaState(State):
             raise ValueError("the sample must hold each card that the seat has not seen, once")
         self._begin_deal()
         self.history, self.position = list(view.history), deal_of(view, seat, self.rules, None, hands, bytes(aside))
-        self.turn, self.legal = self.position.turn, codes.legal_moves(self.position)
+        self.turn, self._legal = self.position.turn, None
 
     def copy(self) -> Self:
         twin = State.copy(self)
         twin.position = self.position and self.position.copy()
         return twin
+
+    def _list_legal(self) -> list[SkopaMove]:
+        assert self.position is not None
+        return codes.legal_moves(self.position)
 
     def _score(self, deal: Deal) -> None:
         piles = deal.piles
