@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
+os.environ.pop("PYTHONUNBUFFERED", None)  # Containers often set it, and it has `print` write twice for each line.
 ARENA = [sys.executable, "-m", "arena"]
 ENDLESS_TEST = {"bounds": [0, 0.0001], "alpha": 1e-9, "beta": 1e-9}
 """A run with this `stop` measures its gap as a comparison does, but plays all its matches."""

@@ -35,18 +35,18 @@ class Export(NamedTuple):
 
     def pieces(self, stored: RunReader, blocks: list[int]) -> Iterator[bytes]:
         """Yield the text of these blocks, without the header of a CSV."""
-        records = filter(self._wants, stored.records(blocks))
+        records = self._wanted(stored.records(blocks))
         if self.form == "csv":
             return (as_csv([flat(row).values()]).encode() for row in rows_of(records, self.level, self.bot))
         lines = records if self.level == "match" else rows_of(records, self.level, self.bot)
         return (json_for_terminal(encode(line)) + b"\n" for line in lines)
 
     def header(self, stored: RunReader) -> bytes:
-        rows = rows_of(filter(self._wants, stored.records()), self.level, self.bot) if self.form == "csv" else ()
+        rows = rows_of(self._wanted(stored.records()), self.level, self.bot) if self.form == "csv" else ()
         return as_csv(map(flat, islice(rows, 1))).encode()
 
-    def _wants(self, record: Record) -> bool:
-        return self.bot is None or self.bot in (record.seats or ())
+    def _wanted(self, records: Iterator[Record]) -> Iterator[Record]:
+        return records if self.bot is None else (record for record in records if self.bot in (record.seats or ()))
 
 
 def export_text(stored: RunReader, export: Export) -> Generator[bytes, None, None]:

@@ -18,8 +18,5 @@ BITS = {
 
 def variant_of(rules: Mapping[str, int]) -> int:
     """Return the variant of these rules. An option that they leave out has its default."""
-    variant = 0 if rules.get("setante_needs_all_suits", True) else ANY_SUITS
-    for option, bit in BITS.items():
-        if rules.get(option):
-            variant |= bit
-    return variant
+    suits = 0 if rules.get("setante_needs_all_suits", True) else ANY_SUITS
+    return suits + sum(map(BITS.__getitem__, filter(rules.get, BITS)))
