@@ -134,6 +134,7 @@ def _answer(text: bytes, choose: Callable[[Ask[Any]], Any], others: _OtherMessag
                     ask.game, ask.rules, ask.options = others.game, others.rules, others.options
                 except msgspec.ValidationError:
                     replies.append(others.answer(text[start:end]))
+                    scanner = Scanner(text, Ask, others.read_view)  # A `hello` changes how views are read.
             if ask is not None:
                 choice = choose(ask)
                 replies.append(Reply(ask.id, *choice) if type(choice) is tuple else Reply(ask.id, choice))

@@ -21,6 +21,7 @@ from arena.sdk import Ask
 from arena.sdk.scanner import Scanner
 
 ODD_MOVES = ["7D", "7D:7K", "", " ", 'a"', '","', "\\", 'x\\",', "é", "Ã©", "♠", '},"legal":["', "\n", "]}"]
+HELLO = b'{"type":"hello","id":0,"protocol":1,"game":"skopa","rules":{},"options":{"a":1}}'
 ECHO = """
 import msgspec
 from arena.sdk import serve
@@ -87,8 +88,17 @@ def test_the_sdk_reads_an_act_in_any_layout(tmp_path, compiled):
     lines += [json.dumps(fields).encode(), lines[0] + b"\r", b"\n" + lines[0]]
     if not compiled:
         shutil.copytree(ROOT / "arena", tmp_path / "arena", ignore=shutil.ignore_patterns("*.so"))
-    hello = b'{"type":"hello","id":0,"protocol":1,"game":"skopa","rules":{},"options":{"a":1}}'
-    output = subprocess.check_output([sys.executable, "-c", ECHO], input=b"\n".join([hello, *lines]), cwd=tmp_path)
+    output = subprocess.check_output([sys.executable, "-c", ECHO], input=b"\n".join([HELLO, *lines]), cwd=tmp_path)
     heard = [json.loads(json.loads(reply)["note"]) for reply in output.splitlines()[1:]]
     told = {"game": "skopa", "rules": {}, "options": {"a": 1}}
     assert heard == [json.loads(encode(each)) | told for each in acts + [acts[0]] * 6]
+
+
+@pytest.mark.parametrize(("views", "kind"), [(True, "View"), (False, "Raw")])
+def test_an_act_that_comes_in_one_read_with_hello_has_the_view_that_the_bot_asked_for(views, kind):
+    game = find_game("skopa")
+    match = ProtocolMatch(game, game.rules({}), Dealer(game.pack, 1), 1)
+    match.advance()
+    bot = f"from arena.sdk import serve; serve(lambda ask: type(ask.view).__name__, views={views})"
+    output = subprocess.check_output([sys.executable, "-c", bot], input=b"%b\n%b\n" % (HELLO, encode(match.act(1))))
+    assert json.loads(output.splitlines()[1])["move"] == kind

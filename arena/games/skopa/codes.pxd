@@ -16,7 +16,6 @@ cdef dict NUMBERS
 @cython.locals(taken=Mask, card=int)
 cpdef Mask code_of(move)
 
-@cython.locals(moves=list, code=cython.longlong)
 cpdef list legal_moves(Deal deal)
 
 @cython.locals(code=cython.longlong)

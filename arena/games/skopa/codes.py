@@ -31,10 +31,7 @@ def code_of(move: SkopaMove) -> int:
 
 
 def legal_moves(deal: Deal) -> list[SkopaMove]:
-    moves, code = [], -1
-    while (code := deal.move_after(code)) >= 0:
-        moves.append(_move_of(code))
-    return moves
+    return [_move_of(code) for code in deal.moves()]
 
 
 def play_at(deal: Deal, choice: int, history: list[tuple[int, str]]) -> None:

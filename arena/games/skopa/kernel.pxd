@@ -55,6 +55,9 @@ cdef class Deal:
     @cython.locals(place=int, seat=int, hand=Mask, at=int)
     cdef void _deal_hands(self) noexcept
 
+    @cython.locals(moves=list, move=cython.longlong)
+    cpdef list moves(self)
+
     @cython.locals(hand=Mask, taken=Mask, card=int)
     cdef long long move_after(self, long long move) noexcept
 

@@ -194,6 +194,13 @@ class Deal:
             self.hands[seat], self.declined[seat] = hand, 0
             self.stock -= self.hand_size
 
+    def moves(self) -> list[int]:
+        """Return the legal moves, in the protocol's order."""
+        moves, move = [], -1
+        while (move := self.move_after(move)) >= 0:
+            moves.append(move)
+        return moves
+
     def move_after(self, move: int) -> int:
         """Return the legal move that follows this one in the protocol's order: the first for -1, and -1 at the end."""
         hand = self.hands[self.turn]
