@@ -20,6 +20,7 @@ QUICK = (
         "referee/test_clock",
         "referee/test_referee",
         "referee/test_replies",
+        "referee/test_requests",
         "analysis/test_records",
         "public/test_public_names",
     ),

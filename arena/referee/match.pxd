@@ -1,5 +1,6 @@
 cimport cython
 
+from arena.games cimport bits
 from arena.games.dealer cimport Dealer
 from arena.games.driver cimport Driver
 from arena.games.parts.page cimport Page

@@ -7,6 +7,7 @@ import msgspec
 
 from arena.core import protocol, records
 from arena.core.protocol import Act
+from arena.games import bits
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
 from arena.games.parts.page import Page
@@ -34,6 +35,9 @@ class ProtocolMatch(Driver):
 
     def write_act(self, page: Page, request_id: int, time_ms: int) -> int:
         """Write the JSON of `act` without making that. Return where on the page the first legal move is."""
+        if bits.needs_lists():  # Only compiled code gains by writing it piece by piece.
+            page.add(protocol.encode(msgspec.structs.replace(self.act(time_ms), id=request_id)))
+            return page.text.rindex(b',"legal":[', 0, page.size) + len(b',"legal":[')
         state = self.state
         page.add(b'{"type":"act","id":')
         page.number(request_id)

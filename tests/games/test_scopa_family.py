@@ -150,6 +150,6 @@ def test_the_moves_of_aces_are_not_kept_for_ever():
 
     first = ace_taking(1 << 30)
     assert ace_taking(1 << 30) is first
-    for table in range(1, 100_000):
+    for table in range(1, 20_000):
         ace_taking(table)
     assert ace_taking(1 << 30) == first and ace_taking(1 << 30) is not first

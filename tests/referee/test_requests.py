@@ -1,6 +1,7 @@
 """Requests are written and read by code of our own, which must agree with a JSON library on every line."""
 
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -102,3 +103,22 @@ def test_an_act_that_comes_in_one_read_with_hello_has_the_view_that_the_bot_aske
     bot = f"from arena.sdk import serve; serve(lambda ask: type(ask.view).__name__, views={views})"
     output = subprocess.check_output([sys.executable, "-c", bot], input=b"%b\n%b\n" % (HELLO, encode(match.act(1))))
     assert json.loads(output.splitlines()[1])["move"] == kind
+
+
+def test_an_arena_that_is_not_compiled_plays_the_same_matches(tmp_path):
+    for name in ("arena", "bots"):
+        shutil.copytree(ROOT / name, tmp_path / "plain" / name, ignore=shutil.ignore_patterns("*.so"))
+    code = """
+import json, sys, arena, arena.engine
+for game, bots in [("skopa", ["greedy", "random"]), ("preferans", ["mika", "random"])]:
+    config = {"game": game, "bots": bots, "rules": {"max_deals": 3}, "matches": 6, "seed": 1, "workers": 1}
+    print(json.dumps(list(arena.run(config, out=sys.argv[1] + game).records())))
+print(arena.engine.COMPILED)
+"""
+    plain, installed = (
+        subprocess.check_output(
+            [sys.executable, "-c", code, tmp_path / path.name], env=os.environ | {"PYTHONPATH": str(path)}, cwd=path
+        )
+        for path in (tmp_path / "plain", ROOT)
+    )
+    assert plain.split(b"\n")[:3] == [*installed.split(b"\n")[:2], b"False"]

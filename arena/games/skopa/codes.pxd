@@ -7,9 +7,6 @@ from arena.games.skopa.kernel cimport Deal
 
 cdef tuple NAMES
 cdef bytes CELLS
-cdef Mask PLACES, SCATTER
-cdef Mask[32768] _codes
-cdef list _moves
 cdef Page _scratch
 cdef dict NUMBERS
 
@@ -26,9 +23,6 @@ cdef write_legal(Page page, Deal deal)
 
 @cython.locals(taken=Mask, joint=int)
 cdef _write_move(Page page, Mask code)
-
-@cython.locals(place=Py_ssize_t)
-cdef _move_of(Mask code)
 
 @cython.locals(piles=list, sweeps=list, side=int)
 cpdef view_of(Deal deal, int seat, dealer, score, history, points)

@@ -3,6 +3,8 @@
 This runs for every request, so codes.pxd gives its C types.
 """
 
+from functools import lru_cache
+
 from arena.games import bits, pack
 from arena.games.parts.page import Page, Transcript, spellings
 from arena.games.skopa.cards import PACK
@@ -14,11 +16,6 @@ NAMES, NUMBERS = PACK.names, PACK.numbers
 CELLS = spellings(NAMES)
 
 _scratch = Page()
-
-PLACES, SCATTER = 32768, 0x9E3779B97F4A7C15
-"""A move is made when the kernel offers it, and kept in a place that follows from its code until another needs that."""
-_codes = [0] * 32768
-_moves: list[SkopaMove | None] = [None] * PLACES
 
 
 def code_of(move: SkopaMove) -> int:
@@ -65,14 +62,11 @@ def _write_move(page: Page, code: int) -> None:
         taken, joint = taken & (taken - 1), ord("+")
 
 
+@lru_cache(1 << 14)
 def _move_of(code: int) -> SkopaMove:
-    place = code * SCATTER >> 49 & (PLACES - 1)
-    move = _moves[place]
-    if move is None or _codes[place] != code:
-        card, taken = divmod(code, bits.bit(len(NAMES)))
-        move = _moves[place] = SkopaMove(NAMES[card], tuple(PACK.named(taken)))
-        _codes[place] = code
-    return move
+    """Return a move, which is made only once if it is a usual one. An ace that takes all has endless moves."""
+    card, taken = divmod(code, bits.bit(len(NAMES)))
+    return SkopaMove(NAMES[card], tuple(PACK.named(taken)))
 
 
 def view_of(

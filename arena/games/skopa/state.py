@@ -78,10 +78,8 @@ class SkopaState(State):
         return self.turn >= 0 and self.position is not None and self.position.has_choice()
 
     def write_legal(self, page: Page) -> None:
-        if bits.needs_lists() or self.position is None:
-            State.write_legal(self, page)
-        else:
-            codes.write_legal(page, self.position)
+        assert self.position is not None
+        codes.write_legal(page, self.position)
 
     def view(self, seat: int) -> View:
         assert self.position is not None
