@@ -38,6 +38,11 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_collection_modifyitems(items):
+    # The contest's tests are the longest. At the end of a run they would keep one core busy and leave the other idle.
+    items.sort(key=lambda item: item.path.name != "test_contest.py")
+
+
 def pytest_itemcollected(item):
     if item.path in [ROOT / "tests" / f"{name}.py" for name in QUICK]:
         item.add_marker("quick")

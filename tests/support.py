@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 
 import psutil
@@ -107,6 +107,16 @@ def random_states(name, rules, seed):
     return (match.state for match in random_steps(name, rules, seed))
 
 
+def live_processes():
+    """Yield each live process with its folder and its command."""
+    for process in psutil.process_iter():
+        # For a process that is just ending, psutil 7.0 lets the system's own error through.
+        with suppress(psutil.Error, FileNotFoundError):
+            facts = process.as_dict(["cwd", "cmdline", "status"])
+            if facts["status"] != psutil.STATUS_ZOMBIE:
+                yield process, facts["cwd"] or "", facts["cmdline"] or []
+
+
 def workers_of(process):
     """Return the worker processes of a command. Each is the only child of a guard."""
     return [worker for guard in psutil.Process(process.pid).children() for worker in guard.children()]
@@ -168,13 +178,11 @@ class Arena:
 
     def leftovers(self):
         """Live processes that were started in this folder or name it."""
-        found = []
-        for process in psutil.process_iter(["cwd", "cmdline", "status"]):
-            words = [process.info["cwd"] or "", *(process.info["cmdline"] or [])]
-            here = any(word == str(self.folder) or word.startswith(f"{self.folder}/") for word in words)
-            if here and process.info["status"] != psutil.STATUS_ZOMBIE:
-                found.append(process)
-        return found
+        return [
+            process
+            for process, folder, words in live_processes()
+            if any(word == str(self.folder) or word.startswith(f"{self.folder}/") for word in (folder, *words))
+        ]
 
     def close(self):
         for process in self.started:

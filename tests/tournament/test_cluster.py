@@ -11,11 +11,10 @@ import sys
 from contextlib import closing, contextmanager
 from functools import partial
 
-import psutil
 import pytest
 from clusters import Cluster
 from msgspec.structs import replace
-from support import ROOT, linux_only, moody, required_program, wait_until
+from support import ROOT, linux_only, live_processes, moody, required_program, wait_until
 
 from arena.referee.conduct import Discipline
 from arena.tournament.config.load import load_config
@@ -53,9 +52,11 @@ def cluster(arena):
 
 def bots_of(cluster):
     """Live processes that run a bot shipped to one of its workers."""
-    running = psutil.process_iter(["cwd", "status"])
-    here = (process for process in running if (process.info["cwd"] or "").startswith(str(cluster.folder)))
-    return [process for process in here if "shipped" in process.info["cwd"] and process.info["status"] != "zombie"]
+    return [
+        process
+        for process, folder, _ in live_processes()
+        if folder.startswith(str(cluster.folder)) and "shipped" in folder
+    ]
 
 
 def stored(arena, folder):
