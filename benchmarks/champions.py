@@ -30,8 +30,9 @@ BOTS = {"skopa": ("maestro", "expert"), "preferans": ("pera", "zika")}
 @click.option("--matches", default=1200)
 @click.option("--effort", type=int, help="The champion's. Default: its own.")
 @click.option("--seed", default=2027)
+@click.option("--workers", default=2, help="Times a decision hold only if each has a free core.")
 @click.option("--exploiter", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A file of weights.")
-def main(form: str, matches: int, effort: int | None, seed: int, exploiter: Path | None) -> None:
+def main(form: str, matches: int, effort: int | None, seed: int, workers: int, exploiter: Path | None) -> None:
     game, rules = FORMS[form]
     champion, older = BOTS[game]
     bots = [{"use": champion, "options": {} if effort is None else {"effort": effort}}, older]
@@ -41,7 +42,9 @@ def main(form: str, matches: int, effort: int | None, seed: int, exploiter: Path
             shutil.copy(exploiter, copy / "weights.npz")
             rules = rules | {"max_deals": 1}
             bots = [{"use": use, "name": Path(use).name, "options": {"effort": 0}} for use in (str(copy), champion)]
-        config = write_config(Path(name), game=game, rules=rules, bots=bots, matches=matches, seed=seed)
+        config = write_config(
+            Path(name), game=game, rules=rules, bots=bots, matches=matches, seed=seed, workers=workers
+        )
         report = json.loads(timed(Path(name), "run", config, "--format", "json").output)
     (met,) = report["head_to_head"]
     kind = "score" if met["luckless_gap"] is None else "luckless"

@@ -26,21 +26,20 @@ FORMS: dict[str, list[tuple[int, Mapping[str, object]]]] = {
     ],
     "preferans": [(450, {}), (450, {"preset": "traditional"})],
 }
-"""Each form has so many of a thousand deals. The others have random options."""
+"""Each form has so many of a thousand deals, and the default comes first. The others have random options."""
 RANDOM_FORMS = 2000
 SKOPA_DEALS = (2, 3, 4), (2, 3, 4), (2, 6, 4), (2, 18, 4), (3, 3, 4), (3, 12, 4), (4, 3, 4), (4, 9, 4), (4, 10, 0)
 """Random options come with one of these numbers of players, cards in a hand, and cards on the table."""
 
 
 class Tables:
-    def __init__(self, game: str, seed: int, only: Mapping[str, object] | None = None) -> None:
-        self._game, self._chance = find_game(game), Random(seed)
-        if only is None:
-            named = [self._game.rules(given) for share, given in FORMS[game] for _ in range(share)]
-            copies = RANDOM_FORMS // (1000 - len(named))
-            forms = named * copies + [self._random_rules() for _ in range(copies * (1000 - len(named)))]
-        else:
-            forms = [self._game.rules(only)]
+    """The share `focus` of the deals has the default rules, and the rest come from the mixture."""
+
+    def __init__(self, game: str, seed: int, focus: float = 0.0) -> None:
+        self._game, self._chance, self._focus = find_game(game), Random(seed), focus
+        named = [self._game.rules(given) for share, given in FORMS[game] for _ in range(share)]
+        copies = RANDOM_FORMS // (1000 - len(named))
+        forms = named * copies + [self._random_rules() for _ in range(copies * (1000 - len(named)))]
         self._forms = [(rules, variant_of(rules) if game == "skopa" else switches_of(rules)) for rules in forms]
 
     def _random_rules(self) -> Rules:
@@ -60,7 +59,7 @@ class Tables:
 
     def deal(self) -> Playout:
         """Return a new deal at its first decision."""
-        rules, code = self._chance.choice(self._forms)
+        rules, code = self._forms[0] if self._chance.random() < self._focus else self._chance.choice(self._forms)
         deck = self._game.pack.shuffled(self._chance.randbytes(32))
         playout: Playout
         if self._game.name == "skopa":

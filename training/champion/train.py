@@ -25,10 +25,18 @@ File = click.Path(dir_okay=False, exists=True, path_type=Path)
 @click.option("--minutes", type=click.FloatRange(0, min_open=True), required=True)
 @click.option("--start", type=File, help="Go on from these weights.")
 @click.option("--progress", type=click.FloatRange(0, 1, max_open=True), default=0.0, help="Begin so far into the plan.")
+@click.option("--focus", type=click.FloatRange(0, 1), default=0.0, help="This share of deals has the default rules.")
 @click.option("--against", type=File, help="Train an exploiter of these weights.")
 @click.option("--bfloat16", is_flag=True, help="Twice as quick on a processor that has it, and far slower on others.")
 def main(
-    game: str, out: Path, minutes: float, start: Path | None, progress: float, against: Path | None, bfloat16: bool
+    game: str,
+    out: Path,
+    minutes: float,
+    start: Path | None,
+    progress: float,
+    focus: float,
+    against: Path | None,
+    bfloat16: bool,
 ) -> None:
     """Train on one core, and save the weights to OUT every minute.
 
@@ -36,7 +44,7 @@ def main(
     """
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    tables = Tables(game, secrets.randbits(64))
+    tables = Tables(game, secrets.randbits(64), focus)
     sizes = Sizes.of(tables.deal())
     network = Network(sizes).load(start) if start else Network(sizes)
     rival = Network(sizes).load(against) if against else None
