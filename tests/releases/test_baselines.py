@@ -22,7 +22,7 @@ DIGESTS = {
 """Each has a digest for the first forms, and one for the variants."""
 MATCHES = {"expert": 1, "zika": 1}
 """The strong bots play at their default effort, which takes long enough in one match of each form."""
-CHAMPIONS = {"maestro": "11d8d0e881b58f19", "pera": "6975253475118bfd"}
+CHAMPIONS = {"maestro": "f145ce7f6abd977d", "pera": "6975253475118bfd"}
 """Their close choices can turn on how a processor rounds, so their version 1 is pinned by its weights."""
 
 
