@@ -154,7 +154,7 @@ def test_the_marks_of_time_stay_few_and_keep_their_span(tmp_path, monkeypatch):
     assert max(later - block for block, later in pairwise(blocks)) < 20
 
 
-def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league):
+def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league, monkeypatch):
     arena = league
     arena.write("subs/ana.zip", zipped({"bot.py": FIRST}))
     arena.write("subs/bob.py", "import nothing_of_the_kind")
@@ -185,7 +185,11 @@ def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league):
     arena("submit", arena.write("out.py", LAST + "# out"), "--league", "ladder")
     arena("league", "retire", "ladder", "out")
 
-    playing = arena.start("league", "final", "ladder", "--matches", 600, "--workers", 1, "--format", "csv")
+    # A final draws a secret seed, and one seed in about twenty would part the two equal bots.
+    arena.write("seeded/sitecustomize.py", "import random, secrets\nsecrets.randbits = random.Random(1).getrandbits")
+    with monkeypatch.context() as patch:
+        patch.setitem(arena.environment, "PYTHONPATH", str(arena.folder / "seeded"))
+        playing = arena.start("league", "final", "ladder", "--matches", 600, "--workers", 1, "--format", "csv")
     final = wait_until(lambda: next((arena.folder / "ladder").glob("finals/*/run.log"), None)).parent
     wait_until(lambda: workers_of(playing))[0].kill()
     rows = list(csv.DictReader(io.StringIO(playing.communicate(timeout=100)[0])))
