@@ -2,8 +2,9 @@
 
     python tests/releases/make_fixtures.py FOLDER
 
-Run it with a release's own Python, and then copy FOLDER to tests/fixtures/COMMIT. It uses only the public commands
-and routes. Beside each stored thing lies what that release printed for it, and what it gave when it played on.
+Run it with a release's own Python and extras, and then copy FOLDER to tests/fixtures/COMMIT. It uses only the public
+commands and routes. Beside each stored thing lies what that release printed for it, and what it gave when it
+played on.
 """
 
 import asyncio
@@ -18,8 +19,10 @@ import sys
 import time
 import urllib.request
 from contextlib import closing, suppress
+from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
 from aiohttp import ClientSession
 
 ARENA = [sys.executable, "-m", "arena"]
@@ -32,6 +35,12 @@ BOTS = {
 }
 RIVALS = {"skopa": ["greedy", "random"], "preferans": ["mika", "random"]}
 TABLE_OPTIONS = {"skopa": 4, "preferans": 20}
+PRESETS = {"skopa": "napoletana", "preferans": "traditional"}
+CHAMPIONS = {"skopa": "maestro", "preferans": "pera"}
+# A bundled bot has an option that changes a few of its moves, under rules in which such a change is branched.
+KNOBS = {"skopa": ("table", 0.5, ["--rule", "players=3"]), "preferans": ("bid", 5.6, [])}
+NARROW = 8
+"""The stored networks have hidden layers of this width, which keeps their files small."""
 
 
 def arena(*words, keys=""):
@@ -84,6 +93,29 @@ def store_runs(game):
     keep(f"{game}-run/review.json", arena("review", f"{game}-run", *words))
 
 
+def store_versions(game):
+    """Store a comparison on branches, a diff and a tuning, each of a bundled bot with one option changed."""
+    bot, (knob, value, rules) = RIVALS[game][0], KNOBS[game]
+    common = "--game", game, *rules, "--rule", "max_deals=2", "--seed", 15, "--workers", 1, "--time-ms", TIME_MS
+    pair = bot, bot, "--option-a", f"{knob}={value}", *common
+    arena("compare", *pair, "--matches", 24, "--out", f"{game}-branched")
+    interrupt(f"{game}-branched-interrupted", "compare", *pair, "--matches", 24)
+    arena("diff", *pair, "--matches", 24, "--out", f"{game}-diff")
+    arena(
+        "tune", bot, "--param", f"{knob}={value - 0.5}:{value + 1}", *common, "--matches", 90, "--out", f"{game}-tuning"
+    )
+    for kind in ("branched", "branched-interrupted", "diff", "tuning"):
+        describe(f"{game}-{kind}")
+
+
+def store_preset(game):
+    config = {"game": game, "rules": {"preset": PRESETS[game], "max_deals": 3}, "bots": RIVALS[game], "seed": 16}
+    Path("config.yaml").write_text(json.dumps(config | {"matches": 12, "workers": 1, "time_ms": TIME_MS}))
+    arena("run", "config.yaml", "--out", f"{game}-preset")
+    Path("config.yaml").unlink()
+    describe(f"{game}-preset")
+
+
 def store_faults(game):
     """One bot faults now and then, and another is disqualified."""
     shutil.copy(HERE.parent / "bots" / "moody.py", ".")
@@ -111,6 +143,65 @@ def store_league(game):
         # The league keeps a copy of a bundled bot that is submitted, with whatever that release's bot imported.
         arena("submit", "expert", "--league", folder, "--workers", 1)
     describe(folder)
+
+
+def store_contest(game):
+    """Store a league that entrants have used over the network, its final, and what its API then answered."""
+
+    def send(path, token, body=None, method=None):
+        request = urllib.request.Request(url + path, body, {"Authorization": f"Bearer {token}"}, method=method)
+        return json.load(urllib.request.urlopen(request))
+
+    folder, anchors = f"{game}-contest", [word for name in RIVALS[game] for word in ("--anchor", name)]
+    words = "--rule", "max_deals=1", "--placement", 6, "--time-ms", TIME_MS
+    arena("league", "init", folder, "--game", game, *anchors, *words)
+    tokens = {name: arena("league", "invite", folder, name).strip() for name in ("ana", "ivo", "eva")}
+    first = (HERE.parent / "bots" / "first.py").read_text()
+    uploads = [("ana", first), ("ana", f"{first}# Again.\n"), ("ivo", first.replace("[0]", "[-1]")), ("eva", "oops")]
+    command = [*ARENA, "league", "serve", folder, "--port", "0", "--workers", "1", "--per-hour", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        url = server.stdout.readline().split()[-1].rstrip("/")
+        for name, source in uploads:
+            receipt = send("/api/submissions?file=bot.py", tokens[name], source.encode())
+            while not send(f"/api/submissions/{receipt['id']}", tokens[name])["done"]:
+                time.sleep(0.5)
+        send("/api/me/choice", tokens["ana"], b'{"entry": "ana@1"}', "PUT")
+        arena("league", "final", folder, "--matches", 12, "--workers", 1)
+        time.sleep(3)  # The server's figures may lag.
+        match = json.loads(arena("export", folder).splitlines()[0])["match"]
+        paths = "league", "me", "submissions", "standings", "bots/ana@1", "bots/ana@1/matches", f"matches/{match}"
+        routes = [*(f"/api/{path}" for path in paths), "/final/api/standings"]
+        answers = {route: send(route, tokens["ana"]) for route in routes}
+        server.terminate()
+    keep(f"{folder}/api.json", json.dumps({"token": tokens["ana"], "answers": answers}))
+    describe(folder)
+    describe(*Path(folder).glob("finals/*"))
+
+
+def store_training(game):
+    """Store a short training, and the matches that its bot played."""
+    folder = f"{game}-training"
+    narrowly = f"import arena.apps.train.session as session; session.WIDTH = {NARROW}; import arena.__main__"
+    words = "train", folder, "--game", game, "--rule", "max_deals=2", "--minutes", "0.1", "--seed", "17"
+    subprocess.run([sys.executable, "-c", narrowly, *words], check=True)
+    config = {"game": game, "rules": {"max_deals": 2}, "bots": [folder, "random"], "seed": 18, "matches": 2}
+    Path("config.yaml").write_text(json.dumps(config | {"time_ms": TIME_MS}))
+    arena("run", "config.yaml", "--out", "played")
+    keep(f"{game}.trained.jsonl", arena("export", "played"))
+    shutil.rmtree("played")
+    for litter in ("config.yaml", f"{folder}/progress.svg", f"{folder}/run.lock"):
+        Path(litter).unlink()
+
+
+def store_weights(game):
+    """Store the first few hidden units of each layer of a champion. public_api.py prints what such a network thinks."""
+    with np.load(files("arena") / "bots" / CHAMPIONS[game] / "weights.npz") as weights:
+        hidden = len(weights["actor.first.bias"]), len(weights["move.bias"])
+        narrow = {
+            name: values[tuple(slice(NARROW if size in hidden else None) for size in values.shape)]
+            for name, values in weights.items()
+        }
+    np.savez_compressed(f"{game}.weights.npz", **narrow)
 
 
 def store_saved_game(game):
@@ -145,9 +236,14 @@ def store_room(game):
     shutil.rmtree("results")
 
 
+STORES = (
+    *(store_runs, store_versions, store_preset, store_faults, store_league, store_contest),
+    *(store_training, store_weights, store_saved_game, store_room),
+)
+
 if __name__ == "__main__":
     os.makedirs(sys.argv[1])
     os.chdir(sys.argv[1])
     for name in BOTS:
-        for store in (store_runs, store_faults, store_league, store_saved_game, store_room):
+        for store in STORES:
             store(name)

@@ -7,15 +7,24 @@ import subprocess
 import sys
 
 import pytest
+from sites import Site
 from support import FIXTURES, assert_holds, by_name, serve
 from visitors import visit
 
-RELEASES = ["acd3ce9"]
-GAMES = ["skopa", "preferans"]
-INTERRUPTED = ["run-interrupted", "comparison-interrupted"]
+from arena import open_run
 
-pytestmark = pytest.mark.parametrize("release", RELEASES)
+RELEASES = ["acd3ce9", "4da4196"]
+GAMES = ["skopa", "preferans"]
+
+every_release = pytest.mark.parametrize("release", RELEASES)
 both_games = pytest.mark.parametrize("game", GAMES)
+
+
+def folders_with(pattern):
+    """Run a test on each folder that holds such a file, in whichever releases have one."""
+    found = [(release, path.parent.name) for release in RELEASES for path in sorted((FIXTURES / release).glob(pattern))]
+    assert found
+    return pytest.mark.parametrize(("release", "name"), found)
 
 
 def unpacked(path):
@@ -31,22 +40,20 @@ def copied(arena, release, name):
     return (shutil.copytree if source.is_dir() else shutil.copy)(source, arena.folder / name)
 
 
-@both_games
-@pytest.mark.parametrize("kind", ["run", "comparison", *INTERRUPTED, "league"])
-def test_a_store_exports_reports_verifies_and_replays_as_it_did(arena, release, game, kind):
-    folder = copied(arena, release, f"{game}-{kind}")
+@folders_with("*/run.db")
+def test_a_store_exports_reports_verifies_and_replays_as_it_did(arena, release, name):
+    folder = copied(arena, release, name)
     records = records_in(folder / "records.jsonl.gz")
     assert_holds(arena.records(folder.name), records)
     assert_holds(arena.report(folder.name), json.loads(unpacked(folder / "report.json.gz")))
-    assert f"Verified {len(records)} matches" in arena("verify", folder).stdout
+    assert f"Verified {len(records)} match" in arena("verify", folder).stdout
     assert arena("replay", folder, "--match", records[0]["match"]).stdout == unpacked(folder / "replay.txt.gz")
-    assert "data-frames" in arena("report", folder, "--format", "html").stdout
+    assert "data-frames" in open_run(folder).render("html") or name.endswith(("-diff", "-tuning"))
 
 
-@both_games
-@pytest.mark.parametrize("kind", INTERRUPTED)
-def test_an_interrupted_run_resumes_to_the_matches_of_its_release(arena, release, game, kind):
-    folder = copied(arena, release, f"{game}-{kind}")
+@folders_with("*/resumed.jsonl.gz")
+def test_an_interrupted_run_resumes_to_the_matches_of_its_release(arena, release, name):
+    folder = copied(arena, release, name)
     resumed = records_in(folder / "resumed.jsonl.gz")
     assert len(records_in(folder / "records.jsonl.gz")) < len(resumed)
     report = json.loads(arena("resume", folder, "--format", "json").stdout)
@@ -56,6 +63,7 @@ def test_an_interrupted_run_resumes_to_the_matches_of_its_release(arena, release
         assert_holds(report.get(key), unbroken.get(key))
 
 
+@every_release
 @both_games
 def test_a_review_finds_what_it_found(arena, release, game):
     folder = copied(arena, release, f"{game}-run")
@@ -64,6 +72,7 @@ def test_a_review_finds_what_it_found(arena, release, game):
     assert_holds(json.loads(arena("review", folder.name, *words).stdout), then)
 
 
+@every_release
 @both_games
 def test_a_league_plays_on_with_the_same_anchors_and_entries(arena, release, game):
     folder = copied(arena, release, f"{game}-league")
@@ -85,6 +94,7 @@ def test_a_league_plays_on_with_the_same_anchors_and_entries(arena, release, gam
     arena("verify", folder)
 
 
+@every_release
 @both_games
 def test_a_saved_game_goes_on_to_the_end_that_it_had(arena, release, game):
     with arena.write("keys", "1\n" * 99).open() as keys:
@@ -93,12 +103,13 @@ def test_a_saved_game_goes_on_to_the_end_that_it_had(arena, release, game):
     assert_holds([record], records_in(FIXTURES / release / f"{game}.played.jsonl.gz"))
 
 
+@every_release
 @both_games
 def test_a_room_shows_its_seat_the_same_table_and_plays_on(arena, release, game):
     room = json.loads((FIXTURES / release / f"{game}.room.json").read_text())
     then = json.loads(unpacked(FIXTURES / release / f"{game}.seat.json.gz"))
     arena.write("results/table/rooms/old.json", json.dumps(room | {"touched": 4e9}))  # Or it would have expired.
-    _, url = serve(arena)
+    _, url = serve(arena, "--rule", "max_deals=2")
 
     async def scene(visitor):
         seat = await visitor.sit("old", then["token"])
@@ -109,6 +120,27 @@ def test_a_room_shows_its_seat_the_same_table_and_plays_on(arena, release, game)
     arena("verify", next(arena.folder.glob("results/table/*.jsonl")))
 
 
+@folders_with("*/api.json.gz")
+def test_a_contest_answers_its_entrant_as_it_did(arena, release, name):
+    folder = copied(arena, release, name)
+    then = json.loads(unpacked(folder / "api.json.gz"))
+    site = Site(arena, "league", "serve", name, "--workers", 1, "--per-hour", 0)
+    for route, answer in then["answers"].items():
+        assert_holds(site.json(route, then["token"]), answer)
+    (final,) = folder.glob("finals/*")
+    assert_holds(arena.records(final), records_in(final / "records.jsonl.gz"))
+
+
+@folders_with("*/checkpoint.npz")
+def test_a_trained_bot_plays_the_same_moves_and_its_training_goes_on(arena, release, name):
+    game, folder = name.removesuffix("-training"), copied(arena, release, name)
+    report = arena.run(name, "random", game=game, rules={"max_deals": 2}, seed=18, matches=2, time_ms=600_000)
+    assert_holds(arena.records(report["folder"]), records_in(FIXTURES / release / f"{game}.trained.jsonl.gz"))
+    training = json.loads(arena("train", folder, "--minutes", 0.01, "--workers", 1, "--format", "json").stdout)
+    assert training["seconds"] > 6 and len(training["ratings"]) > 1
+
+
+@every_release
 def test_a_program_on_the_public_api_prints_the_same(release):
     output = subprocess.check_output([sys.executable, FIXTURES / release / "public_api.py"], text=True)
     assert output == (FIXTURES / release / "public_api.txt").read_text()
