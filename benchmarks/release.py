@@ -1,7 +1,7 @@
 """This benchmark does each shape of run with an older arena and with this one, in turn, and gives the speed-up.
 
-PYTHON is the interpreter that has the older arena installed. Name CASES to run only those. Each run must give the same
-matches in both.
+PYTHON is the interpreter that has the older arena installed. Name CASES to run only those. A plain run must give
+the same matches in both.
 """
 
 import json
@@ -20,6 +20,7 @@ from arena.core.resources import bundled
 
 Work = Callable[[Path, str], Timed]
 ONE_DEAL = {"max_deals": 1}
+VERDICTS = 6
 
 
 def run(folder: Path, python: str, **keys: Any) -> Timed:
@@ -47,6 +48,21 @@ def league(folder: Path, python: str) -> Timed:
     return timed(folder, "league", "run", "ladder", "--matches", 3000, python=python)
 
 
+def verdicts(folder: Path, python: str, words: str) -> Timed:
+    """Time the same comparison on several seeds, as the length of one is a matter of chance."""
+    times = [timed(folder, "compare", *words.split(), "--seed", seed, python=python) for seed in range(VERDICTS)]
+    return times[-1]._replace(seconds=sum(each.seconds for each in times))
+
+
+COMPARISONS = {
+    "compare-skopa": "greedy greedy --option-a risk=0.5 --game skopa",
+    "compare-expert": "expert greedy --option-a effort=100 --game skopa",
+    "compare-pairs": "greedy greedy --option-a table=0.5 --game skopa --rule players=4",
+    "compare-bids": "mika mika --option-a bid=5.6 --game preferans",
+    "compare-discards": "mika mika --option-a void=0.3 --game preferans",
+    "compare-same": "mika mika --game preferans",
+    "compare-zika": "zika mika --option-a effort=2 --game preferans",
+}
 CASES: dict[str, Work] = {
     "skopa": partial(run, bots=["random"] * 2, matches=20_000),
     "plain": partial(run, bots=[str(PLAIN_BOT.resolve())] * 2, matches=4000),
@@ -56,6 +72,8 @@ CASES: dict[str, Work] = {
     "crowd": partial(crowd, matches=11_400),
     "export": export,
     "quickstart": quick_start,
+    "field": partial(run, game="preferans", bots=["mika", "mika", "random", "random"], matches=2400),
+    **{name: partial(verdicts, words=words) for name, words in COMPARISONS.items()},
 }
 
 
@@ -68,8 +86,8 @@ def play_in(folder: Path) -> int:
 def both(case: str, python: str, checks: bool) -> tuple[Timed, Timed]:
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
         old, new = CASES[case](Path(first), python), CASES[case](Path(second), sys.executable)
-        # A league's seed is its secret, and an export plays nothing.
-        if checks and case not in ("league", "export") and play_in(Path(first)) != play_in(Path(second)):
+        # A league's seed is its secret, an export plays nothing, and a test may end sooner or later.
+        if checks and case not in ("league", "export", *COMPARISONS) and play_in(Path(first)) != play_in(Path(second)):
             sys.exit(f"{case}: the matches differ")
     return old, new
 

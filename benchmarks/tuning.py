@@ -16,11 +16,6 @@ from tabulate import tabulate
 from arena.games.registry import find_game
 
 MEASURING_SEED = 987_654_321
-SALTED = """import random
-from arena.sdk import serve
-serve(lambda ask: random.Random(f"{ask.seed} {ask.options}").choice(ask.legal), views=False)
-"""
-"""Every option changes this bot's moves, and none its strength."""
 
 
 class Range(NamedTuple):
@@ -65,7 +60,6 @@ PROBLEMS = {
 
 def arena(*words: object, **config: Any) -> tuple[dict[str, Any], float]:
     with tempfile.TemporaryDirectory() as name:
-        Path(name, "salted.py").write_text(SALTED)
         done = timed(Path(name), *words, write_config(Path(name), **config), "--format", "json")
     return json.loads(done.output), done.seconds
 
@@ -102,26 +96,14 @@ def recovery(game: str, optimisers: tuple[str, ...], seeds: range, keys: dict[st
     return rows
 
 
-def false_gains(game: str, seeds: range) -> int:
-    params = dict.fromkeys("abcd", "0:1")
-    keys = {"game": game, "rules": {"max_deals": 1}, "bot": "salted.py", "params": params, "matches": 1000}
-    return sum(arena("tune", seed=seed, **keys)[0]["verdict"] == "better" for seed in seeds)
-
-
 @click.command(help=__doc__)
 @click.option("--game", "games", multiple=True, default=tuple(PROBLEMS))
 @click.option("--optimiser", "optimisers", multiple=True, help="Default: the game's own.")
 @click.option("--runs", default=10)
 @click.option("--first-seed", default=101)
 @click.option("--matches", type=int, help="The budget of each tuning. Default: the command's own.")
-@click.option("--idle", is_flag=True, help="Count the gains that are claimed for parameters that do nothing.")
-def main(
-    games: tuple[str, ...], optimisers: tuple[str, ...], runs: int, first_seed: int, matches: int | None, idle: bool
-) -> None:
+def main(games: tuple[str, ...], optimisers: tuple[str, ...], runs: int, first_seed: int, matches: int | None) -> None:
     seeds = range(first_seed, first_seed + runs)
-    if idle:
-        print(tabulate([[game, false_gains(game, seeds), runs] for game in games], ["Game", "Gains claimed", "Runs"]))
-        return
     rows = [row for game in games for row in recovery(game, optimisers, seeds, {"matches": matches} if matches else {})]
     headers = ["Game", "Lost", "Optimiser", "Median recovered", "Worst", "At least 90%", "Most seconds"]
     print(tabulate(rows, headers, floatfmt=("", ".0f", "", ".0%", ".0%", "", ".0f")))

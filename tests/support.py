@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -81,6 +82,38 @@ def assert_holds(now, then):
             assert_holds(*pair)
     else:
         assert now == (pytest.approx(then, abs=0.011) if isinstance(then, float) else then)
+
+
+def assert_reports_as_it_did(now, then):
+    """A report holds all that an earlier release's did, but for what CHANGELOG.md lists as corrected since."""
+    corrected = {"summary", "real"}
+    if any(bot["faults"] for bot in now["bots"]):
+        corrected |= {"score_gap"}
+    is_tested = "test" in now and (now["test"]["method"] == "branches" or "without the luck" in now["summary"])
+    if is_tested or now.get("schedule", "even") != "even":  # Another estimate may give another order.
+        corrected |= {"elo", "gaps", now["gaps_in"]}
+        now, then = map(in_no_order, (now, then))
+    has_wider_intervals = "test" in now or "kinds" in now
+
+    def kept(value):
+        if not isinstance(value, dict):
+            return list(map(kept, value)) if isinstance(value, list) else value
+        figures = {key: re.sub("_(low|high)$", "", key) for key in value}
+        return {
+            key: kept(value[key])
+            for key, figure in figures.items()
+            if figure not in corrected and (key == figure or not has_wider_intervals)
+        }
+
+    assert_holds(now, kept(then))
+
+
+def in_no_order(report):
+    meetings = {}
+    for each in report["head_to_head"]:
+        meetings[f"{each['bot']} {each['opponent']}"] = [each["matches"], each["share"]]
+        meetings[f"{each['opponent']} {each['bot']}"] = [each["matches"], 1 - each["share"]]
+    return report | {"head_to_head": meetings} | ({"bots": by_name(report)} if "bots" in report else {})
 
 
 def wait_until(condition, seconds=30, pause=0.02):

@@ -1,5 +1,6 @@
 """The index finds a bot's matches among a million, by opponent, result or fault, without replaying any."""
 
+import math
 from typing import Any, Literal
 
 import msgspec
@@ -44,6 +45,17 @@ class MatchIndex:
         names = "bot", "rank", "forfeited", "score", *(("worst_points", "worst_deal") if self.has_worst_deals else ())
         # Sides come first, since numpy reduces over a short last axis slowly.
         self._columns = {name: np.ascontiguousarray(sides[name][kept].T) for name in names}
+        if self.has_worst_deals:
+            self._forget_stand_ins(run)
+
+    def _forget_stand_ins(self, run: RunReader) -> None:
+        """A deal in which a stand-in played for a side is not that side's worst."""
+        sides = run.game.sides(run.settings.rules)
+        for bot, conduct in run.discipline().conduct.items():
+            for fault in run.faults(bot, conduct.faults):
+                place = sides[fault.seat], np.searchsorted(self._numbers, fault.match)
+                if self.holds(fault.match) and self._columns["worst_deal"][place] >= fault.deal:
+                    self._columns["worst_points"][place] = np.inf
 
     def holds(self, match: int) -> bool:
         return match in self._numbers[np.searchsorted(self._numbers, match) :][:1]
@@ -80,6 +92,7 @@ class MatchIndex:
     def _found(self, side: int, row: int) -> Found:
         match = {name: column[:, row].tolist() for name, column in self._columns.items()}
         others = [other for other in range(len(match["bot"])) if other != side]
+        has_worst = self.has_worst_deals and math.isfinite(match["worst_points"][side])
         return Found(
             match=int(self._numbers[row]),
             result="lost" if match["rank"][side] > 1 else "won" if match["rank"].count(1) == 1 else "drew",
@@ -87,6 +100,6 @@ class MatchIndex:
             opponents=[self._names[match["bot"][other]] for other in others],
             scores=[match["score"][each] for each in (side, *others)],
             opponent_forfeited=any(match["forfeited"][other] for other in others),
-            worst_deal=match["worst_deal"][side] if self.has_worst_deals else None,
-            worst_points=round(match["worst_points"][side], 2) if self.has_worst_deals else None,
+            worst_deal=match["worst_deal"][side] if has_worst else None,
+            worst_points=round(match["worst_points"][side], 2) if has_worst else None,
         )

@@ -24,7 +24,11 @@ class ProtocolMatch(Driver):
 
     def __init__(self, game: Game, rules: Rules, dealer: Dealer, key: int) -> None:
         Driver.__init__(self, game, rules, dealer.deck)
-        self.dealer, self.key = dealer, key
+        self.dealer = dealer
+        self.set_key(key)
+
+    def set_key(self, key: int) -> None:
+        self.key = key
         self._key_json = b',"match":%d,"deal":' % key
 
     def act(self, time_ms: int) -> Act[Any]:

@@ -36,7 +36,7 @@ class Slot(NamedTuple):
 
     bot: int
     seat: int = 0
-    """The bot's seats are numbered through all the matches of a block. A slot below 0 is never a template's copy."""
+    """The bot's seats are numbered through all the matches of a block."""
 
 
 class BotPool:
@@ -115,8 +115,7 @@ class BotPool:
 
     def _spawn(self, slot: Slot, launch: Launch) -> Failure | None:
         name = self._setup.bots[slot.bot].name
-        # The probe's second opinion must not share the first one's order of sets.
-        start = self._forks.start if self._may_fork and slot.seat >= 0 else spawn
+        start = self._forks.start if self._may_fork else spawn
         try:
             process = BotProcess(start(launch), launch.memory_mb, self._logs[slot.bot])
         except OSError as error:

@@ -1,4 +1,4 @@
-"""Before two bots are compared, a probe chooses between whole matches and branches."""
+"""A probe chooses between whole matches and branches. The choice is taken back if the branches meet an obstacle."""
 
 import math
 from collections.abc import Sequence
@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from arena.core.text import listed
 from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
-from arena.referee.branching.findings import Plan
+from arena.referee.branching.findings import Obstacles, Plan
 from arena.referee.branching.probe import Probed
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.start import outcomes_of
 from arena.tournament.executors.tasks import Probe
+from arena.tournament.labels import run_labels
 from arena.tournament.settings import Choice, Settings
 from arena.tournament.watcher import Watcher
 
@@ -40,22 +41,34 @@ def with_choice(settings: Settings, executor: Executor, watcher: Watcher) -> Set
     found = probe(executor, Probe(settings.shape.seatings, derived_seed(settings.seed, "probe"), below), watcher)
     if found is None:
         return settings
-    reason = obstacle(found, settings.names)
+    reason = reason_for(found.obstacles, settings.names)
     if not reason and found.parted >= below * found.tried:
         reason = "the bots choose differently in most deals"
-    settings = replace(settings, choice=Choice(found.decisions, reason))
+    settings = replace(settings, choice=Choice(found.decisions, reason, settings.duplicate, settings.luck))
     if reason:
         return settings
     # Bots that part only early in a deal are best tried on many decks, of which few need to be played to the end.
-    is_early = found.parted and found.last_phase < len(find_game(settings.game).phases) - 1
-    return replace(
-        settings, branching=Plan(SCOUTS, found.last_phase) if is_early else Plan(), duplicate=False, luck=False
-    )
+    plan = Plan(SCOUTS, found.last_phase) if found.parts_early else Plan()
+    return replace(settings, branching=plan, duplicate=False, luck=False)
 
 
-def obstacle(found: Probed, names: Sequence[str]) -> str:
+def past(obstacles: Obstacles, settings: Settings) -> tuple[Settings, str]:
+    """Return the settings with which a branched run starts over, and a sentence that says why."""
+    reason = reason_for(obstacles, run_labels(settings))
+    if (plan := settings.branching) and plan.every_move:
+        again = replace(settings, branching=replace(plan, with_history=True))
+        return again, f"Starting over with branches that replay each match, because {reason}."
+    assert settings.choice
+    choice = replace(settings.choice, whole_because=reason_for(obstacles, settings.names))
+    again = replace(settings, choice=choice, branching=None, duplicate=choice.duplicate, luck=choice.luck)
+    return again, f"Starting over with whole matches, because {reason}."
+
+
+def reason_for(obstacles: Obstacles, names: Sequence[str]) -> str:
     """Return why these bots must play whole matches, if they must."""
-    if found.faulty:
-        return f"{listed(dict.fromkeys(names[bot] for bot in found.faulty))} faulted in a trial"
-    remembering = listed(dict.fromkeys(names[bot] for bot in found.remembering))
-    return f"{remembering} may keep memory across a match" if found.remembering else ""
+    faulty, remembering = (
+        listed(dict.fromkeys(names[bot] for bot in sorted(bots))) for bots in (obstacles.faulty, obstacles.remembering)
+    )
+    if faulty:
+        return f"{faulty} faulted in a trial"
+    return f"{remembering} may keep memory across a match" if remembering else ""

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
+from arena.referee.branching.findings import Obstacles
 from arena.referee.conduct import Conduct, Discipline
 from arena.tournament.executors.tasks import Batch
 from arena.tournament.results import Comparison, Page, pages
@@ -28,6 +29,8 @@ THINKING_SECONDS, AGREEING_SECONDS, SAME_BOT_SECONDS = 200.0, 30.0, 3.0
 class Job(ABC):
     decided = False
     """A job is decided once the blocks still in play are not needed."""
+    obstacles: Obstacles | None = None
+    """A job that has met any is decided but not finished, and must start over in another way."""
     test: LikelihoodRatio | None = None
     isolated = False
     """The batches of an isolated job keep each process to one seating."""
@@ -103,8 +106,14 @@ class RunJob(Job):
     def drop(self, bot: int) -> int:
         return self._queue.drop(bot)
 
+    def keep(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
+        self.obstacles = next((rows.obstacles for rows in blocks if rows.obstacles), None)
+        self.decided = bool(self.obstacles)
+        if not self.obstacles:
+            super().keep(batch, blocks)
+
     def finish(self) -> None:
-        if not self._left_for_later:
+        if not self._left_for_later and not self.obstacles:
             super().finish()
 
 
@@ -134,7 +143,7 @@ class OrderedJob(RunJob):
     """An ordered job plays the blocks of its queue until it has seen enough.
 
     Blocks are judged and stored in schedule order, and none after the deciding one. So the stored run is the
-    same with any number of workers. Disqualification is judged in that order too.
+    same with any number of workers. Disqualification and obstacles are judged in that order too.
     """
 
     def __init__(self, store: RunWriter, queue: BlockQueue) -> None:
@@ -158,17 +167,20 @@ class OrderedJob(RunJob):
         self._early |= {rows.number: rows for rows in blocks}
         if self.discipline.disqualified:
             # These blocks are stored to keep their faults; nothing is rated.
-            super().keep(batch, list(self._early.values()))
+            self._store(list(self._early.values()), self.discipline.of(batch.table))
         else:
             self._keep_in_order(batch.table)
         self._update_decision()
+        if not self.decided and (due := self._early.get(self._blocks)) and due.obstacles:
+            self.obstacles = due.obstacles
+            self.decided = True
 
     def _keep_in_order(self, table: Table) -> None:
         ready: list[BlockRows] = []
         after = [self._in_order]  # `after[n]` is the discipline after the first n ready blocks.
         first = self._blocks
-        while not after[-1].disqualified and (rows := self._early.pop(first + len(ready), None)):
-            ready.append(rows)
+        while not after[-1].disqualified and (rows := self._early.get(first + len(ready))) and not rows.obstacles:
+            ready.append(self._early.pop(rows.number))
             faults = Counter(fault.bot for fault in rows.faults)
             after.append(after[-1].after({bot: Conduct(faults[bot], rows.matches) for bot in table}))
         taken = self._feed(Page.of_rows(self.store, ready))

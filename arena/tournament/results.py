@@ -12,7 +12,7 @@ from arena.referee.branching.findings import Plan
 from arena.tournament.settings import Stop
 from arena.tournament.stats.blocks import Blocks, Floats
 from arena.tournament.stats.elo import ELO_PER_LOGIT
-from arena.tournament.stats.sequential import SequentialTest
+from arena.tournament.stats.sequential import RunningMeanScores, SequentialTest
 from arena.tournament.store.reader import PackedSides, RunReader
 from arena.tournament.store.rows import BRANCH_FIELDS, SIDE_FIELDS, WORST_FIELDS, BlockRows
 
@@ -67,10 +67,6 @@ class Page(NamedTuple):
         own = self.sides["bot"] == self.blocks.bots[:, :1, None]
         return np.asarray((self.sides[f"luck_{kind}"].astype(np.float64) * own).sum((1, 2)) / self.sides.shape[1])
 
-    def mean_scores(self) -> Floats:
-        """Return the mean scores by block and bot. A score is 0 where it does not count, as another bot forfeited."""
-        return self.blocks.score / np.maximum(self.blocks.sides, 1)
-
 
 def pages(run: RunReader, disqualified: Collection[int], matches: int = MATCHES_A_PAGE) -> Iterator[Page]:
     """Yield the whole blocks that seat no disqualified bot, in order, about `matches` matches at a time."""
@@ -91,6 +87,7 @@ class Comparison:
         if branching:
             swing *= BRANCH_SWING / math.sqrt(1 + branching.scouts)
         self.test = SequentialTest(low, high, stop.alpha, stop.beta, swing)
+        self._mean_scores = RunningMeanScores(), RunningMeanScores()
 
     @classmethod
     def of(cls, run: RunReader) -> "Comparison | None":
@@ -99,9 +96,9 @@ class Comparison:
 
     def feed(self, page: Page) -> int:
         """Feed a page to the test, and return how many of its blocks were needed."""
-        return self.test.feed(*self.results(page))
+        return self.test.feed(*self._results(page))
 
-    def results(self, page: Page) -> tuple[Floats, Floats]:
+    def _results(self, page: Page) -> tuple[Floats, Floats]:
         """Return the first bot's result and its luck, each by block."""
         if self._branched:
             gains, sides = page.sides["gains"].astype(np.float64).mean((1, 2)), page.sides.shape[2]
@@ -109,5 +106,8 @@ class Comparison:
             return 0.5 + gains if self._by_elo else gains * 4 / sides, np.zeros(len(gains))
         if self._by_elo:
             return page.blocks.points[:, 0] / page.blocks.weight[:, 0], page.luck("result")
-        means = page.mean_scores()
-        return means[:, 0] - means[:, 1], np.zeros(len(means))
+        first, second = (
+            running.results(page.blocks.mean_scores[:, bot], page.blocks.sides[:, bot] > 0)
+            for bot, running in enumerate(self._mean_scores)
+        )
+        return first - second, np.zeros(len(first))

@@ -13,7 +13,7 @@ from arena.referee.launch import files
 from arena.referee.pool import MAX_PROCESSES
 from arena.referee.setup import Bot
 from arena.tournament import absences
-from arena.tournament.choosing import with_choice
+from arena.tournament.choosing import past, with_choice
 from arena.tournament.config.identity import present_fingerprint
 from arena.tournament.dispatcher import Dispatcher
 from arena.tournament.executors.cores import usable_cores
@@ -90,13 +90,28 @@ def run(settings: Settings, out: Path | None, watcher: Watcher, cluster: str | N
         if not (absent := absent_in(trials)):
             with new_store(settings, out) as store:
                 folder = store.folder
-                workers.play(_job(store, queue), trials)
+                starts_over = _play(workers, _job(store, queue), trials)
     if absent:
         # Starting over gives the others the very run that a config without these bots would.
         absences.announce(settings, absent, watcher)
         return run(absences.without(settings, absent), out, watcher, cluster)
-    _warn_of_changes(settings.bots, watcher)
+    if starts_over:
+        resume(folder, watcher, cluster=cluster)
+    else:
+        _warn_of_changes(settings.bots, watcher)
     return folder
+
+
+def _play(workers: Workers, job: "Job", trials: list[Outcome]) -> bool:
+    """Play a job. Return True if its store has been emptied, for processes that have not seen its cards to resume."""
+    workers.play(job, trials)
+    if not job.obstacles or workers.watcher.interrupted:
+        return False
+    settings, reason = past(job.obstacles, job.settings)
+    job.store.start_over(settings)
+    workers.watcher.close()
+    workers.watcher.tell(reason)
+    return True
 
 
 def new_store(settings: Settings, out: Path | None) -> RunWriter:
@@ -127,8 +142,11 @@ def resume(
                 store.add(settings=chosen)  # A tuning's test comes to this point with its bots only just known.
             queue = _queue(store.settings, store.stored_blocks(), watcher)
             absences.announce(settings, absent := absent_in(trials), watcher)
-            workers.play(_job(store, queue, absent), trials)
-    _warn_of_changes(settings.bots, watcher)
+            starts_over = _play(workers, _job(store, queue, absent), trials)
+    if starts_over:
+        resume(folder, watcher, count, cluster, skip_broken)
+    else:
+        _warn_of_changes(settings.bots, watcher)
 
 
 def _queue(settings: Settings, stored: Iterable[int], watcher: Watcher) -> "BlockQueue":

@@ -29,6 +29,9 @@ class Choice(msgspec.Struct, frozen=True):
 
     decisions: int
     whole_because: str = ""
+    duplicate: bool = True
+    luck: bool = False
+    """A branched run goes back to this `duplicate` and this `luck` if it must start over with whole matches."""
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -118,6 +121,10 @@ class Settings(msgspec.Struct, frozen=True):
         sides = find_game(self.game).sides(self.rules)
         count = len(set(sides))
         return BlockShape(len(sides), count, count if self.league else min(count, len(self.bots)), self.duplicate)
+
+    @property
+    def is_diff(self) -> bool:
+        return self.branching is not None and self.branching.every_move
 
     @property
     def blocks(self) -> int:

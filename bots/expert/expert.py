@@ -63,7 +63,8 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     """Return the best move, what the played one loses and why. Only the deal's points count, not the match score."""
     started, share = process_time(), CLOCK_SHARE * ask.time_ms / 1000
     search, deal = search_for(ask)
-    better, reason = best_move(ask, search, deal, started + share / 2)
+    better, _ = best_move(ask, search, deal, started + share / 2)
+    reason = describe(better, ask)  # The search's own figure would contradict the loss.
     if better == ask.played:
         return better, 0.0, reason
     effort = ask.options.get("effort", DEFAULT_EFFORT[deal.players])

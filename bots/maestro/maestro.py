@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from maestro_notes import LANGUAGES, note, solved_note
+from maestro_notes import LANGUAGES, note, purpose_of, solved_note
 
 from arena.sdk import Ask, Hello, Judge, Refuse, SkopaView, serve
 from arena.search.learned import Network, Outlook
@@ -65,7 +65,7 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
         guesses = max(effort_of(ask) // 3, 8)
         best, own = outlook.outcomes([better, ask.played], guesses, 2 * DEPTH, -1 - ask.seed).mean(1)
         loss = float(best - own)
-    return better, loss, note(ask, values)
+    return better, loss, purpose_of(ask, better)  # A figure in the note would contradict the loss.
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from pera_notes import LANGUAGES, note
+from pera_notes import LANGUAGES, note, purpose_of
 
 from arena.sdk import Ask, Hello, Judge, PreferansView, Refuse, serve
 from arena.search.learned import Network, Outlook
@@ -48,7 +48,7 @@ def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
         guesses = max(ask.options.get("effort", DEFAULT_EFFORT) // 6, 8)
         best, own = outlook.outcomes([better, ask.played], guesses, WHOLE_DEAL, -1 - ask.seed).mean(1)
         loss = float(best - own)
-    return better, loss, note(ask, values)
+    return better, loss, purpose_of(ask, better)  # A figure in the note would contradict the loss.
 
 
 if __name__ == "__main__":

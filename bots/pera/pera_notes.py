@@ -49,13 +49,17 @@ def counted(ask: Ask[PreferansView], count: int, thing: str) -> str:
 
 def note(ask: Ask[PreferansView], values: dict[str, float]) -> str:
     best, *others = values
-    move = PreferansMove.parse(best)
-    purpose = of_card(ask, best) if move.kind == "play" else of_call(ask, move)
+    purpose = purpose_of(ask, best)
     if not others:
         return say(ask, "{}; all the cards are alike", purpose)
     if (margin := -values[others[0]]) < 0.1:
         return say(ask, "{}; {} is about as good", purpose, others[0])
     return say(ask, "{}; about {:.1f} points better than {}", purpose, margin, others[0])
+
+
+def purpose_of(ask: Ask[PreferansView], text: str) -> str:
+    move = PreferansMove.parse(text)
+    return of_card(ask, text) if move.kind == "play" else of_call(ask, move)
 
 
 def of_call(ask: Ask[PreferansView], move: PreferansMove) -> str:

@@ -6,13 +6,15 @@ from zika_decision import Decision
 from zika_hands import contracts_by_worth
 
 from arena.sdk import Judge, PreferansMove, PreferansView
-from arena.search.preferans import PACK
+from arena.search.preferans import BETL, CONTRACTS, LOWEST_BID, PACK
 
 FRESH_SEED = 1 << 31
 
 
 def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
     better, reason = Decision(ask, judging=True).choose()
+    if ask.view.phase != "play":  # Those reasons are figures of points, which would contradict the loss.
+        reason = _reason(ask, PreferansMove.parse(better))
     if better == ask.played:
         return better, 0.0, reason
     # The loss is measured on deals that had no part in the choice, so that they do not favour it.
@@ -33,6 +35,21 @@ def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
         return better, values[better] - values[ask.played], reason
     best, own = decision.plan_gains([_plan(ask, PreferansMove.parse(move)) for move in (better, ask.played)])
     return better, best - own, reason
+
+
+def _reason(ask: Judge[PreferansView], move: PreferansMove) -> str:
+    """Say what the hand is good for, or nothing if it is a defender's."""
+    view = ask.view
+    if view.phase in ("defend", "kontra"):
+        return ""
+    kept = PACK.mask(view.hand) ^ PACK.mask(move.cards)
+    ranked = contracts_by_worth(kept, max(view.bid, move.number, LOWEST_BID))
+    tricks, contract = next(each for each in ranked if move.kind != "contract" or each[1] == move.number)
+    return (
+        "the hand is low enough to think of betl"
+        if contract == BETL
+        else f"about {tricks:.1f} tricks in {CONTRACTS[contract]}"
+    )
 
 
 def _plan(ask: Judge[PreferansView], move: PreferansMove) -> tuple[int, int]:

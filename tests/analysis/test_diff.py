@@ -7,6 +7,9 @@ import shlex
 import pytest
 
 import arena as library
+from arena.analysis.diff.branches import branch_record
+from arena.games.replayer import replay_record
+from arena.tournament.store.reader import RunReader
 
 
 def diffed(arena, game="preferans", **keys):
@@ -86,3 +89,43 @@ def test_a_variant_has_one_label_in_warnings_replays_and_pages(arena):
     assert "greedy#2" not in library.compare("greedy", "greedy", options_a={"risk": 4}, matches=4, **keys).render(
         "html"
     )
+
+
+def test_a_few_differences_that_changed_nothing_do_not_prove_that_none_can(arena):
+    diff = diffed(arena, matches=12, options_a={"flaw": "follow", "slip": 0.4}, seed=2).report()
+    total = diff["total"]
+    assert total["played_out"] > 1 and total["worth"] == 0 and total["worth_low"] < -5 < 5 < total["worth_high"]
+
+
+COUNTER = """from arena.sdk import serve
+deals = {}
+def choose(ask):
+    # It plays well only in a match whose first deal it has seen, and then its option decides just one move.
+    if deals.setdefault(ask.match, ask.deal) > 0:
+        return min(ask.legal, key=len)
+    if ask.deal == 1 and len(ask.view.history) < 2:
+        return ask.legal[(ask.seed >> ask.options["shift"]) % len(ask.legal)]
+    return max(ask.legal, key=len)
+serve(choose)"""
+
+
+def test_a_bot_with_memory_has_it_in_its_branches_too(arena):
+    arena.write("counter.py", COUNTER)
+    words = "--game", "skopa", "--rule", "max_deals=2", "--option-a", "shift=0", "--option-b", "shift=8", "--seed", 1
+    done = arena("diff", "counter.py", "counter.py", *words, "--matches", 150)
+    assert "Starting over with branches that replay each match" in done.stderr
+    diff = arena.report()
+    assert diff["matches"] == 150 and diff["total"]["gain_low"] < 0 < diff["total"]["gain_high"]
+    for position in diff["positions"]:  # Whatever the other way was, it goes on as a bot with its memory plays.
+        (command,) = [each for each in position["commands"] if "--branch" in each]
+        with RunReader(arena.folder / diff["folder"]) as run:
+            record = run.block_records(position["match"])[0]
+            branch = branch_record(run, record, position["deal"], int(command.split()[-1]))
+        steps = list(later_steps(branch, position["move"]))
+        assert steps and all(played == max(legal, key=len) for played, legal in steps)
+
+
+def later_steps(record, parted):
+    for step in replay_record(record):
+        if step.played and step.deal == 1 and step.move > max(parted, 1):
+            yield step.played.text, [move.text for move in step.match.state.legal]

@@ -3,10 +3,15 @@
 import csv
 import io
 import json
+import re
 import shlex
 
 import pytest
 from support import moody
+
+from arena.engine import Match
+
+BROKEN_PLAYER = "--judge", "judge.py", "--player", "moody.py", "--player-option", "mood=illegal"
 
 
 def reviewed(arena, *words):
@@ -26,14 +31,11 @@ def test_a_planted_skopa_weakness_is_named(arena, flaw, players):
 
 @pytest.mark.parametrize("flaw", ["bid", "discard", "contract", "defend", "lead", "follow"])
 def test_a_planted_preferans_weakness_is_named(arena, flaw):
-    flawed = {"use": "flawed.py", "options": {"flaw": flaw, "effort": 3}}
-    matches = 24 if flaw == "defend" else 12
-    arena.run(flawed, "mika", game="preferans", rules={"max_deals": 8}, matches=matches, duplicate=False)
-    decisions = 400 if flaw in ("lead", "contract", "defend") else 200  # A few leads cost most; the others are rare.
-    review = reviewed(arena, "--bot", "flawed", "--decisions", decisions, "--judge-option", "effort=3")
-    assert review["weakness"] == flaw
-    words = "--judge", "pera", "--judge-option", "effort=60"
-    assert reviewed(arena, "--bot", "flawed", "--decisions", decisions, *words)["weakness"] == flaw
+    flawed = {"use": "flawed.py", "options": {"flaw": flaw, "effort": 1}}
+    arena.run(flawed, "mika", game="preferans", rules={"max_deals": 8}, matches=48, duplicate=False)
+    words = "--bot", "flawed", "--decisions", 1000
+    assert reviewed(arena, *words, "--judge-option", "effort=1")["weakness"] == flaw
+    assert reviewed(arena, *words, "--judge", "pera", "--judge-option", "effort=0")["weakness"] == flaw
 
 
 def test_positions_come_with_a_command_that_shows_them_and_a_review_repeats(arena):
@@ -82,3 +84,43 @@ def test_kind_and_top_choose_the_positions_and_the_judges_note_is_shown(arena):
     assert [position["kind"] for position in positions] == ["trail"] * 3
     assert f"“{positions[0]['note']}”" in arena(*words, "--kind", "trail", "--top", 3).stdout
     assert "Did you mean 'trail'" in arena(*words, "--kind", "trial", status=2).stderr
+
+
+def test_a_preferans_loss_is_what_the_better_move_gains_when_it_is_played_out_whatever_the_judge_says(arena):
+    arena.run("mika", "mika", game="preferans", rules={"max_deals": 1}, matches=30, duplicate=False)
+    arena.write("judge.py", "from arena.sdk import serve\nserve(None, on_judge=lambda ask: (ask.legal[-1], 999.0, ''))")
+    review = reviewed(arena, "--bot", "mika", "--judge", "judge.py", "--player", "first.py", "--top", 1000)
+    records, gains = arena.records(), []
+
+    def score_after(record, place, move):
+        match = Match("preferans", record["rules"], decks=[record["deals"][0]["deck"]])
+        for _, text in record["deals"][0]["moves"][:place]:
+            match.apply(text)
+        seat, legal = match.turn, match.legal()
+        match.apply(move or legal[-1])
+        while not match.over:
+            match.apply(match.legal()[0])
+        return match.scores[seat]
+
+    for record in records:
+        for place, (seat, played) in enumerate(record["deals"][0]["moves"]):
+            if record["seats"][seat] == "mika":
+                gains.append(score_after(record, place, None) - score_after(record, place, played))
+    assert review["played_by"] == "first" and any(gains)
+    assert review["total"]["loss"] == pytest.approx(sum(gains) / review["deals"], abs=1)
+    for each in review["positions"]:
+        better, played = (score_after(records[each["match"]], each["move"], each[key]) for key in ("better", "played"))
+        assert each["loss"] == pytest.approx(better - played, abs=1.5)
+    assert "could not play a deal out" in arena("review", "--bot", "mika", *BROKEN_PLAYER, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("game", "judge"), [("skopa", "expert"), ("skopa", "maestro"), ("preferans", "zika"), ("preferans", "pera")]
+)
+def test_a_judges_note_gives_no_second_figure_for_the_loss(arena, game, judge):
+    arena.run("random", "random", game=game, rules={"max_deals": 2}, matches=6)
+    review = reviewed(
+        arena, "--bot", "random", "--decisions", 60, "--judge", judge, "--judge-option", "effort=12", "--top", 60
+    )
+    notes = " ".join(position["note"] for position in review["positions"])
+    assert notes.strip() and not re.search(r"points|worth| [+-]\d", notes)

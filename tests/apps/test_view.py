@@ -1,6 +1,7 @@
 """`arena view`, through its routes and in headless Chromium."""
 
 import json
+import math
 import re
 import shutil
 from itertools import product
@@ -87,15 +88,30 @@ def test_the_index_agrees_with_the_records(arena, game, bots):
             own = "lost" if record["ranks"][seat] > 1 else "won" if record["ranks"].count(1) == 1 else "drew"
             wanted = {None: True, "own": seat in faulty, "any": faulty, "none": not faulty}[fault]
             if wanted and result in (None, own) and (opponent is None or names[opponent] in record["seats"]):
-                worst, deal = min(
-                    (lead(row["points"], seat), row["deal"]) for row in points if row["match"] == record["match"]
-                )
+                own_deals = min((each["deal"] for each in record["faults"] if each["seat"] == seat), default=99)
+                rows = [row for row in points if row["match"] == record["match"]][:own_deals]
+                worst, deal = min(((lead(row["points"], seat), row["deal"]) for row in rows), default=(math.inf, None))
                 expected.append((worst, record["match"], deal))
         pages = [index.find(bot, Search(opponent, result, fault), first, 7) for first in range(0, len(expected) + 1, 7)]
-        assert [(each.worst_points, each.match, each.worst_deal) for _, found in pages for each in found] == sorted(
-            expected
-        )
+        assert [(each.worst_points, each.match, each.worst_deal) for _, found in pages for each in found] == [
+            (None if deal is None else worst, match, deal) for worst, match, deal in sorted(expected)
+        ]
         assert pages[0][0] == len(expected)
+
+
+def test_a_deal_that_a_stand_in_played_is_no_worst_deal_in_an_older_store_either(arena):
+    folder = shutil.copytree(FIXTURES / "4da4196" / "preferans-faults", arena.folder / "old")
+    with RunReader(folder) as run:
+        _, found = MatchIndex(run, whole_only=False).find(2, Search(), 0, 99)
+    assert {(each.forfeited, each.worst_deal) for each in found} == {(True, None), (False, 0)}
+
+
+def test_the_links_on_the_page_of_a_diff_give_the_diff(arena):
+    shutil.copytree(FIXTURES / "4da4196" / "preferans-diff", arena.folder / "old")
+    site, diff = Site(arena, "view", "old"), arena.report("old")
+    assert site.json("/api/standings")["kinds"] == diff["kinds"]
+    assert site.send("/standings.csv")[1] == arena("report", "old", "--format", "csv").stdout
+    assert "differ in" in site.send("/bots/0")[1] and "Elo" not in site.send("/bots/0")[1]
 
 
 def test_a_run_is_followed_while_it_plays(arena):

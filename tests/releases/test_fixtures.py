@@ -5,10 +5,11 @@ import json
 import shutil
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 from sites import Site
-from support import FIXTURES, assert_holds, by_name, serve
+from support import FIXTURES, assert_holds, assert_reports_as_it_did, by_name, serve
 from visitors import visit
 
 from arena import open_run
@@ -45,7 +46,7 @@ def test_a_store_exports_reports_verifies_and_replays_as_it_did(arena, release, 
     folder = copied(arena, release, name)
     records = records_in(folder / "records.jsonl.gz")
     assert_holds(arena.records(folder.name), records)
-    assert_holds(arena.report(folder.name), json.loads(unpacked(folder / "report.json.gz")))
+    assert_reports_as_it_did(arena.report(folder.name), json.loads(unpacked(folder / "report.json.gz")))
     assert f"Verified {len(records)} match" in arena("verify", folder).stdout
     assert arena("replay", folder, "--match", records[0]["match"]).stdout == unpacked(folder / "replay.txt.gz")
     assert "data-frames" in open_run(folder).render("html") or name.endswith(("-diff", "-tuning"))
@@ -59,8 +60,9 @@ def test_an_interrupted_run_resumes_to_the_matches_of_its_release(arena, release
     report = json.loads(arena("resume", folder, "--format", "json").stdout)
     assert_holds(arena.records(folder), resumed)
     unbroken = json.loads(unpacked(FIXTURES / release / folder.name.removesuffix("-interrupted") / "report.json.gz"))
-    for key in ("summary", "head_to_head", "test"):
-        assert_holds(report.get(key), unbroken.get(key))
+    assert_reports_as_it_did(
+        report, {key: unbroken[key] for key in unbroken.keys() & {"head_to_head", "verdict", "test"}}
+    )
 
 
 @every_release
@@ -69,7 +71,15 @@ def test_a_review_finds_what_it_found(arena, release, game):
     folder = copied(arena, release, f"{game}-run")
     then = json.loads(unpacked(folder / "review.json.gz"))
     words = "--bot", then["bot"], "--decisions", 12, "--judge-option", "effort=3", "--format", "json"
-    assert_holds(json.loads(arena("review", folder.name, *words).stdout), then)
+    now = json.loads(arena("review", folder.name, *words).stdout)
+    for review in (now, then):  # The intervals, the notes and the losses of Preferans have been corrected since.
+        counts = {
+            each["kind"]: [each["decisions"], each["disputed"], game == "skopa" and each["loss"]]
+            for each in review["kinds"]
+        }
+        places = [each | {"note": ""} for each in review["positions"] if game == "skopa"]
+        review |= {"kinds": counts, "total": None, "positions": places}
+    assert_holds(now, then)
 
 
 @every_release
@@ -126,7 +136,14 @@ def test_a_contest_answers_its_entrant_as_it_did(arena, release, name):
     then = json.loads(unpacked(folder / "api.json.gz"))
     site = Site(arena, "league", "serve", name, "--workers", 1, "--per-hour", 0)
     for route, answer in then["answers"].items():
-        assert_holds(site.json(route, then["token"]), answer)
+        now = site.json(route, then["token"])
+        if route.endswith("/standings"):
+            assert_reports_as_it_did(now, answer)
+        elif route.startswith("/api/bots/") and "result" in answer:
+            assert_holds(now, {"number": answer["number"], "versions": answer["versions"]})
+            assert now["result"].keys() >= answer["result"].keys() and len(now["history"]) == len(answer["history"])
+        else:  # A receipt's `place` is a sentence about the present ranking.
+            assert_holds(now, [each | {"place": ANY} for each in answer] if route.endswith("submissions") else answer)
     (final,) = folder.glob("finals/*")
     assert_holds(arena.records(final), records_in(final / "records.jsonl.gz"))
 

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support import FIXTURES, assert_holds
+from support import FIXTURES, assert_holds, assert_reports_as_it_did
 
 import arena
 from arena.tournament.store.reader import RunReader
@@ -35,7 +35,7 @@ def assert_reads_as_it_did(folder):
         gzip.decompress((folder / f"{name}.gz").read_bytes()) for name in ("records.jsonl", "report.json")
     )
     assert_holds(list(run.records()), list(map(json.loads, records.splitlines())))
-    assert_holds(run.report(), json.loads(report))
+    assert_reports_as_it_did(run.report(), json.loads(report))
     with RunReader(folder) as stored:
         stored.check_pages()
 

@@ -46,6 +46,45 @@ def test_whole_matches_are_played_where_branches_would_mislead_or_not_pay(arena,
     assert reason in run.render()
 
 
+@pytest.mark.parametrize(
+    ("flaw", "reason"),
+    [({"grudge": "7S 8D 9H"}, "may keep memory"), ({"illegal_one_in": 5000}, "faulted")],
+)
+def test_a_flaw_too_rare_for_the_probe_starts_the_test_over_and_gives_the_answer_of_whole_matches(arena, flaw, reason):
+    keys = {"options_b": flaw, "rules": {"max_deals": 3}, "bounds": (0, 1), "matches": 420, "seed": 1}
+    words = [f"--option-b={name}={value}" for name, value in flaw.items()]
+    words += "--game", "preferans", "--rule", "max_deals=3", "--bounds", 0, 1, "--matches", 420, "--seed", keys["seed"]
+    said = arena("compare", "knobs.py", "knobs.py", *words, "--workers", 2, "--out", "restarted").stderr
+    assert "Starting over with whole matches" in said and reason in said
+    restarted, whole = arena.report("restarted"), compared(arena, branch=False, **keys)
+    assert reason in restarted["test"]["whole_because"] and restarted["finished"]
+    assert restarted["test"] | {"whole_because": None} == whole.report()["test"]
+    assert arena.records("restarted") == list(whole.records())
+    arena("verify", "restarted")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_memory_that_shows_in_one_contract_of_five_is_never_branched(arena, seed):
+    report = compared(arena, rules={}, options_b={"grudge": "7S"}, seed=seed, matches=24).report()
+    assert report["test"]["method"] == "whole matches" and "memory" in report["test"]["whole_because"]
+
+
+def test_memory_that_both_bots_share_is_found_too(arena):
+    both = {"grudge": "7S"}
+    report = compared(arena, rules={"max_deals": 6}, options_a=both | {"bid": 5.8}, options_b=both, matches=24).report()
+    assert "memory" in report["test"]["whole_because"]
+
+
+def test_the_standings_of_distant_bots_on_branches_are_those_of_the_test(arena):
+    run = compared(arena, options_b={"bid": 7.0}, branch=True)
+    report = run.report()
+    first, second = report["bots"]
+    assert report["verdict"] == "better" and (first["place_high"], second["place_low"]) == (1, 2)
+    assert first["score"] - second["score"] == pytest.approx(report["test"]["gap"], abs=0.001)
+    assert [report["gaps"][0][key] for key in ("gap", "gap_low")] == [report["test"][key] for key in ("gap", "gap_low")]
+    assert "tell the bots apart" not in run.render() and "Score is measured on the branches" in run.render()
+
+
 def test_a_bot_that_asks_for_notices_is_not_branched(arena):
     bots = [{"use": "moody.py", "options": {"wants": ["deal_end"]}}, "moody.py"]
     report = arena.run(*bots, game="preferans", rules=SHORT, stop={"branch": True}, matches=6)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from support import moody, wait_until
 
-from arena.tournament.stats.sequential import SequentialTest
+from arena.tournament.stats.sequential import STOPPING_ALLOWANCE, RunningMeanScores, SequentialTest
 
 FLAKY = """from arena.sdk import serve
 serve(lambda ask: ask.legal[0] if ask.seed % 200 else "x")"""
@@ -53,6 +53,30 @@ def test_both_error_rates_hold_with_luck_taken_out(elo, wrong):
         test.feed(share(elo) + 0.7 * luck + chance.normal(0, 0.2, 2000), luck)
         errors += test.verdict == wrong
     assert 0.02 < errors / 600 < 0.07
+
+
+@pytest.mark.parametrize("gap", [0, 5, 20])
+def test_the_interval_after_a_stop_covers_the_truth_and_agrees_with_the_verdict(gap):
+    chance, plain, widened = np.random.default_rng(gap), [], []
+    for _ in range(1500):
+        test = SequentialTest(0, 20, 0.05, 0.05, 60)
+        test.feed(chance.normal(gap, 60, 1500), np.zeros(1500))
+        estimate = test.mean().widened(STOPPING_ALLOWANCE)
+        plain.append(test.mean().low < gap < test.mean().high)
+        widened.append(estimate.low < gap < estimate.high)
+        assert {"better": estimate.low > -1, "not better": estimate.high < 21}.get(test.verdict, not test.over)
+    assert np.mean(plain) < np.mean(widened) > 0.93
+
+
+def test_blocks_that_do_not_count_leave_a_bots_mean_in_the_test_as_it_is_in_the_tables():
+    chance = np.random.default_rng(1)
+    counts = chance.random(20_000) < 0.6
+    scores = chance.normal(30, 10, len(counts)) * counts
+    whole, running = RunningMeanScores().results(scores, counts), RunningMeanScores()
+    parts = map(running.results, np.array_split(scores, 7), np.array_split(counts, 7))
+    assert np.concatenate(list(parts)).tolist() == whole.tolist()
+    assert whole.mean() == pytest.approx(scores[counts].mean(), abs=0.05)
+    assert whole.std() / len(whole) ** 0.5 == pytest.approx(10 / counts.sum() ** 0.5, rel=0.02)
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,10 @@ def test_a_gauntlet_and_its_adjusted_scores(arena):
     )
     assert all("mika" in record["seats"] for record in arena.records())
     assert report["gaps_in"] == "adjusted_score"
-    assert sum(bot["adjusted_score"] for bot in report["bots"]) == pytest.approx(0, abs=0.01)
+    leads = {
+        meeting["opponent"]: -meeting["score_gap"] for meeting in report["head_to_head"] if meeting["bot"] == "mika"
+    }
+    assert {bot["name"]: bot["adjusted_score"] for bot in report["bots"]} == leads | {"mika": 0}
 
 
 def test_pairs_that_never_meet_are_warned_of(arena):

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import msgspec
 import pytest
 from stores import change, flip, lose_block, played_block, to_format_1, write_league, write_run
-from support import FIXTURES, assert_holds
+from support import FIXTURES, assert_holds, assert_reports_as_it_did
 
 import arena as library
 from arena.analysis.reports.build import build_report
@@ -46,7 +46,7 @@ def test_format_1_opens_whole(arena, game):
     assert_holds(
         arena.records("old"), list(map(json.loads, (FIXTURES / f"record-1-{game}.jsonl").read_text().splitlines()))
     )
-    assert_holds(arena.report("old"), json.loads((FIXTURES / f"report-1-{game}.json").read_text()))
+    assert_reports_as_it_did(arena.report("old"), json.loads((FIXTURES / f"report-1-{game}.json").read_text()))
     arena("verify", "old")
 
 

@@ -50,6 +50,7 @@ def test_every_optimiser_climbs_a_noisy_hill_beside_a_cliff_of_faults(optimiser)
         ("1e-3:5%", {}, ("real", 0.001, 0.05, ())),
         ({"low": 0, "high": 1, "type": "integer"}, {}, ("integer", 0, 1, ())),
         ("bold, safe,2,true", {}, ("choice", 0, 0, ("bold", "safe", 2, True))),
+        ("2ply,ucb-1,nets/a.npz", {}, ("choice", 0, 0, ("2ply", "ucb-1", "nets/a.npz"))),
         ("[1, 2]", {}, ("choice", 0, 0, (1, 2))),
         (["a:b", "1"], {"p": "1"}, ("choice", 0, 0, ("a:b", "1"))),
     ],
@@ -66,6 +67,20 @@ def test_a_range_is_read_as_it_is_meant(written, start, read):
         ({"params": {"risk": "a:b"}}, "LOW must be a number"),
         ({"params": {"risk": "0,5:2,5"}}, "is not a range"),
         ({"params": {"risk": "1-5"}}, "nothing to choose between"),
+        *(
+            ({"params": {"risk": written}}, "is neither a number nor a word")
+            for written in (
+                "(0.5,2.5)",
+                "0,5-2,5",
+                "1,2,...,8",
+                "range(1,5)",
+                "{1,2}",
+                "0..1,0.1",
+                "1;2,5",
+                "1,2k",
+                "1 to 3,5",
+            )
+        ),
         ({"params": {"risk": "a,,b"}}, "each choice"),
         ({"params": {"risk": (0, 1e99)}}, "within"),
         ({"options": {"risk": 7}}, "the starting value 'risk=7' is not a whole number from 0 to 3"),
@@ -149,3 +164,39 @@ def test_values_that_fault_are_avoided_and_a_bot_that_always_faults_is_an_error(
     arena.write("needy.py", "from arena.sdk import serve\nserve(lambda ask: ask.legal[-(ask.options['slip'] > 0.5)])")
     with pytest.raises(library.BotError, match=r"(?s)faults with its starting values.*KeyError: 'slip'"):
         library.tune(arena.folder / "needy.py", **keys | {"matches": 40}, out=arena.folder / "start")
+
+
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+def test_a_band_of_values_that_crash_neither_ends_the_search_nor_is_its_answer(arena, optimiser):
+    # The best value lies in the middle of the band, so that is where the optimisers' guesses end up.
+    options = {"slip": 0.7, "crash_between": [0.2, 0.4]}
+    keys = {"game": "skopa", "rules": ONE_DEAL, "params": {"slip": (0.0, 0.8)}, "matches": 700, "seed": 1}
+    run = library.tune(
+        arena.folder / "knobs.py", options=options, optimiser=optimiser, out=arena.folder / "run", **keys
+    )
+    report = run.report()
+    assert report["finished"] and not 0.2 < report["best"]["slip"] < 0.4
+    assert not any(bot["faults"] for bot in report["bots"])
+
+
+def test_a_bot_that_crashes_in_the_middle_of_its_range_is_tuned_from_its_own_values(arena):
+    keys = {"game": "skopa", "rules": ONE_DEAL, "params": {"slip": (0.0, 1.0)}, "matches": 100, "seed": 1}
+    run = library.tune(
+        arena.folder / "knobs.py", options={"crash_between": [0.4, 0.6]}, out=arena.folder / "run", **keys
+    )
+    assert run.report()["finished"] and not 0.4 < run.report()["best"]["slip"] < 0.6
+
+
+def test_a_small_budget_tests_for_the_usual_gain_and_says_that_it_ran_out(arena):
+    done = arena("tune", "mika", "--game", "preferans", "--param", "void=0.0:0.1", "--matches", 60, "--seed", 1)
+    report = arena.report()
+    assert report["test"]["bounds"] == [0, 20] and report["verdict"] == "inconclusive"
+    assert "the budget ran out" in done.stdout and "Trying for void a number from 0 to 0.1" in done.stderr
+
+
+def test_a_search_on_branches_starts_over_when_it_finds_memory(arena):
+    words = "--game", "preferans", "--rule", "max_deals=3", "--param", "bid=5.0:7.0", "--matches", 700, "--seed", 1
+    done = arena("tune", "knobs.py", "--option", "grudge=7S 8D", *words)
+    search = arena.report()["search"]
+    assert "Starting the search over" in done.stderr and search["method"] == "whole matches"
+    assert search["rounds"] == search["planned_rounds"]

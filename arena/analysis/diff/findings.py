@@ -14,13 +14,13 @@ from arena.games.rules import Rules
 from arena.referee.branching.findings import Difference
 from arena.tournament.results import pages
 from arena.tournament.stats.blocks import Floats
-from arena.tournament.stats.intervals import Estimate, interval, perfect_share
+from arena.tournament.stats.intervals import Estimate, perfect_share, ratio_estimate
 from arena.tournament.store.reader import RunReader
 
 FORMAT = 1
 POSITIONS = 6
 """Half of the positions favour each bot, if there are enough of both."""
-DECISIONS, DIFFERENT, PLAYED_OUT, WORTH = range(4)
+DECISIONS, DIFFERENT, PLAYED_OUT, WEIGHT, WORTH = COLUMNS = range(5)
 
 
 class Contender(msgspec.Struct):
@@ -92,22 +92,22 @@ def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
     kinds, largest, sums = run.game.judging(run.settings.rules).kinds, list[tuple[int, Difference]](), list[Floats]()
     side_faults = Counter[int]()
     for match in run.plays():
-        sums.append(own := np.zeros((len(kinds), 4)))
+        sums.append(own := np.zeros((len(kinds), len(COLUMNS))))
         if not (found := match.findings):
             continue
         side_faults.update(found.faulty)
         for kind, count in found.kinds.items():
             own[kinds.index(kind), :PLAYED_OUT] = count.decisions, count.different
         for difference in found.differences:
-            own[kinds.index(difference.kind), PLAYED_OUT:] += 1, difference.worth
+            own[kinds.index(difference.kind), PLAYED_OUT:] += 1, difference.weight, difference.weight * difference.worth
         # Only a side's last branch of a deal is set against the match itself, so that both ways can be replayed.
         largest = _largest(
             largest + [(match.number, each) for each in found.differences if each.is_last and each.worth]
         )
     deals = np.concatenate([np.zeros(0), *(page.sides["tried"].sum((1, 2)) for page in pages(run, ()))])
-    by_kind = np.reshape(sums, (-1, len(kinds), 4))
+    by_kind = np.reshape(sums, (-1, len(kinds), len(COLUMNS)))
     bots = [_contender(run, bot, name, side_faults[bot]) for bot, name in enumerate(names)]
-    total = _kind("all", by_kind.sum(1), deals)
+    total = _kind("all", by_kind.sum(1), deals, run.scoring.deal_swing)
     diff = Diff(
         game=run.game.name,
         rules=run.settings.rules,
@@ -118,7 +118,7 @@ def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
         matches=len(sums),
         deals=int(deals.sum()),
         identical=total.decisions > 0 and not total.different and not any(bot.faults + bot.side_faults for bot in bots),
-        kinds=[_kind(kind, by_kind[:, at], deals) for at, kind in enumerate(kinds)],
+        kinds=[_kind(kind, by_kind[:, at], deals, run.scoring.deal_swing) for at, kind in enumerate(kinds)],
         total=total,
         positions=[_position(run, number, each, fork_of(run, number, each)) for number, each in largest],
     )
@@ -143,27 +143,17 @@ def _largest(found: list[tuple[int, Difference]]) -> list[tuple[int, Difference]
     return sorted(chosen, key=lambda pair: -abs(pair[1].worth))
 
 
-def _kind(name: str, sums: Floats, deals: Floats) -> Kind:
-    decisions, different, played_out, worths = sums.T
-    rate = Estimate(*(part and min(max(part, 0), 1) for part in _ratio(different, decisions)))
+def _kind(name: str, sums: Floats, deals: Floats, swing: float) -> Kind:
+    """Sum up a kind from its sums by match, as the deals of one match are not independent."""
+    decisions, different, played_out, weights, worths = sums.T
+    rate = ratio_estimate(different, decisions, 1.0, decisions).clipped(0, 1)
     if decisions.sum() and not different.sum():
-        rate = Estimate(0.0, 0.0, round(1 - perfect_share(decisions.sum()), 6))
-    counts = int(decisions.sum()), int(different.sum())
+        rate = Estimate(0.0, 0.0, 1 - perfect_share(decisions.sum()))
+    swing *= weights.sum() / max(played_out.sum(), 1)
+    worth, gain = (ratio_estimate(worths, counts, swing, played_out).rounded(6) for counts in (weights, deals))
     return Kind(
-        name, *counts, *rate, int(played_out.sum()), *_ratio(worths, played_out), *_ratio(worths, deals, played_out)
+        name, int(decisions.sum()), int(different.sum()), *rate.rounded(6), int(played_out.sum()), *worth, *gain
     )
-
-
-def _ratio(totals: Floats, counts: Floats, evidence: Floats | None = None) -> Estimate:
-    """Estimate a ratio from its two sums by match, as the deals of one match are not independent.
-
-    See Cochran, "Sampling Techniques" (1977), chapter 6. The degrees of freedom are the matches with `evidence`.
-    """
-    if not counts.sum():
-        return Estimate()
-    mean, matches = totals.sum() / counts.sum(), int(np.count_nonzero(counts if evidence is None else evidence))
-    variance = ((totals - mean * counts) ** 2).sum() / counts.sum() ** 2 * matches / max(matches - 1, 1)
-    return Estimate(*(part and round(part, 6) for part in interval(mean, variance, matches)))
 
 
 def _position(run: RunReader, match: int, difference: Difference, fork: Fork) -> Position:

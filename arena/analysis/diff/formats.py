@@ -17,7 +17,7 @@ def format_diff(run: RunReader, form: str, chosen: Sequence[int] = ()) -> str:
     if form == "json":
         return output.as_json(diff)
     if form == "csv":
-        return output.structs_as_csv([*diff.kinds, diff.total])
+        return diff_csv(diff)
     name = " vs ".join(bot.name for bot in diff.bots)
     played = f"{find_game(diff.game).title(diff.rules)}, {counted(diff.matches, 'match')}"
     where = f"Seed {diff.seed}, stored in {diff.folder}" + ("" if diff.finished else ", unfinished")
@@ -26,6 +26,10 @@ def format_diff(run: RunReader, form: str, chosen: Sequence[int] = ()) -> str:
 
         return plain_page(run, name, [played, where], diff.summary, list(diff_sections(diff)), chosen=chosen)
     return output.as_prose([f"{name}: {played}", where, *diff_sections(diff)], form)
+
+
+def diff_csv(diff: Diff) -> str:
+    return output.structs_as_csv([*diff.kinds, diff.total])
 
 
 def diff_sections(diff: Diff) -> Iterator[Section]:

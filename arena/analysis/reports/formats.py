@@ -22,7 +22,7 @@ def format_report(run: RunReader, form: str, submitted: str | None = None, chose
     If a bot was just `submitted`, the summary gives its place, and the text formats show only the standings. A page
     holds the `chosen` matches. A league's page and Markdown are for publishing, so they hold nothing private.
     """
-    if run.settings.branching and run.settings.branching.every_move:
+    if run.settings.is_diff:
         from arena.analysis.diff.formats import format_diff
 
         return format_diff(run, form, chosen)

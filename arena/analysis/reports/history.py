@@ -33,19 +33,24 @@ class RunHistory:
         self._seen += page.sides.shape[0] * page.sides.shape[1]
         self._last_block = int(page.numbers[-1])
         if self._seen - sum(self.matches[-1:]) > self._stride - self.page_matches:
-            self.checkpoint(figures)
+            self._checkpoint(figures())
         self._firsts.append(int(page.numbers[0]))
-        gaps = np.ptp(page.mean_scores(), axis=1) * (page.blocks.sides > 0).all(1)
+        gaps = np.ptp(page.blocks.mean_scores, axis=1) * (page.blocks.sides > 0).all(1)
         self._widest += [
             (-gaps[at], int(page.numbers[at])) for at in np.argsort(-gaps, kind="stable")[:BLOCKS_OF_EACH_KIND]
         ]
 
-    def checkpoint(self, figures: Callable[[], Floats]) -> None:
-        """Keep the present figures, unless no match has been seen since the last were kept."""
+    def end(self, figures: Floats) -> None:
+        """Let the last checkpoint come after all the matches, and hold the very figures of the report."""
         if self._seen > sum(self.matches[-1:]):
-            self.matches.append(self._seen)
-            self.blocks.append(self._last_block)
-            self.figures.append(figures())
+            self._checkpoint(figures)
+        elif self.figures:
+            self.figures[-1] = figures
+
+    def _checkpoint(self, figures: Floats) -> None:
+        self.matches.append(self._seen)
+        self.blocks.append(self._last_block)
+        self.figures.append(figures)
 
     def times(self, marks: Sequence[tuple[float, int]]) -> Floats:
         """Return about when each checkpoint was played, from a league's marks. One before the first has NaN."""

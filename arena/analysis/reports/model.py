@@ -1,14 +1,16 @@
 """A report in format 1 has these fields as its JSON. docs/formats.md describes them."""
 
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from arena.games.rules import Rules
 from arena.tournament.settings import LeftOut
+from arena.tournament.stats.schedule import Evenness
 from arena.tournament.tuning.state import Value
 
 FORMAT = 1
+FigureName = Literal["elo", "score", "adjusted_score"]
 
 
 class BotResult(msgspec.Struct, kw_only=True):
@@ -40,6 +42,9 @@ class BotResult(msgspec.Struct, kw_only=True):
     retired: bool
     suspended: str | None = None
     options: dict[str, Any] = {}
+    place_low: int | None = None
+    """At 95% confidence, every bot's true place lies between its `place_low` and its `place_high`."""
+    place_high: int | None = None
 
     @property
     def benched(self) -> str:
@@ -73,10 +78,11 @@ class Gap(msgspec.Struct):
     gap_low: float | None
     gap_high: float | None
     real: bool
+    """The lead holds up when all pairs of bots are tested together."""
 
 
 class Place(msgspec.Struct):
-    """In a final, bots share a place if the first of them has no real lead over the others."""
+    """In a final, a bot is given the best place that it may hold."""
 
     bot: str
     place: int
@@ -157,14 +163,15 @@ class Report(msgspec.Struct, kw_only=True):
     """The seed is None for a league, which keeps it secret."""
     league: bool
     reference: str | None
-    """The reference is the bot that fixes a league's scale."""
+    """The reference is the bot that fixes the scale of a league, or of a gauntlet's adjusted scores."""
     folder: str
     finished: bool
     blocks: int
     stored_matches: int
     planned_matches: int
     summary: str
-    gaps_in: str
+    schedule: Evenness
+    gaps_in: FigureName
     gaps: list[Gap]
     head_to_head: list[Meeting]
     first_faults: list[FaultShown]

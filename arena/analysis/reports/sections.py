@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from itertools import groupby, pairwise
 
 from arena.analysis.output import MISSING, Section, Table, Verbatim, interval_text, number_text
-from arena.analysis.reports.model import BotResult, FaultShown, Report
-from arena.analysis.reports.sentence import FIGURE_NAMES, method_sentence, worth_sentence
+from arena.analysis.reports.model import BotResult, FaultShown, FigureName, Report
+from arena.analysis.reports.sentence import FIGURE_NAMES, method_sentence, place_range, worth_sentence
 from arena.analysis.reports.tuning import conclusion, search_sections
 from arena.core.text import assigned, counted, listed, shorten
 from arena.games.registry import find_game
@@ -14,6 +14,7 @@ from arena.games.registry import find_game
 MOST_PAIRS_LISTED = 6
 WIDEST_MATRIX = 16
 STDERR_LINES = 6
+HEADERS = {"elo": "Elo", "score": "Score", "adjusted_score": "Adjusted"}
 
 
 def sections(report: Report) -> Iterator[Section]:
@@ -100,56 +101,74 @@ def introduction(report: Report, named: bool = True) -> Iterator[str]:
         yield f"Unfinished: {report.stored_matches:,} of {counted(report.planned_matches, 'match')} are stored."
 
 
+def shown_figures(report: Report) -> list[FigureName]:
+    """Return the figures that can be compared between bots, beginning with the one that they are ranked by."""
+    others: list[FigureName] = ["elo", "score"] if report.schedule == "even" else ["elo"]
+    return list(dict.fromkeys([report.gaps_in, *others]))
+
+
 def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
-    adjusted = report.gaps_in == "adjusted_score"
-    rows, place = [], 0
+    figures = shown_figures(report)
+    has_ranges = any(bot.place_low != bot.place_high for bot in report.bots)
     final_places = {each.bot: f"{each.place}{'=' * each.tied}" for each in report.places or ()}
+    rows, place = [], 0
     for bot in bots:
-        place += not bot.benched
-        elo = [number_text(bot.elo, "z.0f"), interval_text(bot.elo_low, bot.elo_high, "z.0f")]
-        score = [
-            number_text(bot.score, ",.2f"),
-            interval_text(bot.score_low, bot.score_high, ",.2f") + ("*" if bot.provisional else ""),
-        ]
-        if adjusted:
-            bounds = bot.adjusted_score_low, bot.adjusted_score_high
-            fair = [number_text(bot.adjusted_score, ",.2f"), interval_text(*bounds, ",.2f")]
-            score = fair if report.league else score + fair
-        counts = [f"{count:,}" for count in (bot.matches, bot.wins, bot.draws, bot.losses, bot.faults)]
-        label = "DQ" if bot.disqualified else MISSING if bot.pool is None or bot.benched else str(place)
+        place += bool(bot.place_low)
+        label = "DQ" if bot.disqualified else str(place) if bot.place_low else MISSING
         rows.append(
             [
                 final_places.get(bot.name, label),
                 standing_name(bot),
-                *(elo + score if report.gaps_in == "elo" else score + elo),
-                *counts,
+                *[place_range(bot) if bot.place_low else MISSING] * has_ranges,
+                *(cell for figure in figures for cell in _figure_cells(bot, figure)),
+                *(f"{count:,}" for count in (bot.matches, bot.wins, bot.draws, bot.losses, bot.faults)),
             ]
         )
-    elo, score = ["Elo", "95%"], ["Score", "95%"]
-    if adjusted:
-        score = ["Adjusted", "95%"] if report.league else [*score, "Adjusted", "95%"]
-    figures = elo + score if report.gaps_in == "elo" else score + elo
-    return Table(title, ["#", "Bot", *figures, "Matches", "Wins", "Draws", "Losses", "Faults"], rows, 2)
+    headers = ["#", "Bot", *["Place"] * has_ranges, *(cell for each in figures for cell in (HEADERS[each], "95%"))]
+    return Table(title, [*headers, "Matches", "Wins", "Draws", "Losses", "Faults"], rows, 2)
+
+
+def _figure_cells(bot: BotResult, figure: FigureName) -> list[str]:
+    value, low, high = (getattr(bot, figure + ending) for ending in ("", "_low", "_high"))
+    form = "z.0f" if figure == "elo" else ",.2f"
+    return [number_text(value, form), interval_text(low, high, form) + "*" * (figure == "score" and bot.provisional)]
 
 
 def standing_name(bot: BotResult) -> str:
     return bot.name + (f" ({bot.benched})" if bot.benched else " (anchor)" if bot.anchor else "")
 
 
+def _schedule_note(report: Report) -> str:
+    """Say what the figures mean on a schedule that is not even."""
+    if report.schedule == "gauntlet":
+        meaning = "Elo rests on each bot's results against the gauntlet's first bot."
+        if report.gaps_in == "adjusted_score":
+            meaning = (
+                f"Adjusted is each bot's lead over {report.reference} in mean score, in the matches that they shared."
+            )
+    elif report.gaps_in == "adjusted_score":
+        figure = f"each bot's lead over {report.reference} in mean score" if report.league else "each bot's mean score"
+        meaning = f"Adjusted estimates {figure}, if all these bots played a round-robin."
+    else:
+        meaning = "Elo estimates the result of a round-robin"
+        meaning += f", with {report.reference} held at 1500." if report.league else "."
+    return f"{meaning} The bots met different opponents, so their wins, losses and points cannot be compared."
+
+
 def _notes(report: Report) -> Iterator[str]:
-    adjusted = report.gaps_in == "adjusted_score"
-    if any(bot.provisional for bot in report.bots) and not (adjusted and report.league):
+    if any(bot.provisional for bot in report.bots) and "score" in shown_figures(report):
         yield "* Provisional: too few blocks, for scores this lopsided, to trust the interval."
+    if any(bot.place_low != bot.place_high for bot in report.bots):
+        yield "Place is the range in which a bot's true place lies, at 95% confidence for all the bots at once."
     if any(each.tied for each in report.places or ()):
-        yield "= A tie: at 95% confidence, the first of these bots has no real lead over the others."
-    if report.league and adjusted:
-        yield f"Adjusted is the mean score that each would make against {report.reference} in every other seat."
-    elif report.league:
-        yield f"{report.reference} is held at 1500 Elo, so ratings keep their meaning as bots come and go."
-    elif adjusted:
-        yield "The bots met unevenly. Adjusted is the mean score that each would make against the whole field."
+        yield "= A tie: each bot is given the best place that it may hold."
+    if report.schedule != "even" and (report.blocks or report.league):
+        yield _schedule_note(report)
     if report.test and report.test.tried is not None:
-        yield "The tables hold only the matches that were branched from, which are too few to tell the bots apart."
+        yield (
+            f"{HEADERS[report.gaps_in]} is measured on the branches. The other figures describe only the "
+            f"{counted(report.matches, 'match')} that they start from."
+        )
     for bot in report.bots:
         if bot.options and not bot.name.endswith(assigned(bot.options)):
             yield f"Options of {bot.name}: {shorten(assigned(bot.options), 300)}"
@@ -162,7 +181,7 @@ def _notes(report: Report) -> Iterator[str]:
         yield f"Disqualified for faults: {listed(out)}. The tables leave out {left_out}."
 
 
-def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Table]:
+def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Section]:
     meetings, title = report.head_to_head, "Head to head"
     if len(meetings) > MOST_PAIRS_LISTED and len(rated) <= WIDEST_MATRIX:
         shares: defaultdict[tuple[str, str], str] = defaultdict(lambda: MISSING)
@@ -210,6 +229,8 @@ def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Table]:
         for gap in report.gaps
     ]
     yield Table(f"Gaps in {FIGURE_NAMES[report.gaps_in]}", ["Bot", "Next", "Gap", "95%", "Verdict"], rows, 2)
+    if any(not gap.real and (gap.gap_low or 0) > 0 for gap in report.gaps):
+        yield "Among this many pairs of bots, some interval may lie above zero by chance. A verdict allows for that."
 
 
 def _figures(report: Report, rated: list[BotResult]) -> Iterator[Table]:

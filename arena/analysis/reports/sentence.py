@@ -1,37 +1,64 @@
-"""A report's sentences say which gaps are real, what a test found, and what the blocks were worth."""
+"""A report's sentences say who is best, what a test found, and what the blocks were worth."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
-from arena.analysis.reports.model import BotResult, Gap, Report, Test
+from arena.analysis.reports.model import BotResult, Report, Test
 from arena.core.text import counted, listed
 
 FIGURE_NAMES = {"elo": "Elo", "score": "mean score", "adjusted_score": "adjusted score"}
-_MOST_NAMED = 4
+_MOST_NAMED = 6
 
 
-def summary(gaps: Sequence[Gap], gaps_in: str, bots: Sequence[BotResult]) -> str:
-    if not gaps:
-        if any(bot.disqualified for bot in bots):
+def summary(report: Report) -> str:
+    placed = [bot for bot in report.bots if bot.place_low]
+    if not report.gaps:
+        if any(bot.disqualified for bot in report.bots):
             return "Nothing is rated: no finished block is free of disqualified bots."
-        return "Nothing is rated yet: no block is finished."
-    real = [f"{gap.bot} over {gap.next}" for gap in gaps if gap.real]
-    noise = [f"{gap.bot} and {gap.next}" for gap in gaps if not gap.real]
-    clauses = []
-    if real:
-        subject, verb = ("lead", "is") if len(real) == 1 else ("leads", "are")
-        clauses.append(f"the {subject} of {listed(real, _MOST_NAMED)} {verb} real")
-    if len(noise) == 1:
-        clauses.append(f"the gap between {noise[0]} is still noise")
-    elif len(noise) > _MOST_NAMED:
-        clauses.append(f"{'the other' if real else 'all'} {len(noise)} gaps between neighbours are still noise")
-    elif noise:
-        clauses.append(f"the gaps between {', between '.join(noise[:-1])} and between {noise[-1]} are still noise")
-    doubtful = real and gaps_in != "elo" and any(bot.provisional for bot in bots)
-    caveat = ", though the scores are provisional" if doubtful else ""
-    return f"By {FIGURE_NAMES[gaps_in]}, at 95% confidence, {'; '.join(clauses)}{caveat}."
+        return (
+            "Nothing is ranked: too few rated bots are in play."
+            if report.blocks
+            else "Nothing is rated yet: no block is finished."
+        )
+    findings = [_finding(list(pool)) for _, pool in groupby(placed, lambda bot: bot.pool)]
+    if len(findings) > 1:
+        findings = [f"in pool {number}, {finding}" for number, finding in enumerate(findings, 1)]
+    if len(findings) > _MOST_NAMED:
+        findings = [f"no order can be given, as the bots form {len(findings)} pools that never met"]
+    claims_a_lead = any(bot.place_low != 1 for bot in placed)
+    is_doubtful = claims_a_lead and report.gaps_in == "score" and any(bot.provisional for bot in placed)
+    caveat = " The scores are provisional." if is_doubtful else ""
+    return f"By {FIGURE_NAMES[report.gaps_in]}, at 95% confidence, {'; '.join(findings)}.{caveat}"
 
 
-def verdict_sentence(report: Report, test: Test, luckless: bool) -> str:
+def _finding(pool: Sequence[BotResult]) -> str:
+    """Say which bots of a pool may be the best, and what is known of the others."""
+    leaders = [bot.name for bot in pool if bot.place_low == 1]
+    if len(leaders) == len(pool) == 2:
+        return f"{listed(leaders)} cannot be told apart yet"
+    if len(leaders) == len(pool):
+        return f"none of the {len(pool):,} bots can be told from another yet"
+    if len(pool) == 2:
+        return f"{pool[0].name} is better than {pool[1].name}"
+    best = f"{leaders[0]} is the best" if len(leaders) == 1 else f"the best is one of {listed(leaders, _MOST_NAMED)}"
+    if all(bot.place_low == bot.place_high for bot in pool):
+        return f"{best}, and every other place is settled too"
+    if len(behind := [bot.name for bot in pool if bot.place_low != 1]) == 1:
+        return f"{best}, and it is not {behind[0]}"
+    if len(last := [bot.name for bot in pool if bot.place_high == len(pool)]) == 1:
+        return f"{best}, and {last[0]} is the worst"
+    return (
+        f"{best}, and not every other place is settled"
+        if len(leaders) == 1
+        else f"{best}, and none of the other {len(behind):,}"
+    )
+
+
+def place_range(bot: BotResult) -> str:
+    return str(bot.place_low) if bot.place_low == bot.place_high else f"{bot.place_low} to {bot.place_high}"
+
+
+def verdict_sentence(report: Report, test: Test, luckless: bool, is_over: bool) -> str:
     if out := [bot.name for bot in report.bots if bot.disqualified]:
         return f"Inconclusive: {listed(out)} {'was' if len(out) == 1 else 'were'} disqualified for faults."
     if test.gap is None:
@@ -52,11 +79,11 @@ def verdict_sentence(report: Report, test: Test, luckless: bool) -> str:
             finding = f"{test.bot} is better than {test.opponent}, or less than {-low:g} {unit} worse"
     elif report.verdict == "not better":
         finding = f"{test.bot} is not better than {test.opponent}"
-        if test.gap > 0 and high > 0:
+        if high > 0 and (test.gap_high is None or test.gap_high > 0):
             finding += f" by as much as {high:g} {unit}"
     else:
-        early = "the truth lies between the bounds" if report.finished else "the run is unfinished"
-        reason = "the budget ran out" if report.matches >= report.planned_matches else early
+        unsettled = "the budget ran out" if report.finished else "the run is unfinished"
+        reason = "the truth lies between the bounds" if is_over else unsettled
         finding = f"Inconclusive for {test.bot} against {test.opponent}, as {reason}"
     gap = f"the gap{' without the luck of the cards' if luckless else ''} is {test.gap:{form}} {unit}"
     branches = " and their branches" if test.tried else ""
@@ -87,15 +114,12 @@ def worth_sentence(report: Report) -> str | None:
 def place_sentence(report: Report, name: str) -> str:
     """Say where one bot of a league stands."""
     bot = next(bot for bot in report.bots if bot.name == name)
-    ladder = [other.name for other in report.bots if other.pool is not None and not other.benched]
+    ladder = [other.name for other in report.bots if other.pool == bot.pool and other.place_low]
     if name not in ladder:
         return f"{name} is {bot.benched or 'not rated'}."
     value, low, high = (getattr(bot, report.gaps_in + ending) for ending in ("", "_low", "_high"))
     span = "" if low is None or high is None else f" (95%: {low:z.0f} to {high:z.0f})"
     sentence = f"{name} is number {ladder.index(name) + 1} of {len(ladder)}"
     sentence += f", with {value:z.0f}{span} in {FIGURE_NAMES[report.gaps_in]}" if value is not None else ""
-    close = [
-        gap.next if gap.bot == name else gap.bot for gap in report.gaps if name in (gap.bot, gap.next) and not gap.real
-    ]
-    level = f"; it cannot yet be told from {listed(close)}" if close else ""
-    return f"{sentence} after {counted(bot.matches, 'match')}{level}."
+    doubt = f"; its true place may be anywhere from {place_range(bot)}" if bot.place_low != bot.place_high else ""
+    return f"{sentence} after {counted(bot.matches, 'match')}{doubt}."

@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.analysis.reports.estimates import Estimates
 from arena.analysis.reports.history import RunHistory
-from arena.tournament.results import MATCHES_A_PAGE, Comparison, Page, pages
+from arena.tournament.results import MATCHES_A_PAGE, Page, pages
 from arena.tournament.stats.blocks import Blocks, sum_by
-from arena.tournament.stats.elo import Ratings
 from arena.tournament.stats.luck import LuckAdjusted, Worth
-from arena.tournament.stats.scores import AdjustedScores, Scores
 from arena.tournament.store.reader import RunReader
 
 _SPOOL_MEMORY = 4 << 20
@@ -72,40 +71,24 @@ class Totals:
         self.sums = {name: np.zeros(count) for name in names}
         self.counters = {name: np.zeros(count) for name in run.scoring.counters}
         self.slowest = np.zeros(count)
-        reference = 0 if run.settings.league else None
-        self.swing = run.scoring.swing
-        self.ratings, self.scores = Ratings(count, reference), Scores(count, self.swing)
-        self.adjusted = AdjustedScores(count, self.swing, reference)
-        self.worth, self.luck = Worth(count), LuckAdjusted(count)
-        self.comparison = Comparison.of(run)
+        self.worth = Worth(count)
+        self.luck = LuckAdjusted(count)
+        self.estimates = estimates = Estimates(run)
         self.branched = dict.fromkeys(("tried", "parted", "asked") if run.settings.branching else (), 0)
-        estimators: list[Ratings | Scores | AdjustedScores] = [self.ratings, self.scores]
-        if run.scoring.ranked_by == "score":
-            estimators.append(self.adjusted)
 
-        ranking = (
-            self.ratings if run.scoring.ranked_by == "elo" else self.adjusted if run.settings.league else self.scores
-        )
         with _Spool() as spool:
             for page in pages(run, self.disqualified, history.page_matches if history else MATCHES_A_PAGE):
                 self._add_counts(page.sides)
-                for estimator in estimators:
-                    estimator.add(page.blocks)
+                estimates.add(page)
                 if run.settings.luck:
                     self.luck.add(page.blocks, page.luck("points"), page.numbers * _SCRAMBLE >> 31 & 1)
-                if self.comparison:
-                    self.comparison.feed(page)
                 if history:
-                    history.see(page, ranking.so_far)
+                    history.see(page, estimates.so_far)
                 spool.put(_essentials(page))
-            if history:
-                history.checkpoint(ranking.so_far)
-            for estimator in estimators:
-                estimator.fit()
+            estimates.fit()
             for blocks, bots, scores in spool.pages() or map(_essentials, pages(run, self.disqualified)):
-                for estimator in estimators:
-                    estimator.add_spread(blocks)
-                self.worth.add(blocks, bots, scores - self.scores.means[bots])
+                estimates.add_spread(blocks)
+                self.worth.add(blocks, bots, scores - estimates.scores.means[bots])
 
     def _add_counts(self, sides: NDArray[Any]) -> None:
         self.blocks += len(sides)

@@ -1,33 +1,38 @@
-"""Decisions are put to the judge on all the workers at once."""
+"""Decisions are put to the judge, and its moves are played out, on all the workers at once."""
 
 from collections.abc import Sequence
+from itertools import accumulate, groupby
 from random import Random
 from typing import NamedTuple
 
 from arena.analysis.review.sample import Decision
 from arena.core import protocol
 from arena.core.errors import ArenaError
+from arena.core.records import Record
 from arena.core.text import quoted
 from arena.games.registry import find_game
+from arena.referee.branching.alternatives import Alternative
 from arena.referee.replies import clean_note, read_move
 from arena.referee.setup import Setup
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.start import outcomes_of
-from arena.tournament.executors.tasks import Answered, Query
+from arena.tournament.executors.tasks import Answered, PlayedOut, PlayOut, Query
 from arena.tournament.watcher import Watcher
 
 DECISIONS_A_TASK = 10
+MATCHES_A_TASK = 16
+JUDGE, PLAYER = range(2)
 
 
 class Judgement(NamedTuple):
     better: str
     loss: float
-    """The loss is an unbiased estimate, so it may be below zero."""
+    """The loss is an estimate, so it may be below zero."""
     note: str
 
 
 class JudgeClient:
-    """The judge is the first bot of the setup. `total` is how many judgements will be asked for in all."""
+    """The setup has the judge, and then any player. `total` is how many judgements will be asked for in all."""
 
     def __init__(self, setup: Setup, seed: int, executor: Executor, watcher: Watcher, total: int) -> None:
         self._game, self._setup, self._executor, self._watcher = find_game(setup.game), setup, executor, watcher
@@ -40,7 +45,7 @@ class JudgeClient:
         requests = [each.request(self._chance.getrandbits(31), self._setup.limits.time_ms) for each in decisions]
         # Each task takes from all over the list, so that slow kinds do not come together at the end.
         count = -(-len(requests) // DECISIONS_A_TASK)
-        tasks = (Query(0, requests[first::count], first) for first in range(count))
+        tasks = (Query(JUDGE, requests[first::count], first) for first in range(count))
         found: dict[int, Judgement] = {}
         for outcome in outcomes_of(self._executor, tasks, self._watcher):
             assert isinstance(outcome.result, Answered)
@@ -55,9 +60,34 @@ class JudgeClient:
             raise KeyboardInterrupt
         return [found[place] for place in range(len(requests))]
 
+    def play_out(self, records: Sequence[Record], decisions: Sequence[Decision], moves: Sequence[str]) -> list[float]:
+        """Return what each of these moves gains over that of its decision, when both are played out."""
+        places = sorted(
+            (at for at, decision in enumerate(decisions) if moves[at] != decision.played),
+            key=lambda at: (decisions[at].record, decisions[at].deal, decisions[at].move),
+        )
+        matches = [
+            (records[record], [Alternative(decisions[at].deal, decisions[at].move, moves[at]) for at in own])
+            for record, own in groupby(places, lambda at: decisions[at].record)
+        ]
+        starts = [0, *accumulate(len(own) for _, own in matches)]
+        seed = self._chance.getrandbits(64)
+        tasks = (
+            PlayOut(PLAYER, matches[first : first + MATCHES_A_TASK], seed, starts[first])
+            for first in range(0, len(matches), MATCHES_A_TASK)
+        )
+        gains = [0.0] * len(decisions)
+        for outcome in outcomes_of(self._executor, tasks, self._watcher):
+            assert isinstance(outcome.result, PlayedOut)
+            for number, gain in enumerate(outcome.result.gains, outcome.result.ticket):
+                gains[places[number]] = gain
+        if self._watcher.interrupted:
+            raise KeyboardInterrupt
+        return gains
+
     @property
     def _name(self) -> str:
-        return quoted(self._setup.bots[0].name)
+        return quoted(self._setup.bots[JUDGE].name)
 
     def _judgement(self, decision: Decision, reply: protocol.Reply) -> Judgement:
         better = read_move(self._game, decision.legal, reply.move, b"")

@@ -4,7 +4,7 @@ See Neyman, "On the Two Different Aspects of the Representative Method" (1934). 
 kinds is our own heuristic.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
@@ -31,6 +31,10 @@ class Decision(NamedTuple):
     view: bytes
     legal: list[str]
     played: str
+    record: int
+    """Its match has this place among the sample's records."""
+    cards: int
+    """All decisions that were made on the same deck share this number, and are not independent."""
 
     def request(self, seed: int, time_ms: int) -> str:
         fields = self.match, self.deal, self.seat, seed, time_ms, msgspec.Raw(self.view), self.legal, self.played
@@ -46,9 +50,9 @@ class Stratum(NamedTuple):
 class Sample(NamedTuple):
     game: Game
     rules: Rules
-    matches: int
-    deals: int
-    """A deal is counted once for each side that the bot held."""
+    records: list[Record]
+    deals: list[int]
+    """By `cards`, the bot played each deck this many times. A deal is counted once for each side that it held."""
     strata: list[Stratum]
 
 
@@ -56,7 +60,9 @@ def draw_sample(records: Iterable[Record], name: str, size: int, chance: Random)
     """Draw from whole matches that have the first one's rules. Return None if the bot made no decision."""
     pool: defaultdict[str, list[Decision]] = defaultdict(list)
     form: tuple[Game, Rules] | None = None
-    matches = deals = 0
+    kept: list[Record] = []
+    decks: dict[tuple[str, ...], int] = {}
+    deals: Counter[int] = Counter()
     for record in records:
         game = find_game(record.game)
         form = form or (game, game.rules(record.rules))
@@ -67,13 +73,16 @@ def draw_sample(records: Iterable[Record], name: str, size: int, chance: Random)
             state, seat = step.match.state, step.match.state.turn
             if step.played is None or step.by_stand_in or (record.seats or [])[seat] != name:
                 continue
-            judged.add((step.deal, sides[seat]))
+            cards = decks.setdefault(tuple(record.deals[step.deal].deck or ()), len(decks))
+            judged.add((step.deal, sides[seat], cards))
             if len(state.legal) > 1:
                 view = state.view(seat)
                 place = record.match or 0, step.deal, step.move, seat
-                decision = Decision(*place, protocol.encode(view), list(map(str, state.legal)), str(step.played))
+                legal = list(map(str, state.legal))
+                decision = Decision(*place, protocol.encode(view), legal, str(step.played), len(kept), cards)
                 pool[judging.kind_of(view, step.played, step.played)].append(decision)
-        matches, deals = matches + 1, deals + len(judged)
+        kept.append(record)
+        deals.update(cards for *_, cards in judged)
         if sum(map(len, pool.values())) >= POOL_FACTOR * size:
             break
     if not form or not pool:
@@ -84,4 +93,4 @@ def draw_sample(records: Iterable[Record], name: str, size: int, chance: Random)
         share = min(len(decisions), max(round(size * len(decisions) ** EVENNESS / weight), 2))
         strata.append(Stratum(len(decisions), chance.sample(decisions, share)))
         size, weight = size - share, weight - len(decisions) ** EVENNESS
-    return Sample(*form, matches, deals, strata)
+    return Sample(*form, kept, [deals[cards] for cards in range(len(decks))], strata)

@@ -27,14 +27,19 @@ def sections(review: Review, kind: str | None = None) -> Iterator[Section]:
         for each in (*review.kinds, review.total)
     ]
     yield Table("Points lost a deal", ["Decision", "A deal", "Disputed", "Lost", "95%"], rows)
+    if review.played_by:
+        yield f"Lost is what the judge's move gained when {review.played_by} played both moves out on the true cards."
+    else:
+        yield "Lost is what the judge expects its move to gain, over the cards that the seat could not see."
     if review.positions:
         lines = [line for place in range(len(review.positions)) for line in ("", *position_lines(review, place))]
         yield Verbatim("The costliest positions" + (f" of '{kind}'" if kind else ""), lines[1:])
     elif kind:
         yield f"No judged decision of the kind '{kind}' lost points."
-    worst = review.kinds[0]
+    worst = next((each for each in review.kinds if each.kind == review.weakness), review.kinds[0])
     if review.weakness:
-        yield f"The main weakness of {review.bot} is '{worst.kind}': {worst.loss:,.2f} points a deal."
+        span = interval_text(worst.loss_low, worst.loss_high, ",.2f")
+        yield f"The clearest weakness of {review.bot} is '{worst.kind}': {worst.loss:,.2f} points a deal (95%: {span})."
     elif (review.total.loss_low or 0) > 0:
         yield f"{review.bot} loses points, most probably in '{worst.kind}'. More --decisions would tell."
     else:
@@ -44,7 +49,8 @@ def sections(review: Review, kind: str | None = None) -> Iterator[Section]:
 def position_lines(review: Review, place: int) -> Iterator[str]:
     game, position = find_game(review.game), review.positions[place]
     shown = PositionLines(game, review.rules, position.seat, position.view)
-    yield f"{place + 1}. {position.kind}: {position.loss:,.2f} points lost; {shown.heading}"
+    cost = f"{position.loss:,.2f} points lost" + " as the cards lay" * bool(review.played_by)
+    yield f"{place + 1}. {position.kind}: {cost}; {shown.heading}"
     yield from shown.cards()
     yield f"   played  {shown.move(position.played)}"
     yield f"   better  {shown.move(position.better, position.note)}"

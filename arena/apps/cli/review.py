@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,16 @@ from arena.apps.cli import console
     "--top", type=click.IntRange(0, 1000), default=10, metavar="N", help="Show this many positions. Default: 10."
 )
 @click.option("--judge", metavar="BOT", help="A bot that answers `judge`. Default: expert or zika.")
-@click.option("--judge-option", multiple=True, metavar="KEY=VALUE", help="For the judge, such as effort=100.")
+@click.option(
+    "--judge-option", "judge_options", multiple=True, metavar="KEY=VALUE", help="For the judge, such as effort=100."
+)
+@click.option(
+    "--player",
+    metavar="BOT",
+    shell_complete=console.complete_bot,
+    help="Who plays both moves out on the true cards. Default: pera in Preferans, and nobody in Skopa.",
+)
+@click.option("--player-option", "player_options", multiple=True, metavar="KEY=VALUE", help="For the player.")
 @click.option("--seed", type=console.Count(), default=0, help="Another seed judges another sample.")
 @console.workers_option
 @console.formats("table", "json", "csv", "markdown")
@@ -35,7 +45,7 @@ def review(
     seed: int,
     workers: int | None,
     form: str,
-    **judge: Any,
+    **bots: Any,
 ) -> None:
     """Show where a bot loses its points, and its costliest positions.
 
@@ -47,20 +57,15 @@ def review(
     """
     from arena.analysis import output
     from arena.analysis.review import findings
+    from arena.analysis.review.panel import panel
     from arena.analysis.review.sections import sections
     from arena.analysis.sources import open_matches
     from arena.apps.cli.watching import TerminalWatcher
-    from arena.games.rules import Game
-    from arena.referee.setup import Bot
-    from arena.tournament.config.arguments import assignments, named_bot
 
-    def judge_of(game: Game) -> Bot:
-        options = assignments("--judge-option", judge["judge_option"])
-        return named_bot("--judge", judge["judge"] or game.hosting.strongest_bot, game.name, console.warn, options)
-
+    panel_of = partial(panel, warn=console.warn, **bots)
     kind = kind and " ".join(kind.lower().replace("-", " ").replace("_", " ").split())
     with open_matches(source) as matches, TerminalWatcher("Making", "judgement") as watcher:
-        found = findings.review(matches, name, decisions, seed, workers, judge_of, watcher, kind, top)
+        found = findings.review(matches, name, decisions, seed, workers, panel_of, watcher, kind, top)
         label = matches.label(found.bot)
     if form in ("json", "csv"):
         text = output.as_json(found) if form == "json" else output.structs_as_csv([*found.kinds, found.total])

@@ -7,6 +7,7 @@ import msgspec
 from aiohttp import web
 
 from arena.analysis.assets.loading import card_labels
+from arena.analysis.diff.formats import diff_csv
 from arena.analysis.match_index import Found, Search
 from arena.analysis.privacy import redacted
 from arena.analysis.private import own_faults, own_log
@@ -53,11 +54,13 @@ def charts_part(visit: Visit) -> web.Response:
 
 
 def standings(visit: Visit) -> web.Response:
-    return json_response(visit.snapshot.report)
+    return json_response(visit.snapshot.diff or visit.snapshot.report)
 
 
 def standings_csv(visit: Visit) -> web.Response:
-    return web.Response(text=report_text(visit.snapshot.report, "csv"), content_type="text/csv")
+    shown = visit.snapshot
+    text = diff_csv(shown.diff) if shown.diff else report_text(shown.report, "csv")
+    return web.Response(text=text, content_type="text/csv")
 
 
 def bot_page(visit: Visit) -> web.Response:
@@ -74,8 +77,8 @@ def bot_page(visit: Visit) -> web.Response:
         "bot.html",
         bot=bot,
         result=shown.results[name],
-        summary=place_sentence(shown.report, name) if league else "",
-        table=standings_of(shown.report, "Versions" if league else "Results", versions),
+        summary=place_sentence(shown.report, name) if league else shown.summary,
+        table=None if shown.diff else standings_of(shown.report, "Versions" if league else "Results", versions),
         links={standing_name(shown.results[each]): visit.link(each) for each in versions},
         charts=charts,
         faults=faults and [(fault, fault_lines(fault)) for fault in faults],

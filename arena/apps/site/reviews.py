@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -11,14 +12,12 @@ from aiohttp import web
 from arena.analysis.output import Verbatim
 from arena.analysis.privacy import without_paths
 from arena.analysis.review.findings import Review, review
+from arena.analysis.review.panel import panel
 from arena.analysis.review.sections import position_lines, sections
 from arena.analysis.sources import open_matches
 from arena.apps.site.visits import Problem, Visit
 from arena.apps.web.listening import json_response
 from arena.core.errors import ArenaError
-from arena.games.rules import Game
-from arena.referee.setup import Bot
-from arena.tournament.config.arguments import named_bot
 from arena.tournament.watcher import LikelihoodRatio, Watcher
 
 DECISIONS = 400
@@ -38,10 +37,6 @@ class _Progress(Watcher):
 
     def progress(self, done: int, total: int, test: LikelihoodRatio | None = None) -> None:
         self._status.progress = round(done / max(total, 1), 2)
-
-
-def _judge_of(game: Game) -> Bot:
-    return named_bot("the judge", game.hosting.strongest_bot, game.name, lambda warning: None)
 
 
 class Reviews:
@@ -83,7 +78,15 @@ class Reviews:
         status.state = "judging"
         try:
             with open_matches(visit.snapshots.folder) as matches:
-                found = review(matches, name, DECISIONS, 0, 1, _judge_of, _Progress(status, self._stop))
+                found = review(
+                    matches,
+                    name,
+                    DECISIONS,
+                    0,
+                    1,
+                    partial(panel, warn=lambda warning: None),
+                    _Progress(status, self._stop),
+                )
             for position in found.positions if visit.league else ():
                 position.command = ""
             status.review = found

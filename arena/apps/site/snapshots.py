@@ -45,10 +45,10 @@ class Snapshot:
         # Faults are shown on their bots' pages.
         told = list(sections(self.report))[len(self.opening) :]
         self.sections: list[Section] = [part for part in told if not isinstance(part, Verbatim)]
-        self._is_diff = bool(run.settings.branching and run.settings.branching.every_move)
-        if self._is_diff:
-            diff = build_diff(run, self.names)
-            self.summary, self.sections = diff.summary, list(diff_sections(diff))
+        self.diff = build_diff(run, self.names) if run.settings.is_diff else None
+        """A diff is shown by this alone. Its report describes only the matches that it starts from."""
+        if self.diff:
+            self.summary, self.sections = self.diff.summary, list(diff_sections(self.diff))
         self.seconds = time.monotonic() - started
 
     @property
@@ -60,7 +60,7 @@ class Snapshot:
         if self.report.search:
             return tuning_charts(self._run, self.report.search)
         places = [self.names.index(bot.name) for bot in self.report.bots]
-        return [] if self._is_diff else charts(self.report, self._run.scoring, self.history, places)
+        return [] if self.diff else charts(self.report, self._run.scoring, self.history, places)
 
 
 class Snapshots:

@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 
 from arena.analysis.review.findings import Position, review
+from arena.analysis.review.panel import Panel
 from arena.analysis.sources import Matches
 from arena.apps.play.match import InteractiveMatch
 from arena.apps.web.options import OfferedGame
@@ -78,7 +79,7 @@ class Reviewer:
             return
         name, watcher = (record.seats or [])[seat], _Progress(wanted, changed)
         try:
-            found = review(_OneMatch(record), name, JUDGED, 0, 1, lambda game: judge, watcher).positions
+            found = review(_OneMatch(record), name, JUDGED, 0, 1, lambda game: Panel(judge), watcher).positions
             # A person's move has a note only where a computer stood in.
             own = [each for each in found if str(each.move) not in record.deals[each.deal].notes]
             wanted.positions = [each for each in own if each.loss >= LEAST_LOSS][:SHOWN]

@@ -15,6 +15,8 @@ class Hosting(NamedTuple):
     """The strongest opponent stands in for an absent person, and is the default judge of a review."""
     adviser: str = "random"
     """The adviser gives hints."""
+    review_player: tuple[str, Mapping[str, object]] | None = None
+    """This bot, with these options, plays out a review's moves on the true cards. Otherwise the judge values them."""
     table_option: str | None = None
     """A visitor to the web table may set this option to one of `table_values`. A game without one is not offered."""
     table_values: tuple[int, ...] = ()

@@ -51,6 +51,11 @@ class Scoring:
         return 10.0
 
     @property
+    def deal_swing(self) -> float:
+        """One other move can plausibly change a side's lead in a deal by this much."""
+        return 3.0
+
+    @property
     def measures_luck(self) -> bool:
         """Luck is measured only under rules where it narrows the intervals by enough to be worth its time."""
         return False

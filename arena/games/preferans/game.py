@@ -43,6 +43,8 @@ class Preferans(Game):
         opponents={"mika": "Mika", "zika": "Žika"},
         strongest_bot="zika",
         adviser="pera",
+        # A judge guesses the hands that others bid on, and so overstates what its own bids and defences gain.
+        review_player=("pera", {"effort": 0}),
         table_option="bula",
         table_values=(20, 30, 50),
     )

@@ -29,7 +29,11 @@ class PreferansScoring(Scoring):
         """The swing is our own rule of thumb, which grows with the root of the likely number of deals."""
         rules = self.rules
         deals = min(rules["max_deals"], max((0.6 if rules["sum_to_zero"] else 0.3) * rules["bula"], 1))
-        return (150 if rules["kontra"] else 100) * math.sqrt(deals)
+        return self.deal_swing * math.sqrt(deals)
+
+    @property
+    def deal_swing(self) -> float:
+        return 150 if self.rules["kontra"] else 100
 
     @property
     def branches_below(self) -> float:

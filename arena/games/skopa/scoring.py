@@ -26,7 +26,7 @@ class SkopaScoring(Scoring):
     @property
     def swing(self) -> float:
         """The swing is our own rule of thumb, which grows with the root of the likely number of deals."""
-        return 3 * math.sqrt(min(self.rules["max_deals"], 1 + self.rules["target"] / 3))
+        return self.deal_swing * math.sqrt(min(self.rules["max_deals"], 1 + self.rules["target"] / 3))
 
     @property
     def measures_luck(self) -> bool:

@@ -5,6 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from arena.games.registry import find_game
+from arena.referee.branching.audit import Audit, audit, remembering
 from arena.referee.branching.gains import gain_of, holders
 from arena.referee.branching.lines import Branch, Stage, lines_of
 from arena.referee.live_match import Charge, LiveMatch
@@ -28,6 +29,8 @@ class Scored(NamedTuple):
     faults: dict[int, Charge]
     """These bots faulted, each first in this way. Such a candidate's results mean nothing."""
     decisions: int
+    remembering: frozenset[int]
+    """These bots chose differently without their memory, so the results of branches mean nothing."""
 
 
 def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[int, Sequence[int]]) -> Scored:
@@ -38,13 +41,14 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
     referee.seat({block: _seatings(block, table, field, players) for block, table in tables.items()})
     played: list[LiveMatch] = referee.play()
     results = dict.fromkeys(product(tables, field.candidates), 0.0)
+    audits: list[Audit] = []
     if field.by_branches:
         stage = Stage(setup, seed, Referee(setup, pool, seed, None, on_trial=field.candidates))
+        lines = [line for match in played if not match.faults for line in lines_of(match)]
+        audits = audit(stage, lines)
         branches = [
-            Branch(stage, line, tables[match.dealer.block].index(field.centre), candidate)
-            for match in played
-            if not match.faults
-            for line in lines_of(match)
+            Branch(stage, line, tables[line.dealer.block].index(field.centre), candidate)
+            for line in lines
             for candidate in field.candidates
         ]
         stage.referee.play_out(branches)
@@ -61,7 +65,8 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
             faults.setdefault(charge.bot, charge)
             if charge.bot not in field.candidates:
                 results = {key: result for key, result in results.items() if key[0] != match.dealer.block}
-    return Scored(results, faults, sum(seat.decisions for match in played for seat in match.seats))
+    decisions = sum(seat.decisions for match in (*played, *audits) for seat in match.seats)
+    return Scored(results, faults, decisions, remembering(audits))
 
 
 def _seatings(block: int, table: Sequence[int], field: Field, players: Sequence[int]) -> list[Seating]:

@@ -9,6 +9,22 @@ class Plan(msgspec.Struct, frozen=True):
     last_phase: int = 0
     every_move: bool = False
     """The other bot is asked for every move, and not only until it first differs."""
+    with_history: bool = False
+    """A branch's processes are first asked for the whole match up to it, so that they remember what they would."""
+
+
+class Obstacles(msgspec.Struct, frozen=True):
+    """These bots have shown that branches would not give the answer of whole matches."""
+
+    faulty: frozenset[int] = frozenset()
+    remembering: frozenset[int] = frozenset()
+    """These bots ask for notices, or have answered a request differently out of its match."""
+
+    def __bool__(self) -> bool:
+        return bool(self.faulty or self.remembering)
+
+    def __or__(self, other: "Obstacles") -> "Obstacles":
+        return Obstacles(self.faulty | other.faulty, self.remembering | other.remembering)
 
 
 class Difference(msgspec.Struct, array_like=True, gc=False):
@@ -24,6 +40,8 @@ class Difference(msgspec.Struct, array_like=True, gc=False):
     worth: float
     """The first bot's way led to this many points more than the second's, up to the side's next such difference."""
     is_last: bool
+    weight: int = 1
+    """It was drawn to stand for this many deals with a difference."""
 
 
 class KindCount(msgspec.Struct, array_like=True, gc=False):
@@ -44,7 +62,7 @@ class Findings(msgspec.Struct, array_like=True, gc=False):
     kinds: dict[str, KindCount] = {}
     differences: list[Difference] = []
     faulty: list[int] = []
-    """A bot is listed for each of its faults outside the match itself, which cost only what was being measured."""
+    """In a diff, a bot is listed for each fault outside the match itself, which cost only what was being measured."""
 
     @classmethod
     def none(cls, sides: int) -> "Findings":

@@ -4,11 +4,13 @@ By the performance difference lemma (Kakade and Langford 2002), the gains of sin
 matches, if the standings come from real matches and each is valued by what it is likely to lead to.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from arena.games.parts.scoring import Scoring
-from arena.referee.branching.findings import Findings, Plan
-from arena.referee.branching.lines import Branch, Line, Scout, Stage, lines_of
+from arena.referee.branching.audit import DEALS_AN_AUDIT, Audit, audit, remembering
+from arena.referee.branching.findings import Findings, Obstacles, Plan
+from arena.referee.branching.lines import Branch, Line, Scout, Stage, by_match, lines_of
 from arena.referee.live_match import LiveMatch
 
 
@@ -19,26 +21,35 @@ def gain_of(branch: Branch, scoring: Scoring) -> float:
     return scoring.prospects(branch.state)[branch.side] - scoring.prospects(branch.line.end)[branch.side]
 
 
-def forfeit_loss(match: LiveMatch, side: int, scoring: Scoring) -> float:
-    """Return how a side that has forfeited compares with one among equals."""
-    return scoring.forfeit_score(match.state.scores()[side]) if scoring.ranked_by == "score" else -0.5
-
-
 def holders(match: LiveMatch) -> dict[int, int]:
     """Return the bot on each side."""
     return {match.sides[seat.number]: seat.bot for seat in match.seats}
 
 
-def branch_out(stage: Stage, matches: Sequence[LiveMatch], plan: Plan) -> tuple[list[Findings], list[Branch]]:
-    """Put the other of bots 0 and 1 in each side's place, in every deal. Return the findings and the branches."""
-    lines = [line for match in matches if not match.faults for line in lines_of(match)]
+class Branched(NamedTuple):
+    """This is all that came of branching one match."""
+
+    findings: Findings
+    obstacles: Obstacles
+    last_phase: int = 0
+    """The bots parted in no later phase."""
+
+
+def obstacles_in(matches: Iterable[LiveMatch], audits: Sequence[Audit] = ()) -> Obstacles:
+    faulty = frozenset(charge.bot for match in (*matches, *audits) for charge in match.charges)
+    return Obstacles(faulty, remembering(audits))
+
+
+def branch_out(stage: Stage, matches: Sequence[LiveMatch], plan: Plan) -> list[Branched]:
+    """Put the other of bots 0 and 1 in each side's place, in every deal of each match."""
+    played = [line for match in matches if not match.faults for line in lines_of(match)]
     scouts = [
         Scout(stage, Line(line.match, line.dealer.another(f"scout {number}"), line.standing, {}), plan.last_phase)
-        for line in lines
+        for line in played
         for number in range(plan.scouts)
     ]
     stage.referee.play_out(scouts)
-    lines += [scout.line for scout in scouts if not scout.faults]
+    lines = played + [scout.line for scout in scouts if not scout.faults]
     branches = [Branch(stage, line, side, 1 - bot) for line in lines for side, bot in holders(line.match).items()]
     stage.referee.play_out(branches)
     # A scout is played to its end only if a branch has to be set against it.
@@ -47,27 +58,24 @@ def branch_out(stage: Stage, matches: Sequence[LiveMatch], plan: Plan) -> tuple[
     for scout in unfinished:
         scout.last_phase = len(scout.game.phases)
     stage.referee.play_out(unfinished)
+    # Scouts multiply what a lack of memory would distort, and beside them an audit of every deal costs little.
+    audits = audit(stage, played, branches, 1 if plan.scouts else DEALS_AN_AUDIT)
+    own = zip(matches, by_match(matches, scouts), by_match(matches, branches), by_match(matches, audits), strict=True)
+    return [_summed(*each, plan) for each in own]
 
-    found = {match: _of_forfeits(match) for match in matches}
-    for scout in scouts:
-        found[scout.line.match].asked[0] += scout.decisions
+
+def _summed(match: LiveMatch, scouts: list[Scout], branches: list[Branch], audits: list[Audit], plan: Plan) -> Branched:
+    found = Findings.none(len(holders(match)))
+    found.asked[0] = sum(each.decisions for each in (*scouts, *audits))
+    scoring = match.game.scoring(match.state.rules)
     for branch in branches:
-        own, side = found[branch.line.match], branch.side
-        own.tried[side] += 1
-        own.asked[side] += branch.decisions
+        found.tried[branch.side] += 1
+        found.asked[branch.side] += branch.decisions
         if branch.parted is not None:
-            own.parted[side] += 1
+            found.parted[branch.side] += 1
             # The early phases are tried on all the decks of a standing, and the later ones on the match's own alone.
             decks = 1 + plan.scouts if branch.parted_in <= plan.last_phase else 1
-            gain = gain_of(branch, branch.game.scoring(stage.setup.rules)) / decks
-            own.gains[side] += -gain if branch.bot else gain
-    return list(found.values()), branches
-
-
-def _of_forfeits(match: LiveMatch) -> Findings:
-    found = Findings.none(len(bots := holders(match)))
-    for side in match.forfeited_sides():
-        # Only the faults of the bot that holds a side count, and each holds half of them, so a fault counts twice.
-        loss = 2 * forfeit_loss(match, side, match.game.scoring(match.state.rules))
-        found.gains[side] = -loss if bots[side] else loss
-    return found
+            gain = gain_of(branch, scoring) / decks
+            found.gains[branch.side] += -gain if branch.bot else gain
+    last_phase = max((branch.parted_in for branch in branches), default=0)
+    return Branched(found, obstacles_in([match, *scouts, *branches], audits), last_phase)

@@ -1,8 +1,8 @@
 """A line is one deal as it was played. A branch puts another bot in one side's place on the same cards."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
@@ -78,6 +78,12 @@ class SideDeal(LiveMatch):
                 return
             self.play_unasked()
 
+    def take_over(self, match: LiveMatch) -> None:
+        """Go on with another match's key and processes, so that the bots remember what they saw there."""
+        self.set_key(match.key)
+        self.seats = match.seats
+        self._seated = dict(enumerate(match.seats))
+
     def _pauses(self) -> bool:
         return False
 
@@ -90,6 +96,17 @@ class SideDeal(LiveMatch):
 
     def _deal_ended(self) -> None:
         """Send no notices, because these processes never hear of the rest of the match."""
+
+
+SideDealT = TypeVar("SideDealT", bound=SideDeal)
+
+
+def by_match(matches: Sequence[LiveMatch], deals: Iterable[SideDealT]) -> list[list[SideDealT]]:
+    """Return for each match the side deals that were played from its lines."""
+    grouped: dict[LiveMatch, list[SideDealT]] = {match: [] for match in matches}
+    for deal in deals:
+        grouped[deal.line.match].append(deal)
+    return list(grouped.values())
 
 
 class Scout(SideDeal):
@@ -131,7 +148,7 @@ class Branch(SideDeal):
         while self.parted is None and not self.faults:
             if (move := len(state.history)) == len(self._script):
                 return
-            if len(state.legal) > 1 and self.sides[state.turn] == self.side:
+            if self.sides[state.turn] == self.side and len(state.legal) > 1:
                 self.ask(self._seat(state.turn))
                 return
             Driver.play(self, self._script[move])

@@ -17,6 +17,7 @@ PYTHON = "{python}"
 RUNTIMES = {".py": (PYTHON,), ".js": ("node",), ".mjs": ("node",), ".cjs": ("node",), ".jar": ("java", "-jar")}
 RUNTIME_MB = 64
 """A runtime needs about this much beside its heap, and a tenth more for its collector."""
+_PYTHON_FLAGS = re.compile("-[bBEIOPqsSu]+m?")
 
 
 class Launch(NamedTuple):
@@ -59,6 +60,25 @@ def with_heap_limits(launch: Launch) -> Launch:
         rest.insert(0, f"-Xmx{heap}m")
     environment = {"GOMEMLIMIT": f"{heap}MiB", **options, **launch.environment}
     return launch._replace(command=[program, *rest], environment=environment)
+
+
+def with_hash_seed(launch: Launch) -> Launch:
+    """Fix the order of Python's sets, which would otherwise make a bot another player in each process.
+
+    Every bot gets the variable, since a script may start Python. The flags -E and -I would have it ignored, so they are
+    traded for settings that do the rest of their work. To Python, a variable that is empty is not set.
+    """
+    program, *words = launch.command
+    environment = dict(launch.environment)
+    for place, word in enumerate(words if names_python(program) else ()):
+        if not _PYTHON_FLAGS.fullmatch(word):
+            break
+        if "E" in word or "I" in word:
+            environment |= {name: "" for name in os.environ if name.startswith("PYTHON")}
+            environment |= {"PYTHONSAFEPATH": "1"} if "I" in word else {}
+            words[place] = word.replace("E", "").replace("I", "s")
+    command = [program, *(new for old, new in zip(launch.command[1:], words, strict=True) if new != "-" or old == "-")]
+    return launch._replace(command=command, environment=environment | {"PYTHONHASHSEED": "0"})
 
 
 def find_program(word: str, folder: str) -> str | None:

@@ -22,7 +22,7 @@ SDK = "arena.sdk", "arena.games.skopa.view", "arena.games.preferans.view"
 PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.0005
 _IMPORTS_ARENA = re.compile(rb"^(from|import) arena\b", re.MULTILINE)
-_PLAIN_FLAG = re.compile("-[BEOSsu]+")
+_PLAIN_FLAG = re.compile("-[BOSsu]+")
 
 
 class Copy:
@@ -124,6 +124,8 @@ class Forks:
 
 def _place_of_script(launch: Launch) -> int | None:
     if launch.command[0] != sys.executable or launch.user is not None or launch.reads is not None:
+        return None
+    if launch.environment.get("PYTHONSAFEPATH"):
         return None
     for place, word in enumerate(launch.command[1:], 1):
         if not _PLAIN_FLAG.fullmatch(word):

@@ -9,7 +9,15 @@ from msgspec.structs import replace
 from arena.core.errors import ArenaError
 from arena.core.text import quoted
 from arena.referee.launch import build, files, mending, sandbox
-from arena.referee.launch.command import PYTHON, RUNTIMES, Launch, names_python, with_heap_limits, with_runtime
+from arena.referee.launch.command import (
+    PYTHON,
+    RUNTIMES,
+    Launch,
+    names_python,
+    with_hash_seed,
+    with_heap_limits,
+    with_runtime,
+)
 from arena.referee.launch.runtimes import Runtime, own_python
 from arena.referee.launch.snapshots import snapshot
 from arena.referee.setup import Bot, Limits, Setup
@@ -85,4 +93,5 @@ class _Preparation:
             # Whichever Python the bot names, itself or in a script, it gets the one with its packages.
             words = [PYTHON if names_python(words[0]) else words[0], *words[1:]]
             environment["PATH"] = os.pathsep.join([str(Path(self._python.program).parent), *os.get_exec_path()])
-        return with_heap_limits(Launch(with_runtime(words, self._python.program), folder, memory_mb, environment))
+        launch = Launch(with_runtime(words, self._python.program), folder, memory_mb, environment)
+        return with_hash_seed(with_heap_limits(launch))

@@ -11,6 +11,8 @@ from arena.tournament.config.keys import MAX_CHOICES, RangeEntry
 from arena.tournament.tuning.state import Parameter, Value
 
 WIDEST, NARROWEST = 1e12, 1e-12
+_WORD = re.compile(r"(?!.*\.\.(?!/))(\d+[^\W\d]\w*|(\.{0,2}/)?[^\W\d][\w ./+#-]*)")
+"""A word begins with a letter, as `bold`, `ucb-1` and `nets/a.npz` do, or is like `2ply`."""
 _FORMS = "Write LOW:HIGH, such as 0.5:2.5, or the choices with commas between them"
 
 
@@ -67,9 +69,22 @@ def _choice(name: str, node: Node, items: list[Node]) -> Parameter:
     choices: dict[str, Value] = {repr(value): value for value in map(values.free, items)}
     if len(choices) < 2:
         raise node.error(f"{quoted(name)} has nothing to choose between. {_FORMS}")
+    _refuse_broken_numbers(name, items)
     if len(choices) > MAX_CHOICES:
         raise node.error(f"{quoted(name)} has {len(choices):,} choices, and the limit is {MAX_CHOICES}")
     return Parameter(name, "choice", choices=tuple(choices.values()))
+
+
+def _refuse_broken_numbers(name: str, items: list[Node]) -> None:
+    """Refuse what is left of another notation, such as `(0.5, 2.5)` or `1,2,...,8`, when it is cut at its commas."""
+    has_numbers = any(type(values.free(item)) in (int, float) for item in items)
+    for item in items:
+        text = values.free(item)
+        if item.plain and isinstance(text, str) and (not _WORD.fullmatch(text) or (has_numbers and text[0].isdigit())):
+            raise item.error(
+                f"the choice {quoted(text)} of {quoted(name)} is neither a number nor a word. {_FORMS}. "
+                "Any other text needs a list in a config, with quotes around each choice"
+            )
 
 
 def _holds(parameter: Parameter, value: object) -> bool:

@@ -19,8 +19,6 @@ from arena.tournament.tuning.state import CANDIDATES, OPTIMISERS, Parameter, Tun
 
 TEST_SHARE = 0.2
 """This share of the budget is kept for the final test."""
-FULL_TEST = 2000
-"""With fewer matches than this, the test looks only for gains that are so much larger that it can still see them."""
 FEWEST_MATCHES = 40
 FEWEST_ROUNDS, MOST_ROUNDS = 2, 60
 
@@ -88,15 +86,8 @@ def _parameters(node: Node, start: Bot, reader: BotReader) -> tuple[Parameter, .
 
 def _budgeted(settings: Settings, tuning: Tuning) -> Settings:
     """Share the budget between the rounds and the test. Rounds grow both in number and in size."""
-    assert settings.stop
     blocks = int(settings.matches * (1 - TEST_SHARE)) // CANDIDATES
     rounds = min(max(round(math.sqrt(blocks / 2)), FEWEST_ROUNDS), MOST_ROUNDS)
     tuning = replace(tuning, planned_rounds=rounds, blocks_a_round=blocks // rounds)
     left = settings.matches - tuning.matches_in(rounds)
-    high = float(f"{settings.stop.high * math.sqrt(max(FULL_TEST / left, 1)):.2g}")
-    return replace(
-        settings,
-        matches=left - left % settings.shape.block_matches,
-        tuning=tuning,
-        stop=replace(settings.stop, high=high),
-    )
+    return replace(settings, matches=left - left % settings.shape.block_matches, tuning=tuning)

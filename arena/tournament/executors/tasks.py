@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from arena.core.errors import BotError
+from arena.core.records import Record
+from arena.referee.branching.alternatives import Alternative
 from arena.referee.branching.candidates import Field, Scored
 from arena.referee.branching.findings import Plan
 from arena.referee.branching.probe import Probed
@@ -124,11 +126,25 @@ class Audition(NamedTuple):
     options: Mapping[int, dict[str, Any]]
 
 
-Task = Trial | Batch | Query | Check | Probe | Audition
+class PlayOut(NamedTuple):
+    """The `player` plays out some alternatives to the moves of these matches, each in the order of play."""
+
+    player: int
+    matches: Sequence[tuple[Record, Sequence[Alternative]]]
+    seed: int
+    ticket: int
+
+
+class PlayedOut(NamedTuple):
+    ticket: int
+    gains: list[float]
+
+
+Task = Trial | Batch | Query | Check | Probe | Audition | PlayOut
 
 
 class Outcome(NamedTuple):
-    result: Tried | Played | Answered | Checklist | Probed | Scored | None
+    result: Tried | Played | Answered | Checklist | Probed | Scored | PlayedOut | None
     logs: dict[int, bytes]
     """Each bot has written this to its log since the last outcome."""
 

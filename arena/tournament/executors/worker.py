@@ -22,9 +22,10 @@ from arena.core.text import quoted
 from arena.referee import usage
 from arena.referee.botlog import BotLog
 from arena.referee.branching import candidates
+from arena.referee.branching.alternatives import gains_of
 from arena.referee.branching.differences import find_differences
-from arena.referee.branching.findings import Findings, Plan
-from arena.referee.branching.gains import branch_out
+from arena.referee.branching.findings import Findings, Obstacles, Plan
+from arena.referee.branching.gains import Branched, branch_out
 from arena.referee.branching.lines import Stage
 from arena.referee.branching.probe import Prober
 from arena.referee.check.cures import missing_package_cure
@@ -44,6 +45,8 @@ from arena.tournament.executors.tasks import (
     Check,
     Outcome,
     Played,
+    PlayedOut,
+    PlayOut,
     Probe,
     Query,
     Task,
@@ -80,6 +83,9 @@ class TaskRunner:
                 return Outcome(probed, self._pool.collect_logs())
             case Audition():
                 return Outcome(self._audition(task), self._pool.collect_logs())
+            case PlayOut():
+                gains = gains_of(self._setup, self._pool, task.seed, task.player, task.matches)
+                return Outcome(PlayedOut(task.ticket, gains), self._pool.collect_logs())
             case Check():
                 from arena.referee.check.run import check
 
@@ -121,9 +127,10 @@ class TaskRunner:
         if batch.branching:
             found = self._branch(matches, batch.seed, batch.branching, bool(referee.disqualified))
             played.blocks += [
-                pack_block([match], False, batch.worst_deals, own) for match, own in zip(matches, found, strict=True)
+                pack_block([match], False, batch.worst_deals, own.findings)._replace(obstacles=own.obstacles)
+                for match, own in zip(matches, found, strict=True)
             ]
-            played.decisions += sum(sum(own.asked) for own in found)
+            played.decisions += sum(sum(own.findings.asked) for own in found)
         else:
             blocks_played = groupby(matches, lambda each: each.dealer)
             played.blocks += [pack_block(list(group), batch.luck, batch.worst_deals) for _, group in blocks_played]
@@ -136,11 +143,13 @@ class TaskRunner:
         played.seconds += monotonic() - started
         played.core_wait += sum(max(usage.core_wait(pid) - before, 0) for pid, before in waits.items())
 
-    def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: Plan, called_off: bool) -> list[Findings]:
+    def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: Plan, called_off: bool) -> list[Branched]:
         if called_off:
-            return [Findings.none(len(match.state.scores())) for match in matches]
+            return [Branched(Findings.none(len(match.state.scores())), Obstacles()) for match in matches]
         stage = Stage(self._setup, seed, Referee(self._setup, self._pool, seed, None))
-        return find_differences(stage, self._pool, matches) if plan.every_move else branch_out(stage, matches, plan)[0]
+        return (
+            find_differences(stage, self._pool, matches, plan) if plan.every_move else branch_out(stage, matches, plan)
+        )
 
     def _audition(self, task: Audition) -> candidates.Scored:
         self._keep_to_core()

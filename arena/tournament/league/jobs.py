@@ -188,7 +188,8 @@ class PlacementJob(LeagueJob):
     def _record(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
         self.blocks += blocks
         self.done += sum(rows.matches for rows in blocks)
-        belief, own = self._belief, self.newcomer
+        # Misfit is left out, since the newcomer's own matches could never remove it.
+        belief, own = self._survey.belief(with_misfit=False), self.newcomer
         others = [bot for bot in ladder.active(self.settings, self.discipline.disqualified) if bot != own]
         deviations = np.sqrt(belief.gap_variances()[own, others])
         leads = (belief.values[own] - belief.values[others]) / deviations

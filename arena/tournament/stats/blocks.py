@@ -29,6 +29,17 @@ class Blocks(NamedTuple):
         first, second = zip(*combinations(range(self.bots.shape[1]), 2), strict=True)
         return list(first), list(second)
 
+    @property
+    def mean_scores(self) -> Floats:
+        """The mean score is by row and bot. It is 0 where it does not count, as another bot forfeited."""
+        return self.score / np.maximum(self.sides, 1)
+
+    def by_bot(self, of_first: Floats, of_second: Floats) -> Floats:
+        """Add up, for each bot of each row, the values that it has as the first and as the second of its pairs."""
+        places = np.eye(self.bots.shape[1])
+        firsts, seconds = self.pairs
+        return of_first @ places[firsts] + of_second @ places[seconds]
+
     @classmethod
     def of(
         cls, bot: NDArray[Any], rank: NDArray[Any], forfeited: NDArray[Any], score: NDArray[Any], table_size: int
@@ -60,6 +71,15 @@ def add_at(total: Floats, rows: Integers, columns: Integers, values: NDArray[Any
     """Do `total[rows, columns] += values`, and add every value even where places repeat."""
     places = (rows * len(total) + columns).ravel()
     total += np.bincount(places, values.ravel(), total.size).reshape(total.shape)
+
+
+def pair_matrix(count: int, blocks: Blocks, of_first: Floats, of_second: Floats) -> Floats:
+    """Sum values by pair: `of_first` at [first bot, second bot], and `of_second` at [second bot, first bot]."""
+    total = np.zeros((count, count))
+    first, second = (blocks.bots[:, columns] for columns in blocks.pairs)
+    add_at(total, first, second, np.broadcast_to(of_first, first.shape))
+    add_at(total, second, first, np.broadcast_to(of_second, first.shape))
+    return total
 
 
 def add_outer(total: Floats, bots: Integers, vectors: Floats) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from arena.tournament.stats.blocks import Floats
 
 _Z = 1.959963984540054
+_TINY = 1e-12
 _FIRST_QUANTILES = {1: 12.7062, 2: 4.3027, 3: 3.1824}
 
 
@@ -28,6 +29,16 @@ class Estimate(NamedTuple):
     def scaled(self, factor: float, offset: float = 0.0) -> "Estimate":
         return Estimate(*(None if part is None else offset + factor * part for part in self))
 
+    def widened(self, factor: float) -> "Estimate":
+        return self.scaled(factor, (1 - factor) * (self.value or 0.0))._replace(value=self.value)
+
+    def clipped(self, lowest: float, highest: float) -> "Estimate":
+        return Estimate(*(None if part is None else min(max(part, lowest), highest) for part in self))
+
+    def rounded(self, digits: int) -> "Estimate":
+        # Adding 0 turns -0.0 into 0.0.
+        return Estimate(*(None if part is None else round(float(part), digits) + 0.0 for part in self))
+
 
 def student(degrees: int) -> float:
     """Return Student's 97.5% quantile to four digits, by Fisher's series in 1/degrees.
@@ -45,11 +56,33 @@ def student(degrees: int) -> float:
     return _Z + math.fsum(term / degrees**power for power, term in enumerate(terms, 1))
 
 
+def quantiles(blocks: Floats) -> Floats:
+    """Return Student's 97.5% quantile for each number of blocks. It is infinite for fewer than two."""
+    counts, places = np.unique(blocks.astype(np.intp), return_inverse=True)
+    return np.array([student(count - 1) if count > 1 else np.inf for count in counts.tolist()])[places]
+
+
 def interval(value: float, variance: float, blocks: float) -> Estimate:
     if blocks < 2:
         return Estimate(float(value))
     half = student(int(blocks) - 1) * math.sqrt(max(variance, 0))
     return Estimate(float(value), float(value - half), float(value + half))
+
+
+def ratio_estimate(totals: Floats, counts: Floats, swing: float, evidence: Floats) -> Estimate:
+    """Estimate the ratio of two sums from their parts in independent clusters, such as matches.
+
+    See Cochran, "Sampling Techniques" (1977), chapter 6. The degrees of freedom are the clusters that hold any
+    `evidence`. A few cases that happen to agree prove little, so two imaginary ones that deviate by `swing` join the
+    scatter, much as in Agresti and Coull, "Approximate Is Better than 'Exact' for Interval Estimation of Binomial
+    Proportions" (1998).
+    """
+    if not counts.sum():
+        return Estimate()
+    mean = totals.sum() / counts.sum()
+    clusters = int(np.count_nonzero(evidence))
+    scatter = ((totals - mean * counts) ** 2).sum() * clusters / max(clusters - 1, 1) + 2 * swing**2
+    return interval(mean, scatter / counts.sum() ** 2, clusters)
 
 
 def perfect_share(blocks: float) -> float:
@@ -72,26 +105,56 @@ def small_sample_factor(blocks: Floats) -> Floats:
 
 
 class Fit(NamedTuple):
-    """A fit holds a figure for each bot, their covariance, and the number of blocks behind each."""
+    """A fit holds a figure for each bot, and how far the 95% intervals reach from it. An open end is infinitely far."""
 
     values: Floats
-    covariance: Floats
+    """A bot without a figure has NaN."""
+    below: Floats
+    above: Floats
+    margins: Floats
+    """The interval of the lead of bot a over bot b reaches `margins[a, b]` down, and `margins[b, a]` up."""
     blocks: Floats
-    swing: float = 0.0
-    """One lopsided block would move a gap by this much, divided by the number of blocks.
+    """Each bot's figure rests on so many blocks."""
 
-    Equal results do not rule out such a block, so a gap's standard error is never less. This is our own heuristic.
-    """
+    @classmethod
+    def normal(cls, values: Floats, covariance: Floats, blocks: Floats, swing: float) -> "Fit":
+        """Make a fit from a covariance matrix.
+
+        One lopsided block would move a gap by `swing`, divided by the number of blocks. Equal results do not rule out
+        such a block, so a gap's standard error is never less. This is our own heuristic.
+        """
+        quantile = quantiles(blocks)
+        variances = np.diag(covariance)
+        least = np.maximum(swing / np.maximum(blocks, 1), _TINY)
+        reach = quantile * np.sqrt(np.maximum(variances, (least / 2) ** 2))
+        gap_variances = np.maximum(variances[:, None] + variances - 2 * covariance, np.maximum.outer(least, least) ** 2)
+        margins = np.maximum.outer(quantile, quantile) * np.sqrt(gap_variances)
+        return cls(np.where(blocks > 0, values, np.nan), reach, reach, margins, blocks)
+
+    @classmethod
+    def of_two(cls, gap: Estimate, mean: float, blocks: int) -> "Fit":
+        """Make the fit of two bots from the first one's lead, and the mean of their figures."""
+        assert gap.value is not None
+        down = np.inf if gap.low is None else gap.value - gap.low
+        up = np.inf if gap.high is None else gap.high - gap.value
+        values = mean + np.array([gap.value, -gap.value]) / 2
+        reach = np.array([down, up]) / 2
+        return cls(values, reach, reach[::-1], np.array([[np.inf, down], [up, np.inf]]), np.full(2, float(blocks)))
 
     def of(self, bot: int) -> Estimate:
-        if not self.blocks[bot]:
-            return Estimate()
-        least = (self.swing / 2 / self.blocks[bot]) ** 2
-        return interval(self.values[bot], max(self.covariance[bot, bot], least), self.blocks[bot])
+        return _estimate(self.values[bot], self.below[bot], self.above[bot])
 
     def gap(self, one: int, other: int) -> Estimate:
-        blocks = min(self.blocks[one], self.blocks[other])
-        variance = self.covariance[one, one] + self.covariance[other, other] - 2 * self.covariance[one, other]
-        if not blocks:
-            return Estimate()
-        return interval(self.values[one] - self.values[other], max(variance, (self.swing / blocks) ** 2), blocks)
+        return _estimate(self.values[one] - self.values[other], self.margins[one, other], self.margins[other, one])
+
+    def widened(self, factor: float) -> "Fit":
+        return self._replace(below=factor * self.below, above=factor * self.above, margins=factor * self.margins)
+
+    def holding(self, reference: int | None) -> "Fit":
+        """Take the interval from the bot that fixes the scale, if there is one."""
+        held = np.arange(len(self.values)) == reference
+        return self._replace(below=np.where(held, np.inf, self.below), above=np.where(held, np.inf, self.above))
+
+
+def _estimate(value: float, down: float, up: float) -> Estimate:
+    return Estimate(*(float(part) if math.isfinite(part) else None for part in (value, value - down, value + up)))

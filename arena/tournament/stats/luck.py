@@ -65,8 +65,7 @@ class LuckAdjusted:
     def add(self, blocks: Blocks, luck: Floats, half: NDArray[Any]) -> None:
         """Add blocks of tables of two. For each block, `luck` is the first bot's and `half` is a coin toss."""
         both = (blocks.sides > 0).all(1)
-        means = blocks.score / np.maximum(blocks.sides, 1)
-        gap = means[:, 0] - means[:, 1]
+        gap = blocks.mean_scores[:, 0] - blocks.mean_scores[:, 1]
         for total, values in zip(self._sums, (1, gap, luck, gap**2, gap * luck, luck**2), strict=True):
             for side in range(2):
                 add_at(total[side], blocks.bots[:, 0], blocks.bots[:, 1], values * (both & (half == side)))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.tournament.stats.blocks import Blocks, Floats, add_at
+from arena.tournament.stats.blocks import Blocks, Floats, Integers, add_at, pair_matrix, sum_by
 from arena.tournament.stats.elo import ELO_PER_LOGIT, MEAN_ELO, Ratings
+from arena.tournament.stats.misfit import PRIOR_BLOCKS
+from arena.tournament.stats.schedule import PlayedSchedule
 from arena.tournament.stats.scores import AdjustedScores
 
-PRIOR_BLOCKS = 10
-"""A pair's own scatter counts for more than the usual scatter once it has played this many blocks."""
 UNKNOWN_ELO = 400
 """A rating has this standard deviation before its bot has played."""
 
@@ -21,7 +21,12 @@ class Belief(NamedTuple):
     values: Floats
     covariance: Floats
     precision: Floats
-    """One block between two bots adds this much to the inverse variance of their gap."""
+    """The next block between two bots adds this much to the inverse variance of their gap."""
+    tables: Integers
+    """These tables have played, and one may be listed twice."""
+    filled: Floats
+    """Each of them has played this many times the blocks after which its misfit outweighs its noise."""
+    saturation: float
 
     def gap_variances(self) -> Floats:
         own = np.diag(self.covariance)
@@ -32,36 +37,47 @@ class Survey:
     """A survey sums a ladder's blocks in one pass to give a belief. `swing` is None for a game ranked by Elo."""
 
     def __init__(self, bots: int, table_size: int, block_matches: int, swing: float | None) -> None:
-        self._table_size, self._block_matches, self._swing = table_size, block_matches, swing
-        self._estimator = Ratings(bots) if swing is None else AdjustedScores(bots)
-        self._blocks, self._sum, self._squares = np.zeros((3, bots, bots))
+        self._table_size = table_size
+        self._block_matches = block_matches
+        self._swing = swing
+        self._schedule = PlayedSchedule(bots, table_size, "league")
+        self._estimator = Ratings(self._schedule) if swing is None else AdjustedScores(self._schedule, swing)
+        self._sum, self._squares = np.zeros((2, bots, bots))
 
     @property
     def met(self) -> Floats:
         """Each pair of bots has played this many blocks together."""
-        return self._blocks + self._blocks.T
+        return self._schedule.meetings()
 
     def add(self, blocks: Blocks) -> None:
-        self._estimator.add(blocks)
+        self._schedule.add(blocks)
         firsts, seconds = blocks.pairs
-        means = blocks.score / np.maximum(blocks.sides, 1)
+        means = blocks.mean_scores
         results = blocks.points / blocks.weight if self._swing is None else means[:, firsts] - means[:, seconds]
-        for total, power in ((self._blocks, 0), (self._sum, 1), (self._squares, 2)):
+        for total, power in ((self._sum, 1), (self._squares, 2)):
             add_at(total, blocks.bots[:, firsts], blocks.bots[:, seconds], results**power)
 
-    def belief(self) -> Belief:
+    def belief(self, with_misfit: bool = True) -> Belief:
+        """Return the belief. With the misfit, a table that has played much has little more to tell."""
+        met, (sums, blocks, *_) = self.met, self._schedule.tables
         values = np.nan_to_num(self._estimator.so_far(), nan=MEAN_ELO if self._swing is None else 0)
         if self._swing is None:
             spread = 0.25 / np.cosh((values[:, None] - values) / ELO_PER_LOGIT / 2) ** 2
             slope, usual, unknown = spread / ELO_PER_LOGIT, spread / self._block_matches, UNKNOWN_ELO + 0.0
         else:
+            values *= 1 - 1 / max(met.any(1).sum(), 2)  # This turns adjusted scores into ratings.
             slope, usual, unknown = self._table_size / (self._table_size - 1), (self._swing / 2) ** 2, 2 * self._swing
         # Two versions that play alike scatter little, so a few blocks tell them apart as far as they can be.
-        scatter, met = self._squares - self._sum**2 / np.maximum(self._blocks, 1), self.met
+        scatter = self._squares - self._sum**2 / np.maximum(met, 1)
         variance = (scatter + scatter.T + PRIOR_BLOCKS * usual) / (np.maximum(met - 1, 0) + PRIOR_BLOCKS)
         precision = slope**2 / variance * 2 / self._table_size
-        known = met * precision
-        return Belief(values, np.linalg.inv(np.diag(known.sum(1) + unknown**-2) - known), precision)
+        saturation = self._estimator.misfit.saturation if with_misfit else np.inf
+        worth = blocks / (1 + blocks / saturation)
+        known = precision * pair_matrix(len(met), sums, worth, worth)
+        covariance = np.linalg.inv(np.diag(known.sum(1) + unknown**-2) - known)
+        tables_a_pair = max(met.any(1).sum() - 2, 1) if self._table_size == 3 else 1
+        precision /= (1 + met / tables_a_pair / saturation) ** 2
+        return Belief(values, covariance, precision, sums.bots, blocks[:, 0] / saturation, saturation)
 
 
 def best_table(belief: Belief, active: Sequence[int], size: int, newcomer: int | None = None) -> tuple[int, ...]:
@@ -86,8 +102,10 @@ def best_table(belief: Belief, active: Sequence[int], size: int, newcomer: int |
     spread = covariance @ (np.diag(doubt.sum(1)) - doubt) @ covariance
     gain = (np.diag(spread)[:, None] + np.diag(spread) - 2 * spread) / (1 / precision + variances)
     table = list(divmod(int(np.where(allowed, gain, -np.inf).argmax()), len(active)))
-    while len(table) < size:
-        added: Floats = gain[table].sum(0)
+    if size == 3:
+        with_both = np.isin(belief.tables, [active[place] for place in table]).sum(1) == 2
+        filled = sum_by(belief.tables[with_both], belief.filled[with_both].repeat(size), len(belief.values))
+        added: Floats = gain[table].sum(0) / (1 + filled[list(active)]) ** 2
         added[table] = -np.inf
         table.append(int(added.argmax()))
     return tuple(sorted(active[place] for place in table))
@@ -105,4 +123,5 @@ def after_blocks(belief: Belief, table: Sequence[int], blocks: int) -> Belief:
             with_gap = covariance[one] - covariance[other]
             noise = 1 / (blocks * belief.precision[one, other])
             covariance = covariance - np.outer(with_gap, with_gap) / (noise + with_gap[one] - with_gap[other])
-    return belief._replace(covariance=covariance)
+    tables, filled = np.vstack([belief.tables, table]), np.append(belief.filled, blocks / belief.saturation)
+    return belief._replace(covariance=covariance, tables=tables, filled=filled)

@@ -4,12 +4,20 @@ import math
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.tournament.stats.blocks import Floats
 from arena.tournament.stats.intervals import Estimate, interval
 
 Verdict = Literal["better", "not better", "inconclusive"]
 
+STOPPING_ALLOWANCE = 1.24
+"""A test stops when its mean happens to lie far out, so every interval of its run is widened by this factor.
+
+In simulation a plain interval covers the truth in as few as 89% of tests, and a widened one in 94%. With 5% for both
+errors, a test stops at least 1.24 × 1.96 standard errors from the bound that it rejects. So this is the largest factor
+with which the interval still agrees with the verdict.
+"""
 _ERRORS_INSIDE_BOUNDS = 6
 """The test also ends once the mean lies this many standard errors inside both bounds. This is our own heuristic."""
 _LUCK_PRIOR = 0.1
@@ -79,6 +87,26 @@ class SequentialTest:
         """Return how many more blocks the test needs if the evidence goes on growing as it has."""
         bound = self.bounds[self.llr > 0]
         return self.blocks * (bound - self.llr) / self.llr if self.llr else math.inf
+
+
+class RunningMeanScores:
+    """A bot's mean score leaves out the blocks in which another forfeited. A test needs a result from every block.
+
+    So such a block gets the bot's mean so far, and the others' distances from that mean are scaled up to make good the
+    loss. This is the augmented inverse probability weighting of Robins, Rotnitzky and Zhao, "Estimation of Regression
+    Coefficients When Some Regressors Are Not Always Observed" (1994). Without forfeits it changes nothing.
+    """
+
+    def __init__(self) -> None:
+        self._sums = np.zeros(3)
+
+    def results(self, scores: Floats, counts: NDArray[np.bool_]) -> Floats:
+        """Take one bot's mean score in each of the next blocks, and whether it counts."""
+        sums = _running(self._sums, [np.ones(len(scores)), counts.astype(float), scores * counts])
+        self._sums = sums[:, -1]
+        blocks, counted, total = sums[:, :-1]
+        mean = total / np.maximum(counted, 1)
+        return np.asarray(np.where(counts, scores + (blocks - counted) / (counted + 1) * (scores - mean), mean))
 
 
 def _running(start: Floats, rows: list[Floats]) -> Floats:

@@ -10,7 +10,7 @@ import msgspec
 
 from arena.core import records
 from arena.games.parts.scoring import Luck, Scoring
-from arena.referee.branching.findings import Findings
+from arena.referee.branching.findings import Findings, Obstacles
 from arena.referee.live_match import Charge, LiveMatch
 
 SIDE_FIELDS = {
@@ -131,6 +131,8 @@ class BlockRows(NamedTuple):
     play: bytes
     play_checksum: int
     faults: list[FaultRow]
+    obstacles: Obstacles | None = None
+    """A branched block that has any is not stored, and its run starts over."""
 
     @classmethod
     def of(cls, number: int, matches: int, sides: bytes, play: bytes, faults: list[FaultRow]) -> "BlockRows":
@@ -218,7 +220,11 @@ def _packed_sides(
         if findings:
             packed += struct.pack(_BRANCH_LAYOUT, *(getattr(findings, name)[side] for name in BRANCH_FIELDS))
         if worst_deals:
-            packed += struct.pack(_WORST_LAYOUT, *_worst_deal(match.standings, side, scoring))
+            # From a fault on, a stand-in plays. If that leaves no deal, the first is stored, and readers ignore it.
+            own = min(
+                (fault.deal for fault in match.faults if match.sides[fault.seat] == side), default=len(match.deals)
+            )
+            packed += struct.pack(_WORST_LAYOUT, *_worst_deal(match.standings[: max(own, 1)], side, scoring))
     return packed
 
 

@@ -84,6 +84,17 @@ class RunWriter(RunReader):
         if settings:
             self._read_settings()
 
+    def start_over(self, settings: Settings) -> None:
+        """Drop every match, and keep these settings for playing the run in another way."""
+        header = Header.new(settings, self.started)
+        with self._explained(), self._connection as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for table in TABLES:
+                connection.execute(f"DELETE FROM {table}")
+            write_header(connection, header)
+        self._header = header
+        self._read_settings()
+
     def finish(self) -> None:
         self._commit(self._header.marked(finished=True))
 

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.core.text import assigned, listed
+from arena.core.text import assigned
 from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
 from arena.tournament import runner
-from arena.tournament.choosing import obstacle, probe
+from arena.tournament.choosing import probe
+from arena.tournament.config.parameters import described
 from arena.tournament.executors.tasks import Outcome, Probe
 from arena.tournament.settings import Settings
 from arena.tournament.store import folders
@@ -25,10 +26,10 @@ def tune(settings: Settings, out: Path | None, watcher: Watcher, cluster: str | 
         folders.require_free(out)
     cast = Cast(settings)
     assert settings.tuning
-    if whole := [each.name for each in settings.tuning.parameters if each.kind == "integer"]:
-        watcher.tell(
-            f"Trying only whole numbers for {listed(whole)}. A range with a point, such as 1.0:8.0, has all numbers."
-        )
+    parameters = settings.tuning.parameters
+    watcher.tell(f"Trying for {'; for '.join(f'{each.name} {described(each)}' for each in parameters)}.")
+    if any(each.kind == "integer" for each in parameters):
+        watcher.tell("A range with a point, such as 1.0:8.0, has all numbers and not only whole ones.")
     with runner.start_workers(cast.settings, range(len(cast.bots)), out, watcher, cluster=cluster) as workers:
         trials = workers.try_bots()
         settings = _with_method(settings, cast, workers)
@@ -64,8 +65,7 @@ def _with_method(settings: Settings, cast: Cast, workers: runner.Workers) -> Set
     found = probe(workers.executor, Probe(tables, derived_seed(settings.seed, "search probe"), None), workers.watcher)
     if found is None:
         return settings
-    may_branch = not obstacle(found, cast.settings.names)
-    return replace(settings, tuning=replace(settings.tuning, by_branches=may_branch, probed=found.decisions))
+    return replace(settings, tuning=replace(settings.tuning, by_branches=not found.obstacles, probed=found.decisions))
 
 
 def _search(store: RunWriter, workers: runner.Workers, trials: list[Outcome]) -> None:

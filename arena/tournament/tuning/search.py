@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,22 +12,45 @@ from arena.core.errors import BotError
 from arena.core.text import assigned, quoted
 from arena.games.dealer import derived_seed
 from arena.referee.branching.candidates import Field, Scored
+from arena.referee.branching.findings import Obstacles
 from arena.referee.live_match import Charge
+from arena.tournament.choosing import reason_for
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.start import outcomes_of
 from arena.tournament.executors.tasks import Audition, Outcome
+from arena.tournament.stats.blocks import Floats
 from arena.tournament.store.logs import BotLogs
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.tuning.cast import CENTRE, SPARRING, Cast
+from arena.tournament.tuning.model import with_faults_last
 from arena.tournament.tuning.optimisers import Optimiser, optimiser_of
 from arena.tournament.tuning.space import Space
-from arena.tournament.tuning.state import CANDIDATES, Round
+from arena.tournament.tuning.state import CANDIDATES, Round, Value
 from arena.tournament.watcher import Watcher
 
 FEWEST_BRANCHED_BLOCKS, MOST_BLOCKS = 8, 100
 """A task has about this many blocks at least and at most."""
 FAILED_ROUNDS = 3
-"""The search gives up after this many rounds in a row without a result."""
+"""The search gives up after this many rounds without a result."""
+
+Values = dict[str, Value]
+
+
+class _Trial(NamedTuple):
+    """Some values have been tried on the blocks of a round."""
+
+    results: Floats
+    """The results are by block and candidate. Blocks in which a bot that is no candidate faulted are left out."""
+    sound: list[bool]
+    """These candidates never faulted."""
+    spoiler: Charge | None
+    """This fault is by a bot that is no candidate, if such faults have cost most of the blocks."""
+    decisions: int
+    remembering: frozenset[int]
+
+    @property
+    def host_faulted(self) -> bool:
+        return self.spoiler is not None and self.spoiler.bot in (CENTRE, SPARRING)
 
 
 class Search:
@@ -39,8 +63,6 @@ class Search:
         self._given, self._seed = settings.bots[1].options, derived_seed(settings.seed, "search")
         self._logs = BotLogs(store.folder, self._cast.log_names, settings.limits.log_mb)
         self._faults: dict[int, str] = {}
-        self._spoiler: Charge | None = None
-        """The spoiler is the last round's fault of a bot that is no candidate, which costs all of them results."""
 
     def run(self, trials: Iterable[Outcome]) -> None:
         """Play the rounds that are left, and store the best values, unless the search is interrupted."""
@@ -49,12 +71,13 @@ class Search:
         for outcome in trials:
             self._keep_logs(outcome)
         while len(self._tuning.rounds) < self._tuning.planned_rounds:
-            if (played := self._play_round(self._optimiser())) is None:
+            self._play_round(self._optimiser())
+            if self._watcher.interrupted:
                 return
-            self._tuning = replace(self._tuning, rounds=(*self._tuning.rounds, played))
-            self._require_results()
             self._store.add(settings=replace(self._settings, tuning=self._tuning))
-        best, (tuned, start) = self._space.values(self._optimiser().best()), self._settings.bots
+        best, (tuned, start) = self._best(), self._settings.bots
+        if self._watcher.interrupted:
+            return
         bots = replace(tuned, options=self._given | best), start
         self._store.add(settings=replace(self._settings, bots=bots, tuning=replace(self._tuning, best=best)))
         for outcome in self._executor.finish():
@@ -63,47 +86,93 @@ class Search:
     def _optimiser(self) -> Optimiser:
         return optimiser_of(self._tuning, self._space.point(self._given), self._seed)
 
-    def _play_round(self, optimiser: Optimiser) -> Round | None:
+    def _play_round(self, optimiser: Optimiser) -> None:
         centre, points = optimiser.centre.round(5).tolist(), optimiser.candidates().round(5).tolist()
-        tasks, first = list(self._tasks(centre, points)), self._cast.candidates[0]
+        rounds = self._tuning.rounds
+        # The start spars until the search has a guess of its own. An opponent that lags behind would be exploited.
+        guess = self._space.values(centre)
+        trial = self._try(list(map(self._space.values, points)), guess, bool(rounds) and centre != rounds[0].centre)
+        if self._watcher.interrupted:
+            return
+        if trial.remembering:
+            reason = reason_for(Obstacles(remembering=trial.remembering), self._cast.settings.names)
+            self._watcher.tell(f"Starting the search over with whole matches, because {reason}.")
+            self._tuning = replace(self._tuning, rounds=(), by_branches=False, skipped_rounds=len(rounds) + 1)
+            return
+        means = [
+            _rounded(own.mean()) if is_sound and len(own) else None
+            for own, is_sound in zip(trial.results.T, trial.sound, strict=True)
+        ]
+        played = Round(centre, points, means, _rounded(_error(trial.results[:, trial.sound])), trial.decisions)
+        self._tuning = replace(self._tuning, rounds=(*rounds, played))
+        self._require_results(trial.spoiler)
+
+    def _best(self) -> Values:
+        """Return the optimiser's answer, which may never have been played, unless the bot faults with it."""
+        best = self._space.values(self._optimiser().best())
+        has_faulted = any(None in each.results for each in self._tuning.rounds)
+        if has_faulted and (known := self._best_known()) and not all(self._try([best] * CANDIDATES, known, True).sound):
+            return known
+        return best
+
+    def _best_known(self) -> Values | None:
+        """Return the best candidate of the last round that had results."""
+        for each in reversed(self._tuning.rounds):
+            if not each.failed:
+                return self._space.values(each.points[int(np.argmax(with_faults_last(each.results)))])
+        return None
+
+    def _try(self, candidates: Sequence[Values], guess: Values, spars: bool) -> _Trial:
+        """Try candidates in the place of the best guess. If the bot faults with that, sound values take its part."""
+        hosts = [(guess, guess if spars else {})]
+        hosts += [(known, known) for known in (self._best_known(), {}) if known is not None and known != guess]
+        for attempt, (centre, sparring) in enumerate(hosts):
+            chosen = {CENTRE: centre, SPARRING: sparring, **dict(zip(self._cast.candidates, candidates, strict=True))}
+            trial = self._audition({bot: self._given | values for bot, values in chosen.items()}, attempt)
+            if not trial.host_faulted or self._watcher.interrupted:
+                break
+        return trial
+
+    def _audition(self, options: dict[int, dict[str, Any]], attempt: int) -> _Trial:
+        tasks, first = list(self._tasks(options, attempt)), self._cast.candidates[0]
         results = np.full((self._tuning.blocks_a_round, CANDIDATES), np.nan)
-        faults, decisions, done = dict[int, Charge](), 0, 0
-        for outcome in outcomes_of(self._executor, tasks, self._watcher):
+        faults: dict[int, Charge] = {}
+        remembering: frozenset[int] = frozenset()
+        decisions = 0
+        for done, outcome in enumerate(outcomes_of(self._executor, tasks, self._watcher), 1):
             self._keep_logs(outcome)
             scored = outcome.result
             assert isinstance(scored, Scored)
             for (block, candidate), result in scored.results.items():
                 results[block % len(results), candidate - first] = result
-            faults, decisions, done = scored.faults | faults, decisions + scored.decisions, done + 1
+            faults = scored.faults | faults
+            remembering |= scored.remembering
+            decisions += scored.decisions
             self._show_progress(done / len(tasks))
-        if self._watcher.interrupted:
-            return None
         for bot, charge in sorted(faults.items()):
-            self._warn_of(charge, tasks[0].options.get(bot))
-        self._spoiler = next((charge for bot, charge in faults.items() if bot not in self._cast.candidates), None)
+            self._warn_of(charge, options.get(bot))
         sound = [bot not in faults for bot in self._cast.candidates]
-        results = results[~np.isnan(results[:, sound]).any(1)]
-        means = [_rounded(results[:, at].mean()) if sound[at] and len(results) else None for at in range(CANDIDATES)]
-        return Round(centre, points, means, _rounded(_error(results[:, sound])), decisions)
+        kept = results[~np.isnan(results[:, sound]).any(1)]
+        others = (charge for bot, charge in sorted(faults.items()) if bot not in self._cast.candidates)
+        is_spoiled = 2 * len(kept) < len(results) or not any(sound)
+        return _Trial(kept, sound, next(others, None) if is_spoiled else None, decisions, remembering)
 
-    def _tasks(self, centre: list[float], points: Sequence[list[float]]) -> Iterator[Audition]:
+    def _tasks(self, options: dict[int, dict[str, Any]], attempt: int) -> Iterator[Audition]:
         """Share a round out evenly. Its results do not depend on how."""
         tuning, cast, workers = self._tuning, self._cast, self._executor.size
         number, count = len(tuning.rounds), tuning.blocks_a_round
-        chosen = {CENTRE: centre, **dict(zip(cast.candidates, points, strict=True))}
-        # The start spars until the search has a guess of its own. An opponent that lags behind would be exploited.
-        if tuning.rounds and centre != tuning.rounds[0].centre:
-            chosen[SPARRING] = centre
-        options = {bot: self._given | self._space.values(point) for bot, point in chosen.items()}
+        # Each attempt has cards of its own, as no process may see the same twice.
+        seed = derived_seed(self._seed, f"attempt {attempt}") if attempt else self._seed
         # A worker with fewer candidates starts fewer processes, but must play the matches that they branch from.
         shares_candidates = not tuning.by_branches or count < FEWEST_BRANCHED_BLOCKS * workers
         groups = math.gcd(workers, CANDIDATES) if shares_candidates else 1
         shards = min(workers // groups * math.ceil(count * groups / workers / MOST_BLOCKS), count)
         opponent = cast.opponents[number % len(cast.opponents)]
+        first = (tuning.skipped_rounds + number) * count
         for shard, group in product(range(shards), range(groups)):
-            blocks = range(number * count, (number + 1) * count)[shard::shards]
+            blocks = range(first, first + count)[shard::shards]
             field = Field(CENTRE, cast.candidates[group::groups], tuning.by_branches)
-            yield Audition(field, {block: cast.table(block, opponent) for block in blocks}, self._seed, options)
+            yield Audition(field, {block: cast.table(block, opponent) for block in blocks}, seed, options)
 
     def _show_progress(self, of_round: float) -> None:
         tuning = self._tuning
@@ -124,12 +193,13 @@ class Search:
         outcome = "Values that fault count as the worst" if is_tried else "The matches in which it faults are left out"
         self._watcher.warn(f"{self._faults[log]} {outcome}. Its log is {self._logs.paths[log]}.")
 
-    def _require_results(self) -> None:
-        patience = min(FAILED_ROUNDS, self._tuning.planned_rounds)
-        if sum(each.failed for each in self._tuning.rounds[-patience:]) < patience:
+    def _require_results(self, spoiler: Charge | None) -> None:
+        """Give up if no round has had a result, or if the last few had none because of a bot that is no candidate."""
+        rounds, patience = self._tuning.rounds, min(FAILED_ROUNDS, self._tuning.planned_rounds)
+        if len(rounds) < patience or not all(each.failed for each in (rounds[-patience:] if spoiler else rounds)):
             return
         cure, evidence = "Check that it takes every value in the ranges.", list(self._faults.values())
-        if spoiler := self._spoiler:
+        if spoiler:
             evidence.append(spoiler.failure.stderr)
             cure = f"The opponent {quoted(self._cast.bots[spoiler.bot].name)} keeps faulting."
             if spoiler.bot in (CENTRE, SPARRING):

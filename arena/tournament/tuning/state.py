@@ -51,6 +51,8 @@ class Tuning(msgspec.Struct, frozen=True):
     probed: int = 0
     """The probe that chose between branches and whole matches took this many decisions."""
     rounds: tuple[Round, ...] = ()
+    skipped_rounds: int = 0
+    """A search that has started over with whole matches skips the cards of the rounds that it had played."""
     best: dict[str, Value] | None = None
     """The best values are known once the search has ended."""
 

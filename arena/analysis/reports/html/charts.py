@@ -8,6 +8,8 @@ from arena.analysis.replay.renderer import width
 from arena.analysis.reports.history import RunHistory
 from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins, use_dates
 from arena.analysis.reports.model import BotResult, Report
+from arena.analysis.reports.sections import shown_figures
+from arena.analysis.reports.sentence import FIGURE_NAMES
 from arena.games.parts.scoring import Breakdown, Scoring
 from arena.tournament.stats.blocks import Floats
 
@@ -28,9 +30,7 @@ def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequen
     shares = f"Head to head: the row's share against the column{wide_cut}; hatched where they never met"
     rows = 0.9 + 0.27 * len(shown)
     breakdowns = [breakdown for bot in shown if (breakdown := scoring.breakdown(bot.figures))]
-    adjusted = report.league and report.gaps_in == "adjusted_score"
-    score = ("adjusted_score", "Adjusted score") if adjusted else ("score", "Mean score")
-    figures = [("elo", "Elo"), score] if scoring.ranked_by == "elo" else [score, ("elo", "Elo")]
+    figures = [(key, FIGURE_NAMES[key][0].upper() + FIGURE_NAMES[key][1:]) for key in shown_figures(report)]
     _, ranking_name = figures[0]
     course = chart(f"{ranking_name} as the run went on", 3.3, _settling, history, rated, places)
     return [

@@ -17,12 +17,14 @@ from arena.analysis.sources import InRun
 from arena.core.errors import InputError
 from arena.core.records import Record
 from arena.core.text import printable, short_names
+from arena.games.registry import find_game
 from arena.tournament.labels import labelled
 from arena.tournament.store.reader import RunReader
 
 MOST_DEALS = 40
 MOST_MOVES = 25_000
 MOST_BYTES = 2_500_000
+NAME_CHARS = 24
 
 
 class Replay(NamedTuple):
@@ -42,7 +44,8 @@ def chosen_replays(run: RunReader, matches: Iterable[int]) -> list[Replay]:
         if is_published(run.settings) and len(records) < run.shape.block_matches:
             raise InputError(f"--match: the block of match {number} was cut short, so a public page leaves it out")
         deals = max(len(record.deals) for record in records)
-        replays.append(Replay("Chosen matches", number, _title(f"Match {number}", records), _packed(records, deals)))
+        title = _match_title(next(record for record in records if record.match == number))
+        replays.append(Replay("Chosen matches", number, title, _packed(records, deals)))
     return replays
 
 
@@ -58,7 +61,7 @@ def notable_replays(run: RunReader, history: RunHistory) -> list[Replay]:
         if size + len(packed := _packed(records, MOST_DEALS)) <= MOST_BYTES:
             size += len(packed)
             group = "The most lopsided blocks" if block in history.lopsided else "A sample"
-            replays.append(Replay(group, records[0].match or 0, _title(f"Block {block}", records), packed))
+            replays.append(Replay(group, records[0].match or 0, _block_title(block, records), packed))
     return replays
 
 
@@ -73,10 +76,24 @@ def _packed(records: list[Record], deals: int) -> str:
     return base64.b64encode(gzip.compress(msgspec.json.encode(block), 6, mtime=0)).decode()
 
 
-def _title(opening: str, records: list[Record]) -> str:
+def _match_title(record: Record) -> str:
+    """Name each side with its score, from the winner down."""
+    game = find_game(record.game)
+    names = short_names(list(map(printable, record.seats or ())), NAME_CHARS)
+    sides = game.sides(game.rules(record.rules))
+    forfeited = {sides[fault.seat] for fault in record.faults}
+    seats = sorted(map(sides.index, set(sides)), key=record.ranks.__getitem__)
+    results = (f"{names[seat]} {'forfeited' if sides[seat] in forfeited else record.scores[seat]}" for seat in seats)
+    return f"Match {record.match}: {', '.join(results)}"
+
+
+def _block_title(block: int, records: list[Record]) -> str:
     scores = defaultdict(list)
     for record in records:
         for name, score in zip(record.seats or (), record.scores, strict=True):
             scores[name].append(score)
-    means = sorted(zip(map(fmean, scores.values()), short_names(list(map(printable, scores)), 24), strict=True))
-    return f"{opening}: " + ", ".join(f"{name} {mean:z.1f}" for mean, name in reversed(means))
+    names = short_names(list(map(printable, scores)), NAME_CHARS)
+    means = sorted(zip(map(fmean, scores.values()), names, strict=True))
+    if any(record.faults for record in records):  # A stand-in's points are nobody's.
+        return f"Block {block}, with a forfeit: {', '.join(names)}"
+    return f"Block {block}, mean scores: " + ", ".join(f"{name} {mean:z.1f}" for mean, name in reversed(means))

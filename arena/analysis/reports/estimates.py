@@ -1,0 +1,89 @@
+"""Each kind of run is ranked by the estimate that suits its game and its schedule. This is where that is chosen."""
+
+from arena.analysis.reports.model import FigureName
+from arena.tournament.results import Comparison, Page
+from arena.tournament.stats.blocks import Blocks, Floats
+from arena.tournament.stats.elo import ELO_PER_LOGIT, MEAN_ELO, Ratings, logit
+from arena.tournament.stats.head_to_head import HeadToHead
+from arena.tournament.stats.intervals import Estimate, Fit
+from arena.tournament.stats.schedule import PlayedSchedule
+from arena.tournament.stats.scores import AdjustedScores, Scores
+from arena.tournament.stats.sequential import STOPPING_ALLOWANCE
+from arena.tournament.store.reader import RunReader
+
+LEAST_SHARE = 0.001
+"""A share that is summed from branches, or has had its luck taken out, is not bound to lie between 0 and 1."""
+
+
+class Estimates:
+    """Give every page to `add`, call `fit`, and give all the blocks again to `add_spread`. Then ask for the `fits`."""
+
+    def __init__(self, run: RunReader) -> None:
+        settings, swing = run.settings, run.scoring.swing
+        self._by_elo = run.scoring.ranked_by == "elo"
+        self._is_branched = settings.branching is not None
+        self._takes_out_luck = settings.luck
+        reference = 0 if settings.league else None
+        planned = "league" if settings.league else settings.schedule
+        self.schedule = PlayedSchedule(len(settings.bots), run.shape.table_size, planned)
+        self.comparison = Comparison.of(run)
+        self.widening = STOPPING_ALLOWANCE if self.comparison else 1.0
+        """Every interval of the run must be widened by this factor."""
+        self.scores = Scores(self.schedule, swing)
+        self.head_to_head = HeadToHead(self.schedule, swing)
+        self._ratings = Ratings(self.schedule, reference)
+        self._adjusted = AdjustedScores(self.schedule, swing, reference)
+
+    @property
+    def ranked_by(self) -> FigureName:
+        return "elo" if self._by_elo else "score" if self.schedule.evenness() == "even" else "adjusted_score"
+
+    def add(self, page: Page) -> None:
+        self.schedule.add(page.blocks)
+        if self.comparison:
+            self.comparison.feed(page)
+
+    def so_far(self) -> Floats:
+        """Return the figure that the bots are ranked by, from the pages so far and without intervals."""
+        if tested := self._tested():
+            return tested.values
+        if self._by_elo:
+            return self._ratings.so_far()
+        if self.schedule.is_gauntlet:
+            return self.head_to_head.so_far()
+        return (self.scores if self.ranked_by == "score" else self._adjusted).so_far()
+
+    def fit(self) -> None:
+        self._estimators: list[Ratings | Scores | HeadToHead | AdjustedScores]
+        self._estimators = [self._ratings, self.scores, self.head_to_head]
+        if self.ranked_by == "adjusted_score" and not self.schedule.is_gauntlet:
+            self._estimators.append(self._adjusted)
+        for estimator in self._estimators:
+            estimator.fit()
+
+    def add_spread(self, blocks: Blocks) -> None:
+        for estimator in self._estimators:
+            estimator.add_spread(blocks)
+
+    def fits(self) -> dict[FigureName, Fit]:
+        fits: dict[FigureName, Fit] = {"elo": self._ratings.result(), "score": self.scores.result()}
+        if self.ranked_by == "adjusted_score":
+            fits["adjusted_score"] = self.head_to_head.leads() if self.schedule.is_gauntlet else self._adjusted.result()
+        if tested := self._tested():
+            fits[self.ranked_by] = tested
+        return {name: fit.widened(self.widening) for name, fit in fits.items()}
+
+    def _tested(self) -> Fit | None:
+        """Return the estimate of a comparison's test, if that knows more than the results of the matches show."""
+        if not (self.comparison and self.comparison.test.blocks and (self._is_branched or self._takes_out_luck)):
+            return None
+        mean, blocks = self.comparison.test.mean(), self.comparison.test.blocks
+        if not self._by_elo:
+            return Fit.of_two(mean, 0.0, blocks)
+        is_inside = [share is not None and LEAST_SHARE < share < 1 - LEAST_SHARE for share in mean]
+        if not self._is_branched and not all(is_inside):  # Near a perfect score, the plain Elo has the better bounds.
+            return None
+        shares = mean.clipped(LEAST_SHARE, 1 - LEAST_SHARE)
+        value, *ends = (ELO_PER_LOGIT * logit(share) if share else None for share in shares)
+        low, high = (end if inside else None for end, inside in zip(ends, is_inside[1:], strict=True))
+        return Fit.of_two(Estimate(value, low, high), MEAN_ELO, blocks)

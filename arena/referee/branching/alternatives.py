@@ -1,0 +1,71 @@
+"""Two moves from one position of a recorded match are each played out on the true cards, by one bot in every seat."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.core.errors import BotError
+from arena.core.records import Record
+from arena.core.text import quoted
+from arena.games.dealer import Dealer
+from arena.games.driver import PlayedDeal
+from arena.games.registry import find_game
+from arena.games.replayer import replay_record
+from arena.games.state import State
+from arena.referee.live_match import LiveMatch
+from arena.referee.pool import BotPool, Slot
+from arena.referee.referee import Referee
+from arena.referee.setup import Setup
+
+
+class Alternative(NamedTuple):
+    """At this move of this deal, another move could have been made `instead`."""
+
+    deal: int
+    move: int
+    instead: str
+
+
+class _Rest(LiveMatch):
+    """This plays the rest of a deal. It stops at a fault."""
+
+    def __init__(self, setup: Setup, dealer: Dealer, seed: int, label: str, state: State) -> None:
+        super().__init__(find_game(setup.game), setup, dealer, seed, dealer.block, label)
+        self.state = state
+        self.deals.append(PlayedDeal(state.dealer, b"", state.history))
+
+    def queue_next_request(self) -> None:
+        while not self.between_deals and not self.faults:
+            if self.needs_decision:
+                self.ask(self.seats[self.state.turn])
+                return
+            self.play_unasked()
+
+
+def gains_of(
+    setup: Setup, pool: BotPool, seed: int, player: int, matches: Sequence[tuple[Record, Sequence[Alternative]]]
+) -> list[float]:
+    """Return what each alternative gains over the move that was made, in points for the side that had the choice."""
+    game = find_game(setup.game)
+    referee = Referee(setup, pool, seed, None, on_trial=[player])
+    pairs: list[tuple[int, list[_Rest]]] = []
+    for record, alternatives in matches:
+        dealer = Dealer(game.pack, seed, record.match or 0)
+        wanted = {(each.deal, each.move): each.instead for each in alternatives}
+        for step in replay_record(record):
+            if (instead := wanted.get((step.deal, step.move))) is None:
+                continue
+            position, rests = step.match.state, []
+            for way, move in enumerate((instead, str(step.played))):
+                rest = _Rest(setup, dealer, seed, f"/{step.deal}/{step.move}/{way}", position.copy())
+                rest.seats += [referee.seat_for(seat, Slot(player, seat)) for seat in range(position.seats)]
+                rest.play(position.legal.index(game.move_type.parse(move)))
+                rests.append(rest)
+            pairs.append((step.match.sides[position.turn], rests))
+    referee.play_out(rest for _, rests in pairs for rest in rests)
+    for charge in (charge for _, rests in pairs for rest in rests for charge in rest.charges):
+        name = quoted(setup.bots[player].name)
+        raise BotError(f"bot {name} could not play a deal out: {charge.fault.detail}", charge.failure.stderr)
+    scoring = game.scoring(setup.rules)
+    # A game that is ranked by score can also value what a deal leaves for later, such as a refa.
+    points = scoring.prospects if scoring.ranked_by == "score" else scoring.leads
+    return [points(other.state)[side] - points(played.state)[side] for side, (other, played) in pairs]
