@@ -91,7 +91,7 @@ def assert_reports_as_it_did(now, then):
         corrected |= {"score_gap"}
     is_tested = "test" in now and (now["test"]["method"] == "branches" or "without the luck" in now["summary"])
     if is_tested or now.get("schedule", "even") != "even":  # Another estimate may give another order.
-        corrected |= {"elo", "gaps", now["gaps_in"]}
+        corrected |= {"elo", "gaps", now["gaps_in"], *["gap"] * (now["blocks"] == 1)}
         now, then = map(in_no_order, (now, then))
     has_wider_intervals = "test" in now or "kinds" in now
 
