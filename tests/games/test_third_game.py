@@ -46,7 +46,7 @@ def test_it_runs_reports_verifies_and_replays(arena, browser):
     report = arena.run("random", "thrifty.py", game="highcard", matches=400)
     records = arena.records()
     assert [(bot["name"], bot["faults"]) for bot in report["bots"]] == [("thrifty", 0), ("random", 0)]
-    assert "the lead of thrifty over random is real" in report["summary"]
+    assert "thrifty is better than random" in report["summary"]
     points = sum(record["scores"][record["seats"].index("thrifty")] for record in records)
     assert by_name(report)["thrifty"]["score"] == pytest.approx(points / 400)
     for form in ("table", "csv", "markdown"):

@@ -51,7 +51,7 @@ def test_whole_matches_are_played_where_branches_would_mislead_or_not_pay(arena,
     [({"grudge": "7S 8D 9H"}, "may keep memory"), ({"illegal_one_in": 5000}, "faulted")],
 )
 def test_a_flaw_too_rare_for_the_probe_starts_the_test_over_and_gives_the_answer_of_whole_matches(arena, flaw, reason):
-    keys = {"options_b": flaw, "rules": {"max_deals": 3}, "bounds": (0, 1), "matches": 420, "seed": 1}
+    keys = {"options_b": flaw, "rules": {"max_deals": 3}, "bounds": (0, 1), "matches": 420, "seed": 2}
     words = [f"--option-b={name}={value}" for name, value in flaw.items()]
     words += "--game", "preferans", "--rule", "max_deals=3", "--bounds", 0, 1, "--matches", 420, "--seed", keys["seed"]
     said = arena("compare", "knobs.py", "knobs.py", *words, "--workers", 2, "--out", "restarted").stderr

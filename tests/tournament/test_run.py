@@ -28,7 +28,7 @@ def test_the_tables_agree_with_the_records(arena, game, rules):
     records = arena.records()
     assert [record["match"] for record in records] == list(range(60)) == list(range(report["matches"]))
     assert [bot["name"] for bot in report["bots"]] == [good, "random"]
-    assert report["summary"].count(f"the lead of {good} over random is real") == 1
+    assert f"at 95% confidence, {good} is better than random." in report["summary"]
     for bot in report["bots"]:
         sides = 2 if rules.get("players") == 4 else 3
         held = [

@@ -191,7 +191,7 @@ def test_a_small_budget_tests_for_the_usual_gain_and_says_that_it_ran_out(arena)
     done = arena("tune", "mika", "--game", "preferans", "--param", "void=0.0:0.1", "--matches", 60, "--seed", 1)
     report = arena.report()
     assert report["test"]["bounds"] == [0, 20] and report["verdict"] == "inconclusive"
-    assert "the budget ran out" in done.stdout and "Trying for void a number from 0 to 0.1" in done.stderr
+    assert "the budget ran out" in done.stdout and "Tuning void (a number from 0 to 0.1)" in done.stderr
 
 
 def test_a_search_on_branches_starts_over_when_it_finds_memory(arena):

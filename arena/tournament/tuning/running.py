@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.core.text import assigned
+from arena.core.text import assigned, listed
 from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
 from arena.tournament import runner
@@ -27,7 +27,7 @@ def tune(settings: Settings, out: Path | None, watcher: Watcher, cluster: str | 
     cast = Cast(settings)
     assert settings.tuning
     parameters = settings.tuning.parameters
-    watcher.tell(f"Trying for {'; for '.join(f'{each.name} {described(each)}' for each in parameters)}.")
+    watcher.tell(f"Tuning {listed((f'{each.name} ({described(each)})' for each in parameters), len(parameters))}.")
     if any(each.kind == "integer" for each in parameters):
         watcher.tell("A range with a point, such as 1.0:8.0, has all numbers and not only whole ones.")
     with runner.start_workers(cast.settings, range(len(cast.bots)), out, watcher, cluster=cluster) as workers:
