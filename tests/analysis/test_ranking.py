@@ -64,7 +64,9 @@ def test_head_to_head_counts_forfeits_as_the_gap_does(arena):
 def test_the_order_of_sets_is_the_same_however_python_is_started(arena):
     arena.write("sets.py", SET_ORDER)
     arena.write("sets.sh", f'#!/bin/sh\nexec "{sys.executable}" sets.py\n').chmod(0o755)
-    starts = [[sys.executable, *flags, "sets.py"] for flags in ([], ["-I"], ["-E", "-u"], ["-uE"])] + [["./sets.sh"]]
+    starts = [
+        [sys.executable, *flags, "sets.py"] for flags in ([], ["-I"], ["-X", "utf8", "-E"], ["-Wignore", "-dI"])
+    ] + [["./sets.sh"]]
     plays = set()
     for number, start in enumerate(starts):
         arena.environment["PYTHONHASHSEED"] = str(number + 1)

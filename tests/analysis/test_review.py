@@ -11,8 +11,6 @@ from support import moody
 
 from arena.engine import Match
 
-BROKEN_PLAYER = "--judge", "judge.py", "--player", "moody.py", "--player-option", "mood=illegal"
-
 
 def reviewed(arena, *words):
     return json.loads(arena("review", *words, "--format", "json").stdout)
@@ -111,7 +109,9 @@ def test_a_preferans_loss_is_what_the_better_move_gains_when_it_is_played_out_wh
     for each in review["positions"]:
         better, played = (score_after(records[each["match"]], each["move"], each[key]) for key in ("better", "played"))
         assert each["loss"] == pytest.approx(better - played, abs=1.5)
-    assert "could not play a deal out" in arena("review", "--bot", "mika", *BROKEN_PLAYER, status=1).stderr
+    words = "review", "--bot", "mika", "--judge", "judge.py", "--player", "knobs.py", "--player-option"
+    assert "keeps faulting" in arena(*words, "illegal_one_in=20", status=1).stderr
+    assert "which count as no loss" in arena(*words, "illegal_one_in=400").stderr
 
 
 @pytest.mark.parametrize(

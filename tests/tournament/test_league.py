@@ -138,3 +138,17 @@ def test_matches_go_where_the_order_is_in_doubt():
             survey.add(Blocks(np.tile([one, other], (60, 1)), np.full((60, 1), 2.0), won, *np.ones((2, 60, 2))))
     assert best_table(survey.belief(), range(5), 2) == (1, 2)
     assert 0 in best_table(survey.belief(), range(5), 2, newcomer=0)
+
+
+def test_matchmaking_does_not_let_equal_bots_keep_their_luck():
+    errors = []
+    for seed in range(12):
+        chance, survey = np.random.default_rng(seed), Survey(12, 2, 2, None)
+        for newcomer in range(1, 12):
+            for batch in range(8):
+                table = best_table(survey.belief(), range(newcomer + 1), 2, newcomer) if batch else (0, newcomer)
+                won = chance.binomial(2, 0.5, (5, 1)).astype(float)
+                survey.add(Blocks(np.tile(table, (5, 1)), np.full((5, 1), 2.0), won, *np.ones((2, 5, 2))))
+        belief = survey.belief(with_misfit=False)
+        errors += list(np.diff(belief.values) ** 2 / np.diag(belief.gap_variances(), 1))
+    assert np.mean(errors) < 1.3

@@ -78,7 +78,7 @@ def test_a_range_is_read_as_it_is_meant(written, start, read):
                 "0..1,0.1",
                 "1;2,5",
                 "1,2k",
-                "1 to 3,5",
+                "from 5,to 7",
             )
         ),
         ({"params": {"risk": "a,,b"}}, "each choice"),
@@ -200,3 +200,10 @@ def test_a_search_on_branches_starts_over_when_it_finds_memory(arena):
     search = arena.report()["search"]
     assert "Starting the search over" in done.stderr and search["method"] == "whole matches"
     assert search["rounds"] == search["planned_rounds"]
+
+
+def test_an_option_that_acts_only_through_memory_is_found(arena):
+    keys = {"game": "preferans", "rules": {"max_deals": 4}, "matches": 500, "optimiser": "bayes", "seed": 1}
+    keys |= {"options": {"grudge": "no card"}, "params": {"grudge": ["no card", ""]}}
+    report = library.tune(arena.folder / "knobs.py", out=arena.folder / "run", **keys).report()
+    assert report["search"]["method"] == "whole matches" and report["best"] == {"grudge": "no card"}

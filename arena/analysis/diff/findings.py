@@ -151,6 +151,8 @@ def _kind(name: str, sums: Floats, deals: Floats, swing: float) -> Kind:
         rate = Estimate(0.0, 0.0, 1 - perfect_share(decisions.sum()))
     swing *= weights.sum() / max(played_out.sum(), 1)
     worth, gain = (ratio_estimate(worths, counts, swing, played_out).rounded(6) for counts in (weights, deals))
+    if different.sum() and not played_out.sum():
+        gain = Estimate()
     return Kind(
         name, int(decisions.sum()), int(different.sum()), *rate.rounded(6), int(played_out.sum()), *worth, *gain
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import groupby, pairwise
+from math import comb
 
 from arena.analysis.output import MISSING, Section, Table, Verbatim, interval_text, number_text
 from arena.analysis.reports.model import BotResult, FaultShown, FigureName, Report
@@ -152,6 +153,9 @@ def _schedule_note(report: Report) -> str:
     else:
         meaning = "Elo estimates the result of a round-robin"
         meaning += f", with {report.reference} held at 1500." if report.league else "."
+    pairs = comb(sum(bot.pool is not None for bot in report.bots), 2)
+    if len(report.head_to_head) == pairs and len({meeting.matches for meeting in report.head_to_head}) == 1:
+        return meaning
     return f"{meaning} The bots met different opponents, so their wins, losses and points cannot be compared."
 
 
@@ -162,7 +166,7 @@ def _notes(report: Report) -> Iterator[str]:
         yield "Place is the range in which a bot's true place lies, at 95% confidence for all the bots at once."
     if any(each.tied for each in report.places or ()):
         yield "= A tie: each bot is given the best place that it may hold."
-    if report.schedule != "even" and (report.blocks or report.league):
+    if report.schedule != "even" and report.blocks:
         yield _schedule_note(report)
     if report.test and report.test.tried is not None:
         yield (

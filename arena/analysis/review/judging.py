@@ -9,9 +9,10 @@ from arena.analysis.review.sample import Decision
 from arena.core import protocol
 from arena.core.errors import ArenaError
 from arena.core.records import Record
-from arena.core.text import quoted
+from arena.core.text import counted, quoted
 from arena.games.registry import find_game
 from arena.referee.branching.alternatives import Alternative
+from arena.referee.failures import Failure
 from arena.referee.replies import clean_note, read_move
 from arena.referee.setup import Setup
 from arena.tournament.executors.executor import Executor
@@ -22,6 +23,8 @@ from arena.tournament.watcher import Watcher
 DECISIONS_A_TASK = 10
 MATCHES_A_TASK = 16
 JUDGE, PLAYER = range(2)
+MOST_FAULTED = 0.05
+"""A review fails if its player faults in more than this share of the positions, as the losses would read too low."""
 
 
 class Judgement(NamedTuple):
@@ -77,13 +80,26 @@ class JudgeClient:
             for first in range(0, len(matches), MATCHES_A_TASK)
         )
         gains = [0.0] * len(decisions)
+        failures: list[Failure] = []
         for outcome in outcomes_of(self._executor, tasks, self._watcher):
             assert isinstance(outcome.result, PlayedOut)
             for number, gain in enumerate(outcome.result.gains, outcome.result.ticket):
-                gains[places[number]] = gain
+                if isinstance(gain, Failure):
+                    failures.append(gain)
+                    self._require_few(failures, len(places))
+                else:
+                    gains[places[number]] = gain
         if self._watcher.interrupted:
             raise KeyboardInterrupt
+        if failures:
+            share = f"{len(failures):,} of {counted(len(places), 'position')}"
+            self._watcher.warn(f"the player faulted in {share}, which count as no loss.")
         return gains
+
+    def _require_few(self, failures: Sequence[Failure], positions: int) -> None:
+        if len(failures) > MOST_FAULTED * positions + 1:
+            name, first = quoted(self._setup.bots[PLAYER].name), failures[0]
+            raise ArenaError(f"the player {name} keeps faulting: {first.detail}\n{first.stderr}".rstrip())
 
     @property
     def _name(self) -> str:

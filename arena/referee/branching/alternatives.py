@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.core.errors import BotError
 from arena.core.records import Record
-from arena.core.text import quoted
 from arena.games.dealer import Dealer
 from arena.games.driver import PlayedDeal
 from arena.games.registry import find_game
 from arena.games.replayer import replay_record
 from arena.games.state import State
+from arena.referee.failures import Failure
 from arena.referee.live_match import LiveMatch
 from arena.referee.pool import BotPool, Slot
 from arena.referee.referee import Referee
@@ -43,10 +42,13 @@ class _Rest(LiveMatch):
 
 def gains_of(
     setup: Setup, pool: BotPool, seed: int, player: int, matches: Sequence[tuple[Record, Sequence[Alternative]]]
-) -> list[float]:
-    """Return what each alternative gains over the move that was made, in points for the side that had the choice."""
+) -> list[float | Failure]:
+    """Return what each alternative gains over the move that was made, in points for the side that had the choice.
+
+    If the player faulted in either way, its failure takes the place of the gain.
+    """
     game = find_game(setup.game)
-    referee = Referee(setup, pool, seed, None, on_trial=[player])
+    referee = Referee(setup, pool, seed, None)
     pairs: list[tuple[int, list[_Rest]]] = []
     for record, alternatives in matches:
         dealer = Dealer(game.pack, seed, record.match or 0)
@@ -62,10 +64,11 @@ def gains_of(
                 rests.append(rest)
             pairs.append((step.match.sides[position.turn], rests))
     referee.play_out(rest for _, rests in pairs for rest in rests)
-    for charge in (charge for _, rests in pairs for rest in rests for charge in rest.charges):
-        name = quoted(setup.bots[player].name)
-        raise BotError(f"bot {name} could not play a deal out: {charge.fault.detail}", charge.failure.stderr)
     scoring = game.scoring(setup.rules)
     # A game that is ranked by score can also value what a deal leaves for later, such as a refa.
     points = scoring.prospects if scoring.ranked_by == "score" else scoring.leads
-    return [points(other.state)[side] - points(played.state)[side] for side, (other, played) in pairs]
+    gains: list[float | Failure] = []
+    for side, (other, played) in pairs:
+        charges = other.charges + played.charges
+        gains.append(charges[0].failure if charges else points(other.state)[side] - points(played.state)[side])
+    return gains

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
 from arena.referee.branching.audit import Audit, audit, remembering
 from arena.referee.branching.gains import gain_of, holders
@@ -21,6 +22,8 @@ class Field(NamedTuple):
     candidates: Sequence[int]
     by_branches: bool
     """If so, the centre plays the matches and the candidates branch from them. Otherwise each plays them whole."""
+    audited_in: int | None = None
+    """Values may turn a bot's memory on. So at this block's table, each candidate also plays a match to be audited."""
 
 
 class Scored(NamedTuple):
@@ -42,6 +45,7 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
     played: list[LiveMatch] = referee.play()
     results = dict.fromkeys(product(tables, field.candidates), 0.0)
     audits: list[Audit] = []
+    own_matches: list[LiveMatch] = []
     if field.by_branches:
         stage = Stage(setup, seed, Referee(setup, pool, seed, None, on_trial=field.candidates))
         lines = [line for match in played if not match.faults for line in lines_of(match)]
@@ -55,6 +59,9 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
         for branch in branches:
             results[branch.dealer.block, branch.bot] += gain_of(branch, scoring)
         played += branches
+        if field.audited_in is not None and field.audited_in in tables:
+            own_matches, own_audits = _audit_candidates(setup, pool, seed, field, tables[field.audited_in])
+            audits += own_audits
     else:
         for match in (match for match in played if match.state.over):  # A fault abandons a candidate's matches.
             side = tables[match.dealer.block].index(field.centre)
@@ -65,8 +72,20 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
             faults.setdefault(charge.bot, charge)
             if charge.bot not in field.candidates:
                 results = {key: result for key, result in results.items() if key[0] != match.dealer.block}
-    decisions = sum(seat.decisions for match in (*played, *audits) for seat in match.seats)
-    return Scored(results, faults, decisions, remembering(audits))
+    decisions = sum(seat.decisions for match in (*played, *own_matches, *audits) for seat in match.seats)
+    listening = {bot for bot in field.candidates if field.by_branches and pool.wants.get(bot)}
+    return Scored(results, faults, decisions, remembering(audits) | listening)
+
+
+def _audit_candidates(
+    setup: Setup, pool: BotPool, seed: int, field: Field, table: Sequence[int]
+) -> tuple[list[LiveMatch], list[Audit]]:
+    seed = derived_seed(seed, f"audit {field.audited_in}")
+    referee = Referee(setup, pool, seed, None)
+    referee.seat({candidate: _seatings(candidate, table, field, [candidate]) for candidate in field.candidates})
+    matches = referee.play()
+    lines = (line for match in matches if not match.faults for line in lines_of(match))
+    return matches, audit(Stage(setup, seed, Referee(setup, pool, seed, None)), lines, one_in=1)
 
 
 def _seatings(block: int, table: Sequence[int], field: Field, players: Sequence[int]) -> list[Seating]:

@@ -17,7 +17,8 @@ PYTHON = "{python}"
 RUNTIMES = {".py": (PYTHON,), ".js": ("node",), ".mjs": ("node",), ".cjs": ("node",), ".jar": ("java", "-jar")}
 RUNTIME_MB = 64
 """A runtime needs about this much beside its heap, and a tenth more for its collector."""
-_PYTHON_FLAGS = re.compile("-[bBEIOPqsSu]+m?")
+_PYTHON_FLAGS = re.compile("-(?=.)([bBdEiIOPqRsSuvx]*)(?:([WXcm])(.*))?", re.DOTALL)
+"""A word of Python's options holds some switches, and may end with one that takes a value."""
 
 
 class Launch(NamedTuple):
@@ -69,16 +70,22 @@ def with_hash_seed(launch: Launch) -> Launch:
     traded for settings that do the rest of their work. To Python, a variable that is empty is not set.
     """
     program, *words = launch.command
-    environment = dict(launch.environment)
-    for place, word in enumerate(words if names_python(program) else ()):
-        if not _PYTHON_FLAGS.fullmatch(word):
+    flags: list[str] = []
+    given = ""
+    while names_python(program) and words and (found := _PYTHON_FLAGS.fullmatch(words[0])):
+        switches, last, attached = found.groups("")
+        given += switches
+        flags += [f"-{kept}"] if (kept := switches.replace("E", "").replace("I", "s") + last + attached) else []
+        del words[0]
+        if last in ("c", "m"):
             break
-        if "E" in word or "I" in word:
-            environment |= {name: "" for name in os.environ if name.startswith("PYTHON")}
-            environment |= {"PYTHONSAFEPATH": "1"} if "I" in word else {}
-            words[place] = word.replace("E", "").replace("I", "s")
-    command = [program, *(new for old, new in zip(launch.command[1:], words, strict=True) if new != "-" or old == "-")]
-    return launch._replace(command=command, environment=environment | {"PYTHONHASHSEED": "0"})
+        if last and not attached and words:
+            flags.append(words.pop(0))
+    environment = dict(launch.environment)
+    if "E" in given or "I" in given:
+        environment |= {name: "" for name in os.environ if name.startswith("PYTHON")}
+        environment |= {"PYTHONSAFEPATH": "1"} if "I" in given else {}
+    return launch._replace(command=[program, *flags, *words], environment=environment | {"PYTHONHASHSEED": "0"})
 
 
 def find_program(word: str, folder: str) -> str | None:

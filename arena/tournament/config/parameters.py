@@ -11,7 +11,7 @@ from arena.tournament.config.keys import MAX_CHOICES, RangeEntry
 from arena.tournament.tuning.state import Parameter, Value
 
 WIDEST, NARROWEST = 1e12, 1e-12
-_WORD = re.compile(r"(?!.*\.\.(?!/))(\d+[^\W\d]\w*|(\.{0,2}/)?[^\W\d][\w ./+#-]*)")
+_WORD = re.compile(r"(?!.*\.\.(?!/)|.* [-+.]?\d)(\d+[^\W\d]\w*|(\.{0,2}/)?[^\W\d][\w ./+#-]*)")
 """A word begins with a letter, as `bold`, `ucb-1` and `nets/a.npz` do, or is like `2ply`."""
 _FORMS = "Write LOW:HIGH, such as 0.5:2.5, or the choices with commas between them"
 

@@ -12,6 +12,7 @@ from arena.referee.branching.findings import Plan
 from arena.referee.branching.probe import Probed
 from arena.referee.check.checklist import Checklist
 from arena.referee.conduct import Conduct, Discipline
+from arena.referee.failures import Failure
 from arena.referee.replies import Answers
 from arena.referee.setup import Setup
 from arena.tournament.schedule.seatings import Rota, Table
@@ -137,7 +138,7 @@ class PlayOut(NamedTuple):
 
 class PlayedOut(NamedTuple):
     ticket: int
-    gains: list[float]
+    gains: list[float | Failure]
 
 
 Task = Trial | Batch | Query | Check | Probe | Audition | PlayOut

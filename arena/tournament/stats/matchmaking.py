@@ -13,6 +13,11 @@ from arena.tournament.stats.scores import AdjustedScores
 
 UNKNOWN_ELO = 400
 """A rating has this standard deviation before its bot has played."""
+LUCK = 2.0
+"""Tables are chosen only by the part of a gap that lies beyond so many standard deviations.
+
+Otherwise a lucky bot would be paired with other lucky ones, and would keep its luck while its interval shrank.
+"""
 
 
 class Belief(NamedTuple):
@@ -20,6 +25,8 @@ class Belief(NamedTuple):
 
     values: Floats
     covariance: Floats
+    clear_gaps: Floats
+    """Each pair of bots is at least this far apart, beyond what luck would explain."""
     precision: Floats
     """The next block between two bots adds this much to the inverse variance of their gap."""
     tables: Integers
@@ -29,8 +36,12 @@ class Belief(NamedTuple):
     saturation: float
 
     def gap_variances(self) -> Floats:
-        own = np.diag(self.covariance)
-        return np.asarray(np.maximum(own[:, None] + own - 2 * self.covariance, 1e-12))
+        return _gap_variances(self.covariance)
+
+
+def _gap_variances(covariance: Floats) -> Floats:
+    own = np.diag(covariance)
+    return np.asarray(np.maximum(own[:, None] + own - 2 * covariance, 1e-12))
 
 
 class Survey:
@@ -60,24 +71,38 @@ class Survey:
     def belief(self, with_misfit: bool = True) -> Belief:
         """Return the belief. With the misfit, a table that has played much has little more to tell."""
         met, (sums, blocks, *_) = self.met, self._schedule.tables
+        rated = met.any(1).sum()
         values = np.nan_to_num(self._estimator.so_far(), nan=MEAN_ELO if self._swing is None else 0)
+        if self._swing is not None:
+            values *= 1 - 1 / max(rated, 2)  # This turns adjusted scores into ratings.
+        saturation = self._estimator.misfit.saturation if with_misfit else np.inf
+        worth = blocks / (1 + blocks / saturation)
+        worth = pair_matrix(len(met), sums, worth, worth)
+        gaps = np.abs(values[:, None] - values)
+        covariance = self._covariance(worth * self._precision(gaps, met))
+        clear_gaps = np.maximum(gaps - LUCK * np.sqrt(_gap_variances(covariance)), 0)
+        precision = self._precision(clear_gaps, met)
+        if with_misfit and self._swing is None:  # What a block tells of Elo depends on the gap, and so on the luck.
+            covariance = self._covariance(worth * precision)
+        tables_a_pair = max(rated - 2, 1) if self._table_size == 3 else 1
+        precision /= (1 + met / tables_a_pair / saturation) ** 2
+        return Belief(values, covariance, clear_gaps, precision, sums.bots, blocks[:, 0] / saturation, saturation)
+
+    def _precision(self, gaps: Floats, met: Floats) -> Floats:
+        """Return what one block adds to the inverse variance of each gap."""
         if self._swing is None:
-            spread = 0.25 / np.cosh((values[:, None] - values) / ELO_PER_LOGIT / 2) ** 2
-            slope, usual, unknown = spread / ELO_PER_LOGIT, spread / self._block_matches, UNKNOWN_ELO + 0.0
+            spread = 0.25 / np.cosh(gaps / ELO_PER_LOGIT / 2) ** 2
+            slope, usual = spread / ELO_PER_LOGIT, spread / self._block_matches
         else:
-            values *= 1 - 1 / max(met.any(1).sum(), 2)  # This turns adjusted scores into ratings.
-            slope, usual, unknown = self._table_size / (self._table_size - 1), (self._swing / 2) ** 2, 2 * self._swing
+            slope, usual = self._table_size / (self._table_size - 1), (self._swing / 2) ** 2
         # Two versions that play alike scatter little, so a few blocks tell them apart as far as they can be.
         scatter = self._squares - self._sum**2 / np.maximum(met, 1)
         variance = (scatter + scatter.T + PRIOR_BLOCKS * usual) / (np.maximum(met - 1, 0) + PRIOR_BLOCKS)
-        precision = slope**2 / variance * 2 / self._table_size
-        saturation = self._estimator.misfit.saturation if with_misfit else np.inf
-        worth = blocks / (1 + blocks / saturation)
-        known = precision * pair_matrix(len(met), sums, worth, worth)
-        covariance = np.linalg.inv(np.diag(known.sum(1) + unknown**-2) - known)
-        tables_a_pair = max(met.any(1).sum() - 2, 1) if self._table_size == 3 else 1
-        precision /= (1 + met / tables_a_pair / saturation) ** 2
-        return Belief(values, covariance, precision, sums.bots, blocks[:, 0] / saturation, saturation)
+        return np.asarray(slope**2 / variance * 2 / self._table_size)
+
+    def _covariance(self, known: Floats) -> Floats:
+        unknown = UNKNOWN_ELO if self._swing is None else 2 * self._swing
+        return np.asarray(np.linalg.inv(np.diag(known.sum(1) + unknown**-2.0) - known))
 
 
 def best_table(belief: Belief, active: Sequence[int], size: int, newcomer: int | None = None) -> tuple[int, ...]:
@@ -89,8 +114,7 @@ def best_table(belief: Belief, active: Sequence[int], size: int, newcomer: int |
     """
     among = np.ix_(active, active)
     covariance, precision, variances = belief.covariance[among], belief.precision[among], belief.gap_variances()[among]
-    values = belief.values[list(active)]
-    z_squared = (values[:, None] - values) ** 2 / variances
+    z_squared = belief.clear_gaps[among] ** 2 / variances
     # The heavier tail of a Student's curve keeps a bot from being left alone after a few freak results.
     doubt = (1 + z_squared / 5) ** -3 / np.sqrt(variances)
     np.fill_diagonal(doubt, 0)

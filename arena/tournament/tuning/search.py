@@ -171,7 +171,7 @@ class Search:
         first = (tuning.skipped_rounds + number) * count
         for shard, group in product(range(shards), range(groups)):
             blocks = range(first, first + count)[shard::shards]
-            field = Field(CENTRE, cast.candidates[group::groups], tuning.by_branches)
+            field = Field(CENTRE, cast.candidates[group::groups], tuning.by_branches, first)
             yield Audition(field, {block: cast.table(block, opponent) for block in blocks}, seed, options)
 
     def _show_progress(self, of_round: float) -> None:
