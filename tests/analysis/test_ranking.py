@@ -3,6 +3,7 @@
 import csv
 import json
 import sys
+from types import SimpleNamespace
 
 import pytest
 from support import by_name
@@ -10,6 +11,7 @@ from support import by_name
 import arena as library
 from arena.analysis.reports.build import build_report
 from arena.analysis.reports.history import RunHistory
+from arena.analysis.reports.sentence import summary
 from arena.tournament.store.reader import RunReader
 
 SET_ORDER = """import json, sys
@@ -90,3 +92,26 @@ def test_a_chosen_match_is_labelled_with_its_own_result(arena):
     high, low = sorted(upset["scores"], reverse=True)
     page = arena("report", "--format", "html", "--match", upset["match"]).stdout
     assert f">Match {upset['match']}: random {high}, greedy {low}<" in page
+
+
+@pytest.mark.parametrize(
+    ("ranges", "finding"),
+    [
+        ("12 12", "a and b cannot be told apart yet"),
+        ("13 13 13", "none of the 3 bots can be told from another yet"),
+        ("11 22 33", "a is the best, and every other place is settled too"),
+        ("11 23 23", "a is the best, and the other 2 cannot be told apart yet"),
+        ("11 22 34 34", "a is the best, followed by b"),
+        ("11 23 24 34", "a is the best, followed by one of b and c"),
+        ("12 13 23", "the best is one of a and b, and it is not c"),
+        ("12 13 23 44", "the best is one of a and b, and d is the worst"),
+        ("12 12 34 34", "the best is one of a and b, and not one of the other 2"),
+    ],
+)
+def test_the_summary_says_who_may_be_best(ranges, finding):
+    bots = [
+        SimpleNamespace(name=name, pool=0, place_low=int(low), place_high=int(high))
+        for name, (low, high) in zip("abcd", ranges.split(), strict=False)
+    ]
+    report = SimpleNamespace(bots=bots, gaps=[None], gaps_in="elo")
+    assert summary(report) == f"By Elo, at 95% confidence, {finding}."

@@ -1,11 +1,13 @@
 """Comparisons that play on from where two bots differ."""
 
 import json
+import threading
 from collections import Counter
 
 import pytest
 
 import arena as library
+from arena.tournament.watcher import Watcher
 
 SHORT = {"max_deals": 2}
 
@@ -61,6 +63,20 @@ def test_a_flaw_too_rare_for_the_probe_starts_the_test_over_and_gives_the_answer
     assert restarted["test"] | {"whole_because": None} == whole.report()["test"]
     assert arena.records("restarted") == list(whole.records())
     arena("verify", "restarted")
+
+
+def test_a_test_that_is_stopped_just_as_it_starts_over_resumes_to_the_same_end(arena):
+    class Stopper(Watcher):
+        def tell(self, message):
+            self.stop.set()
+
+    keys = {"options_b": {"grudge": "7S 8D 9H"}, "rules": {"max_deals": 3}, "bounds": (0, 1), "matches": 420, "seed": 2}
+    (watcher := Stopper()).stop = threading.Event()
+    with pytest.raises(library.Interrupted) as stopped:
+        compared(arena, progress=watcher, stop=watcher.stop, **keys)
+    assert stopped.value.run.report()["matches"] == 0
+    resumed = library.resume(stopped.value.run)
+    assert list(resumed.records()) == list(compared(arena, branch=False, **keys).records())
 
 
 @pytest.mark.parametrize("seed", range(3))

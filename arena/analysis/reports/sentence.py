@@ -47,11 +47,12 @@ def _finding(pool: Sequence[BotResult]) -> str:
         return f"{best}, and it is not {behind[0]}"
     if len(last := [bot.name for bot in pool if bot.place_high == len(pool)]) == 1:
         return f"{best}, and {last[0]} is the worst"
-    return (
-        f"{best}, and not every other place is settled"
-        if len(leaders) == 1
-        else f"{best}, and none of the other {len(behind):,}"
-    )
+    if len(leaders) > 1:
+        return f"{best}, and not one of the other {len(behind):,}"
+    seconds = [bot.name for bot in pool if bot.place_low == 2]
+    if len(seconds) == len(behind):
+        return f"{best}, and the other {len(behind):,} cannot be told apart yet"
+    return f"{best}, followed by {'one of ' * (len(seconds) > 1)}{listed(seconds, _MOST_NAMED)}"
 
 
 def place_range(bot: BotResult) -> str:

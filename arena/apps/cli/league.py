@@ -65,7 +65,7 @@ def league() -> None:
 @console.league_argument
 @console.game_option
 @console.rule_option
-@click.option("--anchor", "anchors", multiple=True, metavar="BOT", help="A bundled bot. Repeatable. Default: all.")
+@click.option("--anchor", "anchors", multiple=True, metavar="BOT", help="A bundled bot. Repeatable. Default: by game.")
 @click.option("--name", help="Default: the folder's.")
 @click.option("--time-ms", type=console.Count(), help="The clock for each move. Default: 1,000.")
 @click.option("--start-ms", type=console.Count(), help="The clock for hello. Default: 10,000.")

@@ -39,7 +39,8 @@ class Preferans(Game):
     )
     presets = MappingProxyType({"traditional": {"traditional": True}})
     hosting = Hosting(
-        anchors=("mika", "random", "zika"),
+        # A score against `random` is huge and says little, yet it would decide the order of a ladder.
+        anchors=("mika", "zika"),
         opponents={"mika": "Mika", "zika": "Žika"},
         strongest_bot="zika",
         adviser="pera",
