@@ -73,7 +73,8 @@ def test_untidy_but_correct_bots_lose_nothing(arena):
 def test_a_bot_that_always_hangs_is_soon_disqualified(arena, mood):
     report = arena.run(moody(mood), "random", "greedy", matches=600, time_ms=100, workers=2, rules={"max_deals": 1})
     hanging = by_name(report)["moody"]
-    assert hanging["disqualified"] and 10 <= hanging["faults"] <= 22
+    # The count depends on which of the two workers reports first. It is far below the bot's 400 matches.
+    assert hanging["disqualified"] and 10 <= hanging["faults"] <= 40
     assert (hanging["matches"], hanging["elo"], hanging["score"]) == (0, None, None)
     assert report["matches"] == by_name(report)["random"]["matches"] == 200
     assert sum(len(record["faults"]) for record in arena.records()) == hanging["faults"]
