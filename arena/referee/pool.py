@@ -4,7 +4,7 @@ import errno
 import logging
 import resource
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -90,6 +90,10 @@ class BotPool:
             self.end([bot])
             bots[bot] = replace(bots[bot], options=options)
             self._setup = self._setup._replace(bots=tuple(bots))
+
+    def listening(self, bots: Iterable[int]) -> frozenset[int]:
+        """Return those of these bots that have asked for notices, which only a bot with memory has a use for."""
+        return frozenset(bot for bot in bots if self.wants.get(bot))
 
     def running(self) -> tuple[int, ...]:
         """Return the bots that have processes."""

@@ -73,7 +73,7 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
             if charge.bot not in field.candidates:
                 results = {key: result for key, result in results.items() if key[0] != match.dealer.block}
     decisions = sum(seat.decisions for match in (*played, *own_matches, *audits) for seat in match.seats)
-    listening = {bot for bot in field.candidates if field.by_branches and pool.wants.get(bot)}
+    listening = pool.listening(field.candidates if field.by_branches else ())
     return Scored(results, faults, decisions, remembering(audits) | listening)
 
 

@@ -122,7 +122,7 @@ def find_differences(stage: Stage, pool: BotPool, matches: Sequence[LiveMatch], 
     if plan.with_history:
         return [Branched(own, Obstacles()) for own in found.values()]
     audits = by_match(matches, audit(stage, (line for own in lines.values() for line in own), branches))
-    listening = frozenset(bot for bot, notices in pool.wants.items() if notices)
+    listening = pool.listening(range(len(stage.setup.bots)))
     for findings, own_audits in zip(found.values(), audits, strict=True):
         findings.asked[0] += sum(each.decisions for each in own_audits)
     return [

@@ -148,7 +148,7 @@ class Branch(SideDeal):
         while self.parted is None and not self.faults:
             if (move := len(state.history)) == len(self._script):
                 return
-            if self.sides[state.turn] == self.side and len(state.legal) > 1:
+            if len(state.legal) > 1 and self.sides[state.turn] == self.side:
                 self.ask(self._seat(state.turn))
                 return
             Driver.play(self, self._script[move])

@@ -39,7 +39,7 @@ class Prober:
         self._bots = sorted({bot for table in tables for bot in table})
         self._matches = 0
         pool.start([Slot(bot) for bot in self._bots])
-        self._found = Probed(Obstacles(remembering=frozenset(bot for bot in self._bots if pool.wants.get(bot))))
+        self._found = Probed(Obstacles(remembering=pool.listening(self._bots)))
 
     def probe(self, parting_below: float | None) -> Probed:
         """Probe the bots. Given a share, also set bots 0 and 1 against each other, and stop if they part so often."""

@@ -104,6 +104,12 @@ def small_sample_factor(blocks: Floats) -> Floats:
     return np.outer(root, root)
 
 
+def gap_variances(covariance: Floats) -> Floats:
+    """Return the variance of the gap between each two bots. Rounding never makes one zero or less."""
+    own = np.diag(covariance)
+    return np.asarray(np.maximum(own[:, None] + own - 2 * covariance, _TINY))
+
+
 class Fit(NamedTuple):
     """A fit holds a figure for each bot, and how far the 95% intervals reach from it. An open end is infinitely far."""
 
@@ -124,11 +130,10 @@ class Fit(NamedTuple):
         such a block, so a gap's standard error is never less. This is our own heuristic.
         """
         quantile = quantiles(blocks)
-        variances = np.diag(covariance)
         least = np.maximum(swing / np.maximum(blocks, 1), _TINY)
-        reach = quantile * np.sqrt(np.maximum(variances, (least / 2) ** 2))
-        gap_variances = np.maximum(variances[:, None] + variances - 2 * covariance, np.maximum.outer(least, least) ** 2)
-        margins = np.maximum.outer(quantile, quantile) * np.sqrt(gap_variances)
+        reach = quantile * np.sqrt(np.maximum(np.diag(covariance), (least / 2) ** 2))
+        variances = np.maximum(gap_variances(covariance), np.maximum.outer(least, least) ** 2)
+        margins = np.maximum.outer(quantile, quantile) * np.sqrt(variances)
         return cls(np.where(blocks > 0, values, np.nan), reach, reach, margins, blocks)
 
     @classmethod

@@ -7,6 +7,7 @@ import numpy as np
 
 from arena.tournament.stats.blocks import Blocks, Floats, Integers, add_at, pair_matrix, sum_by
 from arena.tournament.stats.elo import ELO_PER_LOGIT, MEAN_ELO, Ratings
+from arena.tournament.stats.intervals import gap_variances
 from arena.tournament.stats.misfit import PRIOR_BLOCKS
 from arena.tournament.stats.schedule import PlayedSchedule
 from arena.tournament.stats.scores import AdjustedScores
@@ -36,12 +37,7 @@ class Belief(NamedTuple):
     saturation: float
 
     def gap_variances(self) -> Floats:
-        return _gap_variances(self.covariance)
-
-
-def _gap_variances(covariance: Floats) -> Floats:
-    own = np.diag(covariance)
-    return np.asarray(np.maximum(own[:, None] + own - 2 * covariance, 1e-12))
+        return gap_variances(self.covariance)
 
 
 class Survey:
@@ -80,7 +76,7 @@ class Survey:
         worth = pair_matrix(len(met), sums, worth, worth)
         gaps = np.abs(values[:, None] - values)
         covariance = self._covariance(worth * self._precision(gaps, met))
-        clear_gaps = np.maximum(gaps - LUCK * np.sqrt(_gap_variances(covariance)), 0)
+        clear_gaps = np.maximum(gaps - LUCK * np.sqrt(gap_variances(covariance)), 0)
         precision = self._precision(clear_gaps, met)
         if with_misfit and self._swing is None:  # What a block tells of Elo depends on the gap, and so on the luck.
             covariance = self._covariance(worth * precision)
