@@ -1,10 +1,14 @@
 """A handout gives each entrant a folder of what is theirs: results, logs, faults and matches."""
 
-import shutil
+import hashlib
+import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from arena.analysis import output
 from arena.analysis.match_index import MatchIndex, Search
@@ -14,7 +18,8 @@ from arena.analysis.reports.build import build_report
 from arena.analysis.reports.sections import fault_lines, introduction, standings
 from arena.analysis.sources import InRun
 from arena.core.errors import InputError
-from arena.core.text import printable_lines
+from arena.core.files import draft_folder, draft_path, write_whole
+from arena.core.text import json_for_terminal, printable_lines
 from arena.tournament.contest.final import latest_final
 from arena.tournament.contest.intake import moment_text
 from arena.tournament.league import ladder
@@ -23,27 +28,85 @@ from arena.tournament.store.database import explained
 from arena.tournament.store.folders import safe_name, safe_names
 from arena.tournament.store.reader import RunReader
 
-HANDOUT = "handout"
+HANDOUT, MANIFEST = "handout", "handout.json"
+
+
+class Manifest(msgspec.Struct):
+    """What the arena has written into a league's own handout. All else there is the organiser's."""
+
+    format: int = 1
+    entrants: list[str] = []
+    """Their order fixes the names of their folders."""
+    digests: dict[str, set[str]] = {}
+    """A file is the arena's own while it has one of these. It has two while it is being replaced."""
 
 
 def hand_out(league: Path, out: Path | None, matches: int) -> tuple[Path, int]:
     """Write the folders, and return where and how many. A version gets its latest `matches`, and its forfeits."""
-    with ladder.read(league) as run, explained(out or league, writing=True):
-        if out is None:
-            shutil.rmtree(out := league / HANDOUT, ignore_errors=True)
-        if out.exists() and any(out.iterdir()):  # Its folders might be other entrants' now.
-            raise InputError(f"{out} is not empty. Give a new folder.")
-        tickets = Registry(league).tickets()
-        names = list(dict.fromkeys([*ladder.entrants(run.settings), *(ticket.entrant for ticket in tickets)]))
-        folders = {name: out / own for name, own in zip(names, safe_names(names), strict=True)}
-        for name, folder in folders.items():
-            folder.mkdir(parents=True)
-            _write_submissions([ticket for ticket in tickets if ticket.entrant == name], league, folder)
-        _write_results(run, league, folders, matches)
-        if final := latest_final(league):
-            with RunReader(final) as run:
-                _write_results(run, league, {name: folder / "final" for name, folder in folders.items()}, matches)
-    return out, len(folders)
+    target = out or league / HANDOUT
+    manifest_path = None if out else league / MANIFEST
+    with ladder.read(league) as run, explained(target, writing=True):
+        if out and out.exists() and set(out.iterdir()) - {draft_path(out, HANDOUT)}:
+            raise InputError(f"{out} is not empty. Give a new folder.")  # Its folders might be other entrants' now.
+        target.mkdir(0o700, parents=True, exist_ok=True)
+        with draft_folder(target, HANDOUT) as draft:
+            manifest = _read_manifest(manifest_path)
+            tickets = Registry(league).tickets()
+            names = [*manifest.entrants, *ladder.entrants(run.settings), *(ticket.entrant for ticket in tickets)]
+            manifest.entrants = list(dict.fromkeys(names))
+            folders = dict(zip(manifest.entrants, map(draft.joinpath, safe_names(manifest.entrants)), strict=True))
+            _fill(folders, run, tickets, matches)
+            _move_in(draft, target, manifest, manifest_path)
+    return target, len(folders)
+
+
+def _fill(folders: dict[str, Path], run: RunReader, tickets: Sequence[Ticket], matches: int) -> None:
+    league = run.folder
+    for name, folder in folders.items():
+        folder.mkdir()
+        _write_submissions([ticket for ticket in tickets if ticket.entrant == name], league, folder)
+    _write_results(run, league, folders, matches)
+    if final := latest_final(league):
+        with RunReader(final) as played:
+            _write_results(played, league, {name: folder / "final" for name, folder in folders.items()}, matches)
+
+
+def _read_manifest(path: Path | None) -> Manifest:
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        if path:
+            return msgspec.json.decode(path.read_bytes(), type=Manifest)
+    return Manifest()
+
+
+def _move_in(draft: Path, target: Path, manifest: Manifest, manifest_path: Path | None) -> None:
+    """Replace the arena's own files by the draft's. A file in the way that the organiser has changed is set aside."""
+
+    def keep(digests: dict[str, set[str]]) -> None:
+        if manifest_path:
+            write_whole(manifest_path, msgspec.json.encode(replace(manifest, digests=digests)))
+
+    new = {path.relative_to(draft).as_posix(): {_digest(path)} for path in draft.rglob("*") if path.is_file()}
+    own = {name: manifest.digests.get(name, set()) | new.get(name, set()) for name in manifest.digests | new}
+    keep(own)
+    for name, digests in own.items():
+        path = target / name
+        is_own = path.is_file() and _digest(path) in digests
+        if name in new:
+            if not is_own and os.path.lexists(path):
+                kept = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
+                path.rename(next(each for each in kept if not os.path.lexists(each)))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).replace(path)
+        elif is_own:
+            path.unlink()
+            with suppress(OSError):
+                path.parent.rmdir()
+    keep(new)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _write(path: Path, text: str) -> None:
@@ -81,7 +144,8 @@ def _write_results(run: RunReader, league: Path, folders: dict[str, Path], match
         numbers = {each.match for bot in own for search in searches for each in index.find(bot, search, 0, matches)[1]}
         with (folder / "matches.jsonl").open("wb") as file:
             for record in map(InRun(run).record, sorted(numbers)):
-                file.write(msgspec.json.encode(redacted(record, [names[bot] for bot in own])) + b"\n")
+                line = msgspec.json.encode(redacted(record, [names[bot] for bot in own]))
+                file.write(json_for_terminal(line) + b"\n")
 
 
 def _faults(run: RunReader, bots: Sequence[int], league: Path) -> Iterator[str]:

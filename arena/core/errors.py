@@ -13,6 +13,10 @@ class InputError(ArenaError):
     exit_status = 2
 
 
+class Unavailable(ArenaError):
+    """A service that the job needs is down. No bot is to blame, and the same job may succeed later."""
+
+
 class BotError(ArenaError):
     """A bot cannot be built or started."""
 

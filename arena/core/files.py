@@ -1,14 +1,22 @@
-"""A file that is replaced must never be seen, or left by a crash, half written."""
+"""Write files and folders so that no crash leaves one half written, and keep secret ones from other users."""
 
+import fcntl
 import os
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from arena.core.errors import ArenaError
 
-def write_whole(path: Path, content: bytes) -> None:
+
+def write_whole(path: Path, content: bytes, private: bool = False) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.{os.getpid()}.new")
     try:
-        draft.write_bytes(content)
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
+            file.write(content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -22,3 +30,53 @@ def sync(*paths: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def sync_tree(folder: Path) -> None:
+    sync(folder, *(path for path in folder.rglob("*") if not path.is_symlink()))
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """Lock a folder, or raise BlockingIOError. The lock ends with this process, however that ends."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def draft_folder(parent: Path, name: str) -> Iterator[Path]:
+    """Yield an empty private folder within `parent`, and then remove it. One that a kill has left is cleared first."""
+    holder = draft_path(parent, name)
+    holder.mkdir(0o700, parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(held(holder))
+        except BlockingIOError:
+            raise ArenaError(f"another arena is writing {holder}. Wait for it or stop it.") from None
+        stack.callback(shutil.rmtree, holder, ignore_errors=True)
+        shutil.rmtree(holder / name, ignore_errors=True)
+        (holder / name).mkdir(0o700)
+        yield holder / name
+
+
+def draft_path(parent: Path, name: str) -> Path:
+    return parent / f".{name}.partial"
+
+
+def make_private(folder: Path) -> None:
+    """Close a folder to other users. A group that may write in it was let in on purpose, and stays."""
+    facts = folder.stat()
+    mode = stat.S_IMODE(facts.st_mode)
+    closed = mode & ~(stat.S_IRWXO if mode & stat.S_IWGRP else stat.S_IRWXO | stat.S_IRWXG)
+    if closed != mode and not is_shared(folder):
+        with suppress(OSError):  # It may be another user's, or on a disk that has no permissions.
+            folder.chmod(closed)
+
+
+def is_shared(folder: Path) -> bool:
+    """Say whether a folder is a place for all users, as /tmp is."""
+    return bool(folder.stat().st_mode & stat.S_ISVTX)

@@ -10,7 +10,7 @@ import msgspec
 
 from arena.core.errors import InputError
 from arena.core.text import quoted
-from arena.core.textfiles import as_text, open_bytes
+from arena.core.textfiles import as_text, open_bytes, require_unicode
 
 MAX_OBJECT_CHARS = 64 << 20
 _READ_CHARS = 1 << 18
@@ -122,4 +122,5 @@ class _Scanner:
             raise InputError(f"{self.place()}: an object is longer than the limit of {MAX_OBJECT_CHARS >> 20} MiB")
         more = self._stream.read(min(max(_READ_CHARS, 3 * len(held)), MAX_OBJECT_CHARS - len(held)))
         self._text, self._at = held + more, 0
+        require_unicode(self._text, self._name, self._line)
         return bool(more)

@@ -21,7 +21,7 @@ from arena.referee.match import ProtocolMatch
 from arena.referee.replies import Answers
 from arena.referee.setup import Limits, Setup
 from arena.tournament.config.arguments import from_python
-from arena.tournament.config.bots import BotReader
+from arena.tournament.config.bots import BotReader, pinned
 from arena.tournament.table_bots import TableBots
 
 Opponent = str | PathLike[str] | Mapping[str, object]
@@ -39,8 +39,10 @@ class SeatEnv(gymnasium.Env[Floats, int]):
             raise ValueError(f"the seats are 0 to {seats - 1}, not {seat!r}")
         if len(against) >= seats:
             raise ValueError(f"there is room for {seats - 1} of `against`, not {len(against)}")
-        reader = BotReader(Path.cwd(), "", self._game.name, False, warnings.warn)
-        named = [reader.read_one(from_python("against", bot)) for bot in against or [self._game.hosting.anchors[0]]]
+        reader = BotReader(Path.cwd(), "", self._game.name, None, warnings.warn)
+        named = [
+            reader.read_one(from_python("against", bot)) for bot in against or [pinned(self._game.hosting.anchors[0])]
+        ]
         # Each place after the learner has its own process, so that none sees two hands.
         bots = tuple(bot for bot, _ in zip(cycle(named), range(1, seats)))
         self._fixed_seat, self._time_ms = seat, time_ms

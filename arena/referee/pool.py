@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from arena.core.errors import ArenaError
 from arena.core.text import quoted, shorten
 from arena.referee import orphans
+from arena.referee.batching import Batching
 from arena.referee.botlog import BotLog
 from arena.referee.failures import Cause, Failure, excerpt
 from arena.referee.launch.command import Launch, spawn
@@ -50,6 +51,7 @@ class BotPool:
         self._launch_of = launch_of
         self._live: dict[Slot, BotProcess] = {}  # The least recently used comes first.
         self._logs: defaultdict[int, BotLog] = defaultdict(lambda: BotLog(setup.limits.log_mb), logs)
+        self.batching = Batching(setup.limits.time_ms)
         self.wants: dict[int, Collection[str]] = {}
         """Each bot wants the notices that it asked for when it last started."""
 

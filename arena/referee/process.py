@@ -11,6 +11,7 @@ from typing import IO, NamedTuple
 
 from arena.core.protocol import HELLO_ID, MAX_LINE_BYTES, Message, Reply, encode_lines
 from arena.referee import orphans, usage
+from arena.referee.batching import Overrun
 from arena.referee.botlog import TAIL_BYTES, BotLog, as_text
 from arena.referee.clock import Clock
 from arena.referee.failures import Cause, Failure, describe_exit, excerpt
@@ -67,14 +68,17 @@ class BotProcess:
             request.id = number
         return self.exchange_lines(encode_lines(requests), len(requests), limit_ms)
 
-    def exchange_lines(self, lines: bytes, count: int, limit_ms: int) -> Answers:
-        """Exchange requests that are written already, with the ids from `next_id` on."""
+    def exchange_lines(self, lines: bytes, count: int, limit_ms: int, one_clock: bool = False) -> Answers:
+        """Exchange requests that are written already, with the ids from `next_id` on.
+
+        With `one_clock`, raise Overrun as soon as a reply comes later than the limit after they were all sent.
+        """
         self.next_id += count
         self._last_logged_line = b""
         answers = Answers()
         try:
             self._write(self._unsent + lines)
-            self._await(answers, limit_ms)
+            self._await(answers, limit_ms, one_clock)
         except _Broken as broken:
             self.kill()
             answers.seconds += [0.0] * (len(answers.replies) - len(answers.seconds))
@@ -119,9 +123,10 @@ class BotProcess:
         for pipe in self._pipes:
             pipe.close()
 
-    def _await(self, answers: Answers, limit_ms: int) -> None:
+    def _await(self, answers: Answers, limit_ms: int, one_clock: bool) -> None:
         clock = Clock(limit_ms)
         since = now = monotonic()
+        overrun_at = now + limit_ms / 1000
         over_time = False
         while self._awaited < self.next_id:
             wait_ms = 0 if over_time else max(clock.due - now, 0) * 1000
@@ -134,6 +139,8 @@ class BotProcess:
                     self._write(self._unsent)
             now = monotonic()
             if fresh := len(answers.replies) - len(answers.seconds):
+                if one_clock and now > overrun_at:
+                    raise Overrun
                 answers.seconds += [(now - since) / fresh] * fresh
                 clock.restart(now)
                 since, over_time = now, False

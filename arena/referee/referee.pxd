@@ -11,10 +11,11 @@ cdef class Referee:
     cdef set _called_off
 
     @cython.locals(match=LiveMatch)
-    cdef _seat_block(self, block, seatings)
+    cdef _seat_block(self, dealer, seatings)
 
     @cython.locals(queue=list)
     cdef _serve_round(self, slots)
 
     cdef _serve(self, slot, list waiting)
+    cdef list _serve_batch(self, slot, list waiting)
     cdef _exchange(self, slot, list waiting)

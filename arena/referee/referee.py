@@ -12,6 +12,7 @@ import msgspec
 
 from arena.games.dealer import Dealer
 from arena.games.registry import find_game
+from arena.referee.batching import Overrun
 from arena.referee.conduct import Conduct, Discipline
 from arena.referee.failures import Failure
 from arena.referee.isolation import Isolation
@@ -38,7 +39,7 @@ class Referee:
     """A referee is made for a few blocks, and plays them once.
 
     `discipline` covers the run before them; without it nobody is disqualified. A bot `on_trial` is not asked again
-    after its first fault, and its matches stay unfinished.
+    after its first fault, and its matches stay unfinished. After an Overrun, the referee is of no further use.
     """
 
     def __init__(
@@ -56,10 +57,10 @@ class Referee:
         self._called_off: set[LiveMatch] = set()
         self.disqualified: frozenset[int] = frozenset()
 
-    def seat(self, blocks: Mapping[int, Sequence[Seating]]) -> None:
-        """Set up the matches of these blocks."""
+    def seat(self, blocks: Mapping[int, Sequence[Seating]], deck_seed: int | None = None) -> None:
+        """Set up the matches of these blocks. Their cards follow from the referee's seed, or from a `deck_seed`."""
         for block, seatings in blocks.items():
-            self._seat_block(block, seatings)
+            self._seat_block(Dealer(self._game.pack, self._seed if deck_seed is None else deck_seed, block), seatings)
 
     def start_processes(self) -> None:
         # A process that fails here is tried again when it is first needed, and charged then.
@@ -103,8 +104,7 @@ class Referee:
         )
         return Conduct(self._faults[bot], sum(took_part))
 
-    def _seat_block(self, block: int, seatings: Sequence[Seating]) -> None:
-        dealer = Dealer(self._game.pack, self._seed, block)
+    def _seat_block(self, dealer: Dealer, seatings: Sequence[Seating]) -> None:
         held: Counter[int] = Counter()
         for seating in seatings:
             match = LiveMatch(self._game, self._setup, dealer, self._seed, seating.match)
@@ -140,18 +140,28 @@ class Referee:
                 self._serve(slot, waiting)
 
     def _serve(self, slot: Slot, waiting: list[Waiting]) -> None:
-        if self._faults and not (waiting := list(filter(self._still_needed, waiting))):
-            return
+        """Send the requests in as many batches as the bot's pace calls for. Their order never depends on it."""
+        while waiting:
+            size = self._pool.batching.size(slot.bot) if len(waiting) > 1 else 1
+            batch, waiting = waiting[:size], waiting[size:]
+            if self._faults:
+                batch = list(filter(self._still_needed, batch))
+            if batch:
+                waiting[:0] = self._serve_batch(slot, batch)
+
+    def _serve_batch(self, slot: Slot, waiting: list[Waiting]) -> list[Waiting]:
+        """Return the requests that must be sent again."""
         exchange = self._exchange(slot, waiting)
         self._accept(exchange)
         if (failure := exchange.answers.failure) is None:
-            return
+            return []
         unanswered = waiting[len(exchange.answers.replies) :]
         if len(unanswered) > 1 and exchange.process and failure.kind != "protocol":
             self._find_failing_request(slot, unanswered, failure)
         elif unanswered:
-            self._queues[slot][:0] = unanswered[1:]
             self._charge(unanswered[0], failure)
+            return unanswered[1:]
+        return []
 
     def _still_needed(self, entry: Waiting) -> bool:
         if entry.seat.bot in self._on_trial and entry.seat.bot in self._faults:
@@ -162,11 +172,18 @@ class Referee:
         process = self._pool.process(slot)
         if isinstance(process, Failure):
             return _Exchange(slot, waiting, Answers(failure=process))
-        answers = process.exchange_lines(
-            request_lines(waiting, process.next_id), len(waiting), self._setup.limits.time_ms
-        )
+        limits, count = self._setup.limits, len(waiting)
+        try:
+            answers = process.exchange_lines(request_lines(waiting, process.next_id), count, limits.time_ms, count > 1)
+        except Overrun:
+            _log.info("%s took more than one clock for %d requests", self._setup.bots[slot.bot].name, count)
+            self._pool.batching.stop(slot.bot)
+            self._pool.discard(slot)
+            raise
         if answers.failure:
             self._pool.discard(slot)
+        elif limits.in_flight > 1:
+            self._pool.batching.learn(slot.bot, count, sum(answers.seconds))
         return _Exchange(slot, waiting, answers, process)
 
     def _find_failing_request(self, slot: Slot, unanswered: list[Waiting], failure: Failure) -> None:

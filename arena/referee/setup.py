@@ -8,6 +8,11 @@ import msgspec
 from arena.core import protocol
 from arena.games.rules import Rules
 
+TRUST_CURE = (
+    "A bot from an archive or a pattern is confined by default, and sees only its own files. If you trust it, set "
+    "`sandbox: false` in the config, add --no-sandbox, or name its own folder or file."
+)
+
 
 class Bot(msgspec.Struct, frozen=True):
     """A bot is described by its files, the commands that build and run it, and its options."""
@@ -38,6 +43,14 @@ class Bot(msgspec.Struct, frozen=True):
     """Its bot.yaml declares them, its files only imply them, or a league has allowed and pinned them."""
     optional: bool = False
     """If such a bot cannot be built or started, the others play on without it."""
+    untrusted: bool = False
+    """Such a bot is confined even if the limits do not ask for it."""
+    visible_packages: tuple[str, ...] | None = None
+    """The bot may import these of the packages in the arena's Python. None means all."""
+
+    @property
+    def has_own_python(self) -> bool:
+        return bool(self.requirements) or self.visible_packages is not None
 
 
 class Limits(msgspec.Struct, frozen=True):
@@ -46,7 +59,11 @@ class Limits(msgspec.Struct, frozen=True):
     in_flight: int = 64
     memory_mb: int = 1024
     sandbox: bool = False
+    """With this, every bot is confined, and otherwise only the untrusted ones."""
     log_mb: int = 1
+
+    def confine(self, bot: Bot) -> bool:
+        return self.sandbox or bot.untrusted
 
 
 class Setup(NamedTuple):

@@ -27,6 +27,8 @@ def tolerating(settings: Settings) -> Iterator[Settings]:
         if settings.skip_broken or not dispensable:
             raise
         cure = "To play on without bots that cannot start, add --skip-broken, or `skip_broken: true` to the config."
+        if settings.final:
+            cure = "Mend that on this machine. To play the final without those who cannot start, add --skip-broken."
         raise BotError(error.problem, f"{error.output}\n{cure}".lstrip()) from None
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from arena.referee.check.checklist import Checklist
-from arena.referee.launch.probe import require_sandbox
+from arena.referee.launch.probe import require_sandbox_for
 from arena.referee.setup import Setup
 from arena.tournament.executors.supervisor import Cancelled, Supervisor, private_logger
 from arena.tournament.executors.tasks import BUILT, Briefing, Check
@@ -32,8 +32,7 @@ def check_bot(
     """
     setup = forms[0]
     (bot,) = setup.bots
-    if setup.limits.sandbox:
-        require_sandbox()
+    require_sandbox_for(setup.limits, setup.bots)
     watcher.tell(f"{'Building and checking' if bot.build else 'Checking'} {bot.name}")
     briefing, log = Briefing(setup, [str(hidden.resolve())]), private_logger(_BuildListener(on_built))
     with closing(Supervisor(briefing, log, most_deaths=2)) as worker:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from arena.core.text import counted, quoted
+from arena.tournament.edits import EditWatch
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.start import outcomes
 from arena.tournament.executors.tasks import Batch, Outcome, Played
@@ -23,6 +24,7 @@ class Dispatcher:
     def __init__(self, job: "Job", executor: Executor, watcher: Watcher, log: logging.Logger) -> None:
         self._job, self._executor, self._watcher, self._log = job, executor, watcher, log
         self._pace = Pace(executor.batch_seconds)
+        self._edits = EditWatch(job.store, watcher)
         self._in_play = 0
         self._block_matches = job.rota.shape.block_matches
         self._total = job.done + job.left * self._block_matches
@@ -42,6 +44,7 @@ class Dispatcher:
             self._keep(outcome)
             if job.decided:
                 break
+        self._edits.look()
         if self._watcher.interrupted:
             self._log.info("interrupted")
             return
@@ -58,7 +61,7 @@ class Dispatcher:
             return None
         self._in_play += len(taken.numbers)
         settings, discipline = job.settings, job.discipline.of(taken.table)
-        manner = job.isolated, settings.branching, settings.worst_deals
+        manner = job.isolated, settings.branching, settings.worst_deals, job.deck_seed
         return Batch(taken.table, taken.numbers, job.rota, settings.seed, settings.luck, discipline, *manner)
 
     def _keep(self, outcome: Outcome) -> None:
@@ -79,6 +82,7 @@ class Dispatcher:
             self._pace.learn(blocks, played.seconds, played.decisions, played.thinking, played.starting)
         job.came_back(played.running)
         self._executor.feed(self._next_batch)  # This comes first, so that no worker waits for the disk.
+        self._edits.look_if_due()
         job.keep(played.batch, played.blocks)
         if played.blocks or not job.isolated:  # An isolated batch that was lost is played again on other cards.
             self._total -= blocks * self._block_matches - sum(rows.matches for rows in played.blocks)

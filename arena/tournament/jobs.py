@@ -34,6 +34,8 @@ class Job(ABC):
     test: LikelihoodRatio | None = None
     isolated = False
     """The batches of an isolated job keep each process to one seating."""
+    deck_seed: int | None = None
+    """A job that has one deals from it, and not from the run's seed."""
     more_log = "To keep more, raise `log_mb`."
 
     def __init__(self, store: RunWriter, settings: Settings) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from arena.core.errors import ArenaError, InputError
+from arena.core.errors import InputError
 from arena.core.text import counted, listed, quoted
 from arena.referee.launch import files
 from arena.referee.pool import MAX_PROCESSES
@@ -97,8 +97,6 @@ def run(settings: Settings, out: Path | None, watcher: Watcher, cluster: str | N
         return run(absences.without(settings, absent), out, watcher, cluster)
     if starts_over:
         resume(folder, watcher, cluster=cluster)
-    else:
-        _warn_of_changes(settings.bots, watcher)
     return folder
 
 
@@ -145,8 +143,6 @@ def resume(
             starts_over = _play(workers, _job(store, queue, absent), trials)
     if starts_over:
         resume(folder, watcher, count, cluster, skip_broken)
-    else:
-        _warn_of_changes(settings.bots, watcher)
 
 
 def _queue(settings: Settings, stored: Iterable[int], watcher: Watcher) -> "BlockQueue":
@@ -189,13 +185,3 @@ def require_unchanged(bot: Bot, since: float) -> None:
         f"bot {quoted(bot.name)} has changed since the run began"
         f"{f' ({listed(touched, 5)})' if touched else ''}. Put it back as it was, or start a new run."
     )
-
-
-def _warn_of_changes(bots: Iterable[Bot], watcher: Watcher) -> None:
-    for bot in bots:
-        try:
-            same = watcher.interrupted or present_fingerprint(bot) == bot.fingerprint
-        except ArenaError:
-            same = False
-        if not same:
-            watcher.warn(f"the files of bot {quoted(bot.name)} changed during the run.")

@@ -62,7 +62,7 @@ class League(msgspec.Struct, frozen=True):
     """A newcomer plays until its 95% interval is about this much either way, or for `Settings.matches` matches."""
     max_mb: int
     dealt: int | None = None
-    """Bots may have seen the cards of any block below this number. Leagues of store 1 kept no such mark."""
+    """Any block below this number may have been played, even if it is not stored. Store 1 kept no such mark."""
     packages: tuple[str, ...] = ()
     """An entry's `requirements` may install these Python packages."""
     deadline: float | None = None
@@ -105,8 +105,12 @@ class Settings(msgspec.Struct, frozen=True):
     league: League | None = None
     final: bool = False
     """A league's final keeps its seed secret, and its bots apart, as the league does."""
+    unpublished: bool = False
+    """Entrants never see such a final: it was a trial, or has been withdrawn."""
     skip_broken: bool = False
     left_out: tuple[LeftOut, ...] = ()
+    edited: tuple[int, ...] = ()
+    """The files of the bots at these places changed while they played."""
     stored_in: str = ""
     """The run began in this absolute folder. Its bots are found by it if the project is moved."""
     worst_deals: bool = False

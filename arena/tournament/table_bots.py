@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from arena.core.errors import ArenaError, BotError
 from arena.referee.failures import Cause, Failure
+from arena.referee.launch.probe import require_sandbox_for
 from arena.referee.replies import Answers
 from arena.referee.setup import Setup
 from arena.tournament.executors.supervisor import Supervisor
@@ -18,6 +19,8 @@ class TableBots:
 
     def try_out(self, bots: Sequence[int]) -> None:
         """Start these bots. Raise BotError for one that cannot start."""
+        setup = self._worker.briefing.setup
+        require_sandbox_for(setup.limits, (setup.bots[bot] for bot in bots))
         self._worker.do(Trial(bots))
 
     def ask(self, bot: int, seat: int, requests: Sequence[str]) -> tuple[Answers, bytes]:

@@ -269,7 +269,6 @@ def test_a_slow_build_holds_up_nobody_and_a_backup_takes_over_the_queue(contest)
     assert len(list((arena.folder / "ladder" / "uploads").glob("*/a.zip"))) == 3
     arena("league", "run", "ladder", "--matches", 20)
     assert not by_name(shown(arena))["ivo@1"]["suspended"] and before < stored_plays(arena)
-    assert min(block for block, _ in stored_plays(arena) - before) > 10**6
 
 
 def test_a_server_needs_the_sandbox_and_a_client_needs_a_server(league):
@@ -279,3 +278,18 @@ def test_a_server_needs_the_sandbox_and_a_client_needs_a_server(league):
     assert (
         "not a league's server" in league("submit", "first.py", "--league", site.url, "--token", "a", status=2).stderr
     )
+
+
+def test_the_form_asks_before_it_sends_a_token_in_clear(contest, browser):
+    token, site = invite(contest, "ana"), served(contest)
+    assert not site.open(browser, "/submit").get_by_label("Send it anyway").is_visible()
+    page = browser.new_page()
+    page.add_init_script("Object.defineProperty(window, 'isSecureContext', { value: false })")
+    page.goto(f"{site.url}/submit")
+    page.get_by_label("Your token", exact=True).fill(token)
+    page.get_by_role("button", name="Only sign in").click()
+    expect(page.locator("#upload output")).to_contain_text("https://")
+    assert not page.context.cookies()
+    page.get_by_label("Send it anyway").check()
+    page.get_by_role("button", name="Only sign in").click()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()

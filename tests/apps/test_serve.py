@@ -159,7 +159,7 @@ def test_origins_bots_and_limits(arena):
 def test_a_rush_of_rooms_starts_no_more_workers_than_there_are_cores(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "usable_cores", lambda: 3)
     monkeypatch.setattr(workers, "PATIENCE_SECONDS", 0.001)
-    offer = offers([], [], Limits(), print)["skopa"]
+    offer = offers([], [], Limits(), None, print)["skopa"]
     rules, bot = offer.forms["usual"][2], next(iter(offer.bots))
     match = ProtocolMatch(offer.game, rules, Dealer(offer.game.pack, 1), 1)
     match.advance()

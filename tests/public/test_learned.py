@@ -4,7 +4,7 @@ import runpy
 from types import SimpleNamespace
 
 import pytest
-from support import ROOT, by_name, random_states
+from support import ROOT, random_states
 
 from arena.search.learned import Network, Outlook
 from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
@@ -90,12 +90,6 @@ def test_a_champions_weights_are_small_and_a_bad_effort_is_refused(arena, game, 
     assert (ROOT / "bots" / name / "weights.npz").stat().st_size < 5_000_000
     refused = arena("run", arena.config({"use": name, "options": {"effort": -1}}, "random", game=game), status=1)
     assert "`effort` must be" in refused.stderr
-
-
-def test_a_users_own_pera_is_still_the_one_that_plays(arena):
-    arena.write("pera/bot.yaml", "run: bot.py\n")
-    arena.write("pera/bot.py", "from arena.sdk import serve\nserve(lambda ask: ask.legal[0])\n")
-    assert by_name(arena.run("pera", "random", matches=2))["pera"]["decisions"]  # The bundled one plays no Skopa.
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from types import SimpleNamespace
 
 import pytest
 
@@ -44,7 +45,8 @@ class Process:
         self.pool, self.slot = pool, slot
         self.exchanges, self.next_id, self.late, self.dead = [], 1, [], False
 
-    def exchange_lines(self, lines, count, limit_ms):
+    def exchange_lines(self, lines, count, limit_ms, one_clock):
+        assert one_clock == (count > 1)
         assert not self.dead, "a dead process was asked"
         assert limit_ms == self.pool.limits.time_ms
         asks = list(map(json.loads, lines.splitlines()))
@@ -77,10 +79,11 @@ class Process:
 class Pool:
     """`script` says what the `scripted` bots do with a request. Each of their slots can start `lives` times."""
 
-    def __init__(self, limits, script, scripted, wants, lives):
+    def __init__(self, limits, script, scripted, wants, lives, size):
         self.limits, self.script, self.scripted, self.lives = limits, script, scripted, lives
         self.wants = dict.fromkeys(scripted, wants)
         self.live, self.processes, self.exchanges = {}, [], []
+        self.batching = SimpleNamespace(size=lambda bot: size, learn=lambda *timing: None)
 
     def start(self, slots):
         return {slot: outcome for slot in slots if isinstance(outcome := self.process(slot), Failure)}
@@ -113,6 +116,7 @@ class Session:
         wants=(),
         lives=1000,
         before=None,
+        size=10_000,
     ):
         self.game = find_game(game)
         self.rules = self.game.rules({"max_deals": 2, **(rules or {})})
@@ -120,7 +124,7 @@ class Session:
         rota = Rota(BlockShape(len(sides), len(set(sides)), bots, True))
         entrants = tuple(Bot(f"bot{number}", "file", "", (), ()) for number in range(bots))
         setup = Setup(game, self.rules, entrants, Limits(time_ms=777, in_flight=in_flight))
-        self.pool = Pool(setup.limits, script, scripted, wants, lives)
+        self.pool = Pool(setup.limits, script, scripted, wants, lives, size)
         self.referee = Referee(setup, self.pool, SEED, Discipline(before or {}))
         self.referee.seat({block: rota.seatings(block, tuple(range(bots))) for block in range(blocks)})
         self.referee.start_processes()
@@ -228,7 +232,7 @@ def test_a_request_that_waited_alone_is_charged_without_a_second_try(failure):
 def test_a_protocol_failure_is_charged_at_once_and_the_rest_are_asked_together():
     session = Session(only_once(at_opening({2: WRONG_ID})))
     assert session.faults() == [(2, 0, "protocol", 0, 0)]
-    assert session.asked(Slot(0, 0))[:2] == [[0, 2, 4, 6], [4, 6, 0]]
+    assert session.asked(Slot(0, 0))[:2] == [[0, 2, 4, 6], [4, 6]]
     assert session.played(but=[2]) == Session().played(but=[2])
 
 
@@ -418,3 +422,10 @@ def test_the_matches_and_faults_are_the_same_whatever_in_flight_is(game, rules, 
     alone, *others = (Session(script, in_flight=in_flight, **form) for in_flight in (1, 3, 64))
     assert len({kind for _, _, kind, _, _ in alone.faults()}) > 1
     assert all(other.played() == alone.played() for other in others)
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_the_size_of_the_batches_does_not_change_the_order_of_the_requests(size):
+    whole, split = (Session(blocks=8, size=each).pool.exchanges for each in (64, size))
+    assert max(len(asks) for _, asks in split) == size
+    assert [ask for _, asks in split for ask in asks] == [ask for _, asks in whole for ask in asks]

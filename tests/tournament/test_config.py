@@ -33,7 +33,7 @@ def load(arena):
 @pytest.mark.parametrize(
     "variant",
     [
-        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
         *(CLEAN.replace("\n", ending) for ending in ("\r\n", "\r", " \t\n", "  # why\n\n")),
         *(CLEAN.replace("10000", number) for number in ("1e4", "10_000", "10,000", "'10000'", "1.0E+4", "10000.0")),
         CLEAN.replace("game: skopa", "Game: SKOPA").replace("players", "PLAYERS").replace("greedy", "Greedy"),
@@ -45,6 +45,12 @@ def load(arena):
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(load, variant):
     assert load(variant) == load(CLEAN)
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "cp1252", "cp852", "iso8859-2"])
+def test_text_in_a_code_page_is_refused_with_its_line_and_the_cure(load, encoding):
+    with pytest.raises(InputError, match=r"config.yaml, line 3: this is not Unicode text.* Save the file as UTF-8"):
+        load(f"{START}name: Žika\n".encode(encoding))
 
 
 def test_defaults(load):

@@ -23,4 +23,4 @@ from arena.tournament.config.values import free
 def test_a_block_keeps_them_and_all_else_drops_them(tmp_path, block, value, ending):
     text = f"before: a | \t\n# \u2028\nblock: {block}after: \t\n  - 1\t\n"
     (tmp_path / "file").write_bytes(text.replace("\n", ending).encode())
-    assert free(read_document(tmp_path / "file", print)) == {"before": "a |", "block": value, "after": [1]}
+    assert free(read_document(tmp_path / "file")) == {"before": "a |", "block": value, "after": [1]}

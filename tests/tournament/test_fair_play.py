@@ -6,7 +6,7 @@ import signal
 from collections import defaultdict
 
 import pytest
-from leagues import FIRST, LAST, shown, submit
+from leagues import FIRST, LAST, shown, start_league, submit
 from support import FIXTURES, by_name, wait_until, workers_of
 
 from arena.games.dealer import match_key
@@ -102,11 +102,22 @@ def test_cards_that_a_bot_has_seen_are_never_dealt_again(league, ending):
     assert len(rated) >= 60 and rated.isdisjoint(dealt())
 
 
-def test_a_league_without_a_mark_skips_what_it_may_have_dealt(arena):
-    shutil.copytree(FIXTURES / "league-1", arena.folder / "ladder")
+@pytest.mark.parametrize("fixture", ["league-1", None])
+def test_no_copy_of_a_league_deals_the_cards_of_another(arena, fixture):
+    if fixture:
+        shutil.copytree(FIXTURES / fixture, arena.folder / "ladder")
+    else:
+        start_league(arena, "--no-sandbox")
     before = {record["match"] for record in arena.records("ladder")}
-    arena("league", "run", "ladder", "--matches", 4)
-    assert min({record["match"] for record in arena.records("ladder")} - before) > max(before) + 100_000
+    shutil.copytree(arena.folder / "ladder", arena.folder / "plain")
+    arena("league", "backup", "ladder", "backup")
+    decks = []
+    for copy in ("ladder", "plain", "backup"):
+        arena("league", "run", copy, "--matches", 12)
+        new = [record for record in arena.records(copy) if record["match"] not in before]
+        decks.append({tuple(record["deals"][0]["deck"]) for record in new})
+        arena("verify", copy)
+    assert all(decks) and len(set.union(*decks)) == sum(map(len, decks))
 
 
 def test_an_entry_that_no_longer_starts_is_the_only_one_to_suffer(league):

@@ -24,7 +24,9 @@ time.sleep(20)
 
 
 def cached_files(arena):
-    return list(Path(arena.environment["XDG_CACHE_HOME"], "arena", "bots").glob("*"))
+    """Return what the cache holds, but for the Python environment that all entries share."""
+    groups = Path(arena.environment["XDG_CACHE_HOME"], "arena", "bots").glob("*")
+    return [group for group in groups if not (group / "environment").exists()]
 
 
 @pytest.mark.parametrize("piece", [1000, 300_000, 5_000_000])

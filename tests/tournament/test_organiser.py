@@ -49,9 +49,8 @@ CLASS = ["Ana Kovač", "Ivo Šimić"]
 def test_a_class_list_is_read_however_it_was_saved(tmp_path, text, encoding):
     folder = write_league(tmp_path / "ladder", []).parent
     (tmp_path / "class.csv").write_bytes(text.encode(encoding))
-    tokens = invite(folder, read_class_list(tmp_path / "class.csv"))
-    assert [Registry(folder).owner(token) for token in tokens.values()] == CLASS
-    assert invite(folder, read_class_list(tmp_path / "class.csv")) == {}
+    invited = invite(folder, read_class_list(tmp_path / "class.csv", "cp1250"), again=False)
+    assert [Registry(folder).owner(each.token) for each in invited] == CLASS
 
 
 @pytest.mark.parametrize(
@@ -64,6 +63,7 @@ def test_a_class_list_is_read_however_it_was_saved(tmp_path, text, encoding):
         (b"1,ana\n", "class.csv:1: .* Add a header"),
         (b"name,group\nKovac, Ivo,3\n", "class.csv:2: this line has more cells"),
         (b'"ana\nivo\n', "not closed"),
+        ("name\nАна Јовић".encode("cp1251"), "class.csv, line 2: this is not Unicode .* --encoding"),
         (b"name\n", "lists nobody"),
         (zipped({"sheet.xml": "ana"}), "Save the list as CSV"),
     ],
@@ -72,7 +72,7 @@ def test_a_wrong_class_list_invites_nobody(tmp_path, content, problem):
     folder = write_league(tmp_path / "ladder", []).parent
     (tmp_path / "class.csv").write_bytes(content)
     with pytest.raises(InputError, match=problem):
-        invite(folder, read_class_list(tmp_path / "class.csv"))
+        invite(folder, read_class_list(tmp_path / "class.csv"), again=True)
     assert not Registry(folder).entrants()
 
 

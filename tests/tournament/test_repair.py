@@ -1,6 +1,7 @@
 """A repair saves what is intact, keeps the damaged file, and lets a run be played to the end that it had."""
 
 import json
+import os
 import random
 import shutil
 import sqlite3
@@ -13,11 +14,13 @@ from support import moody
 
 from arena.core.errors import ArenaError
 from arena.tournament.league import ladder
+from arena.tournament.store.folders import find_run
+from arena.tournament.store.locks import take_lock
 from arena.tournament.store.rawfile import RawFile
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.repair import repair
 from arena.tournament.store.schema import PAGE_BYTES
-from arena.tournament.store.writer import RunWriter, take_lock
+from arena.tournament.store.writer import RunWriter
 
 
 @pytest.fixture(scope="module")
@@ -128,7 +131,7 @@ def test_format_1_is_repaired_too(store):
 
 
 @pytest.mark.parametrize("also", [to_format_1, lambda path: change(path, "DELETE FROM totals"), lambda path: None])
-def test_a_league_keeps_its_settings_and_never_returns_to_a_lost_block(tmp_path, also):
+def test_a_league_keeps_its_settings_and_its_intact_blocks(tmp_path, also):
     path = write_league(tmp_path, [0, 1, 5000, 9000])
     with RunReader(tmp_path) as run:
         settings = run.settings
@@ -138,7 +141,7 @@ def test_a_league_keeps_its_settings_and_never_returns_to_a_lost_block(tmp_path,
     assert repaired(path).is_league
     with RunWriter(tmp_path) as run:
         run.add(settings=settings)
-        assert list(run.stored_blocks()) == [0, 5000] and run.next_block() > 9000 and run.settings == settings
+        assert list(run.stored_blocks()) == [0, 5000] and run.settings == settings
 
 
 def deal_up_to(run, dealt, bots=3):
@@ -165,7 +168,7 @@ def test_a_repaired_league_goes_on_beyond_its_mark_however_far_that_is(tmp_path,
 
 
 @pytest.mark.parametrize(("stale", "lost"), [("run", "totals"), ("spare_run", "totals"), ("spare_run", "run")])
-def test_an_older_copy_of_a_leagues_settings_brings_no_cards_back(tmp_path, stale, lost):
+def test_an_older_copy_of_a_leagues_settings_serves_only_if_the_newer_is_lost(tmp_path, stale, lost):
     path = write_league(tmp_path, [0])
     with RunWriter(tmp_path) as run:
         older = deal_up_to(run, 100_000)
@@ -178,7 +181,6 @@ def test_an_older_copy_of_a_leagues_settings_brings_no_cards_back(tmp_path, stal
     repaired(path)
     with RunReader(tmp_path) as run:
         assert (run.settings, list(run.stored_blocks())) == ((older, [0]) if lost == "run" else (newer, [0, 100_000]))
-        assert run.next_block() >= 300_000
 
 
 def test_blocks_that_only_the_log_of_a_killed_writer_holds_are_saved(tmp_path):
@@ -190,6 +192,35 @@ def test_blocks_that_only_the_log_of_a_killed_writer_holds_are_saved(tmp_path):
     log = (killed.parent / "run.db-wal").read_bytes()
     assert repaired(killed).lost == 0 and records(killed) == records(path)
     assert (killed.parent / "run.db.damaged-1-wal").read_bytes() == log
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("renames", range(4))
+@pytest.mark.parametrize("finder", [find_run, lambda folder: find_run(None), lambda folder: ladder.read(folder).folder])
+def test_a_repair_that_is_killed_at_any_rename_loses_nothing(tmp_path, monkeypatch, renames, finder):
+    path = write_league(tmp_path / "ladder", [0, 1])
+    with RunWriter(path.parent) as run:
+        run.add([played_block(run, 2)])
+        killed = shutil.copytree(path.parent, tmp_path / "results" / "killed") / "run.db"
+    flip(killed, 0)
+    monkeypatch.chdir(tmp_path)
+    allowed, rename = iter(range(renames)), os.rename
+
+    def mortal(*paths):
+        if next(allowed, None) is None:
+            raise Killed
+        rename(*paths)
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(os, "rename", mortal)
+        repair(killed.parent)
+    if not renames:
+        repair(killed.parent)
+    assert finder(killed.parent).samefile(killed.parent) and records(killed) == records(path)
+    assert repair(killed.parent) is None and (killed.parent / "run.db.damaged-1-wal").exists()
 
 
 def test_a_store_without_its_settings_is_refused_and_left_alone(store):

@@ -85,6 +85,7 @@ class Diff(msgspec.Struct, kw_only=True):
     kinds: list[Kind]
     total: Kind
     positions: list[Position]
+    edited: list[str] = []
     summary: str = ""
 
 
@@ -121,6 +122,7 @@ def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
         kinds=[_kind(kind, by_kind[:, at], deals, run.scoring.deal_swing) for at, kind in enumerate(kinds)],
         total=total,
         positions=[_position(run, number, each, fork_of(run, number, each)) for number, each in largest],
+        edited=[names[bot] for bot in run.settings.edited],
     )
     diff.summary = _summary(diff)
     return diff

@@ -6,6 +6,7 @@ from arena.analysis import output
 from arena.analysis.diff.findings import Diff, Kind, Position, build_diff
 from arena.analysis.output import Section, Table, Verbatim, interval_text, number_text
 from arena.analysis.replay.positions import PositionLines
+from arena.analysis.reports.sections import edited_note
 from arena.core.text import counted
 from arena.games.registry import find_game
 from arena.tournament.labels import run_labels
@@ -49,6 +50,7 @@ def diff_sections(diff: Diff) -> Iterator[Section]:
                 f"{bot.name} had {counted(bot.side_faults, 'fault')} when asked for the other's moves or in a branch, "
                 "and those decisions are left out. Its answers there may not be played. See the folder's logs."
             )
+    yield from map(edited_note, diff.edited)
     yield diff.summary
 
 

@@ -87,6 +87,7 @@ class _Builder:
             independent_matches=round(matches * plain) if plain and settings.duplicate else None,
             independent_matches_luckless=round(matches * luckless) if luckless and settings.luck else None,
             left_out=list(settings.left_out),
+            edited=[self._names[bot] for bot in settings.edited],
             time_ms=settings.limits.time_ms,
         )
         if settings.final:

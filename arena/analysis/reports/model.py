@@ -178,6 +178,8 @@ class Report(msgspec.Struct, kw_only=True):
     independent_matches: int | None
     independent_matches_luckless: int | None
     left_out: list[LeftOut] = []
+    edited: list[str] = []
+    """The files of these bots changed during the run."""
     time_ms: int | None = None
     places: list[Place] | msgspec.UnsetType = msgspec.UNSET
     submitted: str | msgspec.UnsetType = msgspec.UNSET

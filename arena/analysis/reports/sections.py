@@ -178,11 +178,16 @@ def _notes(report: Report) -> Iterator[str]:
             yield f"Options of {bot.name}: {shorten(assigned(bot.options), 300)}"
     if suspended := [bot.name for bot in report.bots if bot.benched == "suspended"]:
         yield f"Suspended for failing to start: {listed(suspended)}. `arena league run` tries again."
+    yield from map(edited_note, report.edited)
     for absent in report.left_out:
         yield f"Left out: {absent.reason}"
     if out := [bot.name for bot in report.bots if bot.disqualified]:
         left_out = counted(report.stored_matches - report.matches, "stored match")
         yield f"Disqualified for faults: {listed(out)}. The tables leave out {left_out}."
+
+
+def edited_note(bot: str) -> str:
+    return f"The files of {bot} changed during the run, so its results may mix two versions."
 
 
 def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Section]:

@@ -7,6 +7,7 @@ from arena.core.errors import InputError
 from arena.games.rules import Game
 from arena.referee.setup import Bot
 from arena.tournament.config.arguments import assignments, from_python, named_bot
+from arena.tournament.config.bots import pinned
 from arena.tournament.config.document import Warn
 
 
@@ -25,11 +26,11 @@ def panel(
 ) -> Panel:
     """Return the panel that these arguments name. What they leave out is the game's own choice."""
     options = assignments("--judge-option", judge_options)
-    chosen = named_bot("--judge", judge or game.hosting.strongest_bot, game.name, warn, options)
+    chosen = named_bot("--judge", judge or pinned(game.hosting.strongest_bot), game.name, warn, options)
     name, defaults = (player, {}) if player else game.hosting.review_player or (None, {})
     if name is None:
         if player_options:
             raise InputError(f"--player-option needs --player, as a review of {game.name} has none by default")
         return Panel(chosen)
     options = assignments("--player-option", player_options) if player_options else from_python("--player", defaults)
-    return Panel(chosen, named_bot("--player", name, game.name, warn, options))
+    return Panel(chosen, named_bot("--player", player or pinned(name), game.name, warn, options))

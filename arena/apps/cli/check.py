@@ -15,7 +15,7 @@ from arena.core.text import printable
 @click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="One of the bot's own options.")
 @click.option("--time-ms", type=console.Count(), default=1000, help="The clock for each move. Default: 1,000.")
 @click.option("--start-ms", type=console.Count(), default=10_000, help="The clock for hello. Default: 10,000.")
-@click.option("--sandbox", is_flag=True, help="Confine it, as a league would.")
+@console.sandbox_option
 @console.formats("table", "json")
 def check(use: str, game: str | None, rules: list[str], options: list[str], form: str, **limits: Any) -> int:
     """Try a bot in every phase and form of a game, and explain what is wrong.

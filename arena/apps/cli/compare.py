@@ -23,7 +23,7 @@ from arena.apps.cli import console
     "--require", type=click.Choice(["better"], case_sensitive=False), help="Exit with 1 on any other verdict."
 )
 @console.clock_option
-@click.option("--sandbox", is_flag=True, help="Confine both bots.")
+@console.sandbox_option
 @console.seed_option
 @console.out_option
 @console.workers_option

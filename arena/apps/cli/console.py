@@ -119,6 +119,9 @@ game_option = click.option(
 )
 
 clock_option = click.option("--time-ms", type=Count(), help="The clock for each move. Default: 1,000.")
+sandbox_option = click.option(
+    "--sandbox/--no-sandbox", default=None, help="Confine all bots, or none. Default: those from archives or patterns."
+)
 branch_option = click.option(
     "--branch/--no-branch", default=None, help="Play on from where the bots differ. Default: if it helps."
 )

@@ -2,6 +2,7 @@
 
 import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,14 +11,27 @@ from arena.core.errors import InputError
 from arena.core.text import counted, listed, printable, quoted, suggestion
 
 
+def _encoding(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    try:
+        "".encode(given or "utf-8")
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{quoted(given)} is unknown. Name one such as windows-1250 or windows-1251") from None
+    return given
+
+
 @click.command()
 @console.league_argument
 @click.argument("name", required=False)
 @click.option("--list", "class_list", metavar="FILE", type=click.Path(path_type=Path), help="Invite all that it names.")
-def invite(folder: Path, name: str | None, class_list: Path | None) -> None:
-    """Print a new entrant's token. It cannot be shown again.
+@click.option(
+    "--encoding", metavar="NAME", callback=_encoding, help="Of a list that is not Unicode: windows-1250, say."
+)
+@click.option("--again", is_flag=True, help="Print the token of a NAME that has one.")
+def invite(folder: Path, name: str | None, class_list: Path | None, encoding: str | None, again: bool) -> None:
+    """Print a new entrant's token, or the tokens of a whole class.
 
-    A class list has a name on each line, or is a CSV with a column `name`. Its tokens are printed as CSV.
+    A class list has a name on each line, or is a CSV with a column `name`. The tokens of all in it are printed as CSV,
+    and those who were invited before keep theirs.
 
     \b
     Example:
@@ -26,21 +40,25 @@ def invite(folder: Path, name: str | None, class_list: Path | None) -> None:
     """
     from arena.analysis.output import as_csv
     from arena.tournament.contest import invitations
+    from arena.tournament.league.registry import Registry
 
     if name and not class_list and name.lower().endswith((".csv", ".tsv", ".txt")):
         class_list, name = Path(name), None
     if (name is None) == (class_list is None):
         raise click.UsageError("give either a NAME or --list FILE")
-    names = invitations.read_class_list(class_list) if class_list else {"NAME": name or ""}
-    tokens = invitations.invite(folder, names)
     if class_list:
-        console.print_result(as_csv([("name", "token"), *tokens.items()]), "csv")
-        if known := len(names) - len(tokens):
-            console.warn(f"{known:,} of {len(names):,} had a token already, and keep it.")
-    elif not tokens:
-        raise InputError(f"{quoted(name)} has a token already. For a new one, first use `arena league revoke`.")
-    else:
-        click.echo("".join(tokens.values()))
+        invited = invitations.invite(folder, invitations.read_class_list(class_list, encoding), again=True)
+        console.print_result(as_csv([("name", "token"), *((each.name, each.token) for each in invited)]), "csv")
+        if known := sum(not each.is_first for each in invited):
+            console.tell(f"{known:,} of {len(invited):,} had a token already, which still works.")
+        return
+    (invitation,) = invitations.invite(folder, {"NAME": name or ""}, again)
+    try:
+        click.echo(invitation.token)
+    except OSError:
+        if invitation.is_first:  # Nobody has seen it, so the same command must work once there is room.
+            Registry(folder).revoke(invitation.name)
+        raise
 
 
 @click.command()
@@ -111,15 +129,16 @@ def choose(folder: Path, name: str) -> None:
 @console.league_argument
 @click.option("--matches", type=console.Count(), help="In all. Default: about 500 for each entrant.")
 @click.option("--ignore-queue", is_flag=True, help="Play although some uploads have not been entered.")
+@click.option("--skip-broken", is_flag=True, help="Play without finalists that cannot start.")
+@click.option("--trial", is_flag=True, help="Show it to no entrant. Any final before the deadline is a trial.")
+@click.option("--withdraw", is_flag=True, help="Play nothing, and take the finals off the site.")
 @console.workers_option
 @console.cluster_option
 @console.format_option
-def final(
-    folder: Path, matches: int | None, ignore_queue: bool, workers: int | None, cluster: str | None, form: str
-) -> int:
+def final(folder: Path, withdraw: bool, workers: int | None, cluster: str | None, form: str, **terms: Any) -> int:
     """Play each entrant's chosen version in a round-robin on fresh decks.
 
-    Each call plays a new final, which is a run under DIR/finals. The site shows the last.
+    Each call plays a new final, which is a run under DIR/finals. The site shows the last that is no trial.
 
     \b
     Example:
@@ -129,9 +148,12 @@ def final(
 
     from arena.apps.cli.watching import TerminalWatcher
     from arena.tournament import runner
-    from arena.tournament.contest.final import plan
+    from arena.tournament.contest.final import plan, withdraw_finals
 
-    settings, out = plan(folder, matches, ignore_queue, console.warn)
+    if withdraw:
+        click.echo(printable(f"Withdrew {counted(withdraw_finals(folder), 'final')}. The site now shows none."))
+        return 0
+    settings, out = plan(folder, **terms, tell=console.tell)
     console.tell(f"The finalists are {listed(settings.names, 100)}.")
     with TerminalWatcher() as watcher:
         played = runner.run(replace(settings, workers=workers), out, watcher, cluster)
@@ -145,7 +167,7 @@ def final(
 
 @click.command()
 @console.league_argument
-@click.option("--out", metavar="DIR", type=click.Path(path_type=Path), help="Default: DIR/handout, which is replaced.")
+@click.option("--out", metavar="DIR", type=click.Path(path_type=Path), help="Default: DIR/handout, which is renewed.")
 @click.option(
     "--matches", type=console.Count(), default=1000, help="The latest so many of each version. Default: 1,000."
 )

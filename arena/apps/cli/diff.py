@@ -10,7 +10,7 @@ from arena.apps.cli import console
 @console.two_bots
 @click.option("--matches", type=console.Count(), help="Play this many. Default: until there is enough to judge.")
 @console.clock_option
-@click.option("--sandbox", is_flag=True, help="Confine both bots.")
+@console.sandbox_option
 @console.seed_option
 @console.out_option
 @console.workers_option

@@ -1,6 +1,4 @@
 import shlex
-from contextlib import suppress
-from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +14,11 @@ allow_option = click.option(
 
 
 def _moment(context: click.Context, option: click.Parameter, given: str | None) -> float | str | None:
-    """Read a deadline. A day lasts to its end, and a time without a zone is this machine's."""
-    if given is None or (text := given.strip()).lower() == "none":
+    if given is None or given.strip().lower() == "none":
         return given and "none"
-    with suppress(ValueError, OverflowError):
-        with suppress(ValueError):
-            text = datetime.combine(date.fromisoformat(text), time(23, 59, 59)).isoformat()
-        if 1970 < (moment := datetime.fromisoformat(text)).year < 9999:
-            return moment.timestamp()
-    raise click.BadParameter("write it as 2027-01-31, '2027-01-31 18:00' or 2027-01-31T18:00+01:00, or as none")
+    from arena.tournament.contest.deadline import read_deadline
+
+    return read_deadline(given)
 
 
 def contest_options(command: console.CommandT) -> console.CommandT:
@@ -88,8 +82,9 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
     from arena.referee.launch.probe import require_sandbox
     from arena.tournament.config import values
     from arena.tournament.config.arguments import assignments, mapping, word, words
-    from arena.tournament.config.bots import bundled_bots
+    from arena.tournament.config.bots import bundled_bots, pinned
     from arena.tournament.config.load import settings_of
+    from arena.tournament.contest.intake import moment_text
     from arena.tournament.league import ladder
     from arena.tournament.league.allowance import package_names
 
@@ -99,7 +94,7 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
     if len(anchors) == 1:
         raise InputError(f"--anchor: a league needs two or more, of {listed(game.hosting.anchors)}")
     given |= {
-        "bots": words("--anchor", anchors or game.hosting.anchors),
+        "bots": words("--anchor", list(map(pinned, anchors or game.hosting.anchors))),
         "rules": assignments("--rule", given["rules"]),
     }
     settings = settings_of(
@@ -113,6 +108,8 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
     ladder.create(folder, settings, precision, max_mb, packages=tuple(sorted(package_names("--allow", allow))), **terms)
     names = listed(bot.name for bot in settings.bots)
     click.echo(printable(f"Made a league of {game.title(settings.rules)} in {folder}, anchored by {names}."))
+    if deadline := terms.get("deadline"):
+        click.echo(f"Deadline: {moment_text(deadline)}")
     click.echo(printable(f"To enter a bot: arena submit BOT --league {shlex.quote(str(folder))}"))
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from arena.apps.cli import console
-from arena.apps.cli.starters import write_starters
+from arena.apps.cli.starters import taken, write_starters
 from arena.core.errors import InputError
 from arena.core.text import printable
 
@@ -26,13 +26,15 @@ def new(folder: Path, lang: str) -> None:
 
     kit = bundled("bots") / "kits" / lang
     files = {
-        folder / path.relative_to(kit): path for path in kit.rglob("*") if path.is_file() and path.suffix != ".pyc"
+        folder / path.relative_to(kit): path.read_bytes()
+        for path in kit.rglob("*")
+        if path.is_file() and path.suffix != ".pyc"
     }
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, not a folder")
-    if taken := [path for path in files if path.exists() or path.is_symlink()]:
-        raise InputError(f"{taken[0]} already exists. Choose another folder.")
-    write_starters({path: source.read_bytes() for path, source in files.items()})
+    if in_the_way := taken(files):
+        raise InputError(f"{in_the_way} already exists. Choose another folder.")
+    write_starters(files)
     word = console.as_bot(folder)
     click.echo(printable(f"Wrote the bot. Change `choose` in {folder / MAIN_FILES[lang]}, then try:"))
     click.echo(printable(f"  arena check {shlex.quote(word)}"))

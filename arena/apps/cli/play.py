@@ -24,8 +24,8 @@ from arena.core.text import printable
     "--resume", is_flag=False, flag_value="", metavar="[FILE]", help="Go on with a saved game; by default the latest."
 )
 @click.option("--time-ms", type=console.Count(), default=5000, help="The bots' clock for each move. Default: 5,000.")
-@click.option("--sandbox", is_flag=True, help="Confine the bots.")
-def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool, **new: Any) -> int:
+@console.sandbox_option
+def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool | None, **new: Any) -> int:
     """Play Preferans against Mika and Žika, or Skopa against expert.
 
     GAME is preferans or skopa. Ctrl-C saves the game, and --resume goes on with it.
@@ -36,8 +36,6 @@ def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool, **ne
     """
     from arena.apps.play import local, saved
     from arena.games.registry import find_game, game_names
-    from arena.referee.launch.probe import require_sandbox
-    from arena.referee.setup import Limits
     from arena.tournament.config import values
     from arena.tournament.config.arguments import assignments, word
     from arena.tournament.config.load import read_rules
@@ -65,12 +63,10 @@ def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool, **ne
         )
         if earlier:
             console.tell(f"You also have a saved game: arena play {game} --resume {shlex.quote(str(earlier[0]))}")
-    match.sandbox |= sandbox
-    if match.sandbox:
-        require_sandbox()
+    match.sandbox |= bool(sandbox)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    table = local.LocalGame(match, path, Limits(time_ms, sandbox=match.sandbox), console.warn)
+    table = local.LocalGame(match, path, time_ms, sandbox, console.warn)
     try:
         table.play()
     except (EOFError, KeyboardInterrupt) as ending:

@@ -12,7 +12,7 @@ SECONDS = click.IntRange(0, 86_400)
 @console.listening
 @click.option("--bot", "bots", multiple=True, metavar="BOT", help="A bot that visitors may choose. Repeatable.")
 @console.rule_option
-@click.option("--sandbox", is_flag=True, help="Confine the bots.")
+@console.sandbox_option
 @click.option("--time-ms", type=console.Count(), default=5000, help="The bots' clock for each move. Default: 5,000.")
 @click.option(
     "--pace-ms", type=click.IntRange(0, 60_000), default=900, metavar="N", help="A computer's pause. Default: 900."
@@ -25,7 +25,9 @@ SECONDS = click.IntRange(0, 86_400)
 @click.option(
     "--data", type=click.Path(path_type=Path), default="results/table", metavar="DIR", help="Default: results/table."
 )
-def serve(host: str, port: int, bots: list[str], rules: list[str], sandbox: bool, time_ms: int, **options: Any) -> int:
+def serve(
+    host: str, port: int, bots: list[str], rules: list[str], sandbox: bool | None, time_ms: int, **options: Any
+) -> int:
     """Open a web table for both games, against computers or with friends.
 
     \b
@@ -37,6 +39,10 @@ def serve(host: str, port: int, bots: list[str], rules: list[str], sandbox: bool
     from arena.apps.web.server import run
     from arena.referee.setup import Limits
 
-    limits = Limits(time_ms, sandbox=sandbox)
-    run(ServerOptions(offers(bots, rules, limits, console.warn), limits, tell=console.tell, **options), host, port)
+    limits = Limits(time_ms, sandbox=bool(sandbox))
+    run(
+        ServerOptions(offers(bots, rules, limits, sandbox, console.warn), limits, tell=console.tell, **options),
+        host,
+        port,
+    )
     return 0

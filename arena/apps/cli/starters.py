@@ -1,5 +1,6 @@
 """The starter files of `init` and `new` are written whole, or not at all."""
 
+import os
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -7,8 +8,21 @@ from pathlib import Path
 from arena.core.errors import ArenaError
 
 
+def taken(files: Mapping[Path, bytes]) -> Path | None:
+    """Return a path that is in the way of these files. What a killed attempt has left is not."""
+    whole = {path for path, content in files.items() if _holds(path, content)}
+    if len(whole) == len(files):
+        return next(iter(files))
+    return next((path for path in files if os.path.lexists(path) and not (path in whole or _holds(path, b""))), None)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    is_file = path.is_file() and not path.is_symlink()
+    return is_file and path.stat().st_size == len(content) and path.read_bytes() == content
+
+
 def write_starters(files: Mapping[Path, bytes]) -> None:
-    """Write these new files and their folders. A failure removes all that was made, so a second try starts clean."""
+    """Write files that are not `taken`. A failure removes all that was made, so a second try starts clean."""
     with ExitStack() as undo:
         for path, content in files.items():
             try:
@@ -16,7 +30,7 @@ def write_starters(files: Mapping[Path, bytes]) -> None:
                     if not folder.is_dir():
                         folder.mkdir()
                         undo.callback(_remove, folder)
-                with path.open("xb") as file:
+                with path.open("wb") as file:
                     undo.callback(_remove, path)
                     file.write(content)
             except OSError as error:

@@ -1,4 +1,6 @@
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -6,15 +8,27 @@ from arena.apps.cli import console
 from arena.core.errors import ArenaError
 from arena.core.text import counted
 
+if TYPE_CHECKING:
+    from arena.apps.site.client import Client
+
 
 @click.command()
 @click.argument("sources", metavar="BOT...", nargs=-1, required=True, shell_complete=console.complete_bot)
 @click.option("--league", required=True, metavar="DIR|URL", type=click.Path(), help="Its folder, or its server.")
 @click.option("--token", envvar="ARENA_TOKEN", help="Yours, for a server. Default: $ARENA_TOKEN.")
+@click.option("--allow-http", is_flag=True, help="Send the token to another machine although it is not encrypted.")
 @click.option("--name", help="Default: that in its bot.yaml, or of its file or folder.")
 @console.workers_option
 @console.format_option
-def submit(sources: list[str], league: str, token: str | None, name: str | None, workers: int | None, form: str) -> int:
+def submit(
+    sources: list[str],
+    league: str,
+    token: str | None,
+    allow_http: bool,
+    name: str | None,
+    workers: int | None,
+    form: str,
+) -> int:
     """Enter a bot in a league: copy it, build it, check it and place it.
 
     BOT is a file, a folder, a zip or a tar. Under a name that is there already, it becomes the next version.
@@ -31,7 +45,10 @@ def submit(sources: list[str], league: str, token: str | None, name: str | None,
     if form == "html" and (is_remote or others):
         raise click.UsageError("--format html is only for one BOT and a league's folder")
     if is_remote:
-        return _send(source, league, token, name, form)
+        from arena.apps.site.client import Client
+
+        with closing(Client(league, token, console.tell, allow_http)) as client:
+            return _send(client, source, name, form)
     return (
         _enter_all(sources, Path(league), workers, form)
         if others
@@ -77,12 +94,10 @@ def _enter_all(sources: list[str], folder: Path, workers: int | None, form: str)
     return console.INTERRUPTED if len(tickets) < len(sources) else int(any(each.state == "refused" for each in tickets))
 
 
-def _send(source: str, url: str, token: str | None, name: str | None, form: str) -> int:
+def _send(client: "Client", source: str, name: str | None, form: str) -> int:
     from arena.analysis.reports.formats import report_text, with_submitted
     from arena.analysis.reports.model import Report
-    from arena.apps.site.client import Client
 
-    client = Client(url, token, console.tell)
     receipt = client.submit(source, name)
     try:
         receipt = client.follow(receipt)

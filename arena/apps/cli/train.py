@@ -57,7 +57,7 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
     from arena.apps.train.plan import planned
     from arena.games.registry import find_game
     from arena.tournament.executors.cores import usable_cores
-    from arena.tournament.store.writer import take_lock
+    from arena.tournament.store.locks import take_lock
 
     training, parameters = planned(folder, **given, warn=console.warn)
     game = find_game(training.game)

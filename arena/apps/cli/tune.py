@@ -42,7 +42,7 @@ from arena.apps.cli import console
 @click.option("--optimiser", "--optimizer", metavar="NAME", help="cma, bayes or spsa. Default: by game.")
 @console.branch_option
 @console.clock_option
-@click.option("--sandbox", is_flag=True, default=None, help="Confine the bots.")
+@console.sandbox_option
 @console.seed_option
 @console.out_option
 @console.workers_option

@@ -28,7 +28,7 @@ def check(
     options: Mapping[str, object] | None = None,
     time_ms: int = 1000,
     start_ms: int = 10_000,
-    sandbox: bool = False,
+    sandbox: bool | None = None,
     progress: Progress = False,
 ) -> dict[str, Any]:
     """Return what `arena check --format json` prints. With `rules`, only that form of the `game` is tried."""
@@ -37,7 +37,7 @@ def check(
     with closing(watcher_for(progress)) as watcher:
         chosen = values.game(from_python("game", game)) if game else None
         tested = named_bot(
-            "BOT", str(bot), chosen.name if chosen else None, watcher.warn, from_python("options", options)
+            "BOT", str(bot), chosen.name if chosen else None, watcher.warn, from_python("options", options), sandbox
         )
         given = {"time_ms": time_ms, "start_ms": start_ms}
         time_ms, start_ms = (values.whole(from_python("", value), key, RANGES[key]) for key, value in given.items())

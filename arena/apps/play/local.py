@@ -12,13 +12,13 @@ from arena.apps.play.match import InteractiveMatch
 from arena.apps.play.saved import Player, SavedGame
 from arena.apps.play.terminal import Terminal
 from arena.core.errors import InputError
-from arena.core.resources import bundled
 from arena.core.text import counted
 from arena.games.rules import Game, Rules
 from arena.referee.botlog import MAX_LOG_BYTES
 from arena.referee.replies import Answers
 from arena.referee.setup import Bot, Limits, Setup
 from arena.tournament.config.arguments import named_bot
+from arena.tournament.config.bots import pinned
 from arena.tournament.config.document import Warn
 from arena.tournament.store.folders import RESULTS
 from arena.tournament.table_bots import TableBots
@@ -31,10 +31,6 @@ def table_name(game: Game, bot: Bot) -> str:
     return game.hosting.opponents.get(bot.name, bot.name) if bot.kind == "bundled" else bot.name
 
 
-def adviser_path(game: Game) -> str:
-    return str(bundled("bots") / game.hosting.adviser)  # Its name alone could be a user's bot.
-
-
 def new_game(
     game: Game, rules: Rules, against: Sequence[str], name: str, seat: int, seed: int | None, warn: Warn
 ) -> SavedGame:
@@ -44,7 +40,7 @@ def new_game(
     if len(against) >= seats:
         raise InputError(f"--against: there is room for {counted(seats - 1, 'bot')}, not {len(against)}")
     players = [Player(name)] * seats
-    for step, use in zip(range(1, seats), cycle(against or game.hosting.opponents)):
+    for step, use in zip(range(1, seats), cycle(against or map(pinned, game.hosting.opponents))):
         bot = named_bot("--against", use, game.name, warn)
         path = bot.name if bot.kind == "bundled" else str(Path(bot.home, *bot.files))
         players[(seat + step) % seats] = Player(table_name(game, bot), path)
@@ -58,15 +54,16 @@ def unfinished(game: str | None) -> list[Path]:
 
 
 class LocalGame:
-    def __init__(self, game: SavedGame, path: Path | None, limits: Limits, warn: Warn) -> None:
+    def __init__(self, game: SavedGame, path: Path | None, time_ms: int, sandbox: bool | None, warn: Warn) -> None:
         self.path = path or FOLDER / (saved.new_name(game.game) + SAVED_ENDING)
         self.record_path = self.path.with_name(self.path.name.removesuffix(SAVED_ENDING) + ".jsonl")
         self.match = InteractiveMatch(game, str(self.path))
         game = self.match.saved()
         if [player.bot for player in game.players].count(None) != 1:
             raise InputError(f"{self.path} is not a game of one person's")
-        uses = [player.bot or adviser_path(self.match.game) for player in game.players]
-        bots = tuple(named_bot(str(self.path), use, game.game, warn) for use in uses)
+        uses = [pinned(player.bot or self.match.game.hosting.adviser) for player in game.players]
+        bots = tuple(named_bot(str(self.path), use, game.game, warn, sandbox=sandbox) for use in uses)
+        limits = Limits(time_ms, sandbox=game.sandbox)
         self._setup = Setup(game.game, game.rules, bots, limits)
 
     def play(self) -> None:

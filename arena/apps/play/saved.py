@@ -11,7 +11,7 @@ from arena.core import records
 from arena.core.errors import InputError
 from arena.core.files import write_whole
 from arena.core.jsonfiles import read_objects, stated_format
-from arena.core.text import shorten
+from arena.core.text import json_for_terminal, shorten
 from arena.games.rules import Rules
 
 FORMAT = 1
@@ -50,7 +50,9 @@ def load(path: Path, shape: type[SavedT]) -> SavedT:
 
 
 def write(path: Path, value: msgspec.Struct) -> None:
-    write_whole(path, msgspec.json.encode(value) + b"\n")
+    """Write a record, or else a game in play, whose seed gives every hand away."""
+    text = json_for_terminal(msgspec.json.encode(value)) + b"\n"
+    write_whole(path, text, private=not isinstance(value, records.Record))
 
 
 def new_name(game: str) -> str:

@@ -1,16 +1,16 @@
 """`arena submit` sends a bot to a contest's server, and follows it there even if the server restarts meanwhile."""
 
-import http.client
+import ssl
 import tarfile
 import time
-import urllib.request
 from collections.abc import Callable
 from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
-from typing import Any, TypeVar
-from urllib.error import HTTPError
-from urllib.parse import urlencode, urlsplit
+from typing import TypeVar
+from urllib.parse import urlencode
 
+import httpx
 import msgspec
 
 from arena.apps.site.answers import Receipt, Standing, Terms
@@ -18,13 +18,14 @@ from arena.core.errors import ArenaError, InputError
 from arena.core.text import quoted, shorten
 from arena.core.textfiles import open_bytes
 from arena.referee.launch.scratch import scratch_folder
-from arena.tournament.config.folders import MANIFESTS
+from arena.tournament.config.folders import is_manifest
 from arena.tournament.league.registry import folded
 from arena.tournament.league.unpack import copied_folder
 
 FIRST_PATIENCE_SECONDS, PATIENCE_SECONDS = 10, 600
 """A server that does not answer is tried for so long: at first, and once it has answered."""
 POLL_SECONDS, TIMEOUT_SECONDS = 0.5, 60
+PIECE_BYTES = 1 << 16
 _STAGES = {"building": "Unpacking and building", "checking": "Checking", "placing": "Playing its placement matches"}
 
 ShapeT = TypeVar("ShapeT")
@@ -34,30 +35,44 @@ class _Refusal(msgspec.Struct):
     error: str
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """A token goes only to the address that the user gave."""
-
-    def redirect_request(self, *arguments: Any) -> None:
-        return None
+class _Busy(Exception):
+    """The server, or its proxy, cannot answer for now."""
 
 
 class Client:
-    def __init__(self, url: str, token: str | None, tell: Callable[[str], None]) -> None:
-        self.url, self._tell, self._patience = (
-            url.strip().rstrip("/").removesuffix("/submit"),
-            tell,
-            FIRST_PATIENCE_SECONDS,
-        )
-        self._token = (token or "").strip()
-        if not self._token:
+    """With `allow_http`, the token may go to another machine without TLS."""
+
+    def __init__(self, url: str, token: str | None, tell: Callable[[str], None], allow_http: bool = False) -> None:
+        self.url = url.strip().rstrip("/").removesuffix("/submit")
+        self._tell = tell
+        self._patience = FIRST_PATIENCE_SECONDS
+        token = (token or "").strip()
+        if not token:
             raise InputError("a league's server needs your token. Give it with --token, or in ARENA_TOKEN.")
-        if not (self._token.isascii() and self._token.isalnum()):
+        if not (token.isascii() and token.isalnum()):
             raise InputError("the token has signs that no token has. Copy it again, with nothing around it.")
+        address = _address(self.url)
+        is_local = _is_this_machine(address.host)
+        if address.scheme == "http" and not (is_local or allow_http):
+            raise InputError(
+                f"--league: over http://, anyone on the way to {quoted(address.host)} could read your token. "
+                "Use its https:// address or, on a network that you trust, add --allow-http."
+            )
+        # No redirect is followed, so the token goes only to the address that the user gave.
+        self._http = httpx.Client(
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=TIMEOUT_SECONDS,
+            verify=ssl.create_default_context(),  # A school's own authority is in the system's store.
+            trust_env=not is_local,
+        )
+
+    def close(self) -> None:
+        self._http.close()
 
     def submit(self, source: str, name: str | None) -> Receipt:
         """Upload a file as it is, or a folder as a tar."""
         path = Path(source).expanduser()
-        if path.name in MANIFESTS:
+        if is_manifest(path):
             source = str(path := path.parent)
         if not path.exists():
             raise InputError(f"{source} does not exist")
@@ -90,18 +105,17 @@ class Client:
         return receipt
 
     def ask(self, path: str, shape: type[ShapeT], content: bytes | None = None) -> ShapeT:
-        deadline, warned = time.monotonic() + self._patience, False
+        deadline = None
         while True:
             try:
                 answer = self._send(path, content)
                 break
-            except (OSError, http.client.HTTPException) as error:
-                reason = getattr(error, "reason", error)
-                if time.monotonic() > deadline:
-                    raise ArenaError(f"cannot reach {self.url}: {reason}") from None
-                if not warned:
-                    warned = True
+            except (_Busy, httpx.RequestError) as reason:
+                if deadline is None:  # It runs from the first failure, as an upload may have taken long until then.
+                    deadline = time.monotonic() + self._patience
                     self._tell(f"{self.url} does not answer ({reason}); trying again.")
+                elif time.monotonic() > deadline:
+                    raise ArenaError(f"cannot reach {self.url}: {reason}") from None
                 time.sleep(2 * POLL_SECONDS)
         self._patience = PATIENCE_SECONDS
         try:
@@ -110,34 +124,50 @@ class Client:
             raise InputError(f"{self.url} does not answer as a league's server does") from None
 
     def _send(self, path: str, content: bytes | None) -> bytes:
-        """Return the body of an answer. Raise OSError for a failure that may pass."""
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/octet-stream"}
-        try:
-            if urlsplit(self.url).port == 0 or not urlsplit(self.url).hostname:  # A wrong port raises this too.
-                raise ValueError
-            request = urllib.request.Request(self.url + path, content, headers)
-            with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
-                return bytes(response.read())
-        except (ValueError, http.client.InvalidURL):
-            raise InputError(f"--league: {quoted(self.url)} is not an address such as https://cards.example") from None
-        except HTTPError as error:
-            is_too_fast = error.code == 429 and error.headers["Retry-After"] == "1"
-            if is_too_fast or error.code in (502, 503, 504) or (error.code == 500 and content is None):
-                raise
-            raise self._refusal(error) from None
+        """Return the body of an answer. Raise _Busy or a RequestError for a failure that may pass."""
+        if content is None:
+            answer = self._http.get(self.url + path)
+        else:
+            # The timeout holds for each piece, so an upload may take any time while it moves.
+            pieces = (content[at : at + PIECE_BYTES] for at in range(0, len(content), PIECE_BYTES))
+            headers = {"Content-Type": "application/octet-stream", "Content-Length": str(len(content))}
+            # The last megabytes are still in the system's buffers when the wait for the answer begins.
+            timeout = httpx.Timeout(TIMEOUT_SECONDS, read=PATIENCE_SECONDS)
+            answer = self._http.post(self.url + path, content=pieces, headers=headers, timeout=timeout)
+        status = answer.status_code
+        is_too_fast = status == 429 and answer.headers.get("Retry-After") == "1"
+        if is_too_fast or status in (502, 503, 504) or (status == 500 and content is None):
+            raise _Busy(answer.reason_phrase)
+        if not answer.is_success:
+            raise self._refusal(answer)
+        return answer.content
 
-    def _refusal(self, error: HTTPError) -> ArenaError:
-        body = error.read(10_000)
-        if target := error.headers["Location"]:
+    def _refusal(self, answer: httpx.Response) -> ArenaError:
+        status = answer.status_code
+        if target := answer.headers.get("Location"):
             return InputError(f"{self.url} leads on to {shorten(target, 200)}. Give that server's address.")
         with suppress(ValueError, RecursionError, msgspec.DecodeError):
-            if error.code != 404:
-                reason = msgspec.json.decode(body, type=_Refusal).error
-                return InputError(reason) if error.code in (400, 401, 413) else ArenaError(reason)
-        said = body.decode(errors="replace") if error.headers.get_content_type() == "text/plain" else ""
+            if status != 404:
+                reason = msgspec.json.decode(answer.content[:10_000], type=_Refusal).error
+                return InputError(reason) if status in (400, 401, 413) else ArenaError(reason)
+        said = answer.text if answer.headers.get("Content-Type", "").startswith("text/plain") else ""
         return InputError(
-            f"{self.url} is not a league's server, or refuses: {error.code} {shorten(said or error.reason, 200)}"
+            f"{self.url} is not a league's server, or refuses: {status} {shorten(said or answer.reason_phrase, 200)}"
         )
+
+
+def _address(url: str) -> httpx.URL:
+    with suppress(ValueError, httpx.InvalidURL):
+        address = httpx.URL(url)
+        if address.host and "%" not in address.host and (address.port is None or 0 < address.port < 1 << 16):
+            return address
+    raise InputError(f"--league: {quoted(url)} is not an address such as https://cards.example")
+
+
+def _is_this_machine(host: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    return host == "localhost"
 
 
 def _packed(folder: Path, archive: Path) -> Path:

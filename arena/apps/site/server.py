@@ -23,6 +23,7 @@ from arena.apps.site.visits import PAGES, Problem, Visit, page
 from arena.apps.web.guards import Allowances, Origins
 from arena.apps.web.listening import guarded_application, json_response, listen, static_route
 from arena.core.errors import ArenaError, InputError
+from arena.core.files import make_private
 from arena.referee.launch.probe import require_sandbox
 from arena.tournament.contest.final import latest_final
 from arena.tournament.contest.intake import Closed, Intake
@@ -31,7 +32,7 @@ from arena.tournament.executors.cores import allow_open_files
 from arena.tournament.league import ladder
 from arena.tournament.league.registry import Registry
 from arena.tournament.store.database import explained
-from arena.tournament.store.writer import Busy, take_lock
+from arena.tournament.store.locks import Busy, take_lock
 
 REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 300, 20
 """Each entrant, and each other visitor's address, may send this many requests at once, and then this many a second."""
@@ -191,6 +192,7 @@ def hold_contest(
                 f"{folder} was made with --no-sandbox, and a server runs strangers' bots. Make a new league."
             )
     require_sandbox()
+    make_private(folder)
     intake = Intake(Registry(folder.resolve()))
     with explained(intake.uploads, writing=True):
         intake.uploads.mkdir(exist_ok=True)

@@ -12,6 +12,7 @@ from arena.games.rules import RulesError
 from arena.referee.launch.files import LOCK_FILE
 from arena.tournament.config import values
 from arena.tournament.config.arguments import assignments, named_bot, word
+from arena.tournament.config.bots import pinned
 from arena.tournament.config.document import Warn
 from arena.tournament.config.load import read_rules
 
@@ -34,14 +35,14 @@ def planned(
         training, parameters = _new(folder, game, rules, seed), {}
     if minutes or training.seconds >= training.planned_seconds:
         training.planned_seconds = training.seconds + 60 * (minutes or MINUTES)
-    opponent = named_bot("--against", against or training.against, training.game, warn)
+    opponent = named_bot("--against", against or pinned(training.against), training.game, warn)
     if against:
-        training.against = against if opponent.kind == "bundled" else str(Path(against).resolve())
+        training.against = Path(opponent.home).name if opponent.kind == "bundled" else str(Path(against).resolve())
     return training, parameters
 
 
 def _new(folder: Path, name: str | None, rules: Sequence[str], seed: int | None) -> Training:
-    if folder.exists() and (not folder.is_dir() or any(path.name != LOCK_FILE for path in folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or not all(map(_is_left_by_a_start, folder.iterdir()))):
         raise InputError(f"{folder} already exists, and holds no training. Choose another folder.")
     if not name:
         raise InputError(f"--game is missing, and {folder} holds no training to go on with")
@@ -56,6 +57,11 @@ def _new(folder: Path, name: str | None, rules: Sequence[str], seed: int | None)
         seed=str(secrets.randbits(128) if seed is None else seed),
         planned_seconds=0,
     )
+
+
+def _is_left_by_a_start(path: Path) -> bool:
+    """Say whether a file is one that a training leaves if it is killed before its first checkpoint is whole."""
+    return path.name == LOCK_FILE or path.match(f"{files.CHECKPOINT}.*.new")
 
 
 def _stored(folder: Path, name: str | None, rules: Sequence[str], seed: int | None) -> tuple[Training, files.Arrays]:

@@ -13,6 +13,7 @@ from arena.apps import library
 from arena.apps.train.folder import Lead, Rating, Training
 from arena.core.text import printable
 from arena.games.dealer import derived_seed
+from arena.tournament.config.bots import pinned
 from arena.tournament.watcher import Watcher
 
 MOST_DEALS = 30
@@ -25,7 +26,7 @@ def rate(folder: Path, training: Training, matches: int, workers: int, watcher: 
     config = {
         "game": training.game,
         "rules": training.rules | {"max_deals": min(training.rules["max_deals"], MOST_DEALS)},
-        "bots": [{"use": str(folder.resolve()), "name": NAME}, training.against],
+        "bots": [{"use": str(folder.resolve()), "name": NAME}, pinned(training.against)],
         "seed": derived_seed(int(training.seed), f"rating {len(training.ratings)}"),
     }
     with tempfile.TemporaryDirectory() as scratch:

@@ -15,6 +15,7 @@ from aiohttp.typedefs import Handler, Middleware
 from arena.apps.web.addresses import network_origin, origin_of
 from arena.apps.web.guards import Origins
 from arena.core.errors import ArenaError
+from arena.core.text import json_for_terminal
 
 BROKEN_REQUEST = (ConnectionError, HttpProcessingError, web.RequestPayloadError)
 _HEADERS = {
@@ -26,7 +27,8 @@ _HEADERS = {
 
 
 def json_response(value: object, status: int = 200) -> web.Response:
-    return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")
+    body = json_for_terminal(msgspec.json.encode(value))
+    return web.Response(body=body, status=status, content_type="application/json")
 
 
 def static_route(files: Mapping[str, str]) -> web.RouteDef:

@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.apps.play.local import adviser_path, table_name
+from arena.apps.play.local import table_name
 from arena.apps.web.guards import Refused
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import quoted, suggestion
 from arena.games.registry import find_game, game_names
 from arena.games.rules import PRESET, Game, Rules, RulesError
-from arena.referee.launch.probe import require_sandbox
+from arena.referee.launch.probe import require_sandbox_for
 from arena.referee.setup import Bot, Limits, Setup
 from arena.tournament.config import values
 from arena.tournament.config.arguments import assignments, named_bot, word
+from arena.tournament.config.bots import pinned
 from arena.tournament.config.document import Node, Warn
 from arena.tournament.config.load import read_rules
 from arena.tournament.table_bots import TableBots
@@ -69,10 +70,12 @@ class ServerOptions:
     tell: Callable[[str], None]
 
 
-def offers(uses: Sequence[str], rules: Sequence[str], limits: Limits, warn: Warn) -> dict[str, OfferedGame]:
+def offers(
+    uses: Sequence[str], rules: Sequence[str], limits: Limits, sandbox: bool | None, warn: Warn
+) -> dict[str, OfferedGame]:
     """Return the games on offer. A rule holds for each game that has it, and a bot for each game that it plays."""
-    if limits.sandbox:
-        require_sandbox()
+    added = [named_bot("--bot", use, None, warn, sandbox=sandbox) for use in uses]
+    require_sandbox_for(limits, added)
     games = [game for game in map(find_game, game_names()) if game.hosting.table_option]
     given = assignments("--rule", rules).pairs or []
     known = [option for game in games for option in game.rule_keys]
@@ -85,13 +88,13 @@ def offers(uses: Sequence[str], rules: Sequence[str], limits: Limits, warn: Warn
     for game in games:
         own = [(key, value) for key, value in given if values.keyword(key.text or "") in game.options]
         variants = [name for name in chosen if name in game.presets] or [USUAL, *game.presets]
-        usual = (named_bot("serve", name, game.name, warn) for name in game.hosting.opponents)
+        usual = (named_bot("serve", pinned(name), game.name, warn) for name in game.hosting.opponents)
         bots = {table_name(game, bot): bot for bot in usual}
-        adviser = named_bot("serve", adviser_path(game), game.name, warn)
+        adviser = named_bot("serve", pinned(game.hosting.adviser), game.name, warn)
         translating = replace(adviser, options={"language": game.presenter(game.rules({})).language})
         found[game.name] = OfferedGame(game, _forms(game, variants, own), bots, set(), (adviser, translating))
-    for use in uses:
-        _add_bot(found, named_bot("--bot", use, None, warn), limits)
+    for bot in added:
+        _add_bot(found, bot, limits)
     return found
 
 

@@ -12,6 +12,7 @@ from arena.apps.web.room import Room
 from arena.apps.web.saved_room import SavedRoom
 from arena.apps.web.workers import WorkerPool
 from arena.core.errors import ArenaError, InputError
+from arena.core.files import make_private
 from arena.core.text import quoted
 
 OUT_OF_PLAY_SECONDS = 3600
@@ -23,6 +24,7 @@ class Rooms:
         self._options, self._workers, self._reviewer = options, WorkerPool(options), Reviewer(options.tell)
         self._folder = options.data / "rooms"
         self._folder.mkdir(mode=0o700, exist_ok=True)  # A room's file holds its seed, and so every hand.
+        make_private(self._folder)
         self._rooms: dict[str, Room] = {}
         for path in sorted(self._folder.glob("*.json")):
             try:

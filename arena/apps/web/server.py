@@ -26,7 +26,7 @@ from arena.games.parts.guide import guide_of
 from arena.games.rules import Game, Rules
 from arena.tournament.executors.cores import allow_open_files
 from arena.tournament.store.database import explained
-from arena.tournament.store.writer import take_lock
+from arena.tournament.store.locks import take_lock
 
 MAX_NAME_CHARS = 20
 ROOMS_AT_ONCE, ROOMS_A_SECOND = 150, 0.1

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from arena.core.errors import ArenaError, BotError
+from arena.core.errors import ArenaError, BotError, Unavailable
 from arena.referee.botlog import BotLog
 from arena.referee.check.checklist import Checklist, Item
 from arena.referee.check.checks import FormChecks
@@ -15,6 +15,8 @@ def check(forms: Sequence[Setup], secrets: Sequence[str], log: BotLog, on_built:
     (bot,), items = forms[0].bots, list[Item]()
     try:
         launch = prepare(bot, forms[0], secrets)
+    except Unavailable:
+        raise
     except ArenaError as error:
         detail, output = (error.problem, error.output) if isinstance(error, BotError) else (str(error), "")
         items.append(Item("Build", "Builds", "failed", detail, stderr=output, cure="Fix the first error above."))

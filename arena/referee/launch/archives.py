@@ -5,7 +5,9 @@ import lzma
 import os
 import posixpath
 import stat
+import struct
 import tarfile
+import time
 import unicodedata
 import zipfile
 import zlib
@@ -19,7 +21,7 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.core.text import quoted
-from arena.referee.launch import cache
+from arena.referee.launch import cache, snapshots
 from arena.referee.launch.mending import is_program
 from arena.referee.launch.packages import Bounds, Copy, Package
 
@@ -39,6 +41,7 @@ _BROKEN = (
     OSError,
 )
 _UTF8_NAME, _ENCRYPTED = 1 << 11, 1
+_UNICODE_PATH_FIELD = 0x7075
 
 
 class _Member(NamedTuple):
@@ -46,6 +49,7 @@ class _Member(NamedTuple):
     size: int
     mode: int
     """The mode is 0 if the archive's maker knew of none."""
+    modified: float
     open: Callable[[], IO[bytes]]
     link: str | None = None
 
@@ -60,7 +64,7 @@ def cached(archive: Path) -> Package:
 
     with archive.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
-    folder = cache.entry(cache.group("archive", str(archive)), digest[:32], make)
+    folder = cache.entry(cache.group("archive", snapshots.RECIPE, str(archive)), digest[:32], make)
     package = msgspec.json.decode((folder / "package").read_bytes(), type=Package)
     return replace(package, folder=str(folder / package.folder))
 
@@ -90,7 +94,7 @@ def _add(member: _Member, copy: Copy) -> None:
         copy.add_link(member.name, member.link)
         return
     with member.open() as content:
-        path = copy.add_file(member.name, content, bool(member.mode & stat.S_IXUSR))
+        path = copy.add_file(member.name, content, bool(member.mode & stat.S_IXUSR), member.modified)
     if not member.mode & 0o777 and is_program(path):
         path.chmod(0o755)
 
@@ -101,7 +105,9 @@ def _members(archive: Path, copy: Copy) -> Iterator[list[_Member]]:
     # A tar is tried first, since one that ends with a jar passes for a zip.
     if tarfile.is_tarfile(archive):
         with tarfile.open(archive, encoding="utf-8") as tar:
-            yield list(_tar_members(tar, copy))
+            members = list(_tar_members(tar, copy))
+            _require_whole(tar, copy)
+            yield members
     elif zipfile.is_zipfile(archive):
         with zipfile.ZipFile(archive) as zipped:
             _require_listable(copy, 0, len(zipped.infolist()))
@@ -116,14 +122,39 @@ def _zip_members(archive: zipfile.ZipFile, copy: Copy) -> Iterator[_Member]:
     for entry in archive.infolist():
         if entry.flag_bits & _ENCRYPTED:
             raise copy.refusal("it needs a password. Pack it without one.")
-        # Without the flag, the library has read the name's bytes as cp437.
-        name = _name(entry.filename.encode("utf-8" if entry.flag_bits & _UTF8_NAME else "cp437"))
+        name = _name(_zip_name(entry))
+        modified = time.mktime((*entry.date_time, 0, 0, -1))
         mode, opener = entry.external_attr >> 16, partial(archive.open, entry)
         if stat.S_ISLNK(mode):
             with opener() as content:
-                yield _Member(name, 0, mode, opener, _name(content.read(4096), tidy=False))
+                yield _Member(name, 0, mode, modified, opener, _name(content.read(4096), tidy=False))
         elif not entry.filename.endswith(("/", "\\")):
-            yield _Member(name, entry.file_size, mode, opener)
+            yield _Member(name, entry.file_size, mode, modified, opener)
+
+
+def _zip_name(entry: zipfile.ZipInfo) -> bytes:
+    """Return a name's bytes. WinRAR and 7-Zip put the UTF-8 in an extra field, which Python 3.11 ignores."""
+    # Without the flag, the library has read the name's bytes as cp437.
+    name = entry.orig_filename.encode("utf-8" if entry.flag_bits & _UTF8_NAME else "cp437")
+    extra = entry.extra
+    while len(extra) >= 4:
+        field, size = struct.unpack_from("<HH", extra)
+        data, extra = extra[4 : 4 + size], extra[4 + size :]
+        # The checksum shows that no other program has renamed the file since.
+        if field == _UNICODE_PATH_FIELD and data[:5] == struct.pack("<BL", 1, zlib.crc32(name)):
+            return data[5:] or name
+    return name
+
+
+def _require_whole(archive: tarfile.TarFile, copy: Copy) -> None:
+    """Read a tar to its end, where the checksum of its compression is. `tarfile` takes any bad header for the end."""
+    stream = archive.fileobj
+    assert stream
+    stream.seek(archive.offset)
+    if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        raise copy.refusal("it is damaged or cut short. Pack it again.")
+    while stream.read(1 << 20):
+        _require_listable(copy, stream.tell(), 0)
 
 
 def _tar_members(archive: tarfile.TarFile, copy: Copy) -> Iterator[_Member]:
@@ -141,7 +172,7 @@ def _tar_members(archive: tarfile.TarFile, copy: Copy) -> Iterator[_Member]:
         if not entry.isdir():
             name, target = (text.encode(errors="surrogateescape") for text in (entry.name, entry.linkname))
             link = _name(target, tidy=False) if entry.issym() else None
-            yield _Member(_name(name), entry.size, entry.mode, partial(opener, entry), link)
+            yield _Member(_name(name), entry.size, entry.mode, entry.mtime, partial(opener, entry), link)
 
 
 def _require_listable(copy: Copy, size: int, count: int) -> None:

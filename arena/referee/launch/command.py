@@ -17,6 +17,8 @@ PYTHON = "{python}"
 RUNTIMES = {".py": (PYTHON,), ".js": ("node",), ".mjs": ("node",), ".cjs": ("node",), ".jar": ("java", "-jar")}
 RUNTIME_MB = 64
 """A runtime needs about this much beside its heap, and a tenth more for its collector."""
+THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+TOKEN_VARIABLE = "ARENA_TOKEN"
 _PYTHON_FLAGS = re.compile("-(?=.)([bBdEiIOPqRsSuvx]*)(?:([WXcm])(.*))?", re.DOTALL)
 """A word of Python's options holds some switches, and may end with one that takes a value."""
 
@@ -33,6 +35,8 @@ class Launch(NamedTuple):
     """The command switches to this user if it is started as root and drops that privilege."""
     reads: int | None = None
     """The command reads the file of this descriptor, from its start."""
+    python: str = sys.executable
+    """The arena gives the bot this Python: its own, or an environment that it has made."""
 
 
 def with_runtime(words: Sequence[str], python: str = sys.executable) -> list[str]:
@@ -61,6 +65,12 @@ def with_heap_limits(launch: Launch) -> Launch:
         rest.insert(0, f"-Xmx{heap}m")
     environment = {"GOMEMLIMIT": f"{heap}MiB", **options, **launch.environment}
     return launch._replace(command=[program, *rest], environment=environment)
+
+
+def with_one_thread(launch: Launch) -> Launch:
+    """Keep numerical libraries to one thread, unless the user has set a number. Idle ones spin on the bot's clock."""
+    counts = {name: os.environ.get(name) or "1" for name in THREAD_COUNTS}
+    return launch._replace(environment={**counts, **launch.environment})
 
 
 def with_hash_seed(launch: Launch) -> Launch:
@@ -131,7 +141,12 @@ def spawn(launch: Launch, stdin: int = subprocess.PIPE, stderr: int = subprocess
     )
 
 
+def inherited_environment() -> dict[str, str]:
+    """Return this process's environment, without the user's token for a contest."""
+    return {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
+
+
 def _environment(more: Mapping[str, str]) -> dict[str, str]:
     """Return this process's environment with `more`. Options that the user has set for a runtime stay, and win."""
     kept = {name: f"{more[name]} {os.environ[name]}" for name in more.keys() & os.environ if name.endswith("_OPTIONS")}
-    return {**os.environ, **more, **kept}
+    return {**inherited_environment(), **more, **kept}

@@ -1,57 +1,62 @@
-"""A bot's requirements are installed once, with pip, into a cached Python environment that also sees the arena's."""
+"""Make a cached Python environment for a bot that has requirements, or may see only some of the arena's packages."""
 
-import logging
 import os
 import site
-import subprocess
 import sys
 import sysconfig
 import venv
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-import msgspec
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from arena.core.errors import ArenaError, BotError
-from arena.referee.botlog import as_text
-from arena.referee.launch import build, cache
-from arena.referee.launch.command import Launch
-from arena.referee.launch.runtimes import Runtime, own_python
+import arena
+from arena.core.errors import BotError
+from arena.referee.launch import cache, pip
+from arena.referee.launch.runtimes import Runtime, own_python, package_folders
 from arena.referee.setup import Bot
 
-_PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check", "--no-input", "--quiet")
-_WHEELS_ONLY = ("--only-binary", ":all:")
-
-_log = logging.getLogger(__name__)
+SDK_PACKAGES = ("msgspec", "numpy")
+"""`arena.sdk` and `arena.search` import these, so every bot has them."""
+IMPLIED_CURE = (
+    "Without `requirements` in its bot.yaml, a bot needs all that its requirements.txt lists, or else all that was "
+    "installed in its virtual environment. Name only what it needs under that key, or write `requirements: []`."
+)
 
 
 def python_for(bot: Bot, confined: bool) -> Runtime:
-    """Return a Python that has the bot's requirements. A bot that only implies them may well run without."""
+    """Return a Python that has the bot's requirements, and behind them the arena's packages that it may see."""
     implied = bot.requirements_are == "implied"
-    if implied and are_installed(bot.requirements):
+    requirements = () if implied and are_installed(bot.requirements, bot.visible_packages) else bot.requirements
+    if not requirements and bot.visible_packages is None:
         return own_python()
     # Any package but a wheel runs code of its own as it is installed, outside the sandbox.
-    options = _WHEELS_ONLY if confined or bot.requirements_are != "declared" else ()
+    options = pip.WHEELS_ONLY if confined or bot.requirements_are != "declared" else ()
+    visible = None if bot.visible_packages is None else _files_of(bot.visible_packages)
 
     def make(folder: Path) -> None:
         mask = os.umask(0o022)  # A sandbox that root starts runs as another user.
         try:
-            _install(bot, options, folder / "python")
+            venv.create(folder / "python", symlinks=True)
+            if requirements:
+                pip.install(bot, options, folder / "python")
+            # This comes last, so that pip has counted on none of the arena's packages.
+            _add_arena_packages(folder / "python", visible)
         finally:
             os.umask(mask)
 
+    versions = cache.group("python", sys.executable, sys.version, sorted(requirements), options, visible)
     try:
-        versions = cache.group("python", sys.executable, sys.version, sorted(bot.requirements), options)
         home = cache.entry(versions, "environment", make) / "python"
     except BotError as error:
-        if not implied:
-            raise
-        _log.warning("%s\nIt is tried without them.", error)
-        return own_python()
-    return Runtime(str(home / "bin" / "python"), [*own_python().paths, home])
+        raise BotError(error.problem, f"{error.output}\n{IMPLIED_CURE}" if implied else error.output) from None
+    own, program = own_python().paths, str(home / "bin" / "python")
+    if visible is None:
+        return Runtime(program, [*own, home])
+    return Runtime(program, [*own, home], hidden=package_folders(own), uncovered=visible)
 
 
 def applicable(requirements: Iterable[str]) -> list[str]:
@@ -59,36 +64,39 @@ def applicable(requirements: Iterable[str]) -> list[str]:
     return [text for text in requirements if not (marker := Requirement(text).marker) or marker.evaluate()]
 
 
-def are_installed(requirements: Iterable[str]) -> bool:
-    """Say whether the arena's own Python meets these requirements."""
-    wanted = map(Requirement, applicable(requirements))
+def are_installed(requirements: Iterable[str], visible: Collection[str] | None = None) -> bool:
+    """Say whether the arena's own Python meets these requirements, with its `visible` packages or else with all."""
+    wanted = list(map(Requirement, applicable(requirements)))
+    if visible is not None and any(canonicalize_name(each.name) not in visible for each in wanted):
+        return False
     try:
         return all(each.specifier.contains(metadata.version(each.name), prereleases=True) for each in wanted)
     except metadata.PackageNotFoundError:
         return False
 
 
-def resolved(requirements: Sequence[str]) -> dict[str, str]:
-    """Return the version of each wheel that these requirements would install, dependencies too, and install nothing."""
-    asked = [*_PIP, "install", *_WHEELS_ONLY, "--dry-run", "--ignore-installed", "--report", "-", "--", *requirements]
-    try:
-        answer = subprocess.run(asked, cwd="/", capture_output=True, timeout=build.MAX_SECONDS)
-    except subprocess.TimeoutExpired:
-        raise ArenaError(f"pip took more than {build.MAX_SECONDS // 60} minutes to find its requirements") from None
-    if answer.returncode:
-        raise ArenaError(
-            f"pip finds no wheels for its requirements, and a league takes no other kind:\n{as_text(answer.stderr)}"
-        )
-    packages = (each["metadata"] for each in msgspec.json.decode(answer.stdout)["install"])
-    return {canonicalize_name(package["name"]): package["version"] for package in packages}
+def _files_of(packages: Iterable[str]) -> list[Path]:
+    """Return the arena's own folder, and the top files and folders of those packages that are installed."""
+    found = {Path(arena.__file__).parent}
+    for name in packages:
+        with suppress(metadata.PackageNotFoundError):
+            installed = metadata.distribution(name)
+            # A system's package manager may leave out the list of files, and keep only that of the modules.
+            modules = (installed.read_text("top_level.txt") or name.replace("-", "_")).split()
+            tops = {file.parts[0] for file in installed.files or ()}.union(modules) - {"..", "__pycache__"}
+            found.update(path for top in tops if (path := Path(str(installed.locate_file(top)))).exists())
+    return sorted(found)
 
 
-def _install(bot: Bot, options: Sequence[str], home: Path) -> None:
-    venv.create(home, symlinks=True)
-    command = [*_PIP, "--python", str(home / "bin" / "python"), "install", *options, "--", *bot.requirements]
-    step = "pip, which installs its requirements" + (" from wheels alone," if options else ",")
-    build.build(bot.name, Launch(command, "/", build.LEAST_MEMORY_MB), home, step)
-    # The arena's packages come after the bot's own, and only now, so that pip has counted on none of them.
-    ours = [path for path in (*site.getsitepackages(), site.getusersitepackages()) if path in sys.path]
+def _add_arena_packages(home: Path, visible: Sequence[Path] | None) -> None:
+    """Put the arena's packages, or only the `visible` ones, on an environment's path after its own."""
+    if visible is None:
+        folders = [path for path in (*site.getsitepackages(), site.getusersitepackages()) if path in sys.path]
+    else:
+        links = home / "visible"
+        links.mkdir()
+        for name, path in {path.name: path for path in visible}.items():
+            (links / name).symlink_to(path)
+        folders = [str(links)]
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(home)}))
-    (packages / "~arena.pth").write_text("".join(f"import site; site.addsitedir({path!a})\n" for path in ours))
+    (packages / "~arena.pth").write_text("".join(f"import site; site.addsitedir({path!a})\n" for path in folders))

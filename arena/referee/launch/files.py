@@ -16,6 +16,10 @@ MAX_DEPTH = 100
 STORE_FILE, LOCK_FILE = "run.db", "run.lock"
 ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz2", ".xz", ".txz", ".zst", ".7z", ".rar")
 """A file with such an ending is no program. Those that cannot be unpacked are refused with the cure."""
+COMPILED_SOURCES = (
+    *(".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".rs", ".go", ".java", ".kt", ".scala"),
+    *(".cs", ".swift", ".hs", ".ml", ".zig", ".nim", ".pas", ".f90"),
+)
 
 # Tools rewrite these even when the bot has not changed.
 IGNORED = frozenset({".git", ".hg", ".DS_Store", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".idea"})
@@ -64,6 +68,15 @@ def fingerprint(bot: Bot) -> str:
     except OSError as error:
         raise InputError(f"bot {quoted(bot.name)}: cannot read {error.filename}: {error.strerror}") from None
     return digest.hexdigest()
+
+
+def stamp(bot: Bot) -> list[tuple[Path, int, int]]:
+    """Return what changes whenever the fingerprint may, and is much quicker to find."""
+    return [(path, facts.st_ctime_ns, facts.st_size) for path in _within_limits(bot) for facts in [_stat(path)]]
+
+
+def _stat(path: Path) -> os.stat_result:
+    return path.stat() if path.exists() else path.lstat()
 
 
 def changed_since(bot: Bot, moment: float) -> list[str]:

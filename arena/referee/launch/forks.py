@@ -8,7 +8,6 @@ import os
 import re
 import socket
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -96,7 +95,7 @@ class Forks:
         self._is_possible = is_plain and orphans.adopts_orphans()
 
     def start(self, launch: Launch) -> Child:
-        """Start a bot as a copy if it is a script of the arena's own Python, and else as `spawn` does."""
+        """Start a bot as a copy if it is a script for the Python that the arena gives it, and else as `spawn` does."""
         if self._is_possible and (place := _place_of_script(launch)):
             with suppress(OSError, ValueError):
                 return self._copy(launch, place)
@@ -123,7 +122,7 @@ class Forks:
 
 
 def _place_of_script(launch: Launch) -> int | None:
-    if launch.command[0] != sys.executable or launch.user is not None or launch.reads is not None:
+    if launch.command[0] != launch.python or launch.user is not None or launch.reads is not None:
         return None
     if launch.environment.get("PYTHONSAFEPATH"):
         return None

@@ -4,10 +4,10 @@ import os
 import shutil
 import site
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from arena.referee.launch import seccomp
+from arena.referee.launch import runtimes, seccomp
 from arena.referee.launch.command import Launch
 
 MAX_TASKS = 256
@@ -60,6 +60,21 @@ class Mounts:
         """Cover a file or folder that happens to lie inside one that is shown."""
         if path not in self._shown and self._shows(path) and path.exists():
             self.cover(path, path.is_dir())
+
+    def hide_packages(self, folders: Iterable[Path], uncovered: Iterable[Path]) -> None:
+        """Cover these folders of Python packages, and show only what is `uncovered` in them."""
+        covered = [folder for folder in sorted(set(folders)) if self._shows(folder)]
+        for folder in covered:
+            self.cover(folder, is_folder=True)
+        for path in uncovered:
+            if path.parent in covered:
+                self.add("--ro-bind", path, source=path)
+            else:
+                self.show(path)
+
+    def package_folders(self) -> list[Path]:
+        """Return the folders of Python packages in all that is shown, be it the system's Python or any other."""
+        return runtimes.package_folders(self._shown)
 
     def cover(self, path: Path, is_folder: bool) -> None:
         self.words += [*(["--size", "4096", "--tmpfs"] if is_folder else ["--ro-bind", os.devnull]), str(path)]

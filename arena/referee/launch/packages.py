@@ -14,6 +14,7 @@ from arena.referee.launch import files
 
 _LITTER = files.IGNORED | {"__MACOSX", "Thumbs.db", "desktop.ini"}
 _ASKED_FOR = re.compile(r"site-packages/(\w[\w.]*)-(\d[\w.!+]*)\.dist-info/REQUESTED$")
+_LATEST_TIME = 1 << 32
 _IN_EVERY_ENVIRONMENT = ("pip", "setuptools", "wheel")
 
 
@@ -63,13 +64,15 @@ class Copy:
         if count > self.bounds.entries:
             raise self.refusal(f"it holds more than the limit of {self.bounds.entries:,} files")
 
-    def add_file(self, name: str, content: IO[bytes], runnable: bool) -> Path:
+    def add_file(self, name: str, content: IO[bytes], runnable: bool, modified: float) -> Path:
         path = self._place(name)
         with path.open("xb") as file:
             while chunk := content.read(1 << 20):
                 self.check_size(len(chunk), 0)
                 self._room -= file.write(chunk)
         path.chmod(0o755 if runnable else 0o644)
+        moment = min(max(modified, 0), _LATEST_TIME)
+        os.utime(path, (moment, moment))  # Build tools go by the times of files.
         return path
 
     def add_link(self, name: str, target: str) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.core.errors import ArenaError
+from arena.core.errors import ArenaError, BotError
 from arena.core.text import quoted
-from arena.referee.launch import build, files, mending, sandbox
+from arena.referee.launch import build, files, leftovers, mending, sandbox
 from arena.referee.launch.command import (
     PYTHON,
     RUNTIMES,
@@ -16,6 +16,7 @@ from arena.referee.launch.command import (
     names_python,
     with_hash_seed,
     with_heap_limits,
+    with_one_thread,
     with_runtime,
 )
 from arena.referee.launch.runtimes import Runtime, own_python
@@ -26,7 +27,7 @@ from arena.referee.setup import Bot, Limits, Setup
 def prepare(bot: Bot, setup: Setup, secrets: Sequence[str] = ()) -> Launch:
     """Return how to start a bot. If confined, it cannot see the paths in `secrets`, the config or the other bots."""
     hidden = [*secrets, *filter(None, [bot.config])]
-    if setup.limits.sandbox:
+    if setup.limits.confine(bot):
         hidden += map(
             str, sorted({path for other in setup.bots for path in files.paths(other)} - set(files.paths(bot)))
         )
@@ -47,25 +48,26 @@ def _unpacked(bot: Bot) -> Bot:
 class _Preparation:
     def __init__(self, bot: Bot, limits: Limits, hidden: Sequence[str]) -> None:
         self._bot, self._limits, self._hidden = bot, limits, hidden
+        self._confined = limits.confine(bot)
         self._python = self._find_python()
 
     def launch(self) -> Launch:
         bot = self._bot
         damaged = {word for word in bot.run if self._needs_mending(word)}
-        if self._limits.sandbox or bot.build or bot.by_content or (damaged and bot.kind == "folder"):
+        if self._confined or bot.build or bot.by_content or (damaged and bot.kind == "folder"):
             if bot.kind == "bundled":
                 # It is known by its declared version, but its copy must follow its files.
                 bot = replace(bot, fingerprint=files.fingerprint(bot))
-            return self._in_copies(bot.run, snapshot(bot, self._limits.sandbox, self._build), building=False)
+            return self._in_copies(bot.run, snapshot(bot, self._confined, self._build), building=False)
         words = [str(mending.stand_in(Path(bot.home, word))) if word in damaged else word for word in bot.run]
         return self._plain(words, bot.home, self._limits.memory_mb)
 
     def _find_python(self) -> Runtime:
-        if not self._bot.requirements:
+        if not self._bot.has_own_python:
             return own_python()
         from arena.referee.launch.environments import python_for  # Few runs need this, and it is slow to import.
 
-        return python_for(self._bot, self._limits.sandbox)
+        return python_for(self._bot, self._confined)
 
     def _needs_mending(self, word: str) -> bool:
         """A file that is only given to a runtime needs no run bit, and Python, node and Java take any line ending."""
@@ -76,22 +78,32 @@ class _Preparation:
 
     def _build(self, copies: list[Path]) -> None:
         if self._bot.build:
-            if self._limits.sandbox:
+            leftovers.clear(copies[0], self._bot.run)
+            if self._confined:
                 sandbox.hand_over(copies)
             build.build(self._bot.name, self._in_copies(self._bot.build, copies, building=True), copies[0])
+            self._require_program(copies[0])
+
+    def _require_program(self, copy: Path) -> None:
+        program = self._bot.run[0]
+        if "/" in program and not os.path.isabs(program) and not os.path.lexists(copy / program):
+            raise BotError(
+                f"bot {quoted(self._bot.name)} cannot be built: its build did not make {quoted(program)}",
+                "A build starts from the sources, without the program that an earlier build left beside them.",
+            )
 
     def _in_copies(self, words: Sequence[str], copies: list[Path], building: bool) -> Launch:
         memory_mb = max(self._limits.memory_mb, build.LEAST_MEMORY_MB if building else 0)
-        if not self._limits.sandbox:
+        if not self._confined:
             return self._plain(words, str(copies[0]), memory_mb)  # Only a folder bot comes here.
         launch = self._plain(words, self._bot.home, memory_mb)
         return sandbox.confined(self._bot, launch, copies, self._hidden, self._python, building)
 
     def _plain(self, words: Sequence[str], folder: str, memory_mb: int) -> Launch:
         environment = {}
-        if self._bot.requirements:
+        if self._bot.has_own_python:
             # Whichever Python the bot names, itself or in a script, it gets the one with its packages.
             words = [PYTHON if names_python(words[0]) else words[0], *words[1:]]
             environment["PATH"] = os.pathsep.join([str(Path(self._python.program).parent), *os.get_exec_path()])
         launch = Launch(with_runtime(words, self._python.program), folder, memory_mb, environment)
-        return with_hash_seed(with_heap_limits(launch))
+        return with_one_thread(with_hash_seed(with_heap_limits(launch._replace(python=self._python.program))))

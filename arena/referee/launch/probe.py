@@ -4,15 +4,18 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from arena.core.errors import ArenaError
+from arena.core.text import listed, quoted
 from arena.referee import usage
 from arena.referee.botlog import as_text
 from arena.referee.launch import runtimes
 from arena.referee.launch.command import Launch, spawn
 from arena.referee.launch.mounts import Mounts
+from arena.referee.setup import TRUST_CURE, Bot, Limits
 
 OLDEST_BWRAP = (0, 8)
 PATIENCE_SECONDS = 30
@@ -38,6 +41,17 @@ _ROOT = (
     f"container with `{_DOCKER_OPTIONS}`. To stay root, add `--cap-add SYS_ADMIN --cap-add NET_ADMIN` to those."
 )
 _SWITCHES = {"kernel.unprivileged_userns_clone": 1, "user.max_user_namespaces": 10_000}
+
+
+def require_sandbox_for(limits: Limits, bots: Iterable[Bot]) -> None:
+    """Raise ArenaError if any of these bots is to be confined, and this machine cannot do it."""
+    if limits.sandbox:
+        require_sandbox()
+    elif untrusted := [quoted(bot.name) for bot in bots if bot.untrusted]:
+        try:
+            require_sandbox()
+        except ArenaError as error:
+            raise ArenaError(f"cannot confine {listed(untrusted, 5)}: {error}\n{TRUST_CURE}") from None
 
 
 def require_sandbox() -> None:

@@ -24,6 +24,9 @@ _ASK_PYTHON = "import json, sys; print(json.dumps([sys.executable, sys.prefix, s
 class Runtime(NamedTuple):
     program: str
     paths: list[Path]
+    hidden: Sequence[Path] = ()
+    """A sandbox covers these folders within the `paths`, and shows only what is `uncovered` in them."""
+    uncovered: Sequence[Path] = ()
 
 
 def own_python() -> Runtime:
@@ -76,6 +79,12 @@ def interpreter_of(script: Path) -> str | None:
 def on_path(program: str) -> bool:
     """Say whether the organiser's PATH offers this program. Any other that a bot names is not trusted."""
     return program == sys.executable or str(Path(program).parent) in os.get_exec_path()
+
+
+def package_folders(libraries: Iterable[Path]) -> list[Path]:
+    """Return the folders of installed Python packages that are among these paths, or in one that is a `lib`."""
+    found = {folder for path in libraries for folder in (path, *path.glob("python*/*-packages"))}
+    return sorted(folder for folder in found if folder.name.endswith("-packages") and folder.is_dir())
 
 
 def _python_paths(executable: str, prefixes: Sequence[str]) -> list[Path]:

@@ -32,6 +32,9 @@ def confined(
     for path in sorted({path for runtime in needed for path in runtime.paths}):
         if not any(path.is_relative_to(root) for root in own):
             mounts.show(path)
+    if bot.visible_packages is not None:
+        # Some build tools are written in the system's Python, and need its packages.
+        mounts.hide_packages(python.hidden if building else mounts.package_folders(), python.uncovered)
     for secret in map(Path, secrets):
         mounts.hide(secret)
     mounts.add("--dir", home)
@@ -43,7 +46,7 @@ def confined(
     if lone_files:
         mounts.words += ["--remount-ro", bot.home]
     folders = [str(Path(runtime.program).parent) for runtime in needed]
-    if bot.requirements:
+    if bot.has_own_python:
         folders.insert(0, str(Path(python.program).parent))
     return mounts.confine(launch._replace(command=[program, *launch.command[1:]], folder=bot.home), folders)
 

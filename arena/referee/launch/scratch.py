@@ -1,12 +1,13 @@
 """A scratch folder is removed however this process ends, and whatever was put in it."""
 
-import fcntl
 import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from arena.core.files import held
 
 PREFIX = "arena-scratch-"
 # A build may leave folders that cannot be read, or that nest too deep for `shutil.rmtree`.
@@ -26,7 +27,7 @@ def scratch_folder() -> Iterator[Path]:
     quiet = subprocess.DEVNULL
     cleaner = ["/bin/sh", "-c", f"read line; {_REMOVE}", "sh", str(folder)]
     with (
-        _held(folder),
+        held(folder),
         subprocess.Popen(cleaner, cwd="/", stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True),
     ):
         yield folder
@@ -37,15 +38,5 @@ def _sweep() -> None:
     for folder in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
         with suppress(OSError):
             if not folder.is_symlink() and folder.stat().st_uid == os.getuid() and os.listdir(folder):
-                with _held(folder):
+                with held(folder):
                     remove_tree(folder)
-
-
-@contextmanager
-def _held(folder: Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        yield
-    finally:
-        os.close(descriptor)

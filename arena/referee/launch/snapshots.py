@@ -16,6 +16,9 @@ from arena.referee.launch import cache, files
 from arena.referee.launch.mending import mend
 from arena.referee.setup import Bot
 
+RECIPE = 2
+"""This number changes with the way in which snapshots are made, so that none from the cache outlives a correction."""
+
 
 def snapshot(bot: Bot, confined: bool, finish: Callable[[list[Path]], None]) -> list[Path]:
     """Return a copy of each of the bot's paths. `finish` is run on the copies once, by whichever worker comes first."""
@@ -36,7 +39,7 @@ def discard(bot: Bot, confined: bool) -> None:
 
 
 def _group(bot: Bot, confined: bool) -> Path:
-    return cache.group(bot.fingerprint if bot.by_content else bot.home, bot.files, confined)
+    return cache.group(RECIPE, bot.fingerprint if bot.by_content else bot.home, bot.files, confined)
 
 
 def _copy(bot: Bot, copies: list[Path]) -> None:
@@ -53,6 +56,7 @@ def _copy(bot: Bot, copies: list[Path]) -> None:
                 if not target.is_symlink():
                     target.chmod(0o755 if path.stat().st_mode & stat.S_IXUSR else 0o644)
                     mend(target)
+                    os.utime(target, ns=(path.stat().st_mtime_ns,) * 2)  # Build tools go by the times of files.
     finally:
         os.umask(mask)
     if files.fingerprint(bot) != bot.fingerprint:

@@ -73,7 +73,9 @@ def assignments(flag: str, given: Sequence[str]) -> Node:
     return Node(flag, 0, pairs=pairs)
 
 
-def named_bot(argument: str, use: str, game: str | None, warn: Warn, options: Node | None = None) -> Bot:
+def named_bot(
+    argument: str, use: str, game: str | None, warn: Warn, options: Node | None = None, sandbox: bool | None = None
+) -> Bot:
     """Return the bot that `use` names, as a config's `use` would. A path is relative to the current folder."""
     entry = mapping(argument, {"use": word(argument, use), "options": options})
-    return BotReader(Path.cwd(), "", game, False, warn).read_one(entry)
+    return BotReader(Path.cwd(), "", game, sandbox, warn).read_one(entry)

@@ -10,28 +10,47 @@ from arena.core.errors import InputError
 from arena.core.resources import bundled
 from arena.core.text import listed, near_miss, quoted, suggestion
 from arena.referee.launch.command import RUNTIMES, with_runtime
-from arena.referee.launch.files import ARCHIVES
+from arena.referee.launch.files import ARCHIVES, COMPILED_SOURCES
+from arena.referee.launch.mending import is_program
 from arena.referee.setup import Bot
 from arena.tournament.config import values
 from arena.tournament.config.commands import read_command, runnable
 from arena.tournament.config.document import Node, Warn
-from arena.tournament.config.folders import MANIFESTS, folder_bot, manifest_in, packed_bot, read_name
+from arena.tournament.config.folders import folder_bot, is_manifest, manifest_in, packed_bot, read_name
 from arena.tournament.config.identity import present_fingerprint
 from arena.tournament.config.keys import MAX_BOTS, MAX_NAME_CHARS, BotEntry
+from arena.tournament.settings import LeftOut
 
-YIELDING_NAMES = "maestro", "pera"
-"""A user's bot of the same name wins over these bundled ones, since configs could name it before they existed."""
+BUNDLED = "bundled:"
+"""A name with this before it means the bundled bot, whatever the folder holds."""
+_PROGRAMS = (*COMPILED_SOURCES, ".ts", ".ipynb", ".exe")
 
 
 def bundled_bots() -> list[str]:
     return sorted(manifest.parent.name for manifest in bundled("bots").glob("*/bot.yaml"))
 
 
-class BotReader:
-    """A bot reader reads the bots of one config. Their paths are relative to `folder`."""
+def pinned(use: str) -> str:
+    """Return a bundled bot's name in the form that no file can shadow, and a path as it is."""
+    return BUNDLED + use if use.lower() in bundled_bots() else use
 
-    def __init__(self, folder: Path, config: str, game: str | None, sandbox: bool, warn: Warn) -> None:
-        self._folder, self._config, self._game, self._sandbox, self._warn = (folder, config, game, sandbox, warn)
+
+class BotReader:
+    """Read the bots of one config. Their paths are relative to `folder`.
+
+    `sandbox` is None if the user has not said whether to confine bots. Archives and the matches of a pattern are then
+    taken for strangers' code.
+    """
+
+    def __init__(self, folder: Path, config: str, game: str | None, sandbox: bool | None, warn: Warn) -> None:
+        self._folder = folder
+        self._config = config
+        self._game = game
+        self._sandbox = sandbox
+        self._warn = warn
+        self._matched: set[str] = set()
+        self.unplayable: list[LeftOut] = []
+        """A pattern matched these programs, which cannot be run as they are."""
 
     def read(self, node: Node) -> tuple[Bot, ...]:
         if node.items is None and not glob.has_magic(node.text or ""):
@@ -73,9 +92,15 @@ class BotReader:
         bots = [word for word in found if _is_bot(self._folder / word)]
         if left_out := [word for word in found if word not in bots and Path(word).name != "__pycache__"]:
             self._warn(str(use.error(f"{quoted(pattern)} also matches what is not a bot: {listed(left_out, 5)}")))
+            self.unplayable += (
+                LeftOut(word, f"{word} matches {pattern}, but needs a folder with a bot.yaml to say how it is run")
+                for word in left_out
+                if Path(word).suffix.lower() in _PROGRAMS
+            )
         if not bots:
             raise use.error(f"{quoted(pattern)} matches no bot in {self._folder}")
         paths = [Node(use.path, use.line, os.path.join(".", word)) for word in bots]
+        self._matched.update(path.text or "" for path in paths)
         if use is entry:
             return paths
         return [Node(entry.path, entry.line, pairs=[(pairs["use"][0], path)], merged=[entry]) for path in paths]
@@ -120,15 +145,30 @@ class BotReader:
 
     def _from_use(self, node: Node) -> Bot:
         word = values.text(node, "a bot")
+        if word.lower().startswith(BUNDLED):
+            return self._bundled_bot(node, word[len(BUNDLED) :].strip())
         path = _path(self._folder, word)
-        is_own = os.path.isfile(path) or manifest_in(path)
-        if word.lower() in bundled_bots() and not (is_own and word.lower() in YIELDING_NAMES):
-            if is_own:
-                self._warn(f"{quoted(word)} is the bundled bot. For the one in {self._folder}, write ./{word}")
-            return replace(folder_bot(node, bundled("bots") / word.lower(), self._game, self._warn), kind="bundled")
+        if word.lower() not in bundled_bots():
+            bot = self._bot_at(node, word, path)
+            is_strange = bot.kind == "archive" or node.text in self._matched
+            return replace(bot, untrusted=is_strange and self._sandbox is None)
+        is_own = manifest_in(path) or (os.path.isfile(path) and (_is_bot(path) or is_program(path)))
+        if is_own and path.resolve() != bundled("bots") / word.lower():
+            raise node.error(
+                f"{quoted(word)} names both a bundled bot and one in {self._folder}. "
+                f"Write ./{word} for yours, or {BUNDLED}{word.lower()} for the bundled one"
+            )
+        return self._bundled_bot(node, word)
+
+    def _bundled_bot(self, node: Node, name: str) -> Bot:
+        if name.lower() not in bundled_bots():
+            raise node.error(f"there is no bundled bot {quoted(name)}. {suggestion(name, bundled_bots())}")
+        return replace(folder_bot(node, bundled("bots") / name.lower(), self._game, self._warn), kind="bundled")
+
+    def _bot_at(self, node: Node, word: str, path: Path) -> Bot:
         if os.path.isdir(path):
             return folder_bot(node, path, self._game, self._warn)
-        if path.name in MANIFESTS and os.path.isfile(path):
+        if is_manifest(path) and os.path.isfile(path):
             return folder_bot(node, path.parent, self._game, self._warn)
         if not os.path.isfile(path):
             nearby = os.listdir(path.parent)[:1000] if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []
@@ -180,8 +220,8 @@ class BotReader:
 def _is_bot(path: Path) -> bool:
     if path.is_dir():
         return path.name != "__pycache__"
-    is_program = os.access(path, os.X_OK) and path.suffix.lower() not in (".md", ".txt", ".yaml", ".yml")
-    return path.suffix.lower() in (*RUNTIMES, *ARCHIVES) or path.name in MANIFESTS or is_program
+    is_runnable = os.access(path, os.X_OK) and path.suffix.lower() not in (".md", ".txt", ".yaml", ".yml")
+    return path.suffix.lower() in (*RUNTIMES, *ARCHIVES) or is_manifest(path) or is_runnable
 
 
 def _path(folder: Path, word: str) -> Path:

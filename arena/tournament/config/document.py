@@ -4,7 +4,6 @@ PyYAML's own loader would let a repeated key win, read `no` as false and `010` a
 aliases without bound. So only its parser is used.
 """
 
-import io
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
@@ -16,7 +15,7 @@ import yaml
 
 from arena.core.errors import InputError
 from arena.core.text import quoted
-from arena.core.textfiles import ANSI, as_text, open_bytes
+from arena.core.textfiles import read_text
 
 MAX_BYTES = 256 << 10
 MAX_DEPTH = 32
@@ -73,10 +72,10 @@ class Node:
         return found
 
 
-def read_document(path: Path, warn: Warn) -> Node:
+def read_document(path: Path) -> Node:
     # Blanks at the ends of lines are dropped, as YAML refuses a tab there. In a block they are part of the value,
     # but only a document that parses shows where its blocks are.
-    lines = _read_text(path, warn).split("\n")
+    lines = _read_text(path).split("\n")
     path = Path("stdin") if path == STDIN else path
     trimmed = [line.rstrip(" \t") for line in lines]
     root, exact = _parse(path, "\n".join(trimmed)), trimmed.copy()
@@ -117,16 +116,8 @@ def _parse(path: Path, text: str) -> Node:
     return documents[0] if documents else Node(path, 1, "", plain=True)
 
 
-def _read_text(path: Path, warn: Warn) -> str:
-    with open_bytes(Path("/dev/stdin") if path == STDIN else path) as stream:
-        data = stream.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 10} KiB")
-        text, unicode_only = (
-            as_text(io.BufferedReader(io.BytesIO(data)), errors).read() for errors in ("arena-ansi", "ignore")
-        )
-    if text != unicode_only:
-        warn(f"{path} is not UTF-8, so it is read as {ANSI}. If names look wrong, save it as UTF-8.")
+def _read_text(path: Path) -> str:
+    text = read_text(Path("/dev/stdin") if path == STDIN else path, MAX_BYTES)
     # Pasting from a web page brings no-break spaces, and old editors end a file with Ctrl-Z.
     return text.replace("\u00a0", " ").replace("\u200b", "").replace("\ufeff", "").rstrip("\x1a")
 

@@ -20,8 +20,23 @@ MANIFESTS = ("bot.yaml", "bot.yml")
 _USUAL_PROGRAMS = ("run", "bot", "main")
 
 
+def is_manifest(path: Path) -> bool:
+    return path.name.lower() in MANIFESTS
+
+
 def manifest_in(folder: Path) -> Path | None:
-    return next((folder / name for name in MANIFESTS if os.path.isfile(folder / name)), None)
+    return file_in(folder, *MANIFESTS)
+
+
+def file_in(folder: Path, *names: str) -> Path | None:
+    """Return the first of these files in a folder, or else its only one that differs from them in letter case."""
+    if exact := next((folder / name for name in names if os.path.isfile(folder / name)), None):
+        return exact
+    held = os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
+    alike = sorted(name for name in held if name.lower() in names and os.path.isfile(folder / name))
+    if len(alike) > 1:
+        raise InputError(f"{folder}/{alike[0]} and {alike[1]} could both be its {names[0]}. Keep one.")
+    return folder / alike[0] if alike else None
 
 
 def read_name(node: Node) -> str:
@@ -38,7 +53,7 @@ def folder_bot(node: Node, folder: Path, game: str | None, warn: Warn) -> Bot:
         raise node.error(f"the folder {folder} has no bot.yaml to say how its bot is run. {_advice(folder)}")
     bot = _described(node, manifest, folder.name, game, warn)
     # A Python that the user names here is theirs to look after.
-    return _with_implied(bot, (), warn) if bot.run[0] == PYTHON or bot.run[0].lower().endswith(".py") else bot
+    return _with_implied(bot, ()) if bot.run[0] == PYTHON or bot.run[0].lower().endswith(".py") else bot
 
 
 def packed_bot(source: str, package: Package, game: str | None, warn: Warn) -> Bot:
@@ -62,7 +77,7 @@ def packed_bot(source: str, package: Package, game: str | None, warn: Warn) -> B
             bot = Bot(name[:MAX_NAME_CHARS], "folder", str(folder), run, (".",))
         else:
             raise InputError(f"it needs a bot.yaml at its top, to say which program to run. {_advice(folder)}")
-        return _with_implied(bot, package.installed, tell)
+        return _with_implied(bot, package.installed)
     except InputError as error:
         raise InputError(f"{source} is refused: {reworded(error)}") from None
 
@@ -75,7 +90,7 @@ def left_out(environment: str) -> str:
 
 
 def _described(node: Node, manifest: Path, usual_name: str, game: str | None, warn: Warn) -> Bot:
-    root, folder = read_document(manifest, warn), manifest.parent
+    root, folder = read_document(manifest), manifest.parent
     fields = values.section(root, "bot.yaml", Manifest.__struct_fields__)
     if "run" not in fields:
         raise root.error("`run` is missing: the command that starts the bot")
@@ -97,12 +112,13 @@ def _described(node: Node, manifest: Path, usual_name: str, game: str | None, wa
     return bot
 
 
-def _with_implied(bot: Bot, installed: tuple[str, ...], warn: Warn) -> Bot:
-    if bot.requirements_are == "declared" or not (installed or os.path.isfile(Path(bot.home, "requirements.txt"))):
+def _with_implied(bot: Bot, installed: tuple[str, ...]) -> Bot:
+    listing = None if bot.requirements_are == "declared" else file_in(Path(bot.home), "requirements.txt")
+    if bot.requirements_are == "declared" or not (installed or listing):
         return bot
     from arena.tournament.config.requirements import implied  # Few bots need this, and it is slow to import.
 
-    return replace(bot, requirements=implied(Path(bot.home), installed, warn))
+    return replace(bot, requirements=implied(Path(bot.home), listing, installed))
 
 
 def _program_in(folder: Path) -> Path | None:
@@ -119,7 +135,7 @@ def _program_in(folder: Path) -> Path | None:
 
 
 def _advice(folder: Path) -> str:
-    if deeper := next((path for name in MANIFESTS for path in sorted(folder.glob(f"*/{name}"))), None):
+    if deeper := next((path for path in sorted(folder.glob("*/*")) if is_manifest(path)), None):
         return f"Give only the folder of {quoted(deeper.relative_to(folder))}."
     if misnamed := next(iter(sorted(folder.glob("[Bb][Oo][Tt].[Yy]*"))), None):
         return f"Rename {quoted(misnamed.name)} to bot.yaml."

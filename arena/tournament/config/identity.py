@@ -33,5 +33,5 @@ def present_fingerprint(bot: Bot) -> str:
 
 
 def _declared_version(manifest: Path) -> str | None:
-    _, value = read_document(manifest, lambda warning: None).entries().get("version", (None, None))
+    _, value = read_document(manifest).entries().get("version", (None, None))
     return value.text if value else None

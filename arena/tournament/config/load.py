@@ -23,7 +23,7 @@ KEYS = Config.__struct_fields__
 
 def load_config(path: Path, warn: Warn) -> Settings:
     """Return a config's settings. Raise InputError, with the file and the line, for anything that cannot be played."""
-    root = read_document(path, warn)
+    root = read_document(path)
     if path == STDIN:
         return settings_of(root, "stdin", Path.cwd(), "", warn)
     folder = path.parent.resolve() if path.is_file() else Path.cwd()  # A pipe has no folder.
@@ -39,12 +39,17 @@ def settings_of(root: Node, name: str, folder: Path, config: str, warn: Warn) ->
     settings = settings_without_bots(fields, name)
     if any("\udc80" <= char <= "\udcff" for char in config or str(folder)):
         raise InputError(f"the path {config or folder} is not UTF-8. Rename it")
-    bots = BotReader(folder, config, settings.game, settings.limits.sandbox, warn).read(fields["bots"])
+    reader = BotReader(folder, config, settings.game, stated_sandbox(fields), warn)
+    bots = reader.read(fields["bots"])
     if settings.stop and len(bots) != 2:
         raise fields["stop"].error(
             f"`stop` tests the first bot against the second, so it needs 2 bots, not {len(bots)}"
         )
-    return replace(settings, bots=bots)
+    return replace(settings, bots=bots, left_out=tuple(reader.unplayable))
+
+
+def stated_sandbox(fields: Mapping[str, Node]) -> bool | None:
+    return values.switch(fields["sandbox"], "sandbox") if "sandbox" in fields else None
 
 
 def settings_without_bots(fields: Mapping[str, Node], name: str) -> Settings:

@@ -10,11 +10,11 @@ from packaging.utils import canonicalize_name
 
 from arena.core.errors import InputError
 from arena.core.text import quoted
-from arena.core.textfiles import as_text, open_bytes
+from arena.core.textfiles import read_text
+from arena.referee.launch.environments import IMPLIED_CURE
 from arena.tournament.config import values
-from arena.tournament.config.document import Node, Warn
+from arena.tournament.config.document import Node
 
-USUAL_FILE = "requirements.txt"
 MAX_REQUIREMENTS = 1000
 MAX_FILE_BYTES = 1 << 20
 MAX_NESTING = 8
@@ -28,16 +28,15 @@ def declared(node: Node, folder: Path) -> tuple[str, ...]:
     return _checked(line for item in values.one_or_more(node) for line in _lines_of_item(item, folder))
 
 
-def implied(folder: Path, installed: Iterable[str], warn: Warn) -> tuple[str, ...]:
-    """Return those of a bot without the key: its requirements.txt, or else what its own environment had `installed`."""
+def implied(folder: Path, listing: Path | None, installed: Iterable[str]) -> tuple[str, ...]:
+    """Return those of a bot without the key: the `listing` in its folder, or else what its environment had."""
     origin = Node(str(folder), 0)
     try:
-        if os.path.isfile(folder / USUAL_FILE):
-            return _checked(_lines_of_file(origin, folder / USUAL_FILE, folder))
+        if listing:
+            return _checked(_lines_of_file(origin, listing, folder))
         return _checked(Node(origin.path, 0, text) for text in installed)
     except InputError as error:
-        warn(f"{error}. Nothing is installed for this bot.")
-        return ()
+        raise InputError(f"{str(error).removesuffix('.')}.\n{IMPLIED_CURE}") from None
 
 
 def _lines_of_item(item: Node, folder: Path) -> Iterator[Node]:
@@ -53,9 +52,7 @@ def _lines_of_file(origin: Node, path: Path, folder: Path, depth: int = 0) -> It
         raise origin.error(f"the bot's folder has no file {quoted(os.path.relpath(path, folder))}")
     if path.stat().st_size > MAX_FILE_BYTES or depth > MAX_NESTING:
         raise origin.error(f"{path} passes the limit of {MAX_FILE_BYTES >> 20} MiB, or of {MAX_NESTING} nested files")
-    with open_bytes(path) as stream:
-        lines = as_text(stream).readlines()
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), 1):
         text = _COMMENT_OR_HASHES.sub("", line).strip().removesuffix("\\").strip()
         if included := _INCLUDE.fullmatch(text):
             yield from _lines_of_file(Node(str(path), number), path.parent / included[1], folder, depth + 1)

@@ -12,7 +12,7 @@ from arena.tournament.config.arguments import from_python, mapping
 from arena.tournament.config.bots import BotReader
 from arena.tournament.config.document import Node, Warn, read_document
 from arena.tournament.config.keys import MAX_NAME_CHARS, MAX_OPPONENTS, MAX_PARAMETERS, TuningConfig
-from arena.tournament.config.load import settings_without_bots
+from arena.tournament.config.load import settings_without_bots, stated_sandbox
 from arena.tournament.config.parameters import read_parameter
 from arena.tournament.settings import Settings
 from arena.tournament.tuning.state import CANDIDATES, OPTIMISERS, Parameter, Tuning
@@ -25,7 +25,7 @@ FEWEST_ROUNDS, MOST_ROUNDS = 2, 60
 
 def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) -> Settings:
     """Return a tuning's settings. `given` holds the arguments, under the config's keys or as `options`."""
-    root = read_document(config, warn) if config else mapping("", {})
+    root = read_document(config) if config else mapping("", {})
     written = values.section(root, "the config", TuningConfig.__struct_fields__, _misplaced)
     fields = written | {key: _laid_over(written.get(key), node) for key, node in given.items()}
     for required, flag in (("bot", "BOT"), ("game", "--game"), ("params", "--param NAME=LOW:HIGH")):
@@ -41,7 +41,7 @@ def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) 
     game = values.game(fields["game"])
     fields.setdefault("matches", from_python("", game.tuning_budget))
     settings = settings_without_bots(fields | {"stop": mapping("", {"branch": own["branch"] or "auto"})}, "")
-    reader = {key: BotReader(folder_of(key), source, settings.game, settings.limits.sandbox, warn) for key in own}
+    reader = {key: BotReader(folder_of(key), source, settings.game, stated_sandbox(fields), warn) for key in own}
     start = reader["bot"].read_one(own["bot"], own["options"])
     opponents = reader["against"].expanded(own["against"]) if own["against"] else []
     if len(opponents) > MAX_OPPONENTS:

@@ -1,11 +1,13 @@
 """A league is copied whole while it plays and takes submissions."""
 
+import os
 import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
 from arena.core.errors import InputError
+from arena.core.files import draft_folder, sync_tree
 from arena.referee.launch.files import LOCK_FILE, STORE_FILE
 from arena.tournament.contest.final import all_finals
 from arena.tournament.contest.intake import UPLOADS
@@ -13,7 +15,6 @@ from arena.tournament.league import ladder
 from arena.tournament.league.registry import REGISTRY_FILE, Registry
 from arena.tournament.store.database import connect, explained
 from arena.tournament.store.reader import entry_folder
-from arena.tournament.store.repair import SKIPPED_BLOCKS
 from arena.tournament.store.writer import RunWriter
 
 
@@ -22,16 +23,12 @@ def back_up(folder: Path, copy: Path) -> None:
     ladder.read(folder).close()
     if copy.resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{copy} lies within the league. Give a folder outside it.")
-    draft = Path(f"{copy}.partial")
-    if taken := next((path for path in (copy, draft) if path.exists()), None):
-        raise InputError(f"{taken} is there already. Give a new folder.")
-    try:
-        with explained(copy, writing=True):
-            draft.mkdir(parents=True)
-            _fill(folder, draft)
-            draft.rename(copy)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    if os.path.lexists(copy):
+        raise InputError(f"{copy} is there already. Give a new folder.")
+    with explained(copy, writing=True), draft_folder(copy.parent, copy.name) as draft:
+        _fill(folder, draft)
+        sync_tree(draft)
+        draft.rename(copy)
 
 
 def _fill(folder: Path, copy: Path) -> None:
@@ -55,9 +52,6 @@ def _fill(folder: Path, copy: Path) -> None:
         for bot in store.settings.bots:
             if bot.kind != "bundled":
                 shutil.copytree(entry_folder(folder, bot), bot.home, symlinks=True, dirs_exist_ok=True)
-        # The original goes on dealing, and the copy must never deal those cards again.
-        dealt = max(store.next_block(), ladder.league_of(store.settings).dealt or 0)
-        store.add(settings=ladder.changed(store.settings, dealt=dealt + SKIPPED_BLOCKS))
 
 
 def _copy_database(source: sqlite3.Connection, path: Path) -> None:

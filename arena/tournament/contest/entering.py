@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from arena.core.errors import ArenaError
+from arena.core.errors import ArenaError, Unavailable
 from arena.referee.launch import files
 from arena.tournament.config.keys import MAX_NAME_CHARS
 from arena.tournament.league import ladder
@@ -35,6 +35,8 @@ def enter(submission: Submission, folder: Path, watcher: Watcher) -> tuple[Ticke
     outcome: Submitted | ArenaError
     try:
         outcome = submit(submission, folder, watcher)
+    except Unavailable:
+        raise  # This is no verdict on the bot.
     except ArenaError as error:
         outcome = error
     ticket = Ticket(None, submission.name or name_of(submission.source), Path(submission.source).name, received)

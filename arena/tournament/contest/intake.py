@@ -20,6 +20,7 @@ from arena.tournament.store.folders import safe_name
 UPLOADS = "uploads"
 MOST_PENDING = 3
 """An entrant may have this many submissions in the queue at once."""
+MOST_FAILED = 10
 DAY_SECONDS = 86_400
 
 
@@ -37,7 +38,7 @@ def moment_text(seconds: float) -> str:
 
 def counted_today(tickets: Sequence[Ticket]) -> list[Ticket]:
     since = time.time() - DAY_SECONDS
-    return [ticket for ticket in tickets if ticket.upload and ticket.received > since]
+    return [ticket for ticket in tickets if ticket.upload and ticket.received > since and ticket.state != "failed"]
 
 
 def require_open(league: League, own: Sequence[Ticket]) -> None:
@@ -50,6 +51,8 @@ def require_open(league: League, own: Sequence[Ticket]) -> None:
         raise Closed(
             f"you have reached the limit of {limit} a day. The next is at {moment_text(then)}", then - time.time()
         )
+    if sum(ticket.state == "failed" and ticket.received > time.time() - DAY_SECONDS for ticket in own) >= MOST_FAILED:
+        raise Closed(f"the server has trouble, and already keeps {MOST_FAILED} of your submissions to try again", 600)
     if sum(ticket.state in PENDING for ticket in own) >= MOST_PENDING:
         raise Closed(f"you have {MOST_PENDING} submissions in the queue, which is the limit. Wait for one to end", 30)
 

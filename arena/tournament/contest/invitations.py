@@ -8,12 +8,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from arena.core.errors import InputError
+from arena.core.files import make_private
 from arena.core.text import quoted
-from arena.core.textfiles import as_text, open_bytes
+from arena.core.textfiles import NotUnicode, read_text
 from arena.tournament.league import ladder
-from arena.tournament.league.registry import Registry, folded
+from arena.tournament.league.registry import Invitation, Registry, folded
 
-MAX_LIST_CHARS = 1_000_000
+MAX_LIST_BYTES = 4 << 20
 _FIRST_NAMES = "first name", "firstname", "given name", "ime"
 _LAST_NAMES = "last name", "lastname", "surname", "family name", "prezime"
 _WHOLE_NAMES = (
@@ -23,11 +24,14 @@ _WHOLE_NAMES = (
 MOST_TITLE_ROWS = 10
 
 
-def invite(folder: Path, names: Mapping[str, str]) -> dict[str, str]:
-    """Invite all these entrants or none, and return the tokens of those who had none. Each key is a name's place."""
+def invite(folder: Path, names: Mapping[str, str], again: bool) -> list[Invitation]:
+    """Invite all these entrants or none. Each key is a name's place. Unless `again`, none may have a token yet."""
     with ladder.read(folder) as league:
+        key = league.settings.seed
         entered = ladder.entrants(league.settings)
         anchors = {folded(entry.family) for entry in ladder.league_of(league.settings).entries if entry.anchor}
+    make_private(folder)
+    registry = Registry(folder)
     places, clean = dict[str, str](), []
     for place, typed in names.items():
         try:
@@ -38,16 +42,24 @@ def invite(folder: Path, names: Mapping[str, str]) -> dict[str, str]:
             raise InputError(f"{place}: {quoted(name)} is an anchor of this league. Give another name.")
         if (earlier := places.setdefault(folded(name), place)) != place:
             raise InputError(f"{place}: {quoted(name)} is also at {earlier}. Give each entrant a name of their own.")
+        if not again and registry.has_token(name):
+            raise InputError(
+                f"{quoted(name)} has a token already. To print it, add --again. "
+                "For a new one, first use `arena league revoke`."
+            )
         clean.append(ladder.spelling(name, entered))
-    return Registry(folder).invite(clean)
+    return registry.invite(clean, key)
 
 
-def read_class_list(path: Path) -> dict[str, str]:
+def read_class_list(path: Path, encoding: str | None = None) -> dict[str, str]:
     """Return the names in a file by their places. It has a name on each line, or a header over a column of names."""
-    with open_bytes(path) as stream:
-        text = as_text(stream).read(MAX_LIST_CHARS + 1)
-    if len(text) > MAX_LIST_CHARS:
-        raise InputError(f"{path} is longer than the limit of {MAX_LIST_CHARS:,} characters")
+    try:
+        text = read_text(path, MAX_LIST_BYTES, encoding)
+    except NotUnicode as error:
+        cure = "Or name its code page, as in --encoding windows-1250 or windows-1251."
+        raise InputError(
+            f"{path} is not text. Save the list as CSV." if error.is_binary else f"{error} {cure}"
+        ) from None
     if "\0" in text:
         raise InputError(f"{path} is not text. Save the list as CSV.")
     rows = _rows(path, text)

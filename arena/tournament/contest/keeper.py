@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from arena.core.errors import ArenaError, BotError
+from arena.core.errors import ArenaError, BotError, Unavailable
 from arena.referee.launch.cache import cache_folder
 from arena.referee.launch.probe import require_sandbox
 from arena.tournament.contest.entering import with_outcome
@@ -25,7 +25,7 @@ PATIENCE_SECONDS = 60
 ROUND_SECONDS = 60
 """The league is played in rounds, each with the matches that are due in this time."""
 POLL_SECONDS, STOP_SECONDS = 1, 10
-RETRY_SECONDS = 600
+SOONEST_RETRY_SECONDS, LATEST_RETRY_SECONDS = 15, 600
 FAILED = "The server had trouble of its own with this submission. It is kept, and will be tried again."
 LEAST_FREE_BYTES = 50 << 20
 _MACHINE_ERRORS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM
@@ -104,8 +104,8 @@ class Keeper:
                 if ticket.entrant not in served:
                     return self._registry.put(ticket._replace(state="building", started=time.time()))
             for ticket in self._registry.unfinished():
-                is_due = ticket.state == "failed" and time.time() > ticket.started + RETRY_SECONDS
-                if is_due and ticket.entrant not in served:
+                pause = min(max(ticket.started - ticket.received, SOONEST_RETRY_SECONDS), LATEST_RETRY_SECONDS)
+                if ticket.state == "failed" and time.time() > ticket.started + pause and ticket.entrant not in served:
                     self._registry.put(ticket._replace(state="queued", message=""))
             self._turn.wait(POLL_SECONDS)
         return None
@@ -140,7 +140,11 @@ class Keeper:
             if entered.outcome in ("known", "reinstated"):
                 relay.warnings.append("For an older version to play the final, choose it on the page /submit.")
         except ArenaError as error:
-            if _blames_machine(error) or not (relay.is_own or isinstance(error, BotError)):
+            if (
+                isinstance(error, Unavailable)
+                or _blames_machine(error)
+                or not (relay.is_own or isinstance(error, BotError))
+            ):
                 raise
             done = with_outcome(ticket, error, submission, self._folder)
         if self._stop.is_set() and done.state == "refused":

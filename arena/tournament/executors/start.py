@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from arena.core.text import counted
-from arena.referee.launch.probe import require_sandbox
+from arena.referee.launch.probe import require_sandbox_for
 from arena.referee.setup import Setup
 from arena.tournament.executors.cores import usable_cores
 from arena.tournament.executors.executor import Executor
@@ -23,8 +23,7 @@ def local_workers(
     setup: Setup, workers: int, folder: Path | None, watcher: Watcher, log: logging.Logger | None = None
 ) -> Iterator[Executor]:
     """Start workers on this machine. Confined bots see neither the `folder` nor any other run."""
-    if setup.limits.sandbox:
-        require_sandbox()
+    require_sandbox_for(setup.limits, setup.bots)
     secrets = [str(path.resolve()) for path in (RESULTS, folder) if path]
     with closing(LocalExecutor(setup, workers, secrets, log)) as executor:
         if executor.oversubscribed:

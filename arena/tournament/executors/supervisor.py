@@ -1,7 +1,6 @@
 """The supervisor keeps one worker process going, for runs, clusters, checks and games with people alike."""
 
 import logging
-import os
 import subprocess
 import sys
 import threading
@@ -14,6 +13,7 @@ from time import monotonic
 import arena
 from arena.core.errors import ArenaError
 from arena.referee.failures import describe_exit
+from arena.referee.launch.command import inherited_environment
 from arena.tournament.executors.tasks import Batch, Briefing, Outcome, Played, Task
 
 MOST_DEATHS = 8
@@ -45,7 +45,7 @@ class _WorkerProcess:
                 stdout=subprocess.DEVNULL,
                 pass_fds=descriptors,
                 start_new_session=True,  # It then outlives a signal to the caller's group, and can clean up.
-                env={"OPENBLAS_NUM_THREADS": "1", **os.environ},  # A bot's idle threads would spin on its one core.
+                env=inherited_environment(),
             )
         self.last_error = ""
         self._reader = threading.Thread(target=self._read_log, args=(records, log), daemon=True)

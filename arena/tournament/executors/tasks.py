@@ -61,6 +61,8 @@ class Batch(NamedTuple):
     """No process lives through two seatings of such a batch, and it is never dealt again if its worker dies."""
     branching: Plan | None = None
     worst_deals: bool = False
+    deck_seed: int | None = None
+    """If this is given, the cards follow from it, and only the keys of the matches from `seed`."""
 
 
 @dataclass

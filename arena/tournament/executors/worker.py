@@ -7,19 +7,21 @@ import gc
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from multiprocessing.connection import Connection
 from time import monotonic
+from typing import TypeVar
 
 import msgspec
 
-from arena.core.errors import ArenaError, BotError
+from arena.core.errors import ArenaError, BotError, Unavailable
 from arena.core.protocol import Act, DealEnd, Judge, MatchEnd
 from arena.core.text import quoted
 from arena.referee import usage
+from arena.referee.batching import Overrun
 from arena.referee.botlog import BotLog
 from arena.referee.branching import candidates
 from arena.referee.branching.alternatives import gains_of
@@ -27,7 +29,7 @@ from arena.referee.branching.differences import find_differences
 from arena.referee.branching.findings import Findings, Obstacles, Plan
 from arena.referee.branching.gains import Branched, branch_out
 from arena.referee.branching.lines import Stage
-from arena.referee.branching.probe import Prober
+from arena.referee.branching.probe import Probed, Prober
 from arena.referee.check.cures import missing_package_cure
 from arena.referee.failures import Cause, Failure
 from arena.referee.isolation import Isolation
@@ -35,6 +37,7 @@ from arena.referee.launch.prepare import prepare
 from arena.referee.live_match import LiveMatch
 from arena.referee.pool import BotPool, Slot
 from arena.referee.referee import Referee
+from arena.referee.setup import TRUST_CURE, Bot
 from arena.tournament.executors.cores import allow_open_files
 from arena.tournament.executors.tasks import (
     BUILT,
@@ -59,6 +62,8 @@ from arena.tournament.store.rows import pack_block
 FEWEST_AT_ONCE, MOST_AT_ONCE = 16, 256
 OPEN_FILES = 1024
 
+ResultT = TypeVar("ResultT")
+
 _decode_request = msgspec.json.Decoder(Act[msgspec.Raw] | Judge[msgspec.Raw] | DealEnd[msgspec.Raw] | MatchEnd).decode
 _log = logging.getLogger(__name__)
 
@@ -79,12 +84,12 @@ class TaskRunner:
             case Trial():
                 return Outcome(self._try(task), self._pool.collect_logs())
             case Probe():
-                probed = Prober(self._setup, self._pool, task.seed, task.tables).probe(task.parting_below)
-                return Outcome(probed, self._pool.collect_logs())
+                return Outcome(self._within_clocks(partial(self._probe, task)), self._pool.collect_logs())
             case Audition():
-                return Outcome(self._audition(task), self._pool.collect_logs())
+                return Outcome(self._within_clocks(partial(self._audition, task)), self._pool.collect_logs())
             case PlayOut():
-                gains = gains_of(self._setup, self._pool, task.seed, task.player, task.matches)
+                play_out = partial(gains_of, self._setup, self._pool, task.seed, task.player, task.matches)
+                gains = self._within_clocks(play_out)
                 return Outcome(PlayedOut(task.ticket, gains), self._pool.collect_logs())
             case Check():
                 from arena.referee.check.run import check
@@ -97,6 +102,17 @@ class TaskRunner:
         self._pool.close()
         return Outcome(None, self._pool.collect_logs())
 
+    def _within_clocks(self, play: Callable[[], ResultT]) -> ResultT:
+        """Play, and start over after an Overrun, with processes that have not seen the cards."""
+        while True:
+            try:
+                return play()
+            except Overrun:
+                self._pool.end(self._pool.running())
+
+    def _probe(self, task: Probe) -> Probed:
+        return Prober(self._setup, self._pool, task.seed, task.tables).probe(task.parting_below)
+
     def _play(self, batch: Batch) -> Played:
         self._keep_to_core()
         played = Played.nothing_of(batch)
@@ -104,7 +120,7 @@ class TaskRunner:
         wave = MOST_AT_ONCE if batch.isolated else min(max(self._setup.limits.in_flight, FEWEST_AT_ONCE), MOST_AT_ONCE)
         for start in range(0, len(batch.blocks), wave):
             if not played.disqualified:
-                self._play_at_once(batch.blocks[start : start + wave], played)
+                self._within_clocks(partial(self._play_at_once, batch.blocks[start : start + wave], played))
         played.running = self._pool.running()
         _log.debug("played %d blocks from block %d in %.2f s", len(played.blocks), batch.blocks[0], played.seconds)
         return played
@@ -112,7 +128,7 @@ class TaskRunner:
     def _play_at_once(self, blocks: Sequence[int], played: Played) -> None:
         batch = played.batch
         referee = Referee(self._setup, self._pool, batch.seed, batch.discipline.after(played.conduct))
-        referee.seat({block: batch.rota.seatings(block, batch.table) for block in blocks})
+        referee.seat({block: batch.rota.seatings(block, batch.table) for block in blocks}, batch.deck_seed)
         strangers = [bot for bot in batch.table if batch.isolated and self._setup.bots[bot].kind != "bundled"]
         if not strangers:
             referee.start_processes()
@@ -172,7 +188,7 @@ class TaskRunner:
         """Put a query's requests to its bot. Notices that the bot does not want are left out, and have no reply."""
         process = self._pool.process(slot := Slot(query.bot, query.seat))
         if isinstance(process, Failure):
-            raise _cannot_start(self._setup.bots[query.bot].name, process)
+            raise _cannot_start(self._setup.bots[query.bot], process)
         wants = self._pool.wants[query.bot]
         requests = [
             request
@@ -191,20 +207,20 @@ class TaskRunner:
             try:
                 self._launch_of(bot)
             except ArenaError as error:
-                if not bots[bot].optional:
+                if not bots[bot].optional or isinstance(error, Unavailable):
                     raise
                 errors[bot] = error if isinstance(error, BotError) else BotError(str(error))
         failures = self._pool.start([Slot(bot) for bot in trial.bots if bot not in errors])
         # A league's entry may live only within a seating.
         self._pool.end([bot for bot in trial.bots if bots[bot].by_content])
-        errors |= {slot.bot: _cannot_start(bots[slot.bot].name, failure) for slot, failure in failures.items()}
+        errors |= {slot.bot: _cannot_start(bots[slot.bot], failure) for slot, failure in failures.items()}
         if fatal := [error for bot, error in errors.items() if not bots[bot].optional]:
             first, *others = fatal
             raise BotError(first.problem, "\n".join(filter(None, [first.output, *map(str, others)])))
         return Tried(errors)
 
 
-def _cannot_start(name: str, failure: Failure) -> BotError:
+def _cannot_start(bot: Bot, failure: Failure) -> BotError:
     lines = []
     if failure.kind == "timeout":
         lines.append('It must answer `hello` with {"id": 0} and a newline, and flush its stdout, within `start_ms`.')
@@ -213,7 +229,9 @@ def _cannot_start(name: str, failure: Failure) -> BotError:
     if failure.stderr:
         lines.append("The end of its stderr:\n    " + failure.stderr.replace("\n", "\n    "))
     lines += filter(None, [missing_package_cure(failure.stderr)])
-    return BotError(f"bot {quoted(name)} cannot start: {failure.detail}", "\n".join(lines))
+    if bot.untrusted:
+        lines.append(TRUST_CURE)
+    return BotError(f"bot {quoted(bot.name)} cannot start: {failure.detail}", "\n".join(lines))
 
 
 class _PipeHandler(logging.Handler):

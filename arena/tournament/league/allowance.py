@@ -7,11 +7,10 @@ from pathlib import Path
 from msgspec.structs import replace
 from packaging.utils import InvalidName, canonicalize_name
 
-from arena.core.errors import ArenaError, InputError
+from arena.core.errors import ArenaError, InputError, Unavailable
 from arena.core.text import listed, quoted
-from arena.referee.launch import environments
+from arena.referee.launch import environments, pip
 from arena.referee.setup import Bot
-from arena.tournament.config.document import Warn
 from arena.tournament.config.requirements import package_name
 
 
@@ -26,23 +25,31 @@ def package_names(flag: str, given: Iterable[str]) -> set[str]:
     return names
 
 
-def with_pinned_requirements(bot: Bot, allowed: Collection[str], league: Path, warn: Warn) -> Bot:
-    """Return the bot with the exact wheels that it needs, so that it is the same bot whenever they are installed."""
+def with_allowed_packages(bot: Bot, allowed: Collection[str], league: Path) -> Bot:
+    """Return the bot with the packages that it may import, or raise ArenaError if it needs any other.
+
+    Its requirements become exact wheels, so that it is the same bot whenever they are installed.
+    """
+    bot = replace(bot, visible_packages=tuple(sorted({*environments.SDK_PACKAGES, *allowed})))
     implied = bot.requirements_are == "implied"
-    if not bot.requirements or (implied and environments.are_installed(bot.requirements)):
-        return replace(bot, requirements=())
+    if not bot.requirements or (implied and environments.are_installed(bot.requirements, bot.visible_packages)):
+        return bot
     try:
         # The names are checked before pip hears of them, and again with all that they depend on.
         _require_allowed(map(package_name, environments.applicable(bot.requirements)), allowed, league)
-        versions = environments.resolved(bot.requirements)
+        versions = pip.resolve(bot.requirements)
         _require_allowed(versions, allowed, league)
     except ArenaError as error:
-        if not implied:
+        if not implied or isinstance(error, Unavailable):
             raise
-        warn(f"{error}\nIt is tried without its requirements.")
-        return replace(bot, requirements=())
+        raise type(error)(f"{error}\n{environments.IMPLIED_CURE}") from None
     pins = tuple(f"{name}=={version}" for name, version in sorted(versions.items()))
     return replace(bot, requirements=pins, requirements_are="pinned")
+
+
+def lacks_requirements(entry: Bot, sent: Bot) -> bool:
+    """Say whether an entry plays without packages that its files ask for. With them, it is another bot."""
+    return not entry.requirements and not environments.are_installed(sent.requirements, entry.visible_packages)
 
 
 def _require_allowed(names: Iterable[str], allowed: Collection[str], league: Path) -> None:

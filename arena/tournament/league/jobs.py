@@ -1,5 +1,6 @@
 """A league plays a newcomer's placement matches, and more matches wherever its order is least certain."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -27,9 +28,7 @@ More wins would not settle its rating.
 """
 SMALLEST_BATCH = 2
 RESERVED_BLOCKS = 10_000
-"""This many blocks at once are marked as dealt before any is, so that few batches wait for the disk."""
-UNMARKED_BLOCKS = 100_000
-"""A league that kept no mark skips this many blocks, beyond the most that a refused submission could have seen."""
+"""This many blocks at once are marked as dealt before any is, so that no bot meets a match's key twice."""
 GRACE_SECONDS = 10
 """A job that should make way gives up its batches once somebody has waited this long. A bot may be very slow."""
 LONGEST = 5
@@ -54,8 +53,9 @@ class LeagueJob(Job):
             self._learn(page)
         self._belief = self._survey.belief()
         self._budget = self._shape.blocks_for(matches)
-        dealt, stored = ladder.league_of(settings).dealt, store.next_block()
-        self._next_block = stored + settings.blocks + UNMARKED_BLOCKS if dealt is None else max(stored, dealt)
+        # The seed is never stored, so that no copy of the league, and no earlier state of it, can deal these cards.
+        self.deck_seed = secrets.randbits(128)
+        self._next_block = max(store.next_block(), ladder.league_of(settings).dealt or 0)
         self._reserved = self._next_block
         self._in_play: list[TableBlocks] = []
         self.made_way = False

@@ -12,17 +12,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from arena.core.errors import InputError
+from arena.core.files import is_shared, make_private
 from arena.core.text import listed, quoted
 from arena.games.registry import find_game
-from arena.referee.launch import files
 from arena.referee.setup import Bot
 from arena.tournament.config.identity import present_fingerprint
 from arena.tournament.config.keys import MAX_NAME_CHARS
 from arena.tournament.league.registry import Registry, folded
 from arena.tournament.settings import Entry, League, Settings
 from arena.tournament.store.database import explained
+from arena.tournament.store.drafts import holds_store
+from arena.tournament.store.locks import Busy
 from arena.tournament.store.reader import RunReader
-from arena.tournament.store.writer import Busy, RunWriter
+from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import Watcher
 
 QUEUE_FILE = "queue.lock"
@@ -33,8 +35,13 @@ POLL_SECONDS = 0.05
 
 def create(folder: Path, settings: Settings, precision: float | None, max_mb: int, **terms: Any) -> None:
     """Make a league whose anchors are the bots of the settings. The `terms` are more fields of its `League`."""
-    if (folder / files.STORE_FILE).exists():
+    if holds_store(folder):
         raise InputError(f"{folder} already holds a league or a run. Choose another folder.")
+    with explained(folder, writing=True):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        if is_shared(folder):
+            raise InputError(f"all users share {folder}, and a league must be private. Give a new folder.")
+        make_private(folder)
     scoring = find_game(settings.game).scoring(settings.rules)
     usual = 40.0 if scoring.ranked_by == "elo" else float(round(scoring.swing / 7.5))
     anchors = tuple(Entry(bot.name, 1, anchor=True) for bot in settings.bots)
@@ -71,7 +78,7 @@ def with_entries(settings: Settings, places: Collection[int], **fields: Any) -> 
 
 
 def read(folder: Path) -> RunReader:
-    if not (folder / files.STORE_FILE).is_file():
+    if not holds_store(folder):
         nearby = [str(queue.parent) for queue in sorted(folder.parent.glob(f"*/{QUEUE_FILE}"))]
         if re.fullmatch(r"[\w.-]+:\d+", folder.parts[0] if folder.parts else ""):
             raise InputError(f"{folder} holds no league. A server's address begins with http:// or https://.")
@@ -88,6 +95,7 @@ def read(folder: Path) -> RunReader:
 def writing(folder: Path, watcher: Watcher) -> Iterator[RunWriter]:
     """Wait for a turn to write. The next in line holds the queue's lock, which tells a `league run` to make way."""
     read(folder).close()
+    make_private(folder)
     store, warned = None, False
     with explained(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
         while store is None:

@@ -1,9 +1,10 @@
 """A league's registry lists its entrants, their choices for the final, and every submission.
 
-It is a database of its own, so that an upload never waits for the matches. docs/formats.md describes format 1.
+It is a database of its own, so that an upload never waits for the matches. docs/formats.md describes format 2.
 """
 
 import hashlib
+import hmac
 import secrets
 import sqlite3
 import unicodedata
@@ -14,16 +15,17 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from arena.core.errors import InputError
-from arena.tournament.store.database import BUSY_SECONDS, DamagedStore, explained
+from arena.tournament.store.database import BUSY_SECONDS, DamagedStore, explained, stored_format
 
-FORMAT = 1
+FORMAT = 2
 REGISTRY_FILE = "contest.db"
 State = Literal["queued", "building", "checking", "placing", "placed", "duplicate", "refused", "failed"]
 """A submission has `failed` if the trouble was the server's. Its upload is kept, and tried again."""
 PENDING: tuple[State, ...] = "queued", "building", "checking", "placing"
 
 _TABLES = (
-    "entrants (folded TEXT PRIMARY KEY, name TEXT NOT NULL, token_hash TEXT UNIQUE)",
+    "entrants (folded TEXT PRIMARY KEY, name TEXT NOT NULL)",
+    "tokens (token_hash TEXT PRIMARY KEY, folded TEXT NOT NULL, nonce TEXT)",
     "choices (name TEXT PRIMARY KEY, entry TEXT NOT NULL)",
     "submissions (id INTEGER PRIMARY KEY, entrant TEXT NOT NULL, file TEXT NOT NULL, received REAL NOT NULL, "
     "state TEXT NOT NULL, upload TEXT NOT NULL, sha256 TEXT NOT NULL, started REAL NOT NULL, entry TEXT NOT NULL, "
@@ -50,6 +52,13 @@ class Ticket(NamedTuple):
     """A refused submission's log has this path within the league."""
 
 
+class Invitation(NamedTuple):
+    name: str
+    token: str
+    is_first: bool
+    """The entrant had no token before."""
+
+
 def folded(name: str) -> str:
     """Return a name in the form that it shares with all that people would take for the same."""
     return unicodedata.normalize("NFKC", name.encode(errors="replace").decode()).casefold()
@@ -60,35 +69,66 @@ def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+def _token(key: int, nonce: str) -> str:
+    """Derive a token, so that it can be shown again although the registry alone does not give it away."""
+    return hmac.new(str(key).encode(), f"token/{nonce}".encode(), "sha256").hexdigest()[:40]
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    """Make the tables of a new registry, or move the tokens of format 1 to their own table. They have no nonce."""
+    is_format_1 = stored_format(connection) == 1
+    if is_format_1:
+        connection.execute("ALTER TABLE entrants RENAME TO old")
+    for table in _TABLES:
+        connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+    if is_format_1:
+        connection.execute("INSERT INTO entrants SELECT folded, name FROM old ORDER BY rowid")
+        connection.execute("INSERT INTO tokens SELECT token_hash, folded, NULL FROM old WHERE token_hash IS NOT NULL")
+        connection.execute("DROP TABLE old")
+    connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+
 class Registry:
     """Each method is one transaction on a connection of its own, so any thread or process may call it."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, folder / REGISTRY_FILE
-        if not self._format():
+        if self._format() < FORMAT:
             with self.locked() as connection:
-                for table in _TABLES:
-                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-                connection.execute(f"PRAGMA user_version = {FORMAT}")
+                _migrate(connection)
         if (found := self._format()) > FORMAT:
             raise InputError(f"{self.path} has format {found}, newer than this arena's {FORMAT}. Upgrade arena.")
 
-    def invite(self, names: Iterable[str]) -> dict[str, str]:
-        """Return a new token for each of these entrants who has none. One who is known keeps the first spelling."""
-        tokens: dict[str, str] = {}
-        upsert = "ON CONFLICT (folded) DO UPDATE SET token_hash = ?3 WHERE token_hash IS NULL"
+    def invite(self, names: Iterable[str], key: int) -> list[Invitation]:
+        """Return each entrant's token, which is derived from the secret `key`. One who is known keeps their spelling.
+
+        An entrant whose token cannot be derived gets another, and both work.
+        """
+        invitations = []
         with self.locked() as connection:
             for name in names:
-                token = secrets.token_hex(20)
-                statement = f"INSERT INTO entrants VALUES (?1, ?2, ?3) {upsert} RETURNING name"
-                tokens |= {own: token for (own,) in connection.execute(statement, (folded(name), name, _hashed(token)))}
-        return tokens
+                entrant = folded(name)
+                connection.execute("INSERT OR IGNORE INTO entrants VALUES (?, ?)", (entrant, name))
+                (spelling,) = connection.execute("SELECT name FROM entrants WHERE folded = ?", [entrant]).fetchone()
+                held = dict(connection.execute("SELECT token_hash, nonce FROM tokens WHERE folded = ?", [entrant]))
+                derived = (_token(key, nonce) for nonce in held.values() if nonce)
+                token = next((each for each in derived if _hashed(each) in held), None)
+                if token is None:
+                    nonce = secrets.token_hex(16)
+                    token = _token(key, nonce)
+                    connection.execute("INSERT INTO tokens VALUES (?, ?, ?)", (_hashed(token), entrant, nonce))
+                invitations.append(Invitation(spelling, token, is_first=not held))
+        return invitations
 
     def revoke(self, name: str) -> bool:
-        """Revoke an entrant's token, and say whether there is such an entrant."""
+        """Revoke an entrant's tokens, and say whether there is such an entrant."""
         with self.locked() as connection:
-            statement = "UPDATE entrants SET token_hash = NULL WHERE folded = ?"
-            return connection.execute(statement, [folded(name)]).rowcount > 0
+            connection.execute("DELETE FROM tokens WHERE folded = ?", [folded(name)])
+            return bool(connection.execute("SELECT 1 FROM entrants WHERE folded = ?", [folded(name)]).fetchone())
+
+    def has_token(self, name: str) -> bool:
+        with self._connected() as connection:
+            return bool(connection.execute("SELECT 1 FROM tokens WHERE folded = ?", [folded(name)]).fetchone())
 
     def entrants(self) -> list[str]:
         with self._connected() as connection:
@@ -96,7 +136,9 @@ class Registry:
 
     def owner(self, token: str) -> str | None:
         with self._connected() as connection:
-            found = connection.execute("SELECT name FROM entrants WHERE token_hash = ?", [_hashed(token.strip())])
+            found = connection.execute(
+                "SELECT name FROM entrants JOIN tokens USING (folded) WHERE token_hash = ?", [_hashed(token.strip())]
+            )
             return next((name for (name,) in found), None)
 
     def choices(self) -> dict[str, str]:
@@ -160,7 +202,7 @@ class Registry:
 
     def _format(self) -> int:
         with self._connected() as connection:
-            return int(connection.execute("PRAGMA user_version").fetchone()[0])
+            return stored_format(connection)
 
     @contextmanager
     def _connected(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
@@ -171,5 +213,7 @@ class Registry:
             ):
                 yield connection
         except DamagedStore as error:
-            cure = "Restore it from a backup, or remove it and invite the entrants again; the ladder does not need it."
+            cure = (
+                "Restore it from a backup, or move it aside and invite the entrants again. The ladder does not need it."
+            )
             raise InputError(f"{self.path} is damaged: {error.problem}. {cure}") from None

@@ -14,13 +14,13 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from arena.core.errors import ArenaError, BotError
-from arena.core.files import sync
+from arena.core.files import draft_folder, sync, sync_tree
 from arena.referee.launch import files, snapshots
 from arena.referee.launch.scratch import scratch_folder
 from arena.referee.setup import Bot, Setup
 from arena.tournament.checking import check_bot
 from arena.tournament.league import ladder
-from arena.tournament.league.allowance import with_pinned_requirements
+from arena.tournament.league.allowance import lacks_requirements, with_allowed_packages
 from arena.tournament.league.jobs import PlacementJob
 from arena.tournament.league.play import play
 from arena.tournament.league.registry import Registry, State
@@ -92,7 +92,7 @@ def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
         known = _place_of(settings, bot)
         if known is None:
             ladder.joined(settings, bot)  # This refuses a name that is taken, before any time is spent.
-            bot = with_pinned_requirements(bot, league.packages, folder, watcher.warn)
+            bot = with_allowed_packages(bot, league.packages, folder)
         elif answer := _answer_to_known(submission, settings, disqualified, known):
             return answer
         else:
@@ -125,8 +125,9 @@ def _answer_to_known(
 def _place_of(settings: Settings, bot: Bot) -> int | None:
     """Find the entry with this content. An anchor goes by its version, so its files are compared too."""
     for place, (other, entry) in enumerate(zip(settings.bots, ladder.league_of(settings).entries, strict=True)):
-        is_present_anchor = entry.anchor and not entry.retired
-        if bot.fingerprint == other.fingerprint or (is_present_anchor and bot.fingerprint == files.fingerprint(other)):
+        if bot.fingerprint == other.fingerprint and not lacks_requirements(other, bot):
+            return place
+        if entry.anchor and not entry.retired and bot.fingerprint == files.fingerprint(other):
             return place
     return None
 
@@ -188,7 +189,8 @@ def _place(submission: Submission, store: RunWriter, bot: Bot, log: Path, watche
     try:
         job.commit()
     except BaseException:
-        shutil.rmtree(home, ignore_errors=True)
+        if all(other.fingerprint != bot.fingerprint for other in store.settings.bots):
+            shutil.rmtree(home, ignore_errors=True)
         raise
     return Submitted(job.settings.bots[-1].name, "placed" if job.settled else "unsettled")
 
@@ -204,12 +206,13 @@ def _reinstate(store: RunWriter, place: int, bot: Bot) -> Submitted:
 def _keep_files(store: RunWriter, bot: Bot) -> Path:
     """Copy a bot into the league and through to the disk, where it must be before the store names it."""
     home = entry_folder(store.folder, bot)
-    with explained(home, writing=True):
-        shutil.rmtree(home, ignore_errors=True)  # A submission that was killed just after this leaves the folder.
-        try:
-            shutil.copytree(bot.home, home, symlinks=True)
-            sync(*(path for path in (home.parent, home, *home.rglob("*")) if not path.is_symlink()))
-        except BaseException:
-            shutil.rmtree(home, ignore_errors=True)
-            raise
+    with suppress(ArenaError):
+        if files.fingerprint(replace(bot, home=str(home))) == bot.fingerprint:
+            return home  # A version has these files already, and must have them even if this process is killed.
+    with explained(home, writing=True), draft_folder(home.parent, "entry") as draft:
+        shutil.copytree(bot.home, draft, symlinks=True, dirs_exist_ok=True)
+        sync_tree(draft)
+        shutil.rmtree(home, ignore_errors=True)
+        draft.rename(home)
+        sync(home.parent)
     return home

@@ -64,8 +64,9 @@ def _duplicate(bot: Bot, copy: Copy) -> Package:
             if path.is_symlink() and path != top:
                 copy.add_link(name, os.readlink(path))
             else:
+                facts = path.stat()
                 with path.open("rb") as content:
-                    copy.add_file(name, content, bool(path.stat().st_mode & stat.S_IXUSR))
+                    copy.add_file(name, content, bool(facts.st_mode & stat.S_IXUSR), facts.st_mtime)
         return copy.finish(copy.folder, bot.name)
     except OSError as error:
         raise copy.explain(error) from None

@@ -69,6 +69,8 @@ def explained(path: Path, writing: bool = False, cure: str = TRY_AGAIN) -> Itera
     except (Damaged, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise DamagedStore(path, str(error)) from None
     except sqlite3.Error as error:
+        if str(error).endswith("syntax error"):
+            raise ArenaError(f"cannot use {path}: SQLite {sqlite3.sqlite_version} is too old: {error}") from None
         if _code(error) in _SIGNS_OF_DAMAGE:
             # Python follows a column's name with all the text that it could not decode, which may hold a secret seed.
             raise DamagedStore(path, str(error).partition(" with text")[0]) from None

@@ -15,6 +15,7 @@ from arena.core.text import NEAREST, listed
 from arena.referee.launch.files import STORE_FILE
 from arena.tournament.store import format1
 from arena.tournament.store.database import connect, explained, stored_format
+from arena.tournament.store.drafts import folders_with_stores, holds_store
 from arena.tournament.store.header import read_run
 from arena.tournament.store.rows import RunRow
 
@@ -39,7 +40,7 @@ def safe_names(names: Iterable[str]) -> Iterator[str]:
 
 
 def require_free(folder: Path) -> None:
-    if (folder / STORE_FILE).exists():
+    if holds_store(folder):
         if _holds_league(folder):
             raise InputError(f"{folder} already holds a league. Choose another folder.")
         raise InputError(f"{folder} already holds a run. Choose another folder, or finish it with `arena resume`.")
@@ -65,9 +66,9 @@ def find_run(given: Path | None) -> Path:
     """Return a run's folder from its path, its store's path or its name under results/. None means the latest."""
     if given is not None:
         for folder in (given, RESULTS / given, *([given.parent] if given.name == STORE_FILE else [])):
-            if (folder / STORE_FILE).is_file():
+            if holds_store(folder):
                 return folder
-    runs = [store.parent for store in sorted(RESULTS.glob(f"*/{STORE_FILE}"), key=_started, reverse=True)]
+    runs = sorted(folders_with_stores(RESULTS), key=_started, reverse=True)
     if given is None and runs:
         return runs[0]
     if given is None:
@@ -76,7 +77,8 @@ def find_run(given: Path | None) -> Path:
     raise InputError(f"{given} {'holds no run' if given.exists() else 'does not exist'}.{known}")
 
 
-def _started(store: Path) -> float:
+def _started(folder: Path) -> float:
+    store = folder / STORE_FILE
     run = _run_row(store)
     # A damaged run keeps its place in the order, so that opening it says what is wrong.
     return run.started if run else store.stat().st_mtime

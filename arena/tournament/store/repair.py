@@ -1,6 +1,5 @@
 """A repair makes a new store of all that is intact in a damaged one, and keeps the damaged file beside it."""
 
-import itertools
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,16 +14,13 @@ from arena.referee.launch.files import STORE_FILE
 from arena.tournament.settings import Settings
 from arena.tournament.store.blockset import BlockSet
 from arena.tournament.store.database import DamagedStore, explained
+from arena.tournament.store.drafts import replace_damaged
 from arena.tournament.store.header import Header, write_header
+from arena.tournament.store.locks import take_lock
 from arena.tournament.store.rawfile import RawFile
 from arena.tournament.store.reader import RunReader, under_present_rules
 from arena.tournament.store.remains import IntactBlock, Remains
-from arena.tournament.store.writer import draft_of, drafting, take_lock, write_blocks
-
-SIDE_FILES = ("-wal", "-shm", "-journal")
-"""SQLite keeps files with these endings beside a database. They must never meet another one."""
-SKIPPED_BLOCKS = 1 << 24
-"""A repaired league skips this many blocks. Its last marks may be lost, and no cards may be dealt a second time."""
+from arena.tournament.store.writer import drafting, write_blocks
 
 
 class Repaired(NamedTuple):
@@ -52,8 +48,7 @@ def repair(folder: Path) -> Repaired | None:
             settings = _settings(remains, path)
             with drafting(path) as connection:
                 header = _rebuild(connection, remains, settings)
-        original = _set_aside(path)
-        draft_of(path).rename(path)
+        original = replace_damaged(path)
     blocks = len(header.blocks)
     lost = max(remains.totals.blocks - blocks, 0) if remains.totals else None
     return Repaired(problem, original, bool(settings.league), bool(header.run.finished), blocks, header.matches, lost)
@@ -68,16 +63,6 @@ def _problem(folder: Path) -> str | None:
     with explained(run.path), run.path.open("rb") as file:
         write_version = file.read(19)[-1]  # SQLite reads a file whatever this says, but writes only versions 1 and 2.
     return "its first page forbids writing" if write_version > 2 else None
-
-
-def _set_aside(path: Path) -> Path:
-    names = (path.with_name(f"{path.name}.damaged-{number}") for number in itertools.count(1))
-    original = next(name for name in names if not name.exists())
-    path.rename(original)
-    for ending in SIDE_FILES:
-        if (side_file := Path(f"{path}{ending}")).exists():
-            side_file.rename(f"{original}{ending}")
-    return original
 
 
 def _settings(remains: Remains, path: Path) -> Settings:
@@ -99,7 +84,7 @@ def _rebuild(connection: sqlite3.Connection, remains: Remains, settings: Setting
         tally.add(block)
     next_block = max(totals.next_block if totals else 0, remains.end)
     if settings.league:
-        next_block = max(next_block, settings.league.dealt or 0) + SKIPPED_BLOCKS
+        next_block = max(next_block, settings.league.dealt or 0)
     lost_none = len(tally.blocks) == (totals.blocks if totals else settings.blocks)
     header = Header(remains.run, (), BlockSet().plus(tally.blocks), tally.matches, next_block).with_bots(settings)
     header = header.with_discipline(Discipline(tally.conduct, disqualified))

@@ -1,7 +1,5 @@
 """A run has one writer at a time, which holds a lock on its folder."""
 
-import fcntl
-import os
 import shlex
 import sqlite3
 import time
@@ -12,21 +10,18 @@ from typing import IO, Self
 
 import msgspec
 
-from arena.core.errors import ArenaError
 from arena.referee.conduct import Discipline
-from arena.referee.launch.files import LOCK_FILE, STORE_FILE
+from arena.referee.launch.files import STORE_FILE
 from arena.tournament.settings import Settings
 from arena.tournament.store import format1
 from arena.tournament.store.database import explained
+from arena.tournament.store.drafts import draft_of
 from arena.tournament.store.folders import require_free
 from arena.tournament.store.header import Header, write_header
+from arena.tournament.store.locks import take_lock
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.rows import BlockRows, with_checksum
 from arena.tournament.store.schema import APPLICATION_ID, FORMAT, PAGE_BYTES, TABLES, create_table
-
-
-class Busy(ArenaError):
-    """Another process holds the lock on the folder."""
 
 
 class RunWriter(RunReader):
@@ -126,28 +121,6 @@ class RunWriter(RunReader):
 
 def _as_text(path: Path) -> str:
     return str(path).encode(errors="replace").decode()
-
-
-def take_lock(folder: Path) -> IO[bytes]:
-    """Lock a folder, or raise Busy. The system releases the lock when this process ends, however it ends."""
-    with explained(folder / LOCK_FILE, writing=True):
-        lock = (folder / LOCK_FILE).open("a+b", buffering=0)
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            lock.seek(0)
-            owner = lock.read(20).strip()
-            lock.close()
-            process = f" (process {owner.decode()})" if owner.isdigit() else ""
-            raise Busy(f"{folder} is being written by another arena{process}. Wait for it or stop it.") from None
-    with suppress(OSError):
-        lock.truncate(0)
-        lock.write(b"%d\n" % os.getpid())
-    return lock
-
-
-def draft_of(path: Path) -> Path:
-    return path.with_suffix(".new")
 
 
 @contextmanager

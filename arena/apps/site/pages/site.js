@@ -30,8 +30,10 @@ for (const form of document.querySelectorAll("[data-send]")) {
 }
 
 for (const form of document.querySelectorAll("#upload")) {
+  if (form.token) document.getElementById("in-clear").hidden = isSecureContext;
   onSubmit(form, async (button, output) => {
     if (form.token) {
+      if (!isSecureContext && !form.clear.checked) throw new Error("Use this site's https:// address, or tick the box.");
       const token = form.token.value.trim();
       if (!/^[a-z0-9]+$/i.test(token)) throw new Error("Copy your token into its field, with nothing around it.");
       await ask("/api/session", { method: "POST", headers: { Authorization: `Bearer ${token}` } });

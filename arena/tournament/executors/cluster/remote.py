@@ -20,7 +20,7 @@ from arena.core.errors import ArenaError
 from arena.core.resources import bundled
 from arena.core.text import quoted
 from arena.referee.launch.command import PYTHON, find_program, with_runtime
-from arena.referee.launch.probe import require_sandbox
+from arena.referee.launch.probe import require_sandbox_for
 from arena.referee.launch.runtimes import interpreter_of
 from arena.referee.setup import Bot, Setup
 from arena.tournament.executors.cluster import shipping
@@ -118,8 +118,7 @@ def lacking(bots: Sequence[Bot]) -> list[int]:
 
 def register_run(run: str, setup: Setup, playing: Sequence[int], threads: int) -> dict[int, str]:
     """Get ready for a run whose bots have been shipped here. Return why this machine cannot run some of them."""
-    if setup.limits.sandbox:
-        require_sandbox()
+    require_sandbox_for(setup.limits, (setup.bots[place] for place in playing))
     bots, problems = list(setup.bots), {}
     for place in playing:
         name = quoted(bots[place].name)

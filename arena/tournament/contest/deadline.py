@@ -1,0 +1,111 @@
+"""Read a deadline as people type it. Whatever could mean two moments is refused."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
+
+from arena.core.errors import InputError
+from arena.core.text import quoted
+
+_FORMS = "Write it as 2027-01-31, '2027-01-31 18:00' or '2027-01-31 18:00 UTC+1', or as none."
+_DAY = re.compile(
+    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)"
+    r"|(?P<dotted>\d\d?\. ?\d\d?\. ?\d{4})(?!\d)"
+    r"|(?P<iso>\d{8}|\d{4}-?W\d\d-?\d)(?!\d)",
+    re.ASCII,
+)
+_TIME = re.compile(
+    r"(?P<hour>\d\d?)(?:[:.h]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d)(?:[.,]\d+)?)?)?(?![\d:.])"
+    r" ?(?:(?P<half>[ap])\.?m\b\.?|h\b)? ?(?P<zone>.*)",
+    re.ASCII | re.IGNORECASE,
+)
+_OFFSET = re.compile(r"(?:UTC|GMT|Z)? ?(?:([+-])(\d\d?)(?::?([0-5]\d))?)?", re.ASCII | re.IGNORECASE)
+_WIDEST_OFFSET = timedelta(hours=14)
+
+
+def read_deadline(typed: str) -> float:
+    """Return a deadline in seconds since 1970.
+
+    A day lasts to its end, a time without a day is the next such time, and one without a zone is this machine's.
+    """
+    text = " ".join(typed.split())
+    try:
+        day, rest = _split_day(text)
+        clock, zone_name = _split_time(rest, has_day=day is not None)
+        zone = _zone(zone_name)
+        if day is None:
+            now = datetime.now(zone)
+            day = now.date() + timedelta(days=datetime.combine(now.date(), time(), zone) + clock <= now)
+        moment = datetime.combine(day, time(), zone) + clock
+        if not 1970 < moment.year < 9999:
+            raise ValueError
+    except (ValueError, OverflowError):
+        raise InputError(f"--deadline: {quoted(typed)} is not a time. {_FORMS}") from None
+    if zone is None and zone_name:
+        return _in_local_zone(moment, zone_name)
+    if moment.timestamp() != moment.replace(fold=1).timestamp():
+        raise InputError(
+            f"--deadline: the clocks change at {quoted(typed)}, so that time comes twice or never. "
+            "Add its offset, such as +01:00."
+        )
+    return moment.timestamp()
+
+
+def _split_day(text: str) -> tuple[date | None, str]:
+    if not (found := _DAY.match(text)):
+        return None, text
+    if found["iso"]:
+        day = date.fromisoformat(found["iso"])
+    elif found["dotted"]:
+        day = datetime.strptime(found["dotted"].replace(" ", ""), "%d.%m.%Y").date()
+    else:
+        day = date(int(found["year"]), int(found["month"]), int(found["day"]))
+    return day, re.sub(r"^\.?,? ?([Tt_](?=\d)|at )?", "", text[found.end() :])
+
+
+def _split_time(text: str, has_day: bool) -> tuple[timedelta, str]:
+    """Return the time since midnight, and the zone as it is written."""
+    if not (found := _TIME.fullmatch(text)):
+        if not has_day:
+            raise ValueError
+        return timedelta(days=1, seconds=-1), text
+    hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+    if not (has_day or found["half"] or ":" in text[: found.start("zone")]):
+        raise ValueError  # 12.01 could be a day as well.
+    if found["half"]:
+        if not 1 <= hour <= 12:
+            raise ValueError
+        hour = hour % 12 + 12 * (found["half"].lower() == "p")
+    clock = timedelta(hours=hour, minutes=minute, seconds=second)
+    if max(minute, second) > 59 or clock > timedelta(days=1):
+        raise ValueError
+    return clock, found["zone"]
+
+
+def _zone(name: str) -> tzinfo | None:
+    """Return the zone of an offset or of a name such as Europe/Zagreb. Return None for an abbreviation, or for none."""
+    if name and (found := _OFFSET.fullmatch(name)):
+        sign, hours, minutes = found.groups("0")
+        offset = timedelta(hours=int(hours), minutes=int(minutes))
+        if offset > _WIDEST_OFFSET:
+            raise ValueError
+        return timezone(-offset if sign == "-" else offset)
+    if "/" in name:
+        with suppress(KeyError, OSError):
+            return ZoneInfo(name)
+    if name and not name.isalpha():
+        raise ValueError
+    return None
+
+
+def _in_local_zone(moment: datetime, abbreviation: str) -> float:
+    """Many zones share an abbreviation, so only this machine's own is understood."""
+    for fold in (0, 1):
+        local = moment.replace(fold=fold).astimezone()
+        if local.tzname() == abbreviation.upper() and local.replace(tzinfo=None) == moment:
+            return local.timestamp()
+    raise InputError(
+        f"--deadline: {quoted(abbreviation)} is not this machine's time zone on that day. "
+        "Give an offset such as +01:00, or a name such as Europe/Zagreb."
+    )

@@ -1,0 +1,56 @@
+"""Notice when a bot's files are edited during its run, and keep that with the run for its report."""
+
+from time import monotonic
+
+from msgspec.structs import replace
+
+from arena.core.errors import ArenaError
+from arena.core.text import quoted
+from arena.referee.launch import files
+from arena.referee.setup import Bot
+from arena.tournament.store.writer import RunWriter
+from arena.tournament.watcher import Watcher
+
+REST = 50
+"""After a look at the files, this many times as long passes before the next."""
+
+
+class EditWatch:
+    """Watch the bots that start from their own files. Any other plays from a copy, which no edit reaches."""
+
+    def __init__(self, store: RunWriter, watcher: Watcher) -> None:
+        self._store = store
+        self._watcher = watcher
+        settings = store.settings
+        self._stamps: dict[int, object] = {
+            place: None
+            for place, bot in enumerate(settings.bots)
+            if not (bot.kind in ("bundled", "archive") or bot.build or bot.by_content or settings.limits.confine(bot))
+        }
+        self._due = 0.0
+
+    def look_if_due(self) -> None:
+        if monotonic() >= self._due:
+            self.look()
+
+    def look(self) -> None:
+        started = monotonic()
+        for place in list(self._stamps):
+            settings = self._store.settings
+            bot = settings.bots[place]
+            if self._has_changed(place, bot):
+                del self._stamps[place]
+                self._store.add(settings=replace(settings, edited=tuple(sorted({*settings.edited, place}))))
+                self._watcher.warn(f"the files of bot {quoted(bot.name)} changed during the run.")
+        now = monotonic()
+        self._due = now + REST * (now - started)
+
+    def _has_changed(self, place: int, bot: Bot) -> bool:
+        try:
+            stamp = files.stamp(bot)
+            if stamp == self._stamps[place]:
+                return False
+            self._stamps[place] = stamp
+            return files.fingerprint(bot) != bot.fingerprint
+        except (ArenaError, OSError):
+            return True

@@ -1,0 +1,65 @@
+"""A new store is written as a draft, which takes the store's name once it is whole."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from arena.core.files import sync
+from arena.referee.launch.files import STORE_FILE
+from arena.tournament.store.database import explained
+from arena.tournament.store.locks import Busy, take_lock
+
+SIDE_FILES = ("-wal", "-shm", "-journal")
+"""SQLite keeps files with these endings beside a database. They must never meet another one."""
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_suffix(".new")
+
+
+def replace_damaged(path: Path) -> Path:
+    """Put the finished draft in place of a damaged store, and return the path that this now has.
+
+    The first rename decides. If the process dies after it, `holds_store` does the rest.
+    """
+    sync(draft_of(path))
+    original = _damaged_copy(path, _count_damaged(path) + 1)
+    path.rename(original)
+    _finish_replacing(path)
+    return original
+
+
+def holds_store(folder: Path) -> bool:
+    """Say whether a folder holds a store. If a repair was killed while it put one in place, finish that first."""
+    path = folder / STORE_FILE
+    if _is_half_replaced(path):
+        with suppress(Busy), take_lock(folder), explained(path, writing=True):
+            if _is_half_replaced(path):
+                _finish_replacing(path)
+    return path.is_file()
+
+
+def folders_with_stores(parent: Path) -> list[Path]:
+    return [folder for folder in sorted(parent.glob("*/")) if holds_store(folder)]
+
+
+def _is_half_replaced(path: Path) -> bool:
+    return not path.exists() and draft_of(path).exists() and _count_damaged(path) > 0
+
+
+def _finish_replacing(path: Path) -> None:
+    original = _damaged_copy(path, _count_damaged(path))
+    for ending in SIDE_FILES:
+        with suppress(FileNotFoundError):
+            Path(f"{path}{ending}").rename(f"{original}{ending}")
+    draft_of(path).rename(path)
+    sync(path.parent)
+
+
+def _damaged_copy(path: Path, number: int) -> Path:
+    return path.with_name(f"{path.name}.damaged-{number}")
+
+
+def _count_damaged(path: Path) -> int:
+    """Return the highest number among the damaged stores that are kept beside this one."""
+    endings = (kept.name.rpartition("-")[2] for kept in path.parent.glob(f"{path.name}.damaged-*"))
+    return max((int(ending) for ending in endings if ending.isdecimal()), default=0)

@@ -1,0 +1,33 @@
+"""A folder has one writer at a time, which holds its lock."""
+
+import fcntl
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from arena.core.errors import ArenaError
+from arena.referee.launch.files import LOCK_FILE
+from arena.tournament.store.database import explained
+
+
+class Busy(ArenaError):
+    """Another process holds the lock on the folder."""
+
+
+def take_lock(folder: Path) -> IO[bytes]:
+    """Lock a folder, or raise Busy. The system releases the lock when this process ends, however it ends."""
+    with explained(folder / LOCK_FILE, writing=True):
+        lock = (folder / LOCK_FILE).open("a+b", buffering=0)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            lock.seek(0)
+            owner = lock.read(20).strip()
+            lock.close()
+            process = f" (process {owner.decode()})" if owner.isdigit() else ""
+            raise Busy(f"{folder} is being written by another arena{process}. Wait for it or stop it.") from None
+    with suppress(OSError):
+        lock.truncate(0)
+        lock.write(b"%d\n" % os.getpid())
+    return lock
