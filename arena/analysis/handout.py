@@ -1,11 +1,11 @@
 """A handout gives each entrant a folder of what is theirs: results, logs, faults and matches."""
 
-import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from arena.analysis.reports.build import build_report
 from arena.analysis.reports.sections import fault_lines, introduction, standings
 from arena.analysis.sources import InRun
 from arena.core.errors import InputError
-from arena.core.files import draft_folder, draft_path, write_whole
+from arena.core.files import digest, draft_folder, draft_path, write_whole
 from arena.core.text import json_for_terminal, printable_lines
 from arena.tournament.contest.final import latest_final
 from arena.tournament.contest.intake import moment_text
@@ -41,8 +41,15 @@ class Manifest(msgspec.Struct):
     """A file is the arena's own while it has one of these. It has two while it is being replaced."""
 
 
-def hand_out(league: Path, out: Path | None, matches: int) -> tuple[Path, int]:
-    """Write the folders, and return where and how many. A version gets its latest `matches`, and its forfeits."""
+class Handout(NamedTuple):
+    folder: Path
+    entrants: int
+    kept: list[Path]
+    """These files were in the way and not the arena's own, so they have been given new names."""
+
+
+def hand_out(league: Path, out: Path | None, matches: int) -> Handout:
+    """Write the folders. A version gets its latest `matches`, and its forfeits."""
     target = out or league / HANDOUT
     manifest_path = None if out else league / MANIFEST
     with ladder.read(league) as run, explained(target, writing=True):
@@ -56,8 +63,8 @@ def hand_out(league: Path, out: Path | None, matches: int) -> tuple[Path, int]:
             manifest.entrants = list(dict.fromkeys(names))
             folders = dict(zip(manifest.entrants, map(draft.joinpath, safe_names(manifest.entrants)), strict=True))
             _fill(folders, run, tickets, matches)
-            _move_in(draft, target, manifest, manifest_path)
-    return target, len(folders)
+            kept = _move_in(draft, target, manifest, manifest_path)
+    return Handout(target, len(folders), kept)
 
 
 def _fill(folders: dict[str, Path], run: RunReader, tickets: Sequence[Ticket], matches: int) -> None:
@@ -78,23 +85,24 @@ def _read_manifest(path: Path | None) -> Manifest:
     return Manifest()
 
 
-def _move_in(draft: Path, target: Path, manifest: Manifest, manifest_path: Path | None) -> None:
-    """Replace the arena's own files by the draft's. A file in the way that the organiser has changed is set aside."""
+def _move_in(draft: Path, target: Path, manifest: Manifest, manifest_path: Path | None) -> list[Path]:
+    """Replace the arena's own files by the draft's. Set any other that is in the way aside, and return those."""
 
     def keep(digests: dict[str, set[str]]) -> None:
         if manifest_path:
             write_whole(manifest_path, msgspec.json.encode(replace(manifest, digests=digests)))
 
-    new = {path.relative_to(draft).as_posix(): {_digest(path)} for path in draft.rglob("*") if path.is_file()}
+    new = {path.relative_to(draft).as_posix(): {digest(path)} for path in draft.rglob("*") if path.is_file()}
     own = {name: manifest.digests.get(name, set()) | new.get(name, set()) for name in manifest.digests | new}
     keep(own)
+    kept = []
     for name, digests in own.items():
         path = target / name
-        is_own = path.is_file() and _digest(path) in digests
+        is_own = path.is_file() and digest(path) in digests
         if name in new:
             if not is_own and os.path.lexists(path):
-                kept = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
-                path.rename(next(each for each in kept if not os.path.lexists(each)))
+                names = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
+                kept.append(path.rename(next(each for each in names if not os.path.lexists(each))))
             path.parent.mkdir(parents=True, exist_ok=True)
             (draft / name).replace(path)
         elif is_own:
@@ -102,11 +110,7 @@ def _move_in(draft: Path, target: Path, manifest: Manifest, manifest_path: Path 
             with suppress(OSError):
                 path.parent.rmdir()
     keep(new)
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return kept
 
 
 def _write(path: Path, text: str) -> None:

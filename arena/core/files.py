@@ -1,6 +1,7 @@
 """Write files and folders so that no crash leaves one half written, and keep secret ones from other users."""
 
 import fcntl
+import hashlib
 import os
 import shutil
 import stat
@@ -80,3 +81,10 @@ def make_private(folder: Path) -> None:
 def is_shared(folder: Path) -> bool:
     """Say whether a folder is a place for all users, as /tmp is."""
     return bool(folder.stat().st_mode & stat.S_ISVTX)
+
+
+def digest(path: Path) -> str:
+    """Return the SHA-256 of a file, or nothing if it cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""

@@ -43,6 +43,8 @@ class Bot(msgspec.Struct, frozen=True):
     """Its bot.yaml declares them, its files only imply them, or a league has allowed and pinned them."""
     optional: bool = False
     """If such a bot cannot be built or started, the others play on without it."""
+    imports: dict[str, str] = {}
+    """Its script imports these files from beside it, which are given with their digests. They are not among `files`."""
     untrusted: bool = False
     """Such a bot is confined even if the limits do not ask for it."""
     visible_packages: tuple[str, ...] | None = None

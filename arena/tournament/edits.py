@@ -8,6 +8,7 @@ from arena.core.errors import ArenaError
 from arena.core.text import quoted
 from arena.referee.launch import files
 from arena.referee.setup import Bot
+from arena.tournament.config.identity import changed_imports
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import Watcher
 
@@ -46,6 +47,8 @@ class EditWatch:
         self._due = now + REST * (now - started)
 
     def _has_changed(self, place: int, bot: Bot) -> bool:
+        if changed_imports(bot):
+            return True
         try:
             stamp = files.stamp(bot)
             if stamp == self._stamps[place]:

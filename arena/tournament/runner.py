@@ -14,7 +14,7 @@ from arena.referee.pool import MAX_PROCESSES
 from arena.referee.setup import Bot
 from arena.tournament import absences
 from arena.tournament.choosing import past, with_choice
-from arena.tournament.config.identity import present_fingerprint
+from arena.tournament.config.identity import changed_imports, present_fingerprint
 from arena.tournament.dispatcher import Dispatcher
 from arena.tournament.executors.cores import usable_cores
 from arena.tournament.executors.executor import Executor
@@ -173,14 +173,15 @@ def _job(store: RunWriter, queue: "BlockQueue", absent: Collection[int] = ()) ->
 
 
 def require_unchanged(bot: Bot, since: float) -> None:
-    if present_fingerprint(bot) == bot.fingerprint:
+    imported = changed_imports(bot)
+    if present_fingerprint(bot) == bot.fingerprint and not imported:
         return
     if bot.kind == "bundled":
         raise InputError(
             f"bot {quoted(bot.name)} has changed since the run began: this arena bundles another version of it. "
             "Finish the run with the arena that began it, or start a new run."
         )
-    touched = files.changed_since(bot, since - 1)
+    touched = [*files.changed_since(bot, since - 1), *imported]
     raise InputError(
         f"bot {quoted(bot.name)} has changed since the run began"
         f"{f' ({listed(touched, 5)})' if touched else ''}. Put it back as it was, or start a new run."

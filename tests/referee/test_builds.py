@@ -25,6 +25,7 @@ JAVA = """public class Bot { public static void main(String[] words) throws Exce
 """
 SCRIPT = "#!/bin/sh\necho version OLD >&2\nexec python3 first.py\n"
 IN_C = {"bot.c": C, "version.h": HEADER}
+IN_JAVA = {"Bot.java": JAVA, "Version.java": 'class Version { static String name() { return "OLD"; } }'}
 CMAKE = {**IN_C, "CMakeLists.txt": "cmake_minimum_required(VERSION 3.13)\nproject(p C)\nadd_executable(player bot.c)\n"}
 PROJECTS = {
     "make": ("make", "./player", {**IN_C, "Makefile": "player: bot.c version.h\n\tcc -o player bot.c\n"}),
@@ -35,13 +36,25 @@ PROJECTS = {
         "sh go.sh",
         {**IN_C, "go.sh": "exec ./player", "Makefile": "player: bot.c\n\tcc -o player bot.c\n"},
     ),
+    "make, no prerequisites, behind a script": (
+        "make",
+        "sh go.sh",
+        {**IN_C, "go.sh": "exec ./player", "Makefile": "player:\n\tcc -o player bot.c\n"},
+    ),
+    "make, a folder": (
+        "make",
+        "out/player",
+        {**IN_C, "Makefile": "out: bot.c\n\tmkdir -p out; cc -o out/player bot.c\n"},
+    ),
+    "make, a stamp": ("make", "./player", {**IN_C, "Makefile": "done: bot.c\n\tcc -o player bot.c; touch done\n"}),
     "make, a script": ("make", "./player", {"source": SCRIPT, "Makefile": "player: source\n\tinstall source player\n"}),
     "cmake": ("sh make.sh", "out/player", {**CMAKE, "make.sh": "cmake -S . -B out && cmake --build out"}),
     "cmake, in place": ("sh make.sh", "./player", {**CMAKE, "make.sh": "cmake . && make"}),
-    "javac": (
-        "javac Bot.java",
-        "java Bot",
-        {"Bot.java": JAVA, "Version.java": 'class Version { static String name() { return "OLD"; } }'},
+    "javac": ("javac Bot.java", "java Bot", IN_JAVA),
+    "javac, a jar": (
+        "make",
+        "java -jar bot.jar",
+        {**IN_JAVA, "Makefile": "bot.jar:\n\tjavac -d out *.java; jar cfe bot.jar Bot -C out .\n"},
     ),
 }
 
@@ -70,7 +83,7 @@ def versions_played(arena, bot, **keys):
 
 @pytest.mark.parametrize("project", PROJECTS)
 def test_a_stale_product_never_plays(arena, project):
-    required_program("javac" if project == "javac" else project.partition(",")[0])
+    required_program(project.partition(",")[0])
     edited_after_its_build(arena, *PROJECTS[project], misleading=True)
     assert versions_played(arena, "mine", rules={"max_deals": 1}) == {"version NEW"}
 
@@ -98,6 +111,16 @@ def test_only_the_generated_sources_that_are_stale_are_made_again(league, packin
     assert versions_played(league, "mine" if packing == "folder" else f"mine.{packing}", sandbox=False) == {
         "version NEW"
     }
+
+
+def test_data_that_is_computed_from_the_bots_own_script_is_made_again(arena):
+    required_program("make")
+    sources = {
+        "go.sh": "cat table >&2; exec python3 first.py # OLD\n",
+        "Makefile": "table: go.sh\n\tsed 's/.*#/version/' go.sh > table\n",
+    }
+    edited_after_its_build(arena, "make", "sh go.sh", sources, misleading=False)
+    assert versions_played(arena, "mine", workers=1) == {"version NEW"}
 
 
 def test_a_check_fails_on_a_broken_source_and_on_a_build_that_makes_another_program(arena):

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 from leagues import FIRST, LAST, zipped
@@ -72,12 +71,13 @@ def test_without_a_sandbox_the_refusal_names_the_setting(arena):
     refusal = arena("run", arena.config("theirs.zip", "random"), status=1).stderr
     assert "cannot confine 'bot'" in refusal and "`sandbox: false`" in refusal
     assert arena.run("theirs.zip", "random", sandbox=False)["matches"] == 20
+    arena("run", arena.config("theirs.zip", "random", sandbox=True), "--no-sandbox")
 
 
 def test_a_program_that_a_pattern_cannot_play_is_named_in_the_report(arena):
-    for name, text in {"a.py": FIRST, "b.py": LAST, "c.cpp": "", "README.md": ""}.items():
+    for name, text in {"a.py": FIRST, "b.py": LAST, "c.cpp": "", "d.rb": "", "README.md": ""}.items():
         arena.write(f"subs/{name}", text)
-    assert [each["bot"] for each in arena.run("subs/*", sandbox=False)["left_out"]] == ["subs/c.cpp"]
+    assert [each["bot"] for each in arena.run("subs/*", sandbox=False)["left_out"]] == ["subs/c.cpp", "subs/d.rb"]
 
 
 @pytest.mark.parametrize("name", bundled_bots())
@@ -85,9 +85,10 @@ def test_a_name_that_could_mean_two_bots_is_refused(tmp_path, monkeypatch, name)
     monkeypatch.chdir(tmp_path)
     (tmp_path / name).mkdir()
     assert named_bot("BOT", name, None, pytest.fail).kind == "bundled"
-    (tmp_path / name / "bot.yaml").write_text(f"run: {sys.executable}")
-    with pytest.raises(InputError, match=f"Write ./{name} for yours, or bundled:{name} for"):
-        named_bot("BOT", name, None, pytest.fail)
+    for file, text in (("bot.py", FIRST), ("bot.yaml", "run: bot.py")):
+        (tmp_path / name / file).write_text(text)
+        with pytest.raises(InputError, match=f"Write ./{name} for yours, or bundled:{name} for"):
+            named_bot("BOT", name, None, pytest.fail)
     bots = [named_bot("BOT", use, None, pytest.fail) for use in (f"./{name}", f"bundled:{name}")]
     assert [(bot.name, bot.kind) for bot in bots] == [(name, "folder"), (name, "bundled")]
 
@@ -124,6 +125,19 @@ def test_the_stored_report_names_a_bot_that_was_edited(arena, ending):
     assert arena.report("out")["edited"] == ["slow"]
     for form in ("table", "markdown", "html"):
         assert "The files of slow changed during the run" in arena("report", "out", "--format", form).stdout
+
+
+def test_a_module_beside_a_script_cannot_change_unnoticed(arena):
+    arena.write("bot.py", "import helper\n" + FIRST)
+    arena.write("helper.py", "from tools import depth")
+    arena.write("tools/depth.py", "DEPTH = 1")
+    process = arena.start("run", arena.config("bot.py", "random", matches=10**6), "--out", "out")
+    wait_until((arena.folder / "out/run.log").exists)
+    arena.write("tools/depth.py", "DEPTH = 2")
+    process.terminate()
+    process.communicate(timeout=60)
+    assert arena.report("out")["edited"] == ["bot"]
+    assert "(tools/depth.py)" in arena("resume", "out", status=2).stderr.replace("bot.py and ", "")
 
 
 def test_a_file_that_is_only_saved_again_is_no_edit(arena):

@@ -7,6 +7,7 @@ import random
 import shutil
 import struct
 import subprocess
+import sys
 import tarfile
 import threading
 import unicodedata
@@ -287,6 +288,25 @@ def test_requirements_are_read_as_pip_writes_them(here, manifest, listed, expect
         assert named_bot("BOT", "needy", "skopa", pytest.fail).requirements == expected
 
 
+@pytest.mark.parametrize(
+    ("manifest", "counts"),
+    {
+        "run: python3 a.py": True,
+        "run: sh go.sh": True,
+        "{run: ./player, build: python3 a.py}": True,
+        "{run: ./player, build: cc -o player a.c}": False,
+        f"run: {sys.executable} a.py": False,
+    }.items(),
+    ids=range(5),
+)
+def test_a_requirements_file_counts_wherever_the_arena_provides_the_python(here, manifest, counts):
+    members = {"bot.yaml": manifest, "a.py": "", "go.sh": "exec python3 a.py", "requirements.txt": "a"}
+    here.write("bot.zip", zipped(members))
+    for name, text in members.items():
+        here.write(f"mine/{name}", text)
+    assert [named_bot("BOT", use, "skopa", print).requirements for use in ("mine", "bot.zip")] == [("a",) * counts] * 2
+
+
 NEEDY = "import card_sense, arena.sdk\n" + FIRST
 
 
@@ -366,9 +386,9 @@ def test_an_entry_imports_only_the_installed_packages_that_are_allowed(arena, re
     arena.write("before.py", sdk + tolerant("yaml"))
     submit(arena, "before.py")
     arena("league", "set", "ladder", "--allow", "PyYAML")
-    arena.write("after.py", f"{sdk}{tolerant('yaml')}#")
-    submit(arena, "after.py")
-    assert has_it(arena, "after-1") and not has_it(arena, "before-1")
+    submit(arena, "before.py")
+    assert has_it(arena, "before-2") and not has_it(arena, "before-1")
+    assert "as before@2" in submit(arena, "before.py").stderr
 
 
 @pytest.fixture

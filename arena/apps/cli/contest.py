@@ -50,7 +50,8 @@ def invite(folder: Path, name: str | None, class_list: Path | None, encoding: st
         invited = invitations.invite(folder, invitations.read_class_list(class_list, encoding), again=True)
         console.print_result(as_csv([("name", "token"), *((each.name, each.token) for each in invited)]), "csv")
         if known := sum(not each.is_first for each in invited):
-            console.tell(f"{known:,} of {len(invited):,} had a token already, which still works.")
+            new = listed(each.name for each in invited if each.is_first) or "nobody"
+            console.tell(f"{known:,} of {len(invited):,} had a token already, which still works. Now invited: {new}.")
         return
     (invitation,) = invitations.invite(folder, {"NAME": name or ""}, again)
     try:
@@ -180,7 +181,9 @@ def handout(folder: Path, out: Path | None, matches: int) -> None:
     """
     from arena.analysis.handout import hand_out
 
-    written, count = hand_out(folder, out, matches)
+    written, count, kept = hand_out(folder, out, matches)
+    if kept:
+        console.tell(f"Kept what you or an earlier arena had written there: {listed(map(str, kept), 5)}.")
     click.echo(printable(f"Wrote the folders of {counted(count, 'entrant')} in {written}."))
 
 

@@ -15,6 +15,7 @@ from arena.apps.cli import console
 @console.seed_option
 @click.option("--matches", type=console.Count(), help="Matches in all, rounded up to whole blocks.")
 @click.option("--skip-broken", is_flag=True, help="Play on without bots that cannot be built or started.")
+@console.sandbox_option
 @console.format_option
 def run(config: Path, form: str, **options: Any) -> int:
     """Play a config's matches, store them and print the tables. With - for CONFIG, it is read from stdin.

@@ -56,6 +56,7 @@ def run(
     seed: int | None = None,
     matches: int | None = None,
     skip_broken: bool = False,
+    sandbox: bool | None = None,
     cluster: str | None = None,
     progress: Progress = False,
     stop: threading.Event | None = None,
@@ -63,9 +64,9 @@ def run(
     """Play a config, which is a file or a dictionary of its keys. The arguments that it has keys for override it."""
     with _watching(progress, stop) as watcher:
         if isinstance(config, str | os.PathLike):
-            settings = load_config(as_path("config", config) or Path(), watcher.warn)
+            settings = load_config(as_path("config", config) or Path(), watcher.warn, sandbox)
         else:
-            settings = settings_of(from_python("config", config), "run", Path.cwd(), "", watcher.warn)
+            settings = settings_of(from_python("config", config), "run", Path.cwd(), "", watcher.warn, sandbox)
         given = {"workers": workers, "seed": seed, "matches": matches}
         overrides: dict[str, Any] = {key: _whole(key, value) for key, value in given.items() if value is not None}
         overrides["skip_broken"] = skip_broken or settings.skip_broken

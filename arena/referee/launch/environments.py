@@ -35,7 +35,7 @@ def python_for(bot: Bot, confined: bool) -> Runtime:
         return own_python()
     # Any package but a wheel runs code of its own as it is installed, outside the sandbox.
     options = pip.WHEELS_ONLY if confined or bot.requirements_are != "declared" else ()
-    visible = None if bot.visible_packages is None else _files_of(bot.visible_packages)
+    visible = None if bot.visible_packages is None else [Path(arena.__file__).parent, *files_of(bot.visible_packages)]
 
     def make(folder: Path) -> None:
         mask = os.umask(0o022)  # A sandbox that root starts runs as another user.
@@ -75,9 +75,9 @@ def are_installed(requirements: Iterable[str], visible: Collection[str] | None =
         return False
 
 
-def _files_of(packages: Iterable[str]) -> list[Path]:
-    """Return the arena's own folder, and the top files and folders of those packages that are installed."""
-    found = {Path(arena.__file__).parent}
+def files_of(packages: Iterable[str]) -> list[Path]:
+    """Return the top files and folders of those of these packages that are installed."""
+    found: set[Path] = set()
     for name in packages:
         with suppress(metadata.PackageNotFoundError):
             installed = metadata.distribution(name)

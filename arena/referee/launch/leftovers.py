@@ -7,7 +7,9 @@ what is surely a product is removed, and any other compiled file is only made ol
 
 import os
 import time
+import zipfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fnmatch import filter as matching
 from pathlib import Path
 
@@ -28,6 +30,9 @@ _TOOL_OUTPUTS = {
 _TOOL_STATE = (".ninja_log", ".ninja_deps", "*.tsbuildinfo", ".sconsign.dblite")
 _OBJECTS = (".o", ".obj", ".class", ".gch", ".pch")
 _LIBRARIES = (".a", ".jar", ".dll", ".wasm")
+_SHARED_LIBRARIES = frozenset({".so", ".dylib", ".node"})
+_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".sh")
+"""A script that is run is nearly always a source, from which the build may compute data."""
 _EXECUTABLE_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _TICK_SECONDS = 2
 """Every file system can tell apart two times that lie this far apart."""
@@ -36,22 +41,39 @@ _TICK_SECONDS = 2
 def clear(folder: Path, run: Sequence[str]) -> None:
     """Clear the copy in `folder` of a bot that the command `run` starts."""
     _remove_tool_outputs(folder)
-    paths = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
-    sources = {_bare_name(path) for path in paths if path.suffix.lower() in COMPILED_SOURCES}
+    tree = list(os.walk(folder))
+    paths = [Path(parent, name) for parent, _, names in tree for name in names]
+    sources = [path for path in paths if path.suffix.lower() in COMPILED_SOURCES]
+    stems = set(map(_bare_name, sources))
+    typescript = {_bare_name(path) for path in paths if path.suffix in (".ts", ".mts")}
     started = {Path(os.path.normpath(folder / word)) for word in run}
-    products: list[Path] = []
+    oldest = [Path(parent) for parent, _, _ in tree]  # A folder can be a target too.
     others: list[Path] = []
     for path in paths:
-        is_compiled = path.suffix in (*_OBJECTS, *_LIBRARIES) or _is_executable(path)
-        is_own_object = path.suffix in _OBJECTS and _bare_name(path) in sources
-        is_own_program = bool(sources) and path in started and _is_executable(path)
-        if is_own_object or is_own_program:
+        if sources and _is_built_from(path, sources, stems, path in started):
             path.unlink()
         elif not path.is_symlink():
-            # A Python script that is run is nearly always a source, from which the build may compute data.
-            is_product = is_compiled or (path in started and path.suffix != ".py")
-            (products if is_product else others).append(path)
-    _set_times(products, others)
+            is_compiled = path.suffix in (*_OBJECTS, *_LIBRARIES) or _is_executable(path)
+            is_script = path.suffix in _SCRIPTS and _bare_name(path) not in typescript
+            is_stamp = path.stat().st_size == 0
+            is_product = is_compiled or is_stamp or (path in started and not is_script)
+            (oldest if is_product else others).append(path)
+    _set_times(oldest, others)
+
+
+def _is_built_from(path: Path, sources: Sequence[Path], stems: set[str], is_started: bool) -> bool:
+    if path.suffix in _OBJECTS:
+        return _bare_name(path) in stems
+    if path.suffix == ".jar":
+        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as jar:
+            classes = {_bare_name(Path(name)) for name in jar.namelist() if name.endswith(".class")}
+            return bool(classes) and (classes <= stems or (is_started and not classes.isdisjoint(stems)))
+    if not _is_executable(path) or not _SHARED_LIBRARIES.isdisjoint(path.suffixes):
+        return False
+    if is_started:
+        return True
+    content = path.read_bytes()  # A compiler names each source in the table of symbols.
+    return any(b"\0%b\0" % os.fsencode(source.name) in content for source in sources)
 
 
 def _remove_tool_outputs(folder: Path) -> None:

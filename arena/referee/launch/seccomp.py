@@ -8,6 +8,7 @@ import ctypes
 import errno
 import os
 import socket
+import tempfile
 from functools import cache
 
 from arena.core.errors import ArenaError
@@ -121,7 +122,8 @@ def program() -> int:
         rule(_ALLOW, "ioctl", 1, family, mask=0xFF00)
     for name in _SOCKET_FAMILIES:
         rule(_ALLOW, "socket", 0, getattr(socket, name))
-    descriptor = os.memfd_create("seccomp")
+    with tempfile.TemporaryFile() as file:  # The Pythons of conda and uv have no `os.memfd_create`.
+        descriptor = os.dup(file.fileno())
     require(library.seccomp_export_bpf(rules, descriptor))
     library.seccomp_release(rules)
     return descriptor

@@ -10,20 +10,20 @@ from arena.core.errors import InputError
 from arena.core.resources import bundled
 from arena.core.text import listed, near_miss, quoted, suggestion
 from arena.referee.launch.command import RUNTIMES, with_runtime
-from arena.referee.launch.files import ARCHIVES, COMPILED_SOURCES
+from arena.referee.launch.files import ARCHIVES
 from arena.referee.launch.mending import is_program
 from arena.referee.setup import Bot
 from arena.tournament.config import values
 from arena.tournament.config.commands import read_command, runnable
 from arena.tournament.config.document import Node, Warn
-from arena.tournament.config.folders import folder_bot, is_manifest, manifest_in, packed_bot, read_name
-from arena.tournament.config.identity import present_fingerprint
+from arena.tournament.config.folders import folder_bot, is_manifest, manifest_in, packed_bot, program_in, read_name
+from arena.tournament.config.identity import local_imports, present_fingerprint
 from arena.tournament.config.keys import MAX_BOTS, MAX_NAME_CHARS, BotEntry
 from arena.tournament.settings import LeftOut
 
 BUNDLED = "bundled:"
 """A name with this before it means the bundled bot, whatever the folder holds."""
-_PROGRAMS = (*COMPILED_SOURCES, ".ts", ".ipynb", ".exe")
+_DOCUMENTS = ("", ".md", ".txt", ".pdf", ".html", ".yaml", ".yml", ".json", ".csv", ".log")
 
 
 def bundled_bots() -> list[str]:
@@ -95,7 +95,7 @@ class BotReader:
             self.unplayable += (
                 LeftOut(word, f"{word} matches {pattern}, but needs a folder with a bot.yaml to say how it is run")
                 for word in left_out
-                if Path(word).suffix.lower() in _PROGRAMS
+                if Path(word).suffix.lower() not in _DOCUMENTS
             )
         if not bots:
             raise use.error(f"{quoted(pattern)} matches no bot in {self._folder}")
@@ -111,7 +111,7 @@ class BotReader:
 
     def _with_fingerprint(self, bot: Bot) -> Bot:
         bot = replace(bot, config=self._config, outputs=_own_outputs())
-        return replace(bot, fingerprint=present_fingerprint(bot))
+        return replace(bot, fingerprint=present_fingerprint(bot), imports=local_imports(bot))
 
     def _entry(self, node: Node) -> tuple[Bot, Node | None]:
         """Return an entry's bot, and the node of its `name` if it was given one."""
@@ -135,13 +135,17 @@ class BotReader:
             raise options.error("options must be a mapping, such as {depth: 3}")
         given = values.free(options)
         for key in sorted(given):
-            self.warn_of_unknown(bot, key, options)
+            self.check_option(bot, key, options)
         return replace(bot, options=bot.options | given)
 
-    def warn_of_unknown(self, bot: Bot, option: str, place: Node) -> None:
+    def check_option(self, bot: Bot, option: str, place: Node) -> None:
+        """Refuse a misspelt option, as the bot would play with its default. Its list may simply lack any other."""
         if bot.takes is not None and option not in bot.takes:
             hint = suggestion(option, bot.takes) if bot.takes else "It has none."
-            self._warn(str(place.error(f"bot {quoted(bot.name)} has no option {quoted(option)}. {hint}")))
+            error = place.error(f"bot {quoted(bot.name)} has no option {quoted(option)}. {hint}")
+            if near_miss(option, bot.takes):
+                raise error
+            self._warn(str(error))
 
     def _from_use(self, node: Node) -> Bot:
         word = values.text(node, "a bot")
@@ -152,7 +156,10 @@ class BotReader:
             bot = self._bot_at(node, word, path)
             is_strange = bot.kind == "archive" or node.text in self._matched
             return replace(bot, untrusted=is_strange and self._sandbox is None)
-        is_own = manifest_in(path) or (os.path.isfile(path) and (_is_bot(path) or is_program(path)))
+        if os.path.isdir(path):
+            is_own = bool(manifest_in(path) or program_in(path))
+        else:
+            is_own = os.path.isfile(path) and (_is_bot(path) or is_program(path))
         if is_own and path.resolve() != bundled("bots") / word.lower():
             raise node.error(
                 f"{quoted(word)} names both a bundled bot and one in {self._folder}. "

@@ -1,13 +1,15 @@
 """A folder bot is read from its bot.yaml. One that came packed may do without, if its program is plain to see."""
 
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from arena.core.errors import InputError
 from arena.core.text import listed, quoted
-from arena.referee.launch.command import PYTHON, RUNTIMES
+from arena.referee.launch.command import RUNTIMES, names_python
 from arena.referee.launch.mending import is_program
 from arena.referee.launch.packages import Package
 from arena.referee.setup import Bot
@@ -51,9 +53,7 @@ def folder_bot(node: Node, folder: Path, game: str | None, warn: Warn) -> Bot:
     manifest = manifest_in(folder)
     if manifest is None:
         raise node.error(f"the folder {folder} has no bot.yaml to say how its bot is run. {_advice(folder)}")
-    bot = _described(node, manifest, folder.name, game, warn)
-    # A Python that the user names here is theirs to look after.
-    return _with_implied(bot, ()) if bot.run[0] == PYTHON or bot.run[0].lower().endswith(".py") else bot
+    return _with_implied(_described(node, manifest, folder.name, game, warn), ())
 
 
 def packed_bot(source: str, package: Package, game: str | None, warn: Warn) -> Bot:
@@ -71,7 +71,7 @@ def packed_bot(source: str, package: Package, game: str | None, warn: Warn) -> B
     try:
         if manifest := manifest_in(folder):
             bot = _described(node, manifest, package.name, game, tell)
-        elif program := _program_in(folder):
+        elif program := program_in(folder):
             name = program.stem if len(os.listdir(folder)) == 1 else package.name
             run = runnable(node, (f"./{program.name}",), folder, tell)
             bot = Bot(name[:MAX_NAME_CHARS], "folder", str(folder), run, (".",))
@@ -113,15 +113,35 @@ def _described(node: Node, manifest: Path, usual_name: str, game: str | None, wa
 
 
 def _with_implied(bot: Bot, installed: tuple[str, ...]) -> Bot:
-    listing = None if bot.requirements_are == "declared" else file_in(Path(bot.home), "requirements.txt")
-    if bot.requirements_are == "declared" or not (installed or listing):
+    if bot.requirements_are == "declared" or not _runs_python(bot):
+        return bot
+    listing = file_in(Path(bot.home), "requirements.txt")
+    if not (installed or listing):
         return bot
     from arena.tournament.config.requirements import implied  # Few bots need this, and it is slow to import.
 
     return replace(bot, requirements=implied(Path(bot.home), listing, installed))
 
 
-def _program_in(folder: Path) -> Path | None:
+def _runs_python(bot: Bot) -> bool:
+    """Say whether a bot's commands, or the scripts that they start, use Python. One named by its path is the user's."""
+    if names_python(bot.run[0]) and "/" in bot.run[0]:
+        return False
+    words = (*bot.run, *bot.build)
+    if any(names_python(word) or word.lower().endswith(".py") for word in words):
+        return True
+    scripts = [Path(bot.home, word) for word in (*words, *["Makefile"] * ("make" in words))]
+    return any(_mentions_python(script) for script in scripts if os.path.isfile(script))
+
+
+def _mentions_python(script: Path) -> bool:
+    with suppress(OSError), script.open("rb") as file:
+        start = file.read(1 << 16)
+        return b"\0" not in start and re.search(rb"python|\.py\b", start) is not None
+    return False
+
+
+def program_in(folder: Path) -> Path | None:
     """Return a folder's only program, or else the only one that has a usual name."""
     held = sorted(path for path in folder.iterdir() if os.path.isfile(path)) if os.access(folder, os.R_OK) else []
     programs = [path for path in held if path.suffix.lower() in RUNTIMES or is_program(path)]
@@ -139,5 +159,5 @@ def _advice(folder: Path) -> str:
         return f"Give only the folder of {quoted(deeper.relative_to(folder))}."
     if misnamed := next(iter(sorted(folder.glob("[Bb][Oo][Tt].[Yy]*"))), None):
         return f"Rename {quoted(misnamed.name)} to bot.yaml."
-    program = _program_in(folder)
+    program = program_in(folder)
     return f"Add one with a line such as `run: {program.name if program else 'bot.py'}`."

@@ -5,9 +5,11 @@ play does not, so it is known by the `version` that its bot.yaml declares. A tes
 """
 
 import hashlib
+import os
 from pathlib import Path
 
-from arena.referee.launch import files
+from arena.core.files import digest
+from arena.referee.launch import files, imports
 from arena.referee.setup import Bot
 from arena.tournament.config.document import read_document
 
@@ -30,6 +32,17 @@ def present_fingerprint(bot: Bot) -> str:
     if version == "1" and name in FIRST_VERSIONS:
         return FIRST_VERSIONS[name]
     return hashlib.sha256(f"bundled/{name}/{version}".encode()).hexdigest()
+
+
+def local_imports(bot: Bot) -> dict[str, str]:
+    """Return the digests of the modules that a bot's scripts import from beside them, by their paths from its home."""
+    scripts = [path for path in files.paths(bot) if path.suffix == ".py"]
+    modules = (module for script in scripts for module in imports.local_modules(script))
+    return {os.path.relpath(module, bot.home): digest(module) for module in modules}
+
+
+def changed_imports(bot: Bot) -> list[str]:
+    return [name for name, before in bot.imports.items() if digest(Path(bot.home, name)) != before]
 
 
 def _declared_version(manifest: Path) -> str | None:

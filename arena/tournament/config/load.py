@@ -12,6 +12,7 @@ from arena.games.registry import BUNDLED, find_game
 from arena.games.rules import PRESET, Game, Rules, RulesError
 from arena.referee.setup import Limits
 from arena.tournament.config import values
+from arena.tournament.config.arguments import from_python
 from arena.tournament.config.bots import BotReader
 from arena.tournament.config.document import STDIN, Node, Warn, read_document
 from arena.tournament.config.keys import RANGES, SCHEDULES, BotEntry, Config
@@ -21,18 +22,23 @@ from arena.tournament.settings import Settings
 KEYS = Config.__struct_fields__
 
 
-def load_config(path: Path, warn: Warn) -> Settings:
+def load_config(path: Path, warn: Warn, sandbox: bool | None = None) -> Settings:
     """Return a config's settings. Raise InputError, with the file and the line, for anything that cannot be played."""
     root = read_document(path)
     if path == STDIN:
-        return settings_of(root, "stdin", Path.cwd(), "", warn)
+        return settings_of(root, "stdin", Path.cwd(), "", warn, sandbox)
     folder = path.parent.resolve() if path.is_file() else Path.cwd()  # A pipe has no folder.
-    return settings_of(root, path.stem, folder, str(folder / path.name), warn)
+    return settings_of(root, path.stem, folder, str(folder / path.name), warn, sandbox)
 
 
-def settings_of(root: Node, name: str, folder: Path, config: str, warn: Warn) -> Settings:
-    """Return a config's settings. Bots' paths are relative to `folder`, and `config` names the file, if any."""
+def settings_of(root: Node, name: str, folder: Path, config: str, warn: Warn, sandbox: bool | None = None) -> Settings:
+    """Return a config's settings. Bots' paths are relative to `folder`, and `config` names the file, if any.
+
+    `sandbox` overrides the key of that name.
+    """
     fields = values.section(root, "the config", KEYS, _misplaced)
+    if sandbox is not None:
+        fields["sandbox"] = from_python("sandbox", sandbox)
     for required, example in (("game", "game: skopa"), ("bots", "bots: [greedy, random]")):
         if required not in fields:
             raise root.error(f"`{required}` is missing. Add a line such as `{example}`")

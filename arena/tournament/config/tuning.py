@@ -80,7 +80,7 @@ def _parameters(node: Node, start: Bot, reader: BotReader) -> tuple[Parameter, .
     if not 1 <= len(entries) <= MAX_PARAMETERS:
         raise node.error(f"params must map 1 to {MAX_PARAMETERS} names to their ranges, as in {{risk: 0.5:2.5}}")
     for name, (key, _) in entries.items():
-        reader.warn_of_unknown(start, name, key)
+        reader.check_option(start, name, key)
     return tuple(read_parameter(name, value, start.options) for name, (_, value) in entries.items())
 
 

@@ -33,6 +33,8 @@ def read_deadline(typed: str) -> float:
     try:
         day, rest = _split_day(text)
         clock, zone_name = _split_time(rest, has_day=day is not None)
+        if zone_name.startswith("-") and not _is_negative_offset(text, rest):
+            raise ValueError
         zone = _zone(zone_name)
         if day is None:
             now = datetime.now(zone)
@@ -50,6 +52,12 @@ def read_deadline(typed: str) -> float:
             "Add its offset, such as +01:00."
         )
     return moment.timestamp()
+
+
+def _is_negative_offset(text: str, after_day: str) -> bool:
+    """Say whether a dash begins an offset. It could also be part of a time, as in 18-30, or of a span: 9:00-12:00."""
+    hours = re.match(r"(\d\d?)[:.]\d\d.*-(\d\d?)", after_day)
+    return bool(re.search(r"\d[Tt]\d", text) or (hours and int(hours[2]) < int(hours[1])))
 
 
 def _split_day(text: str) -> tuple[date | None, str]:
@@ -94,7 +102,7 @@ def _zone(name: str) -> tzinfo | None:
     if "/" in name:
         with suppress(KeyError, OSError):
             return ZoneInfo(name)
-    if name and not name.isalpha():
+    if name and not (name.isalpha() and name.isupper()):
         raise ValueError
     return None
 
@@ -103,7 +111,7 @@ def _in_local_zone(moment: datetime, abbreviation: str) -> float:
     """Many zones share an abbreviation, so only this machine's own is understood."""
     for fold in (0, 1):
         local = moment.replace(fold=fold).astimezone()
-        if local.tzname() == abbreviation.upper() and local.replace(tzinfo=None) == moment:
+        if local.tzname() == abbreviation and local.replace(tzinfo=None) == moment:
             return local.timestamp()
     raise InputError(
         f"--deadline: {quoted(abbreviation)} is not this machine's time zone on that day. "

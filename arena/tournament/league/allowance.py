@@ -9,7 +9,7 @@ from packaging.utils import InvalidName, canonicalize_name
 
 from arena.core.errors import ArenaError, InputError, Unavailable
 from arena.core.text import listed, quoted
-from arena.referee.launch import environments, pip
+from arena.referee.launch import environments, imports, pip
 from arena.referee.setup import Bot
 from arena.tournament.config.requirements import package_name
 
@@ -47,9 +47,18 @@ def with_allowed_packages(bot: Bot, allowed: Collection[str], league: Path) -> B
     return replace(bot, requirements=pins, requirements_are="pinned")
 
 
-def lacks_requirements(entry: Bot, sent: Bot) -> bool:
+def lacks_packages(entry: Bot, sent: Bot, allowed: Collection[str]) -> bool:
     """Say whether an entry plays without packages that its files ask for. With them, it is another bot."""
-    return not entry.requirements and not environments.are_installed(sent.requirements, entry.visible_packages)
+    if not entry.requirements and not environments.are_installed(sent.requirements, entry.visible_packages):
+        return True
+    return entry.visible_packages is not None and _gains_imports(entry, sent, allowed)
+
+
+def _gains_imports(entry: Bot, sent: Bot, allowed: Collection[str]) -> bool:
+    """Say whether a bot imports an installed package that has been allowed since it became this entry."""
+    since = set(allowed) - {*(entry.visible_packages or ()), *map(package_name, entry.requirements)}
+    modules = {path.name.partition(".")[0] for path in environments.files_of(since)}
+    return bool(modules) and not modules.isdisjoint(imports.imported_modules(Path(sent.home).rglob("*.py")))
 
 
 def _require_allowed(names: Iterable[str], allowed: Collection[str], league: Path) -> None:

@@ -20,7 +20,7 @@ from arena.referee.launch.scratch import scratch_folder
 from arena.referee.setup import Bot, Setup
 from arena.tournament.checking import check_bot
 from arena.tournament.league import ladder
-from arena.tournament.league.allowance import lacks_requirements, with_allowed_packages
+from arena.tournament.league.allowance import lacks_packages, with_allowed_packages
 from arena.tournament.league.jobs import PlacementJob
 from arena.tournament.league.play import play
 from arena.tournament.league.registry import Registry, State
@@ -124,8 +124,9 @@ def _answer_to_known(
 
 def _place_of(settings: Settings, bot: Bot) -> int | None:
     """Find the entry with this content. An anchor goes by its version, so its files are compared too."""
-    for place, (other, entry) in enumerate(zip(settings.bots, ladder.league_of(settings).entries, strict=True)):
-        if bot.fingerprint == other.fingerprint and not lacks_requirements(other, bot):
+    league = ladder.league_of(settings)
+    for place, (other, entry) in enumerate(zip(settings.bots, league.entries, strict=True)):
+        if bot.fingerprint == other.fingerprint and not lacks_packages(other, bot, league.packages):
             return place
         if entry.anchor and not entry.retired and bot.fingerprint == files.fingerprint(other):
             return place
