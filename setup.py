@@ -37,7 +37,7 @@ setup(
     package_data={
         "": ["*.yaml", "*.json", "*.npz", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
         "arena.apps.site": ["pages/*"],
-        "arena.apps.web": ["static/*"],
+        "arena.apps.table": ["static/*"],
         "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
     },
     include_package_data=False,

@@ -32,7 +32,9 @@ class ScoredDeal:
     """A scored deal has its `number`, and the `points` that it gave each seat."""
 
     def __init__(self, end: State, points: list[int]) -> None:
-        self._end, self.number, self.points = end, end.deals - 1, points
+        self._end = end
+        self.number = end.deals - 1
+        self.points = points
 
     def view(self, seat: int) -> dict[str, Any]:
         """Return what the protocol's `deal_end` would show this seat."""
@@ -62,7 +64,7 @@ class Match:
     ) -> None:
         self._prepare(game, rules, seed, decks)
         if standing is not None:
-            self._driver.state.carry(self._whole_standing(standing))
+            self._driver.state.set_standing(self._whole_standing(standing))
         if dealer is not None:
             self._driver.state.next_dealer = _seat(self._driver.state, dealer)
         self._next_deal()
@@ -85,11 +87,14 @@ class Match:
         """
         match = object.__new__(cls)
         match._prepare(game, rules, seed, ())
-        driver, state = match._driver, match._driver.state
+        driver = match._driver
+        state = match._driver.state
         seen: Any = msgspec.convert(view, driver.game.view_type)
-        pack, (hands, aside) = driver.game.pack, sample
+        pack = driver.game.pack
+        (hands, aside) = sample
         try:
-            masks, cards = [pack.mask(hand) for hand in hands], [pack.numbers[name] for name in aside]
+            masks = [pack.mask(hand) for hand in hands]
+            cards = [pack.numbers[name] for name in aside]
         except KeyError as error:
             raise ValueError(f"the sample holds {quoted(error.args[0])}, which is not a card of {game}") from None
         except TypeError:
@@ -98,8 +103,9 @@ class Match:
             raise ValueError(f"the deals of this match are 0 to {state.rules['max_deals'] - 1}, not {deal!r}")
         if len(masks) != state.seats or masks[_seat(state, seat)] != pack.mask(seen.hand):
             raise ValueError(f"the sample must have {state.seats} hands, and that of seat {seat} must be the view's")
-        state.deals, state.next_dealer = deal, seen.dealer
-        state.carry({name: getattr(seen, name) for name in state.carried()})
+        state.deals = deal
+        state.next_dealer = seen.dealer
+        state.set_standing({name: getattr(seen, name) for name in state.standing()})
         match._before = driver.scores()
         driver.enter_deal(seen, seat, masks, cards)
         return match
@@ -119,7 +125,8 @@ class Match:
         given = msgspec.to_builtins(standing)
         if not isinstance(given, dict):
             raise RulesError(f"a standing is a mapping or a view, not a {type(standing).__name__}")
-        blank, view_fields = self._driver.state.carried(), self._driver.game.view_type.__struct_fields__
+        blank = self._driver.state.standing()
+        view_fields = self._driver.game.view_type.__struct_fields__
         for name, value in given.items():
             if name not in blank and name not in view_fields:
                 raise RulesError(f"a standing has no {quoted(name)}. {suggestion(str(name), blank)}")
@@ -172,14 +179,15 @@ class Match:
     @property
     def standing(self) -> dict[str, Any]:
         """The standing is all that the deals scored so far have left, under the view's names."""
-        return copy.deepcopy(self._driver.state.carried())
+        return copy.deepcopy(self._driver.state.standing())
 
     def legal(self) -> list[str]:
         """Return the moves of the seat whose turn it is, in the protocol's order."""
         return [move.text for move in self._driver.state.legal]
 
     def apply(self, move: str) -> None:
-        driver, state = self._driver, self._driver.state
+        driver = self._driver
+        state = self._driver.state
         if state.over:
             raise IllegalMove("the match is over")
         if (choice := driver.find(str(move))) is None:

@@ -58,7 +58,8 @@ def main() -> None:
     for title, keys in PAIRS.items():
         if any(word in title for word in sys.argv[1:] or [""]):
             sizes = keys.pop("sizes")
-            whole, branched = measure(keys, sizes[0], False), measure(keys, sizes[1], True)
+            whole = measure(keys, sizes[0], False)
+            branched = measure(keys, sizes[1], True)
             rows.append([title, branched.parted, whole.gap, branched.gap, whole.cost / branched.cost])
     print(tabulate(rows, ["Bots", "Part in", "Whole", "Branched", "Saving"], floatfmt=("", ".0%", "", "", ".1f")))
 

@@ -18,12 +18,14 @@ FORMS: list[tuple[str, dict[str, Any]]] = [
     ("preferans", {}),
     ("preferans", {"preset": "traditional"}),
 ]
-COUNT, STEPS = 1024, 1000
+COUNT = 1024
+STEPS = 1000
 chance = np.random.default_rng(1)
 
 
 def vector_rate(game: str, rules: dict[str, Any]) -> float:
-    matches, seconds = vector(game, rules, COUNT), 0.0
+    matches = vector(game, rules, COUNT)
+    seconds = 0.0
     batch = matches.reset(1)
     for _ in range(STEPS):
         actions = (batch.masks * (1 + chance.random(batch.masks.shape, np.float32))).argmax(1)
@@ -34,7 +36,9 @@ def vector_rate(game: str, rules: dict[str, Any]) -> float:
 
 
 def single_rate(game: str, rules: dict[str, Any]) -> float:
-    match, seconds, action = env(game, rules), 0.0, None
+    match = env(game, rules)
+    seconds = 0.0
+    action = None
     match.reset(1)
     for _ in range(10 * STEPS):
         started = process_time()
@@ -51,7 +55,8 @@ def single_rate(game: str, rules: dict[str, Any]) -> float:
 def main() -> None:
     rows = []
     for game, rules in FORMS:
-        many, one = vector_rate(game, rules), single_rate(game, rules)
+        many = vector_rate(game, rules)
+        one = single_rate(game, rules)
         rows.append([game, rules or "", many, one, many / one])
     print(tabulate(rows, ["Game", "Rules", "Vector", "PettingZoo", "Ratio"], floatfmt=",.0f"))
 

@@ -10,7 +10,7 @@ from harness import timed
 from msgspec.structs import replace
 from tabulate import tabulate
 
-from arena.tournament.league import ladder
+from arena.league import ladder
 from arena.tournament.results import pages
 from arena.tournament.settings import Settings
 from arena.tournament.stats.blocks import Blocks
@@ -18,7 +18,9 @@ from arena.tournament.stats.matchmaking import Survey, best_table
 from arena.tournament.store.rows import BlockRows
 from arena.tournament.store.writer import RunWriter
 
-BOTS, LADDERS, BATCH = 20, 20, 4
+BOTS = 20
+LADDERS = 20
+BATCH = 4
 CHECKPOINTS = (1, 2, 4, 8, 12)
 """The simulation is measured after these many thousands of blocks."""
 LEAGUES = ("skopa", 100, 1_000_000), ("skopa", ladder.MAX_ENTRIES, 200_000), ("preferans", ladder.MAX_ENTRIES, 60_000)
@@ -30,14 +32,17 @@ GAP = 100_000
 
 def misplacement(seed: int, adaptive: bool) -> Iterator[float]:
     """Yield at each checkpoint the sum of the true Elo gaps of all the pairs that are in the wrong order."""
-    chance, survey = np.random.default_rng(seed), Survey(BOTS, 2, 2, None)
-    truth, turns = chance.normal(0, 200, BOTS), itertools.cycle(itertools.combinations(range(BOTS), 2))
+    chance = np.random.default_rng(seed)
+    survey = Survey(BOTS, 2, 2, None)
+    truth = chance.normal(0, 200, BOTS)
+    turns = itertools.cycle(itertools.combinations(range(BOTS), 2))
     for blocks in range(BATCH, 1000 * CHECKPOINTS[-1] + 1, BATCH):
         one, other = best_table(survey.belief(), range(BOTS), 2) if adaptive else next(turns)
         won = chance.binomial(2, 1 / (1 + 10 ** ((truth[other] - truth[one]) / 400)), (BATCH, 1)).astype(float)
         survey.add(Blocks(np.tile([one, other], (BATCH, 1)), np.full((BATCH, 1), 2.0), won, *np.ones((2, BATCH, 2))))
         if blocks / 1000 in CHECKPOINTS:
-            values, gaps = survey.belief().values, truth[:, None] - truth
+            values = survey.belief().values
+            gaps = truth[:, None] - truth
             yield float(gaps[(gaps > 0) & (values[:, None] <= values)].sum())
 
 
@@ -56,12 +61,15 @@ def fill_league(folder: Path, game: str, versions: int, matches: int) -> None:
     timed(folder.parent, "league", "run", folder, "--matches", 120)
     chance = np.random.default_rng(1)
     with RunWriter(folder) as store:
-        settings, shape = with_copies(store.settings, versions), store.shape
+        settings = with_copies(store.settings, versions)
+        shape = store.shape
         real = np.concatenate([page.sides for page in pages(store, ())])
         plays = [play for (play,) in store._rows("SELECT play FROM plays ORDER BY block")]
-        blocks, rows = shape.blocks_for(matches) - len(real), []
+        blocks = shape.blocks_for(matches) - len(real)
+        rows = []
         for place in range(blocks):
-            sides, play = real[place % len(real)].copy(), plays[place % len(real)]
+            sides = real[place % len(real)].copy()
+            play = plays[place % len(real)]
             sides["bot"] = chance.choice(versions, shape.table_size, replace=False)[sides["bot"]]
             block = store.next_block() + place + GAP * (place * versions // blocks)
             rows.append(BlockRows.of(block, shape.block_matches, sides.tobytes(), play, []))

@@ -12,7 +12,8 @@ from league import fill_league
 from tabulate import tabulate
 
 CASES = ("skopa", 2), ("skopa", 100), ("preferans", 100)
-MATCHES, PLAYING_SECONDS = 1_000_000, 30
+MATCHES = 1_000_000
+PLAYING_SECONDS = 30
 
 
 def fetch(url: str) -> tuple[float, bytes]:
@@ -23,17 +24,20 @@ def fetch(url: str) -> tuple[float, bytes]:
 
 
 def measure(folder: Path) -> list[float]:
-    report, started = timed(folder, "report", "ladder").seconds, time.perf_counter()
+    report = timed(folder, "report", "ladder").seconds
+    started = time.perf_counter()
     with subprocess.Popen([*ARENA, "view", "ladder", "--port", "0"], cwd=folder, stdout=subprocess.PIPE) as server:
         assert server.stdout
-        url, start = server.stdout.readline().split()[-1].decode(), time.perf_counter() - started
+        url = server.stdout.readline().split()[-1].decode()
+        start = time.perf_counter() - started
         try:
             # Only the oldest blocks hold their own moves.
             match = json.loads(fetch(f"{url}api/bots/0/matches?sort=oldest")[1])["matches"][0]["match"]
             paths = ["", "bots/0", "bots/1?opponent=0&result=lost&sort=score", "bots/0?page=5000", f"matches/{match}"]
             paths += [f"api/matches/{match}/seatings", f"api/matches/{match}/deals/1"]
             resting = max(fetch(url + path)[0] for path in paths)
-            charts, waits = fetch(f"{url}charts")[0], []
+            charts = fetch(f"{url}charts")[0]
+            waits = []
             play = [*ARENA, "league", "run", "ladder", "--workers", "1", "--matches", "10000000"]
             with subprocess.Popen(play, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as playing:
                 end = time.perf_counter() + PLAYING_SECONDS

@@ -23,9 +23,12 @@ SECONDS = 10
 
 def skat_rate(through_processes: bool) -> float:
     """Return one core's decisions a second. Each is given its seat's observation and its legal moves."""
-    game, chance, decisions = import_module("pyspiel").load_game("skat"), random.Random(1), 0
+    game = import_module("pyspiel").load_game("skat")
+    chance = random.Random(1)
+    decisions = 0
     with ExitStack() as stack:
-        command, pipe = [sys.executable, str(PLAIN_BOT)], subprocess.PIPE
+        command = [sys.executable, str(PLAIN_BOT)]
+        pipe = subprocess.PIPE
         bots = [
             stack.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe))
             for _ in range(3 * through_processes)

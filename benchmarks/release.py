@@ -85,7 +85,8 @@ def play_in(folder: Path) -> int:
 
 def both(case: str, python: str, checks: bool) -> tuple[Timed, Timed]:
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-        old, new = CASES[case](Path(first), python), CASES[case](Path(second), sys.executable)
+        old = CASES[case](Path(first), python)
+        new = CASES[case](Path(second), sys.executable)
         # A league's seed is its secret, an export plays nothing, and a test may end sooner or later.
         if checks and case not in ("league", "export", *COMPARISONS) and play_in(Path(first)) != play_in(Path(second)):
             sys.exit(f"{case}: the matches differ")

@@ -11,13 +11,15 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             timed(folder, "run", write_config(folder, game=game, bots=bots, rules={"max_deals": 1}, matches=100_000))
-            plain, page = timed(folder, "report"), timed(folder, "report", "--format", "html")
+            plain = timed(folder, "report")
+            page = timed(folder, "report", "--format", "html")
             size = len(page.output.encode()) / 1e6
             print(
                 f"{game}: HTML in {page.seconds:.1f} s, {page.seconds / plain.seconds:.1f} × the tables; {size:.2f} MB"
             )
             timed(folder, "run", write_config(folder, game=game, bots=[bots[0]] * 2, matches=300))
-            page, review = timed(folder, "report", "--format", "html"), timed(folder, "review", "--bot", bots[0])
+            page = timed(folder, "report", "--format", "html")
+            review = timed(folder, "review", "--bot", bots[0])
             size = len(page.output.encode()) / 1e6
             print(
                 f"{game}, whole matches: HTML in {page.seconds:.1f} s, {size:.2f} MB; review in {review.seconds:.0f} s"

@@ -21,7 +21,8 @@ PONDERER = "import time\nfrom arena.sdk import serve\nserve(lambda ask: time.sle
 
 async def person(session: aiohttp.ClientSession, number: int, acknowledged: list[float], waited: list[float]) -> None:
     """Play as a person in one room. Every tenth room's bot thinks for four seconds; waits there are not counted."""
-    chance, slow = random.Random(number), number % 10 == 9
+    chance = random.Random(number)
+    slow = number % 10 == 9
     await asyncio.sleep(chance.uniform(0, 3))
     game = {"game": "skopa", "option": 2} if number % 2 else {"game": "preferans", "option": 50}
     made = await (await session.post("/api/rooms", json=game | ({"bot": "ponderer"} if slow else {}))).json()
@@ -29,7 +30,8 @@ async def person(session: aiohttp.ClientSession, number: int, acknowledged: list
         await socket.send_json({"type": "hello", "token": made["token"]})
         state = await socket.receive_json()
         while "ranks" not in state:
-            turn, acts = state["turn"], bool(state["legal"] or state.get("ready") is False)
+            turn = state["turn"]
+            acts = bool(state["legal"] or state.get("ready") is False)
             if acts:
                 await asyncio.sleep(chance.uniform(0, 2 * PERSON_SECONDS))
                 move = {"move": chance.choice(state["legal"])["move"]} if state["legal"] else {}

@@ -49,7 +49,11 @@ class Usage(NamedTuple):
 
 def watched(folder: Path, *words: object) -> Usage:
     """Run the command, and return its wall seconds and what it used."""
-    started, cpu, megabytes, processes, files = time.perf_counter(), 0.0, 0.0, 0, 0
+    started = time.perf_counter()
+    cpu = 0.0
+    megabytes = 0.0
+    processes = 0
+    files = 0
     before = 0.0
     with subprocess.Popen([*ARENA, *map(str, words), "--format", "json"], cwd=folder, stdout=subprocess.DEVNULL) as run:
         runner = psutil.Process(run.pid)
@@ -59,7 +63,8 @@ def watched(folder: Path, *words: object) -> Usage:
                 if any(folder.rglob("run.db-wal")):  # This leaves out the run's start, and its report at the end.
                     used = sum(runner.cpu_times()[:2])
                     before = before or used
-                    cpu, megabytes = used - before, max(megabytes, runner.memory_info().rss / 2**20)
+                    cpu = used - before
+                    megabytes = max(megabytes, runner.memory_info().rss / 2**20)
                 processes = max(processes, len(family))
                 workers = [worker for guard in runner.children() for worker in guard.children()]
                 files = max(files, *(process.num_fds() for process in (runner, *workers)))

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import process_time
 
 from arena.engine import Match
-from arena.games.preferans.cards import NO_TRUMP, PACK
+from arena.games.preferans.rules.cards import NO_TRUMP, PACK
 from arena.search import skopa_playouts, solve
 
 POSITIONS = 200
@@ -16,7 +16,8 @@ POSITIONS = 200
 
 def playout_rate() -> float:
     """Return whole two-player deals a second, each with a fresh guess at the hidden cards and with its scoring."""
-    matches, count = [Match("skopa", seed=seed) for seed in range(50)], 10_000
+    matches = [Match("skopa", seed=seed) for seed in range(50)]
+    count = 10_000
     started = process_time()
     for seed, match in enumerate(matches):
         skopa_playouts(match.view(0), 0, match.rules, match.legal()[:1], count, seed)
@@ -24,12 +25,16 @@ def playout_rate() -> float:
 
 
 def compare_solvers(baseline: Path, contract: str) -> None:
-    chance, positions, lines = random.Random(1), [], []
+    chance = random.Random(1)
+    positions = []
+    lines = []
     for _ in range(POSITIONS):
-        cards, leader = chance.sample(PACK.names, 30), chance.randrange(3)
+        cards = chance.sample(PACK.names, 30)
+        leader = chance.randrange(3)
         hands = [cards[seat::3] for seat in range(3)]
         longest = max(range(4), key=lambda suit: sum(card[1] == "SDHC"[suit] for card in hands[0]))
-        trump, betl = longest if contract == "trumps" else NO_TRUMP, contract == "betl"
+        trump = longest if contract == "trumps" else NO_TRUMP
+        betl = contract == "betl"
         positions.append((hands, 0, leader, [*"SDHC", None][trump], betl))
         lines.append(" ".join(map(str, [*map(PACK.mask, hands), leader, trump, int(betl)])))
     *expected, seconds = subprocess.check_output([baseline, "solve"], input="\n".join(lines), text=True).split()
@@ -47,7 +52,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         baseline = Path(folder, "baselines")
         subprocess.run(["cc", "-O2", "-o", baseline, Path(__file__).with_name("baselines.c")], check=True)
-        plain, ours = float(subprocess.check_output([baseline, "playouts"])), playout_rate()
+        plain = float(subprocess.check_output([baseline, "playouts"]))
+        ours = playout_rate()
         print(f"playouts: {ours:,.0f} deals a second, {ours / plain:.2f} of C's rate")
         for contract in ("trumps", "sans", "betl"):
             compare_solvers(baseline, contract)

@@ -42,7 +42,8 @@ def stop(runner: subprocess.Popen[bytes], way: str, chance: random.Random) -> fl
 
 
 def main() -> None:
-    chance, slowest = random.Random(1), 0.0
+    chance = random.Random(1)
+    slowest = 0.0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         bots = ["random", "greedy", "random", str(PLAIN_BOT)]

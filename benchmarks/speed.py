@@ -28,11 +28,14 @@ LONG = {"random, 100,000 matches": {"bots": ["random"] * 2, "matches": 100_000}}
 def main() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as name:
-        folder, before = Path(name), lockstep_microseconds()
+        folder = Path(name)
+        before = lockstep_microseconds()
         for title, keys in (CASES | LONG if "--long" in sys.argv else CASES).items():
             run = timed(folder, "run", write_config(folder, **keys), "--format", "json")
-            decisions, after = json.loads(run.output)["decisions"], lockstep_microseconds()
-            cost, baseline = 2e6 * run.seconds / decisions, (before + after) / 2
+            decisions = json.loads(run.output)["decisions"]
+            after = lockstep_microseconds()
+            cost = 2e6 * run.seconds / decisions
+            baseline = (before + after) / 2
             rows.append([title, decisions / run.seconds, cost, baseline, cost / baseline, run.peak_mb])
             before = after
         headers = ["Case", "Decisions a second", "Cost µs", "Y µs", "Cost in Y", "Peak MB"]

@@ -81,7 +81,8 @@ def recovery(game: str, optimisers: tuple[str, ...], seeds: range, keys: dict[st
     middle = 1 - shortfall(game, {name: (each.low + each.high) / 2 for name, each in problem.ranges.items()}) / lost
     rows: list[list[object]] = [[game, lost, "the middle", middle]]
     for optimiser in optimisers or [find_game(game).optimiser]:
-        shares, times = [], []
+        shares = []
+        times = []
         for seed in seeds:
             bot = {"use": problem.bot, "options": poor}
             report, seconds = arena("tune", game=game, bot=bot, params=params, optimiser=optimiser, seed=seed, **keys)

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from arena.apps.play import saved
 from arena.apps.play.match import InteractiveMatch
-from arena.apps.web.saved_room import SavedRoom
-from arena.apps.web.seats import hashed
+from arena.apps.table.saved_room import SavedRoom
+from arena.apps.table.seats import hashed
 from arena.games.registry import find_game
 
 # Clicks what a person would: an answer if one is asked for, or else a marked card.

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from arena.core.records import Record
 from arena.core.resources import bundled
-from arena.games.preferans.cards import NUMBERS, SUITS, trump_of
-from arena.games.preferans.view import View
+from arena.games.preferans.rules.cards import NUMBERS, SUITS, trump_of
+from arena.games.preferans.rules.view import PreferansView
 from arena.games.replayer import replay_record
 from arena.search import solve
 from arena.tournament.store.reader import RunReader
@@ -27,12 +27,12 @@ def open_and_real(record: Record) -> Iterator[tuple[str, int, int]]:
     for step in replay_record(record):
         state = step.match.state
         view = state.view(0)
-        assert isinstance(view, View)
+        assert isinstance(view, PreferansView)
         if view.contract is None or view.declarer is None:
             continue
         trump = [*SUITS, None][trump_of(NUMBERS[view.contract])]
         if view.phase == "play" and not view.cards_played():
-            hands = [seen.hand for seat in range(3) if isinstance(seen := state.view(seat), View)]
+            hands = [seen.hand for seat in range(3) if isinstance(seen := state.view(seat), PreferansView)]
             solved = solve(
                 hands, view.declarer, state.turn, trump, view.contract == "betl", (), view.playing
             ).declarer_tricks

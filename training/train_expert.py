@@ -16,11 +16,11 @@ import click
 import numpy as np
 
 from arena.core.resources import bundled
-from arena.games.chance import Chance
 from arena.games.registry import find_game
-from arena.games.skopa.kernel import Deal
-from arena.games.skopa.policy import Policy, weight_count
-from arena.games.skopa.variants import variant_of
+from arena.games.rng import Rng
+from arena.games.skopa.ai.policy import Policy, weight_count
+from arena.games.skopa.rules.kernel import Deal
+from arena.games.skopa.rules.variants import variant_of
 
 STEPS = {2: 3000, 3: 3000, 4: 7000}
 FAMILY_STEPS = {2: 2500, 3: 800, 4: 800}
@@ -31,7 +31,8 @@ FAMILIES = {
 }
 """Each option of a family is on with this chance."""
 FOLDER = bundled("bots") / "expert"
-DECKS_A_STEP, GAMES_A_DECK = 48, 6
+DECKS_A_STEP = 48
+GAMES_A_DECK = 6
 LEARNING_RATE = 0.012
 SOFTNESS = 0.04
 """One unit of entropy is worth this many points. At the optimum, so is one unit of a move's rating."""
@@ -39,10 +40,13 @@ SOFTNESS = 0.04
 
 def train(players: int, family: str | None, steps: int) -> "array[float]":
     rules = find_game("skopa").rules({"players": players})
-    sides, size = 3 if players == 3 else 2, weight_count(bool(family))
-    numbers, chance = np.random.default_rng(players), Chance(players)
+    sides = 3 if players == 3 else 2
+    size = weight_count(bool(family))
+    numbers = np.random.default_rng(players)
+    chance = Rng(players)
     stored = array("d", numbers.normal(0, 0.15, size))
-    weights, policy = np.frombuffer(stored), Policy(stored)
+    weights = np.frombuffer(stored)
+    policy = Policy(stored)
     if family:
         usual = json.loads((FOLDER / f"weights-{players}.json").read_text())
         weights[: len(usual)] = np.array(usual) * (0.3 if family == "escoba" else 1)  # Escoba must unlearn the most.
@@ -52,7 +56,8 @@ def train(players: int, family: str | None, steps: int) -> "array[float]":
     for step in range(1, steps + 1):
         gradient = np.zeros(size)
         for _ in range(DECKS_A_STEP):
-            deck, results = numbers.permutation(40).astype(np.uint8).tobytes(), []
+            deck = numbers.permutation(40).astype(np.uint8).tobytes()
+            results = []
             variant = variant_of({key: numbers.random() < on for key, on in FAMILIES.get(family or "", {}).items()})
             for buffer in buffers:
                 deal = Deal(deck, players, rules["hand_size"], rules["table_cards"], players - 1, variant)

@@ -13,9 +13,11 @@ from policy_bot import FEATURES, features, rate
 
 from arena.envs import env
 
-BATCH, RATE = 20, 0.05
+BATCH = 20
+RATE = 0.05
 
-game, chance = env("skopa", {"max_deals": 1}), np.random.default_rng(0)
+game = env("skopa", {"max_deals": 1})
+chance = np.random.default_rng(0)
 weights = np.zeros((FEATURES, 80))
 
 

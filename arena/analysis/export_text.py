@@ -51,7 +51,9 @@ class Export(NamedTuple):
 
 def export_text(stored: RunReader, export: Export) -> Generator[bytes, None, None]:
     yield export.header(stored)
-    blocks, done, started = stored.stored_blocks(), 0, monotonic()
+    blocks = stored.stored_blocks()
+    done = 0
+    started = monotonic()
     while monotonic() < started + PAGE_SECONDS and (page := list(islice(blocks, 1 + done // 4))):
         yield from export.pieces(stored, page)
         done += len(page)
@@ -65,7 +67,8 @@ def export_text(stored: RunReader, export: Export) -> Generator[bytes, None, Non
 
 
 def _with_helpers(stored: RunReader, export: Export, pages: Iterator[list[int]]) -> Iterator[bytes]:
-    count, due = min(usable_cores(), MOST_HELPERS), deque[tuple[list[int], Future[bytes]]]()
+    count = min(usable_cores(), MOST_HELPERS)
+    due = deque[tuple[list[int], Future[bytes]]]()
     with ProcessPoolExecutor(count, get_context("spawn"), orphans.die_with_parent) as helpers:
         for page in chain(pages, [[]] * 2 * count):
             # A helper inherits this mask, and so leaves Ctrl-C to the command.

@@ -30,7 +30,8 @@ def deal_rows(record: Record) -> Iterator[Row]:
     before = [0] * len(record.scores)
     for step in replay_record(record):
         if step.played is None:
-            state, scores = step.match.state, step.match.scores()
+            state = step.match.state
+            scores = step.match.scores()
             points = [after - earlier for after, earlier in zip(scores, before, strict=True)]
             own = {"deal": step.deal, "dealer": state.dealer, "seats": record.seats, "points": points, "scores": scores}
             yield _place(record) | own | step.match.game.scoring(state.rules).deal_facts(state)

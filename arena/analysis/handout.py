@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.analysis import output
-from arena.analysis.match_index import MatchIndex, Search
+from arena.analysis.match_index import MatchIndex, MatchQuery
 from arena.analysis.privacy import published, redacted, without_paths
 from arena.analysis.private import log_text, own_faults, own_log
 from arena.analysis.reports.build import build_report
@@ -20,18 +20,19 @@ from arena.analysis.sources import InRun
 from arena.core.errors import InputError
 from arena.core.files import digest, draft_folder, draft_path, write_whole
 from arena.core.text import json_for_terminal, printable_lines
-from arena.tournament.contest.final import latest_final
-from arena.tournament.contest.intake import moment_text
-from arena.tournament.league import ladder
-from arena.tournament.league.registry import Registry, Ticket
+from arena.league import ladder
+from arena.league.contest.final import latest_final
+from arena.league.contest.intake import moment_text
+from arena.league.registry import Registry, Ticket
 from arena.tournament.store.database import explained
 from arena.tournament.store.folders import safe_name, safe_names
 from arena.tournament.store.reader import RunReader
 
-HANDOUT, MANIFEST = "handout", "handout.json"
+HANDOUT = "handout"
+MANIFEST = "handout.json"
 
 
-class Manifest(msgspec.Struct):
+class HandoutManifest(msgspec.Struct):
     """What the arena has written into a league's own handout. All else there is the organiser's."""
 
     format: int = 1
@@ -78,14 +79,14 @@ def _fill(folders: dict[str, Path], run: RunReader, tickets: Sequence[Ticket], m
             _write_results(played, league, {name: folder / "final" for name, folder in folders.items()}, matches)
 
 
-def _read_manifest(path: Path | None) -> Manifest:
+def _read_manifest(path: Path | None) -> HandoutManifest:
     with suppress(FileNotFoundError, msgspec.DecodeError):
         if path:
-            return msgspec.json.decode(path.read_bytes(), type=Manifest)
-    return Manifest()
+            return msgspec.json.decode(path.read_bytes(), type=HandoutManifest)
+    return HandoutManifest()
 
 
-def _move_in(draft: Path, target: Path, manifest: Manifest, manifest_path: Path | None) -> list[Path]:
+def _move_in(draft: Path, target: Path, manifest: HandoutManifest, manifest_path: Path | None) -> list[Path]:
     """Replace the arena's own files by the draft's. Set any other that is in the way aside, and return those."""
 
     def keep(digests: dict[str, set[str]]) -> None:
@@ -130,11 +131,10 @@ def _write_submissions(tickets: Sequence[Ticket], league: Path, folder: Path) ->
 
 
 def _write_results(run: RunReader, league: Path, folders: dict[str, Path], matches: int) -> None:
-    report, index = published(build_report(run)), MatchIndex(run, whole_only=True)
-    table, names = (
-        output.as_prose([*introduction(report), *standings(report), report.summary], "table"),
-        run.settings.names,
-    )
+    report = published(build_report(run))
+    index = MatchIndex(run, whole_only=True)
+    table = output.as_prose([*introduction(report), *standings(report), report.summary], "table")
+    names = run.settings.names
     for entrant, folder in folders.items():
         folder.mkdir(exist_ok=True)
         _write(folder / "standings.txt", table)
@@ -144,7 +144,7 @@ def _write_results(run: RunReader, league: Path, folders: dict[str, Path], match
         for bot in own:
             _write(folder / f"{safe_name(entrant)}-{names[bot].rpartition('@')[2]}.log", own_log(run, bot, league))
         _write(folder / "faults.txt", "".join(_faults(run, own, league)) or "No faults.\n")
-        searches = Search(sort="newest"), Search(fault="own", sort="newest")
+        searches = MatchQuery(sort="newest"), MatchQuery(fault="own", sort="newest")
         numbers = {each.match for bot in own for search in searches for each in index.find(bot, search, 0, matches)[1]}
         with (folder / "matches.jsonl").open("wb") as file:
             for record in map(InRun(run).record, sorted(numbers)):

@@ -8,7 +8,7 @@ import msgspec
 from arena.analysis import output
 from arena.analysis.output import Section, Table, Verbatim
 from arena.core.text import shorten
-from arena.tournament.league.registry import Ticket
+from arena.league.registry import Ticket
 
 FORMAT = 1
 
@@ -22,7 +22,7 @@ class Row(msgspec.Struct):
     reason: str
 
 
-class Batch(msgspec.Struct, kw_only=True):
+class IntakeTable(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     submissions: list[Row]
 
@@ -30,7 +30,7 @@ class Batch(msgspec.Struct, kw_only=True):
 def format_tickets(tickets: Sequence[Ticket], form: str) -> str:
     rows = list(map(_row, tickets))
     if form == "json":
-        return output.as_json(Batch(submissions=rows))
+        return output.as_json(IntakeTable(submissions=rows))
     if form == "csv":
         return output.as_csv([Row.__struct_fields__, *map(msgspec.structs.astuple, rows)])
     counts = Counter(row.outcome for row in rows)

@@ -14,7 +14,7 @@ from arena.tournament.store.reader import RunReader
 Result = Literal["won", "drew", "lost"]
 
 
-class Search(msgspec.Struct, frozen=True):
+class MatchQuery(msgspec.Struct, frozen=True):
     opponent: int | None = None
     result: Result | None = None
     fault: Literal["own", "any", "none"] | None = None
@@ -41,7 +41,8 @@ class MatchIndex:
         _, block, counts = np.unique(numbers // run.shape.block_matches, return_inverse=True, return_counts=True)
         kept = counts[block] >= (run.shape.block_matches if whole_only else 0)
         self.has_worst_deals = run.settings.worst_deals
-        self._names, self._numbers = run_labels(run.settings), numbers[kept]
+        self._names = run_labels(run.settings)
+        self._numbers = numbers[kept]
         names = "bot", "rank", "forfeited", "score", *(("worst_points", "worst_deal") if self.has_worst_deals else ())
         # Sides come first, since numpy reduces over a short last axis slowly.
         self._columns = {name: np.ascontiguousarray(sides[name][kept].T) for name in names}
@@ -60,7 +61,7 @@ class MatchIndex:
     def holds(self, match: int) -> bool:
         return match in self._numbers[np.searchsorted(self._numbers, match) :][:1]
 
-    def find(self, bot: int, search: Search, first: int, count: int) -> tuple[int, list[Found]]:
+    def find(self, bot: int, search: MatchQuery, first: int, count: int) -> tuple[int, list[Found]]:
         """Return how many sides of this bot the search finds, and `count` of them from the `first` on."""
         columns = self._columns
         wanted = columns["bot"] == bot
@@ -75,7 +76,8 @@ class MatchIndex:
             forfeited = columns["forfeited"] > 0
             wanted &= {"own": forfeited, "any": forfeited.any(0), "none": ~forfeited.any(0)}[search.fault]
         rows, sides = np.nonzero(wanted.T)
-        keys, end = self._keys(search.sort, sides, rows), first + count
+        keys = self._keys(search.sort, sides, rows)
+        end = first + count
         # Only what comes up to this page is sorted. Equal keys keep the order of their matches, so no page repeats one.
         near = np.flatnonzero(keys <= np.partition(keys, end)[end]) if end < len(keys) else np.arange(len(keys))
         shown = near[np.argsort(keys[near], kind="stable")][first:end]

@@ -66,7 +66,8 @@ def as_prose(sections: Iterable[Section], form: str) -> str:
 
 
 def _as_text(sections: Iterable[Section]) -> str:
-    text, after_words = "", True
+    text = ""
+    after_words = True
     for section in sections:
         if isinstance(section, str):
             text += ("" if after_words else "\n") + printable(section) + "\n"

@@ -96,7 +96,8 @@ def open_matches(source: Path | None) -> Iterator[Matches]:
 
 class InRun(Matches):
     def __init__(self, run: RunReader) -> None:
-        self._run, self.path = run, run.folder
+        self._run = run
+        self.path = run.folder
 
     def record(self, number: int) -> Record:
         size = self._run.shape.block_matches
@@ -124,7 +125,8 @@ class InRun(Matches):
     def played_by(self, name: str, chance: Random) -> Iterator[Record]:
         from arena.tournament.results import pages
 
-        names, size = self._run.settings.names, self._run.shape.block_matches
+        names = self._run.settings.names
+        size = self._run.shape.block_matches
         blocks: list[int] = []
         for page in pages(self._run, ()):
             blocks += page.numbers[(page.blocks.bots == names.index(name)).any(1)].tolist()

@@ -58,7 +58,9 @@ class ProgressDisplay(Watcher):
     def __init__(self, doing: str = "Playing", unit: str = "match", at_most: bool = False) -> None:
         """Name the work and its unit. With `at_most`, the total is shown as only a budget."""
         super().__init__()
-        self._doing, self._unit, self.at_most = doing, unit, at_most
+        self._doing = doing
+        self._unit = unit
+        self.at_most = at_most
         self._bar: Any = None
         self._started = self._last_line = monotonic()
         self._done_at_start: int | None = None
@@ -97,7 +99,9 @@ class ProgressDisplay(Watcher):
     def progress(self, done: int, total: int, test: LikelihoodRatio | None = None) -> None:
         now = monotonic()
         if self._done_at_start is None:
-            self._done_at_start, self._started, self._last_line = done, now, now
+            self._done_at_start = done
+            self._started = now
+            self._last_line = now
             limit = "up to " if test or self.at_most else ""
             tell(f"{self._doing} {limit}{counted(total - done, self._unit)} {self._where}")
             if sys.stderr.isatty():

@@ -13,7 +13,7 @@ from arena.tournament.config.keys import Config, Manifest, TuningConfig
 Schema = dict[str, Any]
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
-REQUESTS = protocol.Hello, protocol.Act, protocol.Judge, protocol.DealEnd, protocol.MatchEnd
+REQUESTS = protocol.Hello, protocol.Act, protocol.JudgeRequest, protocol.DealEnd, protocol.MatchEnd
 
 
 class SoundReply(msgspec.Struct):
@@ -55,7 +55,8 @@ def _config() -> Schema:
 
 
 def _manifest() -> Schema:
-    schema, game = _document("The bot.yaml of a folder bot", Manifest), {"enum": game_names()}
+    schema = _document("The bot.yaml of a folder bot", Manifest)
+    game = {"enum": game_names()}
     schema["properties"]["games"] = {"anyOf": [game, {"type": "array", "items": game}]}
     return schema
 

@@ -74,7 +74,8 @@ class _Scanner:
     """A scanner decodes JSON values from a stream. It reads more only as needed, and counts lines for messages."""
 
     def __init__(self, stream: TextIO, name: str) -> None:
-        self._stream, self._name = stream, name
+        self._stream = stream
+        self._name = name
         self._text = ""
         self._at = 0
         self._line = 1
@@ -121,6 +122,7 @@ class _Scanner:
         if len(held) >= MAX_OBJECT_CHARS:
             raise InputError(f"{self.place()}: an object is longer than the limit of {MAX_OBJECT_CHARS >> 20} MiB")
         more = self._stream.read(min(max(_READ_CHARS, 3 * len(held)), MAX_OBJECT_CHARS - len(held)))
-        self._text, self._at = held + more, 0
+        self._text = held + more
+        self._at = 0
         require_unicode(self._text, self._name, self._line)
         return bool(more)

@@ -49,7 +49,7 @@ class Act(Message, Generic[ViewT], tag="act"):
     legal: Annotated[Sequence[str], in_schema(minItems=2, uniqueItems=True)]
 
 
-class Judge(Act[ViewT], tag="judge"):
+class JudgeRequest(Act[ViewT], tag="judge"):
     """A review asks its judge for the best move, and for what the move `played` loses against it."""
 
     played: str

@@ -21,7 +21,7 @@ class Fault(msgspec.Struct, gc=False):
     detail: str = ""
 
 
-class Deal(msgspec.Struct, omit_defaults=True, gc=False):
+class DealRecord(msgspec.Struct, omit_defaults=True, gc=False):
     """A deal has its deck, top card first, and each move with its seat. A misdeal has neither."""
 
     dealer: Count | None = None
@@ -44,7 +44,7 @@ class Record(msgspec.Struct, kw_only=True, gc=False):
     seats: list[str] | None = None
     options: list[dict[str, Any]] | msgspec.UnsetType = msgspec.UNSET
     """Each seat's bot had these options. They are left out if no bot had any."""
-    deals: list[Annotated[Deal, in_schema(anyOf=[{"required": ["deck", "moves"]}, {"required": ["misdeal"]}])]]
+    deals: list[Annotated[DealRecord, in_schema(anyOf=[{"required": ["deck", "moves"]}, {"required": ["misdeal"]}])]]
     scores: list[int]
     ranks: list[int]
     faults: list[Fault] = []

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from arena.core.installation import missing_package
-from arena.envs.choice import Observation
+from arena.envs.move_builder import Observation
 from arena.envs.views import actions, decide, encode, lessons
 
 if TYPE_CHECKING:
-    from arena.envs.many import Vector
     from arena.envs.seat import Opponent, SeatEnv
+    from arena.envs.vectorized import Vector
 
 __all__ = ["Observation", "actions", "decide", "encode", "env", "lessons", "seat_env", "vector"]
 
@@ -27,7 +27,7 @@ def env(game: str, rules: Mapping[str, object] | None = None, render_mode: str |
 
 def vector(game: str, rules: Mapping[str, object] | None = None, count: int = 1024) -> "Vector":
     """Return an environment that steps `count` matches at once."""
-    from arena.envs.many import Vector
+    from arena.envs.vectorized import Vector
 
     return Vector(game, rules or {}, count)
 

@@ -14,7 +14,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from arena.core import protocol
-from arena.envs.choice import Choice, leads_of, observation_size
+from arena.envs.move_builder import MoveBuilder, leads_of, observation_size
 from arena.games.dealer import Dealer, match_key
 from arena.games.registry import find_game
 from arena.referee.match import ProtocolMatch
@@ -34,7 +34,8 @@ class SeatEnv(gymnasium.Env[Floats, int]):
     ) -> None:
         self._game = find_game(game)
         self._rules = self._game.rules(rules)
-        self._encoding, seats = self._game.encoding(self._rules), len(self._game.sides(self._rules))
+        self._encoding = self._game.encoding(self._rules)
+        seats = len(self._game.sides(self._rules))
         if seat is not None and seat not in range(seats):
             raise ValueError(f"the seats are 0 to {seats - 1}, not {seat!r}")
         if len(against) >= seats:
@@ -45,7 +46,8 @@ class SeatEnv(gymnasium.Env[Floats, int]):
         ]
         # Each place after the learner has its own process, so that none sees two hands.
         bots = tuple(bot for bot, _ in zip(cycle(named), range(1, seats)))
-        self._fixed_seat, self._time_ms = seat, time_ms
+        self._fixed_seat = seat
+        self._time_ms = time_ms
         self.action_names = list(self._encoding.actions)
         self.action_space = spaces.Discrete(len(self.action_names))  # type: ignore[assignment]
         self.observation_space = spaces.Box(-1, 1, (observation_size(self._game, self._rules),), np.float32)
@@ -56,7 +58,8 @@ class SeatEnv(gymnasium.Env[Floats, int]):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
         super().reset(seed=seed)
         while True:
-            cards, seats = int.from_bytes(self.np_random.bytes(16)), len(self._game.sides(self._rules))
+            cards = int.from_bytes(self.np_random.bytes(16))
+            seats = len(self._game.sides(self._rules))
             self._seat = int(self.np_random.integers(seats)) if self._fixed_seat is None else self._fixed_seat
             self._match = ProtocolMatch(self._game, self._rules, Dealer(self._game.pack, cards), match_key(cards, 0))
             self._paid = 0.0
@@ -78,7 +81,8 @@ class SeatEnv(gymnasium.Env[Floats, int]):
             self._tell_of_deal()
             self._advance()
         lead = leads_of(match)[self._seat]
-        reward, self._paid = lead - self._paid, lead
+        reward = lead - self._paid
+        self._paid = lead
         observation, info = self._observe()
         return observation, reward, match.state.over, False, info
 
@@ -90,7 +94,8 @@ class SeatEnv(gymnasium.Env[Floats, int]):
         self._close()
 
     def _observe(self) -> tuple[Floats, dict[str, Any]]:
-        match, seat = self._match, self._seat
+        match = self._match
+        seat = self._seat
         seen = self._choice.observation(match.state.view(seat), seat)
         self._mask = seen["action_mask"].astype(np.bool_)
         facts = {"seat": seat, "score": match.scores()[seat], "rank": match.ranks()[seat]}
@@ -98,7 +103,8 @@ class SeatEnv(gymnasium.Env[Floats, int]):
 
     def _advance(self) -> None:
         """Play on until the learner has a decision or the match is over."""
-        match, state = self._match, self._match.state
+        match = self._match
+        state = self._match.state
         while not state.over and not (match.needs_decision and state.turn == self._seat):
             if match.between_deals:
                 match.next_deal()
@@ -108,7 +114,7 @@ class SeatEnv(gymnasium.Env[Floats, int]):
             elif fault := match.play_answer(self._ask(state.turn, [match.act(self._time_ms)])):
                 warnings.warn(f"the bot at seat {fault.seat} forfeits: {fault.kind}, {fault.detail}", stacklevel=3)
             self._tell_of_deal()
-        self._choice = Choice(self._encoding, state.legal)
+        self._choice = MoveBuilder(self._encoding, state.legal)
 
     def _tell_of_deal(self) -> None:
         """Send the bots their notices, if a deal has just ended."""

@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 
 from arena.analysis.replay.renderer import TextRenderer
 from arena.core.text import NEAREST
-from arena.envs.choice import Choice, Observation, leads_of, observation_size
+from arena.envs.move_builder import MoveBuilder, Observation, leads_of, observation_size
 from arena.games.driver import Driver
 from arena.games.registry import find_game
 
@@ -23,7 +23,8 @@ class MatchEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self._game = find_game(game)
         self._rules = self._game.rules(rules)
-        self._sides, self._encoding = self._game.sides(self._rules), self._game.encoding(self._rules)
+        self._sides = self._game.sides(self._rules)
+        self._encoding = self._game.encoding(self._rules)
         self._chance = Random()
         self.metadata = {
             "name": f"{self._game.name}_v{VERSION}",
@@ -35,9 +36,10 @@ class MatchEnv(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self.action_names = list(self._encoding.actions)
         self.possible_agents = [f"player_{seat}" for seat in range(len(self._sides))]
-        self._no_choice = Choice(self._encoding, ())
+        self._no_choice = MoveBuilder(self._encoding, ())
         self.reset()
-        size, actions = observation_size(self._game, self._rules), len(self.action_names)
+        size = observation_size(self._game, self._rules)
+        actions = len(self.action_names)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -84,7 +86,8 @@ class MatchEnv(AECEnv):  # type: ignore[misc]
         return (self._choice if seat == self._state.turn else self._no_choice).observation(self._state.view(seat), seat)
 
     def render(self) -> str | None:
-        presenter, state = self._game.presenter(self._rules), self._state
+        presenter = self._game.presenter(self._rules)
+        state = self._state
         scene = presenter.scene({seat: state.view(seat) for seat in range(state.seats)}, state.seats)
         text = "\n".join(TextRenderer(presenter, self.possible_agents, colour=False).scene(scene))
         if self.render_mode == "human":
@@ -102,12 +105,13 @@ class MatchEnv(AECEnv):  # type: ignore[misc]
         """Play on to the next decision and give the rewards. As in a tournament, forced moves are not asked for."""
         state = self._state
         self._match.advance()
-        scores, leads = state.scores(), leads_of(self._match)
+        scores = state.scores()
+        leads = leads_of(self._match)
         self.rewards = {agent: now - before for agent, now, before in zip(self.agents, leads, self._leads, strict=True)}
         self._leads = leads
         self._accumulate_rewards()
         self.terminations = dict.fromkeys(self.agents, state.over)
         self.infos = {agent: {"score": scores[side]} for agent, side in zip(self.agents, self._sides, strict=True)}
         if not state.over:
-            self._choice = Choice(self._encoding, state.legal)
+            self._choice = MoveBuilder(self._encoding, state.legal)
             self.agent_selection = self.agents[state.turn]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.core.text import quoted
-from arena.envs.choice import Choice, Observation
+from arena.envs.move_builder import MoveBuilder, Observation
 from arena.games.moves import Move
 from arena.games.parts.encoding import Encoding
 from arena.games.registry import find_game, game_names
@@ -24,8 +24,8 @@ class _Seen(NamedTuple):
     encoding: Encoding[Any, Any]
     view: Any
 
-    def choice(self, legal: Any) -> Choice:
-        return Choice(self.encoding, list(map(self.game.move_type.parse, legal)))
+    def choice(self, legal: Any) -> MoveBuilder:
+        return MoveBuilder(self.encoding, list(map(self.game.move_type.parse, legal)))
 
 
 def encode(view: object, seat: int | None = None, rules: Rules = None) -> NDArray[np.float32]:
@@ -59,7 +59,8 @@ def actions(move: str | Move, view: object = None) -> list[int]:
 def lessons(decision: Mapping[str, Any], rules: Rules = None) -> Iterator[tuple[Observation, int]]:
     """Yield each observation that an exported decision would ask a policy about, with the action that was taken."""
     seen = _read(decision["view"], rules)
-    choice, played = seen.choice(decision["legal"]), seen.game.move_type.parse(decision["played"])
+    choice = seen.choice(decision["legal"])
+    played = seen.game.move_type.parse(decision["played"])
     while choice.move is None:
         action = choice.towards(played)
         yield choice.observation(seen.view, decision["seat"]), action
@@ -69,9 +70,14 @@ def lessons(decision: Mapping[str, Any], rules: Rules = None) -> Iterator[tuple[
 def decide(ask: Ask[Any] | Mapping[str, Any], policy: Callable[[Observation], int], rules: Rules = None) -> str:
     """Return the move of a trained policy, for a request of `arena.sdk` or the protocol's dictionary."""
     if isinstance(ask, Mapping):
-        view, seat, legal = ask["view"], ask["seat"], ask["legal"]
+        view = ask["view"]
+        seat = ask["seat"]
+        legal = ask["legal"]
     else:
-        view, seat, legal, rules = ask.view, ask.seat, ask.legal, rules or ask.rules
+        view = ask.view
+        seat = ask.seat
+        legal = ask.legal
+        rules = rules or ask.rules
     seen = _read(view, rules)
     choice = seen.choice(legal)
     while choice.move is None:

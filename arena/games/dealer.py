@@ -17,8 +17,10 @@ class Dealer:
     """A dealer supplies the decks and the bots' seeds that the matches of one block share."""
 
     def __init__(self, pack: Pack, seed: int, block: int = 0, first_decks: Sequence[bytes] = ()) -> None:
-        self.block, self.name = block, ""
-        self._pack, self._seed = pack, seed
+        self.block = block
+        self.name = ""
+        self._pack = pack
+        self._seed = seed
         self._decks = dict(enumerate(first_decks))
         self._move_seeds: dict[int, bytes] = {}
 
@@ -35,7 +37,8 @@ class Dealer:
 
     def move_seed(self, deal: int, place: int) -> int:
         """Return a bot's seed, which is below 2^31. Its place in the deal is the move's number × seats + the seat."""
-        drawn, at = self._move_seeds.get(deal, b""), 4 * place
+        drawn = self._move_seeds.get(deal, b"")
+        at = 4 * place
         if at >= len(drawn):
             # A longer draw begins with the shorter one.
             drawn = _draw(self._seed, f"moves/{self.block}/{deal}", 4 * max(2 * place, _SEEDS_AT_ONCE))

@@ -1,6 +1,6 @@
 from arena.games.state cimport State
 
-cpdef bytes standing_deck(game, State state, bytes deck)
+cpdef bytes playable_deck(game, State state, bytes deck)
 
 cdef class Driver:
     cdef public object game, sides, _decks

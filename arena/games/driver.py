@@ -31,7 +31,7 @@ class PlayedDeal(msgspec.Struct, gc=False):
     """The bots' notes are keyed by the number of their move in the deal."""
 
 
-def standing_deck(game: Game, state: State, deck: bytes) -> bytes:
+def playable_deck(game: Game, state: State, deck: bytes) -> bytes:
     """Return a deck, or the one that takes its place if the rules have it dealt again."""
     while state.voids_deal(deck):
         deck = dealt_again(game.pack, deck)
@@ -61,7 +61,7 @@ class Driver:
 
     def next_deal(self) -> None:
         state = self.state
-        deck = standing_deck(self.game, state, self._decks(state.deals))
+        deck = playable_deck(self.game, state, self._decks(state.deals))
         state.deal(deck)
         self.deals.append(PlayedDeal(state.dealer, deck, state.history))
 
@@ -83,7 +83,8 @@ class Driver:
 
     def play(self, choice: int, note: str = "") -> None:
         """Make the move at this place in `legal`."""
-        state, deal = self.state, self.deals[-1]
+        state = self.state
+        deal = self.deals[-1]
         if note:
             deal.notes[len(deal.choices)] = note
         state.play(choice)
@@ -128,7 +129,7 @@ class Driver:
     def side_ranks(self) -> list[int]:
         """Return for each side 1 plus the number of sides ahead of it."""
         guilty = self.forfeited_sides()
-        keys = [(side not in guilty, value) for side, value in enumerate(self.state.standing())]
+        keys = [(side not in guilty, value) for side, value in enumerate(self.state.ranking_scores())]
         return [1 + sum(other > key for other in keys) for key in keys]
 
     def scores(self) -> list[int]:
@@ -146,13 +147,13 @@ class Driver:
         """Return every move of the match as its place in `legal`."""
         return [choice for deal in self.deals for choice in deal.choices]
 
-    def deal_records(self) -> list[records.Deal]:
+    def deal_records(self) -> list[records.DealRecord]:
         """Return the deals as a match record has them."""
         names = self.game.pack.names
         return [
-            records.Deal(deal.dealer, misdeal=True)
+            records.DealRecord(deal.dealer, misdeal=True)
             if deal.deck is None
-            else records.Deal(
+            else records.DealRecord(
                 deal.dealer,
                 [names[card] for card in deal.deck],
                 deal.moves,
@@ -164,7 +165,8 @@ class Driver:
     def copy(self) -> Self:
         """Return a match that goes on by itself from here, with the same decks to come."""
         twin = copy.copy(self)
-        twin.state, twin.deals = self.state.copy(), self.deals.copy()
+        twin.state = self.state.copy()
+        twin.deals = self.deals.copy()
         if not self.between_deals:
             deal = self.deals[-1]
             twin.deals[-1] = PlayedDeal(deal.dealer, deal.deck, twin.state.history, [*deal.choices], {**deal.notes})

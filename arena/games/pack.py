@@ -49,7 +49,8 @@ class Pack:
         last = len(deck) - 1
         while last > 0:
             # One division of the long number serves as many cards as a machine word can.
-            ways, stop = 1, last
+            ways = 1
+            stop = last
             while stop > 0 and not ways >> 50:
                 ways *= stop + 1
                 stop -= 1

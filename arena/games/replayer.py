@@ -26,7 +26,7 @@ class IncompleteDeal(BrokenRecord):
     """A deal lacks its deck or its moves, so there is nothing to check."""
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     """A step is one position of a replay. All steps share one `match`, so use each before taking the next."""
 
     match: Driver
@@ -39,7 +39,8 @@ class Step(NamedTuple):
     @property
     def by_stand_in(self) -> bool:
         """A stand-in makes the move if the seat to move has forfeited by this step."""
-        turn, place = self.match.state.turn, (self.deal, self.move)
+        turn = self.match.state.turn
+        place = (self.deal, self.move)
         return any(fault.seat == turn and (fault.deal, fault.move) <= place for fault in self.match.faults)
 
 
@@ -54,12 +55,13 @@ def driver_for(record: records.Record) -> Driver:
             raise ValueError(f"{reason}, and a void deck is not recorded")
         return deck
 
-    blank, match = game.start(rules), Driver(game, rules, deck_of)
+    blank = game.start(rules)
+    match = Driver(game, rules, deck_of)
     match.forfeit(*record.faults)
     return match
 
 
-def replay_record(record: records.Record, match: Driver | None = None) -> Iterator[Step]:
+def replay_record(record: records.Record, match: Driver | None = None) -> Iterator[ReplayStep]:
     """Yield the position before each move of a record, and at the end of each deal."""
     match = match or driver_for(record)
     for number, deal in enumerate(record.deals):
@@ -72,7 +74,7 @@ def replay_record(record: records.Record, match: Driver | None = None) -> Iterat
             raise BrokenRecord(f"the dealer is seat {match.state.dealer}, not {shorten(str(deal.dealer))}", number)
         yield from replay_moves(match, deal.moves or (), deal.notes)
         _require_end_of_deal(match)
-        yield Step(match, number, len(deal.moves or ()), None)
+        yield ReplayStep(match, number, len(deal.moves or ()), None)
     if not match.state.over:
         raise BrokenRecord(
             f"the record ends after {counted(match.state.deals, 'deal')}, but the match does not. "
@@ -92,9 +94,12 @@ def begin_deal(match: Driver, misdeal: bool = False) -> None:
         raise BrokenRecord(str(error), number) from None
 
 
-def replay_moves(match: Driver, moves: Iterable[tuple[int | None, str]], notes: Mapping[str, str]) -> Iterator[Step]:
+def replay_moves(
+    match: Driver, moves: Iterable[tuple[int | None, str]], notes: Mapping[str, str]
+) -> Iterator[ReplayStep]:
     """Yield the position before each written move of the present deal. A move need not name its seat."""
-    state, deal = match.state, match.state.deals - 1
+    state = match.state
+    deal = match.state.deals - 1
     for number, (seat, text) in enumerate(moves):
         if match.between_deals:
             raise BrokenRecord(f"{quoted(text)} comes after the end of the deal", deal, number)
@@ -106,7 +111,7 @@ def replay_moves(match: Driver, moves: Iterable[tuple[int | None, str]], notes: 
             raise BrokenRecord(
                 f"seat {state.turn} cannot play {quoted(text)}; the legal moves are {legal}", deal, number
             )
-        yield Step(match, deal, number, state.legal[choice])
+        yield ReplayStep(match, deal, number, state.legal[choice])
         match.play(choice, notes.get(str(number), "") if notes else "")
 
 

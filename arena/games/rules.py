@@ -152,7 +152,8 @@ class Game(ABC):
     # The optional parts follow. Each is imported when it is asked for, so that a bot or a worker loads only the rules.
 
     hosting = Hosting()
-    optimiser, tuning_budget = "cma", 15_000
+    optimiser = "cma"
+    tuning_budget = 15_000
     """A tuning has these by default. The budget is in matches, and is what a quick bot plays in a few minutes."""
 
     def scoring(self, rules: Rules) -> "Scoring":
@@ -195,7 +196,8 @@ def _fewest_words(game: Game, options: tuple[tuple[str, int], ...]) -> tuple[str
 
 def _stated(game: Game, rules: Rules, preset: str | None) -> tuple[str, ...]:
     """Return the words that give these rules. An option is left out if the rest imply it, as defaults may follow."""
-    stated, named = dict(rules), {PRESET: preset} if preset else {}
+    stated = dict(rules)
+    named = {PRESET: preset} if preset else {}
     for option in reversed(rules):
         others = {key: value for key, value in stated.items() if key != option}
         with suppress(RulesError):

@@ -1,4 +1,4 @@
-from arena.games.parts.page cimport Page
+from arena.games.parts.json_buffer cimport JsonBuffer
 
 cdef class State:
     cdef public object rules
@@ -8,10 +8,10 @@ cdef class State:
     cdef public list history
 
     cpdef bint has_choice(self) except -1
-    cpdef write_legal(self, Page page)
+    cpdef write_legal(self, JsonBuffer page)
     cpdef deal(self, bytes deck)
     cpdef play(self, Py_ssize_t choice)
-    cpdef write_view(self, Page page, int seat)
+    cpdef write_view(self, JsonBuffer page, int seat)
     cpdef scores(self)
     cpdef voids_deal(self, bytes deck)
     cpdef _begin_deal(self)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import msgspec
 
-from arena.games.parts.page import Page
+from arena.games.parts.json_buffer import JsonBuffer
 from arena.games.rules import Rules, RulesError
 
 NOBODY = -1
@@ -41,7 +41,7 @@ class State:
     def has_choice(self) -> bool:
         return len(self._legal or self.legal) > 1
 
-    def write_legal(self, page: Page) -> None:
+    def write_legal(self, page: JsonBuffer) -> None:
         """Write each legal move as JSON, with a comma."""
         for move in self._legal or self.legal:
             page.string(move.text)
@@ -65,7 +65,7 @@ class State:
         """Return all that the seat may know. It shares lists with the state, so encode it before the next move."""
         raise NotImplementedError
 
-    def write_view(self, page: Page, seat: int) -> None:
+    def write_view(self, page: JsonBuffer, seat: int) -> None:
         """Write the view's JSON. A game overrides this if it can write the same bytes faster."""
         page.add(msgspec.json.encode(self.view(seat)))
 
@@ -73,7 +73,7 @@ class State:
         """Return each side's score as the match stands."""
         raise NotImplementedError
 
-    def standing(self) -> list[int]:
+    def ranking_scores(self) -> list[int]:
         """Return the number by which each side is ranked, which may be finer than its score."""
         return self.scores()
 
@@ -85,12 +85,12 @@ class State:
         """Return the place of the deal's present phase among the game's `phases`."""
         return 0
 
-    def carried(self) -> dict[str, Any]:
+    def standing(self) -> dict[str, Any]:
         """Return what the match carries from deal to deal, as lists under the names that the view gives them."""
         return {}
 
-    def carry(self, standing: Mapping[str, Any]) -> None:
-        """Start from a standing in the shape of `carried`. Raise RulesError if no match can go on from it."""
+    def set_standing(self, standing: Mapping[str, Any]) -> None:
+        """Start from a standing in the shape of `standing`. Raise RulesError if no match can go on from it."""
 
     def enter(self, view: Any, seat: int, hands: list[int], aside: list[int]) -> None:
         """Begin a deal in the middle, as a seat saw it. Raise ValueError unless the other cards can lie like this."""
@@ -118,7 +118,8 @@ class State:
         raise NotImplementedError
 
     def _begin_deal(self) -> None:
-        self.dealer, self.next_dealer = self.next_dealer, (self.next_dealer + 1) % self.seats
+        self.dealer = self.next_dealer
+        self.next_dealer = (self.next_dealer + 1) % self.seats
         self.deals += 1
         self.history = []
 

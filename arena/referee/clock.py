@@ -6,7 +6,8 @@ from arena.referee import usage
 
 LONGEST_FREE_WAIT = 0.010
 LONGEST_SLICE = 0.025
-WALL_FACTOR, WALL_EXTRA = 10, 10.0
+WALL_FACTOR = 10
+WALL_EXTRA = 10.0
 _NOTHING = usage.Usage()
 
 
@@ -33,14 +34,18 @@ class Clock:
 
     def tick(self, pids: list[int]) -> bool:
         """End a slice, and return whether the bot is over time."""
-        used, own_wait, now = usage.time_used(pids), usage.own_core_wait(), monotonic()
+        used = usage.time_used(pids)
+        own_wait = usage.own_core_wait()
+        now = monotonic()
         if not self.measuring:
             self.measuring = True
             self._cpu = self._wall = self._wall_less_waits = self._charged = 0.0
         else:
             meant = self.due - self._ticked + own_wait - self._own_wait
             self._charge(used, min(now - self._ticked, meant))
-        self._used, self._own_wait, self._ticked = used, own_wait, now
+        self._used = used
+        self._own_wait = own_wait
+        self._ticked = now
         self.held_up = False
         left = self._limit - max(self._cpu, self._charged)
         self.due = now + max(min(left, self._limit / 8, LONGEST_SLICE), 0.001)

@@ -25,7 +25,8 @@ class _Gate:
     """
 
     def __init__(self, descriptor: int, bot: int) -> None:
-        self._descriptor, self._start = descriptor, bot * _COUNT_BYTES
+        self._descriptor = descriptor
+        self._start = bot * _COUNT_BYTES
         self._lulls_at_leaving: int | None = None
 
     def await_lull(self) -> None:
@@ -63,7 +64,8 @@ class Isolation:
 
     def __init__(self, pool: BotPool, seed: int, strangers: Sequence[int]) -> None:
         name = hashlib.sha256(f"gates/{seed}".encode()).hexdigest()[:16]  # It must not give the seed away.
-        self._pool, self._descriptor = pool, os.open(cache_folder("gates") / name, os.O_RDWR | os.O_CREAT, 0o600)
+        self._pool = pool
+        self._descriptor = os.open(cache_folder("gates") / name, os.O_RDWR | os.O_CREAT, 0o600)
         self._gates = {bot: _Gate(self._descriptor, bot) for bot in strangers}
         self.seconds = 0.0
         """This long was spent on waiting, and on starting and ending processes."""

@@ -1,6 +1,6 @@
 cimport cython
 
-from arena.games.parts.page cimport Page
+from arena.games.parts.json_buffer cimport JsonBuffer
 from arena.referee.match cimport ProtocolMatch
 
 @cython.final
@@ -28,15 +28,15 @@ cdef class Waiting:
     cdef readonly Seat seat
     cdef readonly object notice
     cdef readonly int deal, move
-    cdef Page _page
+    cdef JsonBuffer _page
     cdef Py_ssize_t _start, _first_move, _end
 
-    cdef write(self, Page page, long long request_id)
+    cdef write(self, JsonBuffer page, long long request_id)
 
     @cython.locals(choice=Py_ssize_t)
     cdef choice_of(self, move, line)
 
-@cython.locals(entry=Waiting, page=Page)
+@cython.locals(entry=Waiting, page=JsonBuffer)
 cpdef bytes request_lines(list waiting, long long first_id)
 
 @cython.locals(replies=list, lines=list, times=list, place=Py_ssize_t, entry=Waiting, seconds=double, match=LiveMatch, seat=Seat)

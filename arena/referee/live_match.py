@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from arena.core import protocol, records
 from arena.games.dealer import Dealer, match_key
-from arena.games.parts.page import Page
+from arena.games.parts.json_buffer import JsonBuffer
 from arena.games.rules import Game
 from arena.referee.failures import Failure
 from arena.referee.match import Notice, ProtocolMatch
@@ -22,10 +22,14 @@ class Seat:
     """A seat of a live match has its bot, and that bot's decisions and thinking time in seconds."""
 
     def __init__(self, number: int, bot: int, queue: list["Waiting"]) -> None:
-        self.number, self.bot, self.queue = number, bot, queue
+        self.number = number
+        self.bot = bot
+        self.queue = queue
         """The queue holds the requests that wait for the seat's process, which has seats in other blocks too."""
         self.wants: Collection[str] = ()
-        self.decisions, self.thinking, self.slowest = 0, 0.0, 0.0
+        self.decisions = 0
+        self.thinking = 0.0
+        self.slowest = 0.0
 
 
 class Waiting:
@@ -36,12 +40,16 @@ class Waiting:
     """
 
     def __init__(self, match: "LiveMatch", seat: Seat, notice: Notice | None) -> None:
-        self.match, self.seat, self.notice = match, seat, notice
-        self.deal, self.move = match.state.deals - 1, len(match.state.history)
-        self._page: Page | None = None
+        self.match = match
+        self.seat = seat
+        self.notice = notice
+        self.deal = match.state.deals - 1
+        self.move = len(match.state.history)
+        self._page: JsonBuffer | None = None
 
-    def write(self, page: Page, request_id: int) -> None:
-        self._page, self._start = page, page.size
+    def write(self, page: JsonBuffer, request_id: int) -> None:
+        self._page = page
+        self._start = page.size
         if self.notice is None:
             self._first_move = self.match.write_act(page, request_id, self.match.time_ms)
         else:
@@ -62,7 +70,7 @@ class Waiting:
     def text(self) -> str:
         """Return the request as it was last sent, or with id 0 if it never was."""
         if (page := self._page) is None:
-            self.write(page := Page(), 0)
+            self.write(page := JsonBuffer(), 0)
         return page.between(self._start, self._end).decode()
 
 
@@ -114,7 +122,7 @@ class LiveMatch(ProtocolMatch):
 
 
 def request_lines(waiting: list[Waiting], first_id: int) -> bytes:
-    page = Page(USUAL_REQUEST_BYTES * len(waiting))
+    page = JsonBuffer(USUAL_REQUEST_BYTES * len(waiting))
     for entry in waiting:
         entry.write(page, first_id)
         page.put(ord("\n"))
@@ -124,10 +132,15 @@ def request_lines(waiting: list[Waiting], first_id: int) -> bytes:
 
 def play_replies(waiting: list[Waiting], answers: Answers, charge: Callable[[Waiting, Failure], object]) -> None:
     """Play the move of each good reply, and `charge` each bad one."""
-    replies, lines, times = answers.replies, answers.lines, answers.seconds
+    replies = answers.replies
+    lines = answers.lines
+    times = answers.seconds
     for place in range(len(replies)):
-        entry, reply, seconds = waiting[place], replies[place], times[place]
-        match, seat = entry.match, entry.seat
+        entry = waiting[place]
+        reply = replies[place]
+        seconds = times[place]
+        match = entry.match
+        seat = entry.seat
         if entry.notice is not None or (match.forfeited and seat.number in match.forfeited):
             continue
         seat.decisions += 1

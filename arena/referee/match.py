@@ -10,7 +10,7 @@ from arena.core.protocol import Act
 from arena.games import bits
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
-from arena.games.parts.page import Page
+from arena.games.parts.json_buffer import JsonBuffer
 from arena.games.rules import Game, Rules
 from arena.referee.failures import Failure
 from arena.referee.replies import Answers, Chosen, read_last_move
@@ -37,7 +37,7 @@ class ProtocolMatch(Driver):
         legal = [move.text for move in state.legal]
         return Act(0, self.key, state.deals - 1, state.turn, self._seed(), time_ms, state.view(state.turn), legal)
 
-    def write_act(self, page: Page, request_id: int, time_ms: int) -> int:
+    def write_act(self, page: JsonBuffer, request_id: int, time_ms: int) -> int:
         """Write the JSON of `act` without making that. Return where on the page the first legal move is."""
         if bits.needs_lists():  # Only compiled code gains by writing it piece by piece.
             page.add(protocol.encode(msgspec.structs.replace(self.act(time_ms), id=request_id)))
@@ -68,7 +68,8 @@ class ProtocolMatch(Driver):
 
     def notices(self, seat: int, wants: Collection[str] = NOTICES) -> list[Notice]:
         """Return what a seat is told of the deal that has just ended, as far as it `wants` that."""
-        state, notices = self.state, list[Notice]()
+        state = self.state
+        notices = list[Notice]()
         if "deal_end" in wants:
             view = msgspec.Raw(protocol.encode(state.view(seat)))
             notices.append(protocol.DealEnd(0, self.key, state.deals - 1, seat, view))
@@ -82,7 +83,8 @@ class ProtocolMatch(Driver):
 
     def play_answer(self, answers: Answers) -> records.Fault | None:
         """Play a bot's answer. After a fault, as in a tournament, a stand-in finishes the seat."""
-        answer, state = self.read(answers), self.state
+        answer = self.read(answers)
+        state = self.state
         if isinstance(answer, Chosen):
             self.play(answer.choice, answer.note)
             return None

@@ -13,7 +13,8 @@ from contextlib import suppress
 from arena.referee import usage
 
 _SET_PARENT_DEATH_SIGNAL = 1
-_SET_CHILD_SUBREAPER, _GET_CHILD_SUBREAPER = 36, 37
+_SET_CHILD_SUBREAPER = 36
+_GET_CHILD_SUBREAPER = 37
 _prctl = ctypes.CDLL(None).prctl if usage.LINUX else None
 
 

@@ -24,9 +24,11 @@ from arena.referee.replies import clean_note
 from arena.referee.setup import Setup
 
 MAX_PROCESSES = 48
-MAX_SMALL_PROCESSES, SMALL_KB = 192, 2 << 20
+MAX_SMALL_PROCESSES = 192
+SMALL_KB = 2 << 20
 """A pool keeps more processes, so as to start fewer in a crowd, for as long as they hold so little together."""
-FILES_A_PROCESS, OTHER_FILES = 3, 128
+FILES_A_PROCESS = 3
+OTHER_FILES = 128
 GRACE_SECONDS = 1.0
 
 _log = logging.getLogger(__name__)
@@ -47,7 +49,8 @@ class BotPool:
         self, setup: Setup, launch_of: Callable[[int], Launch], logs: Mapping[int, BotLog] = {}, forks: bool = False
     ) -> None:
         self._setup = setup
-        self._forks, self._may_fork = Forks(), forks
+        self._forks = Forks()
+        self._may_fork = forks
         self._launch_of = launch_of
         self._live: dict[Slot, BotProcess] = {}  # The least recently used comes first.
         self._logs: defaultdict[int, BotLog] = defaultdict(lambda: BotLog(setup.limits.log_mb), logs)

@@ -143,7 +143,8 @@ class BotProcess:
                     raise Overrun
                 answers.seconds += [(now - since) / fresh] * fresh
                 clock.restart(now)
-                since, over_time = now, False
+                since = now
+                over_time = False
             elif over_time:  # One more look since the time ran out has found no reply.
                 raise _Broken(self._timeout(limit_ms))
             elif now >= clock.due:
@@ -255,7 +256,8 @@ class BotProcess:
     def _death(self) -> Failure:
         self.wait_for_exit(monotonic() + EXIT_SECONDS)
         self._read_stderr()
-        status, reply = self._child.returncode, excerpt(self._repeat or self._last_logged_line)
+        status = self._child.returncode
+        reply = excerpt(self._repeat or self._last_logged_line)
         if status is None:
             return Failure(Cause.DIED, "closed its stdout", reply)
         if status and any(sign in self._stderr_tail for sign in _OUT_OF_MEMORY):

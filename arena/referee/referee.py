@@ -45,7 +45,10 @@ class Referee:
     def __init__(
         self, setup: Setup, pool: BotPool, seed: int, discipline: Discipline | None, on_trial: Collection[int] = ()
     ) -> None:
-        self._setup, self._pool, self._seed, self._discipline = setup, pool, seed, discipline
+        self._setup = setup
+        self._pool = pool
+        self._seed = seed
+        self._discipline = discipline
         self._on_trial = on_trial
         self._game = find_game(setup.game)
         self._matches: list[LiveMatch] = []
@@ -143,7 +146,8 @@ class Referee:
         """Send the requests in as many batches as the bot's pace calls for. Their order never depends on it."""
         while waiting:
             size = self._pool.batching.size(slot.bot) if len(waiting) > 1 else 1
-            batch, waiting = waiting[:size], waiting[size:]
+            batch = waiting[:size]
+            waiting = waiting[size:]
             if self._faults:
                 batch = list(filter(self._still_needed, batch))
             if batch:
@@ -172,7 +176,8 @@ class Referee:
         process = self._pool.process(slot)
         if isinstance(process, Failure):
             return _Exchange(slot, waiting, Answers(failure=process))
-        limits, count = self._setup.limits, len(waiting)
+        limits = self._setup.limits
+        count = len(waiting)
         try:
             answers = process.exchange_lines(request_lines(waiting, process.next_id), count, limits.time_ms, count > 1)
         except Overrun:
@@ -188,7 +193,9 @@ class Referee:
 
     def _find_failing_request(self, slot: Slot, unanswered: list[Waiting], failure: Failure) -> None:
         """Send the requests again one at a time. The oldest is charged only if none fails by itself."""
-        oldest, withheld, failed_again = unanswered[0], [], False
+        oldest = unanswered[0]
+        withheld = []
+        failed_again = False
         for entry in filter(self._still_needed, unanswered):
             exchange = self._exchange(slot, [entry])
             if exchange.answers.failure:
@@ -205,7 +212,10 @@ class Referee:
 
     def _accept(self, exchange: _Exchange) -> None:
         """Play the move of each good reply, and charge each bad one."""
-        slot, waiting, answers, process = exchange.slot, exchange.waiting, exchange.answers, exchange.process
+        slot = exchange.slot
+        waiting = exchange.waiting
+        answers = exchange.answers
+        process = exchange.process
         if process is None or not answers.replies:
             return
         for repeat in answers.repeats:

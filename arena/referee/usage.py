@@ -9,7 +9,8 @@ from dataclasses import dataclass
 LINUX = sys.platform == "linux"
 _TICK = 1 / os.sysconf("SC_CLK_TCK")
 _LISTS_CHILDREN = os.access(f"/proc/{os.getpid()}/task/{os.getpid()}/children", os.R_OK)
-_REAPED_USER_TICKS, _REAPED_SYSTEM_TICKS = 13, 14
+_REAPED_USER_TICKS = 13
+_REAPED_SYSTEM_TICKS = 14
 """`_stat` has at these places the CPU time of the children that a process has reaped."""
 
 

@@ -7,10 +7,10 @@ from arena.core.protocol import DealEnd, Hello, MatchEnd
 from arena.sdk.serving import Ask, Judge, Refuse, serve
 
 if TYPE_CHECKING:
-    from arena.games.preferans.moves import PreferansMove
-    from arena.games.preferans.view import View as PreferansView
-    from arena.games.skopa.moves import SkopaMove
-    from arena.games.skopa.view import View as SkopaView
+    from arena.games.preferans.rules.moves import PreferansMove
+    from arena.games.preferans.rules.view import PreferansView
+    from arena.games.skopa.rules.moves import SkopaMove
+    from arena.games.skopa.rules.view import SkopaView
 
 __all__ = [
     "Ask",
@@ -27,10 +27,10 @@ __all__ = [
 ]
 
 _GAME_TYPES = {
-    "PreferansMove": ("arena.games.preferans.moves", "PreferansMove"),
-    "PreferansView": ("arena.games.preferans.view", "View"),
-    "SkopaMove": ("arena.games.skopa.moves", "SkopaMove"),
-    "SkopaView": ("arena.games.skopa.view", "View"),
+    "PreferansMove": ("arena.games.preferans.rules.moves", "PreferansMove"),
+    "PreferansView": ("arena.games.preferans.rules.view", "PreferansView"),
+    "SkopaMove": ("arena.games.skopa.rules.moves", "SkopaMove"),
+    "SkopaView": ("arena.games.skopa.rules.view", "SkopaView"),
 }
 
 

@@ -17,7 +17,9 @@ class Scanner:
     """A scanner reads the lines of one text. `make` takes the fields of an ask, and `read_view` a view's JSON."""
 
     def __init__(self, text: bytes, make: Callable[..., Any], read_view: Callable[[bytes], Any]) -> None:
-        self._text, self._make, self._read_view = text, make, read_view
+        self._text = text
+        self._make = make
+        self._read_view = read_view
         self._at = self._end = 0
         """The part of the line between these two places is yet to be read."""
 
@@ -25,10 +27,14 @@ class Scanner:
         """Return the ask on the line between these places, or None if it is not one in the arena's layout."""
         if bits.needs_lists():
             return None
-        self._at, self._end = start, end
+        self._at = start
+        self._end = end
         request = self._number(b'{"type":"act","id":')
-        match, deal, seat = self._number(b',"match":'), self._number(b',"deal":'), self._number(b',"seat":')
-        seed, time_ms = self._number(b',"seed":'), self._number(b',"time_ms":')
+        match = self._number(b',"match":')
+        deal = self._number(b',"deal":')
+        seat = self._number(b',"seat":')
+        seed = self._number(b',"seed":')
+        time_ms = self._number(b',"time_ms":')
         if min(request, match, deal, seat, seed, time_ms) < 0 or not self._skip(b',"view":{'):
             return None
         if (legal := self._legal()) is None:
@@ -57,17 +63,21 @@ class Scanner:
         """Read a label and a whole number that fits a machine's word, or return -1."""
         if not self._skip(label):
             return -1
-        text, at, number = self._text, self._at, 0
+        text = self._text
+        at = self._at
+        number = 0
         last = min(self._end, at + 18)
         while at < last and ord("0") <= text[at] <= ord("9"):
             number = 10 * number + text[at] - ord("0")
             at += 1
-        found, self._at = at > self._at, at
+        found = at > self._at
+        self._at = at
         return number if found else -1
 
     def _legal(self) -> list[str] | None:
         """Read `legal` from the end of the line backwards, if its strings have no escapes."""
-        text, legal = self._text, []
+        text = self._text
+        legal = []
         found = self._skip_back(b'"]}')
         while found:
             at = self._end

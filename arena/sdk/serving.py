@@ -85,7 +85,8 @@ class _OtherMessages:
         self.read_view: Callable[[bytes], Any] = msgspec.json.decode
         self._games = games
         self._views = views
-        self._on_hello, self._on_judge = on_hello, on_judge
+        self._on_hello = on_hello
+        self._on_judge = on_judge
         self._listeners = {name: listener for name, listener in listeners.items() if listener}
         self._types: dict[str, Any] = {}
 
@@ -98,7 +99,9 @@ class _OtherMessages:
             self.decode_ask(line)  # This raises the error that says what is wrong with it.
         if kind == "judge" and self._on_judge:
             ask = msgspec.json.decode(line, type=self._types[kind])
-            ask.game, ask.rules, ask.options = self.game, self.rules, self.options
+            ask.game = self.game
+            ask.rules = self.rules
+            ask.options = self.options
             better, loss, note = self._on_judge(ask)
             return Reply(ask.id, better, note, loss=loss)
         if kind in self._listeners:
@@ -114,7 +117,9 @@ class _OtherMessages:
         except Refuse as refusal:
             return Reply(hello.id, error=str(refusal))
         view = _view_type(hello.game) if self._views else msgspec.Raw
-        self.game, self.rules, self.options = hello.game, hello.rules, hello.options
+        self.game = hello.game
+        self.rules = hello.rules
+        self.options = hello.options
         self.decode_ask = msgspec.json.Decoder(Ask[view]).decode  # type: ignore[valid-type]
         self.read_view = msgspec.json.Decoder(view).decode if self._views else view
         self._types = {"deal_end": DealEnd[view], "match_end": MatchEnd, "judge": Judge[view]}  # type: ignore[valid-type]
@@ -124,14 +129,18 @@ class _OtherMessages:
 def _answer(text: bytes, choose: Callable[[Ask[Any]], Any], others: _OtherMessages, output: int) -> bytes:
     """Answer each whole line of a text, and return the rest."""
     replies: list[Reply] = []
-    due, scanner, start = perf_counter() + HOLD_SECONDS, Scanner(text, Ask, others.read_view), 0
+    due = perf_counter() + HOLD_SECONDS
+    scanner = Scanner(text, Ask, others.read_view)
+    start = 0
     try:
         while (end := buffers.line_end(text, start, len(text))) >= 0:
             ask = scanner.ask(start, end, others.rules, others.options, others.game)
             if ask is None and start < end:
                 try:
                     ask = others.decode_ask(text[start:end])
-                    ask.game, ask.rules, ask.options = others.game, others.rules, others.options
+                    ask.game = others.game
+                    ask.rules = others.rules
+                    ask.options = others.options
                 except msgspec.ValidationError:
                     replies.append(others.answer(text[start:end]))
                     scanner = Scanner(text, Ask, others.read_view)  # A `hello` changes how views are read.
@@ -150,7 +159,7 @@ def _answer(text: bytes, choose: Callable[[Ask[Any]], Any], others: _OtherMessag
 def _view_type(game: str) -> Any:
     """Return a game's view type. The bundled games' types are imported without loading their rules."""
     if game in ("skopa", "preferans"):
-        return import_module(f"arena.games.{game}.view").View
+        return getattr(import_module(f"arena.games.{game}.rules.view"), f"{game.capitalize()}View")
     from arena.games.registry import find_game
 
     return find_game(game).view_type

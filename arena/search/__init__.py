@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from arena.games.preferans import cards as preferans_cards
-from arena.games.preferans.hidden import HiddenCards
-from arena.games.preferans.positions import Solution, solve
-from arena.games.preferans.view import View as PreferansView
+from arena.games.preferans.ai.hidden import HiddenCards
+from arena.games.preferans.ai.open_hands import Solution, solve
+from arena.games.preferans.rules import cards as preferans_cards
+from arena.games.preferans.rules.view import PreferansView
 from arena.games.registry import find_game
-from arena.games.skopa import cards as skopa_cards
-from arena.games.skopa.codes import legal_moves
-from arena.games.skopa.position import deal_of, hand_sizes, move_number, unseen_cards
-from arena.games.skopa.search import Guesser, Search
-from arena.games.skopa.view import View as SkopaView
+from arena.games.skopa.ai.position import deal_of, hand_sizes, move_number, unseen_cards
+from arena.games.skopa.ai.search import Guesser, Search
+from arena.games.skopa.rules import cards as skopa_cards
+from arena.games.skopa.rules.codes import legal_moves
+from arena.games.skopa.rules.view import SkopaView
 from arena.search import preferans, skopa
 
 __all__ = ["Sample", "Solution", "preferans", "sample_preferans", "sample_skopa", "skopa", "skopa_playouts", "solve"]
@@ -35,7 +35,8 @@ class Sample(NamedTuple):
 
 def sample_preferans(view: PreferansView | Mapping[str, Any], seat: int, count: int, seed: int) -> list[Sample]:
     """Return deals that agree with the view: with the suits that others could not follow, the talon and the discard."""
-    hidden, chance = HiddenCards(msgspec.convert(view, PreferansView), seat), Random(seed)
+    hidden = HiddenCards(msgspec.convert(view, PreferansView), seat)
+    chance = Random(seed)
     deals = ([preferans_cards.PACK.named(mask) for mask in hidden.deal(chance)] for _ in range(count))
     return [Sample(deal[:3], deal[3]) for deal in deals]
 
@@ -44,8 +45,10 @@ def sample_skopa(
     view: SkopaView | Mapping[str, Any], seat: int, rules: Mapping[str, int], count: int, seed: int
 ) -> list[Sample]:
     """Return deals that agree with the view, each as likely as any other."""
-    seen, rules = msgspec.convert(view, SkopaView), find_game("skopa").rules(rules)
-    pack, chance = skopa_cards.PACK, Random(seed)
+    seen = msgspec.convert(view, SkopaView)
+    rules = find_game("skopa").rules(rules)
+    pack = skopa_cards.PACK
+    chance = Random(seed)
     unseen = pack.named(unseen_cards(seen))
     sizes = hand_sizes(seen, rules)
     samples = []
@@ -68,7 +71,8 @@ def skopa_playouts(
     seed: int,
 ) -> dict[str, float]:
     """Return for each move the mean lead of the mover's side in this deal's points, over `count` random playouts."""
-    seen, rules = msgspec.convert(view, SkopaView), find_game("skopa").rules(rules)
+    seen = msgspec.convert(view, SkopaView)
+    rules = find_game("skopa").rules(rules)
     if seen.points is not None or count < 1:
         raise ValueError("the deal is over" if count > 0 else "count must be 1 or more")
     deal = deal_of(seen, seat, rules)

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from arena.games.parts.network import Network
 from arena.games.parts.playout import Playout
-from arena.games.preferans import hidden as preferans
-from arena.games.preferans.view import View as PreferansView
-from arena.games.skopa import position as skopa
-from arena.games.skopa.view import View as SkopaView
+from arena.games.preferans.ai import hidden as preferans
+from arena.games.preferans.rules.view import PreferansView
+from arena.games.skopa.ai import position as skopa
+from arena.games.skopa.rules.view import SkopaView
 
 __all__ = ["Network", "Outlook"]
 
@@ -20,7 +20,8 @@ SOFTNESS = 0.005
 """A move that the network is e times less likely to choose is worse by about this share of the stake."""
 DOUBT = 0.03
 """The network's opinion of one move against another is off by about this share of the stake."""
-HOPELESS, MOST_CANDIDATES = 2.5, 5
+HOPELESS = 2.5
+MOST_CANDIDATES = 5
 """A move is dropped once it trails by so many standard errors."""
 ROUNDS = 3
 FIRST_DISCARDS = 4
@@ -38,7 +39,8 @@ class Outlook:
         rules: Mapping[str, int],
         legal: Sequence[str],
     ) -> None:
-        self._network, self._seat = network, seat
+        self._network = network
+        self._seat = seat
         self._root: Playout
         self._parts: dict[str, tuple[int, ...]]
         if isinstance(view, SkopaView):
@@ -51,7 +53,8 @@ class Outlook:
     def on_sight(self) -> dict[str, float]:
         """Return the network's moves, best first, each with a value of 0 or less for how it compares with the best."""
         texts = {frozenset(parts): text for text, parts in self._parts.items()}
-        firsts, found = self._network.log_chances(self._root), {}
+        firsts = self._network.log_chances(self._root)
+        found = {}
         for place, first in enumerate(sorted(firsts, key=lambda move: -firsts[move])):
             if text := texts.get(frozenset([first])):
                 found[text] = firsts[first]
@@ -59,7 +62,8 @@ class Outlook:
                 for second, more in self._network.log_chances(self._root.after(first)).items():
                     text = texts[frozenset([first, second])]
                     found[text] = max(found.get(text, -inf), firsts[first] + more)
-        top, unit = max(found.values()), SOFTNESS * self._root.stake()
+        top = max(found.values())
+        unit = SOFTNESS * self._root.stake()
         return _best_first({text: unit * (rating - top) for text, rating in found.items()})
 
     def outcomes(self, moves: Sequence[str], guesses: int, depth: int, seed: int) -> NDArray[np.float32]:
@@ -67,7 +71,8 @@ class Outlook:
 
         The network plays `depth` more decisions, each from what that seat can see, and then values the deal.
         """
-        worlds, playouts = self._network.guesses(self._root, guesses, seed), []
+        worlds = self._network.guesses(self._root, guesses, seed)
+        playouts = []
         for first, *rest in map(self._parts.__getitem__, moves):
             for world in worlds:
                 playouts.append(world.after(first))
@@ -77,24 +82,29 @@ class Outlook:
 
     def searched(self, effort: int, depth: int, seed: int, seconds: float = inf) -> dict[str, float]:
         """Return the hopeful moves as `on_sight` does, with that opinion corrected by up to `effort` outcomes."""
-        values, deadline = self.on_sight(), process_time() + seconds
+        values = self.on_sight()
+        deadline = process_time() + seconds
         doubt = DOUBT * self._root.stake()
         moves = [move for move in values if values[move] > -HOPELESS * doubt][:MOST_CANDIDATES]
-        opinions, seen = np.array([values[move] for move in moves]), np.zeros((len(moves), 0))
+        opinions = np.array([values[move] for move in moves])
+        seen = np.zeros((len(moves), 0))
         for number in range(ROUNDS):
             guesses = effort // (ROUNDS * len(moves))
             if len(moves) == 1 or guesses < 2 or process_time() > deadline:
                 break
             seen = np.hstack([seen, self.outcomes(moves, guesses, depth, ROUNDS * seed + number)])
             # A few guesses that happen to agree must not count as certainty.
-            gaps, count = seen - seen[0], seen.shape[1]
+            gaps = seen - seen[0]
+            count = seen.shape[1]
             noise = (gaps.var(1) * count + (10 * doubt) ** 2) / count**2
             trust = doubt**2 / (doubt**2 + noise)
             expected = (1 - trust) * (opinions - opinions[0]) + trust * gaps.mean(1)
             expected -= expected.max()
             values = dict(zip(moves, expected.tolist(), strict=True))
             kept = [row for row in np.argsort(-expected) if expected[row] >= -HOPELESS * np.sqrt(trust * noise).max()]
-            moves, opinions, seen = [moves[row] for row in kept], opinions[kept], seen[kept]
+            moves = [moves[row] for row in kept]
+            opinions = opinions[kept]
+            seen = seen[kept]
         return _best_first(values)
 
 

@@ -34,7 +34,8 @@ def check_bot(
     (bot,) = setup.bots
     require_sandbox_for(setup.limits, setup.bots)
     watcher.tell(f"{'Building and checking' if bot.build else 'Checking'} {bot.name}")
-    briefing, log = Briefing(setup, [str(hidden.resolve())]), private_logger(_BuildListener(on_built))
+    briefing = Briefing(setup, [str(hidden.resolve())])
+    log = private_logger(_BuildListener(on_built))
     with closing(Supervisor(briefing, log, most_deaths=2)) as worker:
         try:
             found, logs = worker.do(Check(forms), lambda: not watcher.interrupted)

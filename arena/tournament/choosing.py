@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from arena.core.text import listed
 from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
-from arena.referee.branching.findings import Obstacles, Plan
+from arena.referee.branching.findings import BranchPlan, Obstacles
 from arena.referee.branching.probe import Probed
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.start import outcomes_of
 from arena.tournament.executors.tasks import Probe
 from arena.tournament.labels import run_labels
-from arena.tournament.settings import Choice, Settings
+from arena.tournament.settings import MethodChoice, Settings
 from arena.tournament.watcher import Watcher
 
 SCOUTS = 7
@@ -28,7 +28,8 @@ def probe(executor: Executor, task: Probe, watcher: Watcher) -> Probed | None:
 
 def parting_limit(settings: Settings) -> float:
     """Return the share of deals in which bots may part and still be branched. That is 0 if they never are."""
-    stop, pays_below = settings.stop, find_game(settings.game).scoring(settings.rules).branches_below
+    stop = settings.stop
+    pays_below = find_game(settings.game).scoring(settings.rules).branches_below
     if not stop or stop.branch == "never" or pays_below is None:
         return 0.0
     return pays_below if stop.branch == "where it pays" else math.inf
@@ -44,11 +45,11 @@ def with_choice(settings: Settings, executor: Executor, watcher: Watcher) -> Set
     reason = reason_for(found.obstacles, settings.names)
     if not reason and found.parted >= below * found.tried:
         reason = "the bots choose differently in most deals"
-    settings = replace(settings, choice=Choice(found.decisions, reason, settings.duplicate, settings.luck))
+    settings = replace(settings, choice=MethodChoice(found.decisions, reason, settings.duplicate, settings.luck))
     if reason:
         return settings
     # Bots that part only early in a deal are best tried on many decks, of which few need to be played to the end.
-    plan = Plan(SCOUTS, found.last_phase) if found.parts_early else Plan()
+    plan = BranchPlan(SCOUTS, found.last_phase) if found.parts_early else BranchPlan()
     return replace(settings, branching=plan, duplicate=False, luck=False)
 
 

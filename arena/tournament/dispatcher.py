@@ -16,13 +16,17 @@ from arena.tournament.watcher import Watcher
 if TYPE_CHECKING:
     from arena.tournament.jobs import Job
 
-OVERLOAD_SHARE, OVERLOAD_SECONDS = 0.3, 4.0
+OVERLOAD_SHARE = 0.3
+OVERLOAD_SECONDS = 4.0
 """The machine is overloaded if bots wait for a core for this share of a stretch of play of so many seconds."""
 
 
 class Dispatcher:
     def __init__(self, job: "Job", executor: Executor, watcher: Watcher, log: logging.Logger) -> None:
-        self._job, self._executor, self._watcher, self._log = job, executor, watcher, log
+        self._job = job
+        self._executor = executor
+        self._watcher = watcher
+        self._log = log
         self._pace = Pace(executor.batch_seconds)
         self._edits = EditWatch(job.store, watcher)
         self._in_play = 0
@@ -60,12 +64,14 @@ class Dispatcher:
         if taken is None:
             return None
         self._in_play += len(taken.numbers)
-        settings, discipline = job.settings, job.discipline.of(taken.table)
+        settings = job.settings
+        discipline = job.discipline.of(taken.table)
         manner = job.isolated, settings.branching, settings.worst_deals, job.deck_seed
         return Batch(taken.table, taken.numbers, job.rota, settings.seed, settings.luck, discipline, *manner)
 
     def _keep(self, outcome: Outcome) -> None:
-        job, played = self._job, outcome.result
+        job = self._job
+        played = outcome.result
         for bot in job.logs.append(outcome.logs):
             self._watcher.warn(
                 f"the log of bot {quoted(run_labels(job.settings)[bot])} has reached its limit of "
@@ -73,7 +79,8 @@ class Dispatcher:
             )
         if not isinstance(played, Played):
             return
-        blocks, before = len(played.batch.blocks), job.discipline
+        blocks = len(played.batch.blocks)
+        before = job.discipline
         self._in_play -= blocks
         job.discipline = before.after(played.conduct, played.disqualified)
         for bot in sorted(job.discipline.disqualified - before.disqualified):
@@ -92,7 +99,8 @@ class Dispatcher:
     def _drop(self, bot: int) -> None:
         job = self._job
         self._total -= job.drop(bot) * self._block_matches
-        conduct, name = job.discipline.conduct[bot], quoted(run_labels(job.settings)[bot])
+        conduct = job.discipline.conduct[bot]
+        name = quoted(run_labels(job.settings)[bot])
         message = f"bot {name} is disqualified: {conduct.faults} faults in {counted(conduct.matches, 'match')}."
         self._log.warning("%s", message)
         self._watcher.warn(message)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from arena.referee.branching.findings import Obstacles
 from arena.referee.conduct import Conduct, Discipline
 from arena.tournament.executors.tasks import Batch
-from arena.tournament.results import Comparison, Page, pages
+from arena.tournament.results import BlockPage, Comparison, pages
 from arena.tournament.schedule.queue import BlockQueue, TableBlocks
 from arena.tournament.schedule.seatings import Rota, Table
 from arena.tournament.settings import Settings
@@ -16,13 +16,17 @@ from arena.tournament.store.rows import BlockRows
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import LikelihoodRatio
 
-FIRST_BLOCKS, FIRST_BRANCHED_BLOCKS = 48, 16
+FIRST_BLOCKS = 48
+FIRST_BRANCHED_BLOCKS = 16
 """A sequential test hardly ends sooner, so this many blocks may be in play from the start."""
 MATCHES_A_FAULT_OUT_OF_ORDER = 2
 """A comparison disqualifies a bot out of schedule order only if it faults in more than one match in this many."""
-ENOUGH_PARTINGS, ENOUGH_AGREEMENT = 3000, 30_000
+ENOUGH_PARTINGS = 3000
+ENOUGH_AGREEMENT = 30_000
 """A diff ends after this many deals of a side with a difference, or this many decisions with none."""
-THINKING_SECONDS, AGREEING_SECONDS, SAME_BOT_SECONDS = 200.0, 30.0, 3.0
+THINKING_SECONDS = 200.0
+AGREEING_SECONDS = 30.0
+SAME_BOT_SECONDS = 3.0
 """With slow bots it ends once they have thought for so long: in any case, with no difference, and if they are one."""
 
 
@@ -159,7 +163,7 @@ class OrderedJob(RunJob):
         self._update_decision()
 
     @abstractmethod
-    def _feed(self, page: Page) -> int:
+    def _feed(self, page: BlockPage) -> int:
         """Take the next blocks, and return how many of them were needed."""
 
     @abstractmethod
@@ -185,7 +189,7 @@ class OrderedJob(RunJob):
             ready.append(self._early.pop(rows.number))
             faults = Counter(fault.bot for fault in rows.faults)
             after.append(after[-1].after({bot: Conduct(faults[bot], rows.matches) for bot in table}))
-        taken = self._feed(Page.of_rows(self.store, ready))
+        taken = self._feed(BlockPage.of_rows(self.store, ready))
         self._blocks += taken
         self._in_order = after[taken]
         self.discipline = self.discipline.after({}, self._in_order.disqualified)
@@ -205,7 +209,7 @@ class ComparisonJob(OrderedJob):
         fewest = FIRST_BRANCHED_BLOCKS if self.settings.branching else FIRST_BLOCKS
         return int(min(self.left, max(min(test.blocks_to_go(), test.blocks), fewest)))
 
-    def _feed(self, page: Page) -> int:
+    def _feed(self, page: BlockPage) -> int:
         return self._comparison.feed(page)
 
     def _update_decision(self) -> None:
@@ -227,7 +231,7 @@ class DiffJob(OrderedJob):
     def horizon(self) -> int:
         return min(self.left, max(self._blocks, 1))
 
-    def _feed(self, page: Page) -> int:
+    def _feed(self, page: BlockPage) -> int:
         for taken, sides in enumerate(page.sides):
             if self._has_enough():
                 return taken

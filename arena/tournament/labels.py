@@ -42,7 +42,8 @@ def run_labels(settings: Settings) -> list[str]:
 
 def labelled(record: Record, settings: Settings | None = None) -> Record:
     """Return a record with labels in its `seats`: those of its run, or else what the record alone shows."""
-    names, options = record.seats or [], record.options or []
+    names = record.seats or []
+    options = record.options or []
     if settings:
         labels = dict(zip(settings.names, run_labels(settings), strict=True))
         return replace(record, seats=[labels[name] for name in names])

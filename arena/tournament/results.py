@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.games.parts.scoring import Scoring
-from arena.referee.branching.findings import Plan
+from arena.referee.branching.findings import BranchPlan
 from arena.tournament.settings import Stop
 from arena.tournament.stats.blocks import Blocks, Floats
 from arena.tournament.stats.elo import ELO_PER_LOGIT
@@ -38,7 +38,7 @@ def every_match(run: RunReader) -> tuple[NDArray[np.int64], NDArray[Any]]:
     return numbers, np.frombuffer(packed, side_type(run)).reshape(-1, run.shape.sides)
 
 
-class Page(NamedTuple):
+class BlockPage(NamedTuple):
     """A page holds many whole blocks as arrays."""
 
     numbers: NDArray[Any]
@@ -47,18 +47,19 @@ class Page(NamedTuple):
     blocks: Blocks
 
     @classmethod
-    def of(cls, run: RunReader, stored: PackedSides, left_out: Collection[int] = ()) -> "Page":
+    def of(cls, run: RunReader, stored: PackedSides, left_out: Collection[int] = ()) -> "BlockPage":
         sides = np.frombuffer(stored.packed, side_type(run)).reshape(-1, run.shape.block_matches, run.shape.sides)
         places = np.array(stored.numbers, dtype=np.int64)
         if left_out:
             kept = ~np.isin(sides["bot"], list(left_out)).any((1, 2))
-            sides, places = sides[kept], places[kept]
+            sides = sides[kept]
+            places = places[kept]
         names = "bot", "rank", "forfeited", "counted_score"
         bot, rank, forfeited, score = (np.ascontiguousarray(sides[name]) for name in names)
         return cls(places, sides, Blocks.of(bot, rank, forfeited, score, run.shape.table_size))
 
     @classmethod
-    def of_rows(cls, run: RunReader, blocks: Sequence[BlockRows]) -> "Page":
+    def of_rows(cls, run: RunReader, blocks: Sequence[BlockRows]) -> "BlockPage":
         """Make a page of whole blocks that have just been played."""
         return cls.of(run, PackedSides([rows.number for rows in blocks], b"".join(rows.sides for rows in blocks)))
 
@@ -68,10 +69,10 @@ class Page(NamedTuple):
         return np.asarray((self.sides[f"luck_{kind}"].astype(np.float64) * own).sum((1, 2)) / self.sides.shape[1])
 
 
-def pages(run: RunReader, disqualified: Collection[int], matches: int = MATCHES_A_PAGE) -> Iterator[Page]:
+def pages(run: RunReader, disqualified: Collection[int], matches: int = MATCHES_A_PAGE) -> Iterator[BlockPage]:
     """Yield the whole blocks that seat no disqualified bot, in order, about `matches` matches at a time."""
     for stored in run.sides(max(matches // run.shape.block_matches, 1)):
-        page = Page.of(run, stored, disqualified)
+        page = BlockPage.of(run, stored, disqualified)
         if len(page.numbers):
             yield page
 
@@ -79,9 +80,12 @@ def pages(run: RunReader, disqualified: Collection[int], matches: int = MATCHES_
 class Comparison:
     """A comparison is the test of a run's `stop`, on the first bot's share of results or its lead in mean score."""
 
-    def __init__(self, stop: Stop, scoring: Scoring, branching: Plan | None = None) -> None:
-        self._by_elo, self._branched = scoring.ranked_by == "elo", branching is not None
-        low, high, swing = stop.low, stop.high, scoring.swing
+    def __init__(self, stop: Stop, scoring: Scoring, branching: BranchPlan | None = None) -> None:
+        self._by_elo = scoring.ranked_by == "elo"
+        self._branched = branching is not None
+        low = stop.low
+        high = stop.high
+        swing = scoring.swing
         if self._by_elo:
             low, high, swing = *(1 / (1 + math.exp(-elo / ELO_PER_LOGIT)) for elo in (low, high)), 0.5
         if branching:
@@ -94,14 +98,15 @@ class Comparison:
         stop = run.settings.stop
         return cls(stop, run.scoring, run.settings.branching) if stop else None
 
-    def feed(self, page: Page) -> int:
+    def feed(self, page: BlockPage) -> int:
         """Feed a page to the test, and return how many of its blocks were needed."""
         return self.test.feed(*self._results(page))
 
-    def _results(self, page: Page) -> tuple[Floats, Floats]:
+    def _results(self, page: BlockPage) -> tuple[Floats, Floats]:
         """Return the first bot's result and its luck, each by block."""
         if self._branched:
-            gains, sides = page.sides["gains"].astype(np.float64).mean((1, 2)), page.sides.shape[2]
+            gains = page.sides["gains"].astype(np.float64).mean((1, 2))
+            sides = page.sides.shape[2]
             # What one side gains the others lose, so it shows twice in the gap at two sides, and 4/3 times at three.
             return 0.5 + gains if self._by_elo else gains * 4 / sides, np.zeros(len(gains))
         if self._by_elo:

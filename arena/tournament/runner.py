@@ -150,7 +150,8 @@ def _queue(settings: Settings, stored: Iterable[int], watcher: Watcher) -> "Bloc
     from arena.tournament.schedule.queue import BlockQueue
     from arena.tournament.schedule.tables import unmet_pairs
 
-    bots, gauntlet = len(settings.bots), settings.schedule == "gauntlet"
+    bots = len(settings.bots)
+    gauntlet = settings.schedule == "gauntlet"
     queue = BlockQueue(settings.shape, bots, settings.blocks, gauntlet, MAX_PROCESSES, stored)
     if unmet := unmet_pairs(bots, gauntlet, queue.tables):
         first, second = (quoted(settings.bots[bot].name) for bot in unmet[0])

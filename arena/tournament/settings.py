@@ -6,7 +6,7 @@ import msgspec
 
 from arena.games.registry import find_game
 from arena.games.rules import Rules
-from arena.referee.branching.findings import Plan
+from arena.referee.branching.findings import BranchPlan
 from arena.referee.setup import Bot, Limits, Setup
 from arena.tournament.schedule.seatings import BlockShape
 from arena.tournament.tuning.state import Tuning
@@ -24,7 +24,7 @@ class Stop(msgspec.Struct, frozen=True):
     branch: Literal["never", "where it pays", "always"] = "never"
 
 
-class Choice(msgspec.Struct, frozen=True):
+class MethodChoice(msgspec.Struct, frozen=True):
     """A probe of this many decisions chose how two bots are compared. `whole_because` is empty if they are branched."""
 
     decisions: int
@@ -96,8 +96,8 @@ class Settings(msgspec.Struct, frozen=True):
     limits: Limits = Limits()
     luck: bool = False
     stop: Stop | None = None
-    choice: Choice | None = None
-    branching: Plan | None = None
+    choice: MethodChoice | None = None
+    branching: BranchPlan | None = None
     """A run that is branched has two bots, and one match in each block."""
     until_enough: bool = False
     """Such a diff ends once it has seen enough, and `matches` is only its budget."""

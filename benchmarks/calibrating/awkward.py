@@ -47,9 +47,11 @@ class Awkward:
             time.sleep(options["think_ms"] / 1000)
         if "memory" in options and self._blunders(ask):
             return ask.legal[-1]
-        share, slip = draw % 10_007 / 10_007, options.get("slip", 0.0)
+        share = draw % 10_007 / 10_007
+        slip = options.get("slip", 0.0)
         if "clan" in options:
-            suits, shown = SUITS[ask.game], _suits_shown(ask)
+            suits = SUITS[ask.game]
+            shown = _suits_shown(ask)
             own = [move for move in _free_cards(ask) if move[-1] == suits[options["clan"]]]
             if own and ask.seat not in shown:
                 return own[0]

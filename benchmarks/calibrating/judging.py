@@ -43,7 +43,8 @@ def true_losses(form: Form, effort: int, matches: int, first_seed: int) -> dict[
         return move_in(choose(request(match, 0))) if len(legal) > 1 else legal[0]
 
     def lead_after(match: Match, move: str) -> float:
-        seat, match = match.turn or 0, match.copy()
+        seat = match.turn or 0
+        match = match.copy()
         match.apply(move)
         while not match.over:
             match.apply(move_of(player.choose, match))

@@ -26,7 +26,8 @@ class Check(NamedTuple):
 
 
 def covers(row: Mapping[str, Any], figure: str, truth: float, name: str = "") -> Iterator[Check]:
-    low, high = row[f"{figure}_low"], row[f"{figure}_high"]
+    low = row[f"{figure}_low"]
+    high = row[f"{figure}_high"]
     if low is not None or high is not None:
         yield Check("interval", name or figure, (low is None or low <= truth) and (high is None or truth <= high))
 
@@ -99,7 +100,8 @@ def _places_hold(report: Any, ranked: Figures) -> bool:
     """Say whether each range holds every place that its bot can truly claim, and each real gap is above zero."""
     for bot in report["bots"]:
         own = ranked[_name(bot["name"])]
-        best, worst = 1 + sum(other > own for other in ranked.values()), sum(other >= own for other in ranked.values())
+        best = 1 + sum(other > own for other in ranked.values())
+        worst = sum(other >= own for other in ranked.values())
         if bot["place_low"] and not bot["place_low"] <= best <= worst <= bot["place_high"]:
             return False
     return all(ranked[_name(gap["bot"])] > ranked[_name(gap["next"])] for gap in report["gaps"] if gap["real"])

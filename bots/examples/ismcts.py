@@ -35,7 +35,8 @@ class Node:
 
 def iterate(root: Node, match: Match, exploration: float, chance: Random) -> None:
     """Go down the tree until a new move is tried, finish the deal at random, and credit each move on the way."""
-    node, path = root, []
+    node = root
+    path = []
     while not match.last_deal and (node is root or node.visits):
         options = {move: node.children[move] for move in match.legal()}
         for child in options.values():
@@ -57,7 +58,8 @@ def choose(ask: Ask[Any]) -> tuple[str, str]:
         guesses = sample_skopa(ask.view, ask.seat, ask.rules, count, ask.seed)
     else:
         guesses = sample_preferans(ask.view, ask.seat, count, ask.seed)
-    root, chance = Node(), Random(ask.seed)
+    root = Node()
+    chance = Random(ask.seed)
     for guess in guesses:
         match = Match.from_view(ask.game, ask.rules, ask.view, ask.seat, guess, deal=ask.deal)
         iterate(root, match, ask.options.get("exploration", EXPLORATION[ask.game]), chance)

@@ -21,7 +21,8 @@ POINTS_A_RATING = 0.04
 HOPELESS_RATING = 16
 PRIOR_PLAYOUTS = 150
 """The network's own opinion counts as much as this many playouts."""
-SHARPNESS, DOUBT = 0.4, 0.08
+SHARPNESS = 0.4
+DOUBT = 0.08
 """SHARPNESS is how far others are trusted to choose as the network would, and DOUBT the chance that they do not."""
 
 
@@ -45,7 +46,9 @@ def check_options(hello: Hello) -> None:
 
 
 def search_for(ask: Ask[SkopaView]) -> tuple[Search, Deal]:
-    view, rules, policy = ask.view, ask.rules, policy_for(ask.rules)
+    view = ask.view
+    rules = ask.rules
+    policy = policy_for(ask.rules)
     guesser = Guesser(ask.seat, unseen_cards(view), ask.seed)
     deal = deal_of(view, ask.seat, rules, lambda deal, move: guesser.watch(deal, move, policy, SHARPNESS, DOUBT))
     return Search(deal, guesser, rules["setante_needs_all_suits"]), deal
@@ -61,7 +64,8 @@ def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
 
 def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     """Return the best move, what the played one loses and why. Only the deal's points count, not the match score."""
-    started, share = process_time(), CLOCK_SHARE * ask.time_ms / 1000
+    started = process_time()
+    share = CLOCK_SHARE * ask.time_ms / 1000
     search, deal = search_for(ask)
     better, _ = best_move(ask, search, deal, started + share / 2)
     reason = describe(better, ask)  # The search's own figure would contradict the loss.
@@ -106,23 +110,29 @@ def narrow_down(
     """
     trust = PRIOR_PLAYOUTS if deal.stock else PRIOR_PLAYOUTS * deal.moves_left // 50
     totals = {move: trust * prior for move, prior in priors.items()}
-    samples, rounds = trust, len(priors) - 1
+    samples = trust
+    rounds = len(priors) - 1
     # Solving the last tricks costs more than it is worth while they are far off.
     exact_from = 0 if deal.moves_left > 18 else 6 if deal.players < 4 else 8
     for size in range(len(priors), 1, -1):
         moves = sorted(totals, key=lambda move: -totals[move])[:size]
         totals = {move: totals[move] for move in moves}
-        numbers, left, step = list(map(move_number, moves)), -(-effort // (rounds * size)), 1
+        numbers = list(map(move_number, moves))
+        left = -(-effort // (rounds * size))
+        step = 1
         while left and process_time() < deadline:
             for move, total in zip(moves, search.playouts(numbers, step, policy, exact_from), strict=True):
                 totals[move] += total
-            samples, left = samples + step, left - step
+            samples = samples + step
+            left = left - step
             step = min(left, 1 + (samples - trust) // 8, 32)
     return sorted(((move, total / samples) for move, total in totals.items()), key=itemgetter(1), reverse=True)
 
 
 def describe(text: str, ask: Ask[SkopaView]) -> str:
-    move, view, rules = SkopaMove.parse(text), ask.view, ask.rules
+    move = SkopaMove.parse(text)
+    view = ask.view
+    rules = ask.rules
     if not move.taken:
         return "lays a card down"
     won = {move.card, *move.taken}

@@ -37,7 +37,8 @@ def worth_with_napola(piles: list[list[str]]) -> dict[str, float]:
     """Return the cards' worth with what each dinar would add to a napola that some side can still make."""
     worth = WORTH.copy()
     for pile in piles:
-        lost, missing = set().union(*piles) - set(pile), 0
+        lost = set().union(*piles) - set(pile)
+        missing = 0
         for card, length in zip(DINARI, NAPOLA_ADDS, strict=True):
             if card in lost:
                 break
@@ -55,9 +56,11 @@ def chances_of_any(hidden: int, hand: int) -> list[float]:
 
 
 def choose(ask: Ask[SkopaView]) -> str:
-    view, rules = ask.view, ask.rules
+    view = ask.view
+    rules = ask.rules
     worth = worth_with_napola(view.piles) if rules["napola"] else WORTH
-    table, unseen = view.table, [0] + [4] * 10
+    table = view.table
+    unseen = [0] + [4] * 10
     for cards in (view.hand, table, *view.piles):
         for card in cards:
             unseen[VALUE[card]] -= 1

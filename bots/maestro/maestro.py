@@ -49,7 +49,8 @@ def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
 
 def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
     """In the last hand of two players all cards are known. There it plays for the match, and not just for points."""
-    guesser, deal = Guesser(ask.seat, unseen_cards(ask.view), ask.seed), deal_of(ask.view, ask.seat, ask.rules)
+    guesser = Guesser(ask.seat, unseen_cards(ask.view), ask.seed)
+    deal = deal_of(ask.view, ask.seat, ask.rules)
     search = Search(deal, guesser, bool(ask.rules["setante_needs_all_suits"]))
     if ask.deal + 1 < ask.rules["max_deals"]:
         search.mind_the_score(ask.view.score, ask.rules["target"])
@@ -60,7 +61,8 @@ def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
 def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     """Measure the loss on deals that had no part in the choice, so that they do not favour it."""
     outlook, values = think(ask)
-    better, loss = next(iter(values)), 0.0
+    better = next(iter(values))
+    loss = 0.0
     if better != ask.played:
         guesses = max(effort_of(ask) // 3, 8)
         best, own = outlook.outcomes([better, ask.played], guesses, 2 * DEPTH, -1 - ask.seed).mean(1)

@@ -41,7 +41,8 @@ def solved_note(ask: Ask[SkopaView], best: str) -> str:
 
 
 def purpose_of(ask: Ask[SkopaView], text: str) -> str:
-    move, view = SkopaMove.parse(text), ask.view
+    move = SkopaMove.parse(text)
+    view = ask.view
     if not move.taken:
         known = [name for cards in (view.hand, view.table, *view.piles) for name in cards]
         out = 4 - sum(name[:-1] == move.card[:-1] for name in known)

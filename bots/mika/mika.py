@@ -20,7 +20,8 @@ def best_contract(hand: Hand, bid: int) -> tuple[float, str]:
 
 
 def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
-    view, legal = ask.view, list(ask.legal)
+    view = ask.view
+    legal = list(ask.legal)
     if view.phase == "play":
         return play_card(view, ask.seat, legal)
     hand = by_suit(view.hand)

@@ -31,7 +31,8 @@ def name_igra(ask: Ask[PreferansView], hand: Hand) -> tuple[str, str]:
 
 def answer_contract(ask: Ask[PreferansView], hand: Hand) -> tuple[str, str]:
     """Return the move in phase `kontra`."""
-    view, contract = ask.view, ask.view.contract or ""
+    view = ask.view
+    contract = ask.view.contract or ""
     if ask.seat == view.declarer:
         tricks = dict(zip(CONTRACTS, declarer_tricks(hand), strict=True))[contract]
         needs = HABITS["rekontra"] + view.kontra // 2 + (SANS_NEEDS_MORE if contract == "sans" else 0)

@@ -5,7 +5,10 @@ from functools import cache
 
 SUITS = "SDHC"
 RANKS = "789TJQKA"
-JACK, QUEEN, KING, ACE = 4, 5, 6, 7
+JACK = 4
+QUEEN = 5
+KING = 6
+ACE = 7
 CONTRACTS = {"spades": 2, "diamonds": 3, "hearts": 4, "clubs": 5, "betl": 6, "sans": 7}
 TRUMPS = dict(zip(CONTRACTS, SUITS, strict=False))
 
@@ -58,7 +61,8 @@ def tricks_by_contract(name: str, suit: Suit) -> tuple[float, ...]:
     sure = sum(winners(suit))
     as_trumps = sure + {4: 0.3, 5: 0.2}.get(len(suit), 0) - 1.2 * (len(suit) < 4)
     as_side = side_tricks(suit, (0.95, 0.9, 0.75, 0.7, 0.7))
-    in_betl, in_sans = 1.7 - 2 * betl_danger(suit), sure - 0.9 * (sure < 0.6)
+    in_betl = 1.7 - 2 * betl_danger(suit)
+    in_sans = sure - 0.9 * (sure < 0.6)
     return *(as_trumps if trump == name else as_side for trump in SUITS), in_betl, in_sans
 
 

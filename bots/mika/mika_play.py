@@ -9,7 +9,8 @@ class Table:
     """A table holds what a seat can work out from its view. Outside cards are those that it has not seen."""
 
     def __init__(self, view: PreferansView, seat: int, legal: list[str]) -> None:
-        self.view, self.seat = view, seat
+        self.view = view
+        self.seat = seat
         self.legal = sorted(legal, key=rank)
         self.trump = TRUMPS.get(view.contract or "")
         self.hand = by_suit(view.hand)
@@ -38,7 +39,8 @@ class Table:
         (winner, best), *later = self.view.trick
         for seat, card in later:
             if self.beats(card, best):
-                winner, best = seat, card
+                winner = seat
+                best = card
         return winner, best
 
     def least_useful(self) -> str:
@@ -123,7 +125,8 @@ def _avoid_tricks(table: Table) -> tuple[str, str]:
 
 
 def _force_a_trick(table: Table) -> tuple[str, str]:
-    declarer, trick = table.enemies[0], table.view.trick
+    declarer = table.enemies[0]
+    trick = table.view.trick
     if not trick:
         held = [card for card in table.legal if card[1] not in table.voids[declarer] and table.outside[card[1]]]
         return min(held or table.legal, key=lambda card: (_danger(table, card), rank(card))), "low, under the declarer"

@@ -43,7 +43,8 @@ def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
 def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
     """Measure the loss on deals that had no part in the choice, so that they do not favour it."""
     outlook, values = think(ask)
-    better, loss = next(iter(values)), 0.0
+    better = next(iter(values))
+    loss = 0.0
     if better != ask.played:
         guesses = max(ask.options.get("effort", DEFAULT_EFFORT) // 6, 8)
         best, own = outlook.outcomes([better, ask.played], guesses, WHOLE_DEAL, -1 - ask.seed).mean(1)

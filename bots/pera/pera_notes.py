@@ -82,8 +82,10 @@ def of_call(ask: Ask[PreferansView], move: PreferansMove) -> str:
 
 
 def of_card(ask: Ask[PreferansView], name: str) -> str:
-    view, card = ask.view, PACK.numbers[name]
-    trump, suit = trump_of(NUMBERS[view.contract or "sans"]), say(ask, SUITS[card >> 3])
+    view = ask.view
+    card = PACK.numbers[name]
+    trump = trump_of(NUMBERS[view.contract or "sans"])
+    suit = say(ask, SUITS[card >> 3])
     gone = PACK.mask([*view.hand, *(view.discard or ()), *(played for _, played in view.cards_played())])
     if not view.trick:
         is_highest = all(gone >> higher & 1 for higher in range(card, card + 8 - card % 8))

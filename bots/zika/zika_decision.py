@@ -31,13 +31,16 @@ class Decision:
         """Prepare a decision. A judge counts the score alone, and makes up to four in the time of one move."""
         time_ms = ask.time_ms // 4 + 1 if judging else ask.time_ms
         self._deadline = process_time() + CLOCK_SHARE * time_ms / 1000
-        self._patience, self._judging = TRICKS_A_MS * time_ms, judging
-        self.view, self.seat, self.legal = ask.view, ask.seat, ask.legal
-        self.hand, self.rules, self._calls = PACK.mask(ask.view.hand), ask.rules, ask.options.get("calls", True)
-        self.worlds, self.stakes = (
-            Worlds(ask.view, ask.seat, ask.seed, ask.rules["kontra"] > 0),
-            Stakes(ask, places=not judging),
-        )
+        self._patience = TRICKS_A_MS * time_ms
+        self._judging = judging
+        self.view = ask.view
+        self.seat = ask.seat
+        self.legal = ask.legal
+        self.hand = PACK.mask(ask.view.hand)
+        self.rules = ask.rules
+        self._calls = ask.options.get("calls", True)
+        self.worlds = Worlds(ask.view, ask.seat, ask.seed, ask.rules["kontra"] > 0)
+        self.stakes = Stakes(ask, places=not judging)
         self.outlook = Outlook(ask, self.stakes, self.worlds)
         # Under a short clock, drawing the deals must fit too.
         self.effort = min(ask.options.get("effort", DEFAULT_EFFORT), 1 + time_ms // 4)
@@ -95,7 +98,8 @@ class Decision:
             return outlook.passing(hands) if rival > contract else outlook.declaring(hands, self.hand, contract, True)
         _, contract, kept = best_plan(self.hand | hands[ASIDE], move.number)
         if self._may_escape(move.number) and worth(kept, contract) < 5.3:
-            contract, kept = LOWEST_BID, best_ten(self.hand | hands[ASIDE], LOWEST_BID)
+            contract = LOWEST_BID
+            kept = best_ten(self.hand | hands[ASIDE], LOWEST_BID)
         return outlook.declaring(hands, kept, contract)
 
     def _may_escape(self, bid: int) -> bool:
@@ -142,7 +146,8 @@ class Decision:
 
     def defence_gains(self) -> dict[str, float]:
         """Return the expected gains from defending, with the best call to follow, and from staying out."""
-        terms, rules = Result.of(self.view), self.rules
+        terms = Result.of(self.view)
+        rules = self.rules
         partner_came = bool(self.view.defending) if self.seat == terms.opponents[1] else None
         allowed = {"call": rules["calling"] and not terms.lacks_kontra(rules), "kontra": rules["kontra"]}
         calls = ["pass", *(call for call in allowed if allowed[call] and self._calls)]
@@ -184,8 +189,12 @@ class Decision:
 
     def card_gains(self) -> tuple[dict[int, float], dict[int, float]]:
         """Return for each card the gain and the declarer's tricks, both summed over the weighted deals."""
-        view, search, terms = self.view, solver(), Result.of(self.view)
-        declarer, contract, (first, second) = terms.declarer, terms.contract, terms.opponents
+        view = self.view
+        search = solver()
+        terms = Result.of(self.view)
+        declarer = terms.declarer
+        contract = terms.contract
+        (first, second) = terms.opponents
         trick = [PACK.numbers[card] for _, card in view.trick]
         # Beyond the score, each trick counts a little: the others may err, and the deals may be wrong.
         trick_bonus = (2 if self.seat == declarer else -2) * (-3 if contract == BETL else 1) * (not self._judging)

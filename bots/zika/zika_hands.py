@@ -63,7 +63,8 @@ def best_worth(hand: int, bid: int) -> float:
 @cache
 def _cheapest_drops(holding: int, free: int, role: int) -> tuple[tuple[float, int], ...]:
     """Return the least loss from dropping one of a suit's `free` cards, and from dropping two, each with its cards."""
-    cards, whole = [1 << rank for rank in range(8) if free >> rank & 1], suit_worth(holding, role)
+    cards = [1 << rank for rank in range(8) if free >> rank & 1]
+    whole = suit_worth(holding, role)
     return tuple(
         min(
             ((whole - suit_worth(holding ^ sum(drop), role), sum(drop)) for drop in combinations(cards, count)),
@@ -89,8 +90,10 @@ def discards(twelve: int, contract: int, free: int = -1) -> list[tuple[float, in
             loss, ranks = pairs[one]
             cards = ranks << 8 * one
         else:
-            (one_loss, one_rank), (other_loss, other_rank) = singles[one], singles[other]
-            loss, cards = one_loss + other_loss, one_rank << 8 * one | other_rank << 8 * other
+            (one_loss, one_rank) = singles[one]
+            (other_loss, other_rank) = singles[other]
+            loss = one_loss + other_loss
+            cards = one_rank << 8 * one | other_rank << 8 * other
         if loss < 50:
             found.append((loss, cards))
     return sorted(found)

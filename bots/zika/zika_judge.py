@@ -20,7 +20,8 @@ def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
     # The loss is measured on deals that had no part in the choice, so that they do not favour it.
     again = copy(ask)
     again.seed += FRESH_SEED
-    decision, phase = Decision(again, judging=True), ask.view.phase
+    decision = Decision(again, judging=True)
+    phase = ask.view.phase
     if phase == "play":
         gains, _ = decision.card_gains()
         return better, (gains[PACK.numbers[better]] - gains[PACK.numbers[ask.played]]) / decision.weight, reason

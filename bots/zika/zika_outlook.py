@@ -26,8 +26,11 @@ solver = cache(Solver)
 
 class Outlook:
     def __init__(self, ask: Ask[PreferansView], stakes: Stakes, worlds: Worlds) -> None:
-        self._view, self._seat, self._rules = ask.view, ask.seat, ask.rules
-        self._stakes, self._worlds = stakes, worlds
+        self._view = ask.view
+        self._seat = ask.seat
+        self._rules = ask.rules
+        self._stakes = stakes
+        self._worlds = worlds
         self._solved: dict[tuple[int, ...], tuple[int, float]] = {}
 
     def of(self, hands: list[int], terms: Result, sureness: float = 0.8) -> float:
@@ -40,7 +43,8 @@ class Outlook:
     def doubling(self, hands: list[int], terms: Result) -> float:
         """Return the gain from raising the kontra of these terms by one level."""
         terms = terms._replace(kontra=terms.kontra + 1, doubler=self._seat if terms.doubler is None else terms.doubler)
-        gain, (tricks, _) = self.of(hands, terms), self._solve(hands, terms)
+        gain = self.of(hands, terms)
+        (tricks, _) = self._solve(hands, terms)
         to_spare = (1 - tricks if terms.contract == BETL else tricks - 6) if terms.kontra % 2 else 5 - tricks
         if terms.kontra < self._rules["kontra"] and to_spare > 0:
             gain += CHANCE_REDOUBLED * (self.of(hands, terms._replace(kontra=terms.kontra + 1)) - gain)
@@ -66,7 +70,8 @@ class Outlook:
         if rival := self.rival_igra(hands):
             contract, declarer = rival
             return self._answering(hands, Result(declarer, contract, (), igra=True))
-        bid, worlds = max(self._view.bid, LOWEST_BID), self._worlds
+        bid = max(self._view.bid, LOWEST_BID)
+        worlds = self._worlds
         rivals = [
             (best_worth(hands[seat], bid) + 2 * (worlds.highest_bid.get(seat) == bid), seat)
             for seat in range(3)
@@ -111,11 +116,14 @@ class Outlook:
 
     def _solve(self, hands: list[int], terms: Result) -> tuple[int, float]:
         """Return the declarer's tricks with open cards, and about how many more the next seat takes than the last."""
-        declarer, contract, playing = terms.declarer, terms.contract, terms.playing(self._rules)
+        declarer = terms.declarer
+        contract = terms.contract
+        playing = terms.playing(self._rules)
         key = *hands[:3], declarer, contract, *playing
         if key not in self._solved:
             leader = terms.leader(self._view.dealer, self._rules)
             solver().place(hands, declarer, leader, trump_of(contract), contract == BETL, [], playing)
-            rough, (first, second) = solver().rough_tricks(-1), terms.opponents
+            rough = solver().rough_tricks(-1)
+            (first, second) = terms.opponents
             self._solved[key] = solver().tricks(2 if contract == BETL else 10), rough[first] - rough[second]
         return self._solved[key]

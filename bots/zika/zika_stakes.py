@@ -17,7 +17,8 @@ CALIBRATION = json.loads(Path(__file__).with_name("calibration.json").read_text(
 class Stakes:
     def __init__(self, ask: Ask[PreferansView], places: bool) -> None:
         self._place_worth = PLACE_WORTH if places else 0
-        self._seat, self._rules = ask.seat, ask.rules
+        self._seat = ask.seat
+        self._rules = ask.rules
         self._sheet = Sheet(ask.view.bula, ask.view.refas, ask.view.supe, ask.view.refas_left)
         self._last_deal = ask.deal + 1 >= ask.rules["max_deals"]
         self._now = self._worth(self._sheet)
@@ -31,7 +32,8 @@ class Stakes:
 
     def played(self, terms: Result, taken: int, lead: float) -> float:
         """Return the gain if the declarer takes `taken` tricks, and the next seat about `lead` more than the last."""
-        declarer, playing = terms.declarer, terms.playing(self._rules)
+        declarer = terms.declarer
+        playing = terms.playing(self._rules)
         if self._rules["stop_at_five"] and terms.contract != BETL and taken < 5:
             taken, lead = 5, lead * 5 / (10 - taken)
         if len(playing) == 2:

@@ -36,7 +36,9 @@ class Worlds:
     def __init__(self, view: PreferansView, seat: int, seed: int, may_be_doubled: bool) -> None:
         self._may_be_doubled = may_be_doubled
         self.hidden = HiddenCards(view, seat)
-        self._view, self._seat, self._chance = view, seat, Random(seed)
+        self._view = view
+        self._seat = seat
+        self._chance = Random(seed)
         self._contract = NUMBERS.get(view.contract or "", 0)
         self._talon = PACK.mask(view.talon or ())
         self.highest_bid: dict[int, int] = {}
@@ -45,12 +47,14 @@ class Worlds:
         self.igre: dict[int, int] = {}
         """Each seat that has offered igra has the contract that it named, or 0."""
         self._calls: dict[int, str] = {}
-        bid, in_auction = LOWEST_BID - 1, True
+        bid = LOWEST_BID - 1
+        in_auction = True
         for player, move in view.moves():
             if move.kind in ("bid", "hold"):
                 bid = self.highest_bid[player] = move.number
             elif move.kind == "igra":
-                self.igre[player], in_auction = move.number, False
+                self.igre[player] = move.number
+                in_auction = False
             elif move.kind == "pass":
                 if in_auction:
                     self.passed_at[player] = min(bid + 1, 7)
@@ -71,7 +75,8 @@ class Worlds:
         weights = [self._fit(hands) for hands in deals]
         # A deal that is drawn twice is solved once, and weighs double.
         step = sum(weights) / count
-        drawn, reach = [], self._chance.random() * step
+        drawn = []
+        reach = self._chance.random() * step
         for hands, weight in zip(deals, weights, strict=True):
             times, reach = divmod(reach + weight, step)
             if times:
@@ -79,7 +84,8 @@ class Worlds:
         return drawn
 
     def _deal(self) -> list[int]:
-        hands, declarer = self.hidden.deal(self._chance), self._view.declarer
+        hands = self.hidden.deal(self._chance)
+        declarer = self._view.declarer
         if self._contract and declarer is not None and declarer != self._seat:
             # The declarer chose his discard, so it is not two cards at random. An igra has none, but its hand is as
             # strong as if it had, and this finds such hands far sooner than chance would.
@@ -89,11 +95,13 @@ class Worlds:
             options = [(loss, cards) for loss, cards in options if cards & forced == forced]
             if options:
                 _, aside = min(options, key=lambda option: option[0] + 0.25 * self._chance.random())
-                hands[declarer], hands[ASIDE] = free ^ aside, aside
+                hands[declarer] = free ^ aside
+                hands[ASIDE] = aside
         return hands
 
     def _fit(self, hands: list[int]) -> float:
-        fit, declarer = 1.0, self._view.declarer
+        fit = 1.0
+        declarer = self._view.declarer
         for player in range(3):
             if player == self._seat:
                 continue
@@ -140,7 +148,8 @@ def defence_worth(hand: int, contract: int) -> float:
     tricks = 0.0
     for suit in range(4):
         holding = hand >> 8 * suit & 255
-        length, is_trumps = holding.bit_count(), suit == contract - LOWEST_BID
+        length = holding.bit_count()
+        is_trumps = suit == contract - LOWEST_BID
         tricks += (
             0.9 * (holding >> 7) + 0.5 * (holding >> 6 & 1) * (length > 1) + 0.2 * (holding >> 5 & 1) * (length > 2)
         )

@@ -11,7 +11,7 @@ from support import moody
 from arena.analysis.reports import history
 from arena.analysis.reports.build import build_report
 from arena.core.text import short_names
-from arena.tournament.league import ladder
+from arena.league import ladder
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.writer import RunWriter
 

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from sites import Site, fits
 from support import ROOT, by_name, required_program, wait_until
 
-from arena.tournament.league.registry import Registry
+from arena.league.registry import Registry
 
 NAME = "<img src=x onerror=alert(1)>"
 NOTE, SECRET = "</script><b id=planted>", "the_secret_of_the_source"

@@ -17,12 +17,12 @@ from support import ROOT, serve, wait_until
 from visitors import visit
 from web_tables import match_is_over, store_room
 
-from arena.apps.web import workers
-from arena.apps.web.addresses import network_origin
-from arena.apps.web.invitations import Invitations
-from arena.apps.web.listening import _is_own_failure
-from arena.apps.web.options import offers
-from arena.apps.web.sockets import MESSAGES_AT_ONCE
+from arena.apps.table import workers
+from arena.apps.table.addresses import network_origin
+from arena.apps.table.invitations import Invitations
+from arena.apps.table.listening import _is_own_failure
+from arena.apps.table.options import offers
+from arena.apps.table.sockets import MESSAGES_AT_ONCE
 from arena.core.protocol import encode
 from arena.games.dealer import Dealer
 from arena.games.registry import find_game

@@ -148,7 +148,7 @@ def test_a_seat_whose_answer_was_lost_is_still_held(arena, new_page):
 def test_the_plates_show_the_new_score_and_no_english_is_left(arena, new_page):
     match = store_room(arena, "ended", "skopa", deal_is_over, names=["Guest", "Guest"])
     store_room(arena, "over", "preferans", match_is_over, names=["Guest"] * 3, preset="traditional", max_deals=1)
-    words = (ROOT / "arena/apps/web/static/words.js").read_text()
+    words = (ROOT / "arena/apps/table/static/words.js").read_text()
     phrases = re.findall(r': \[\s*"(.+?)",\s+"(.+?)",\s+"(.+?)"', words)
     english, own = (
         {word for row in phrases for at in places for word in re.findall(r"\w+", row[at].lower())}

@@ -42,13 +42,13 @@ def test_it_learns_to_beat_random(arena):
     import torch
 
     from arena.apps.train.learner import Learner
-    from arena.apps.train.network import Network
+    from arena.apps.train.network import CardNetwork
     from arena.envs import vector
 
     torch.manual_seed(1)
     torch.set_num_threads(1)
     matches = vector("skopa", count=256)
-    learner = Learner(matches, Network(matches, 64), 1.5, 1)
+    learner = Learner(matches, CardNetwork(matches, 64), 1.5, 1)
     for done in range(30):
         learner.improve(done / 30)
     training = files.Training(game="skopa", rules_version=1, rules={}, against="", seed="1", planned_seconds=0)
@@ -65,10 +65,10 @@ def test_no_masked_action_is_played_however_low_the_legal_ones_are_rated():
     import torch
 
     from arena.apps.train.learner import Learner
-    from arena.apps.train.network import Network
+    from arena.apps.train.network import CardNetwork
     from arena.envs import vector
 
-    network = Network(matches := vector("preferans", count=8))
+    network = CardNetwork(matches := vector("preferans", count=8))
     torch.nn.init.constant_(network.ratings.weight, -100)
     seen = Learner(matches, network, 1, 1).play()
     assert seen.masks.gather(1, seen.actions[:, None]).all() and (seen.log_chances > -4).all()

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from sites import Site, fits
 from support import FIXTURES, moody, wait_until
 
-from arena.analysis.match_index import MatchIndex, Search
+from arena.analysis.match_index import MatchIndex, MatchQuery
 from arena.tournament.store.reader import RunReader
 
 NAME = "<img src=x onerror=alert(1)>/{a}"
@@ -92,7 +92,9 @@ def test_the_index_agrees_with_the_records(arena, game, bots):
                 rows = [row for row in points if row["match"] == record["match"]][:own_deals]
                 worst, deal = min(((lead(row["points"], seat), row["deal"]) for row in rows), default=(math.inf, None))
                 expected.append((worst, record["match"], deal))
-        pages = [index.find(bot, Search(opponent, result, fault), first, 7) for first in range(0, len(expected) + 1, 7)]
+        pages = [
+            index.find(bot, MatchQuery(opponent, result, fault), first, 7) for first in range(0, len(expected) + 1, 7)
+        ]
         assert [(each.worst_points, each.match, each.worst_deal) for _, found in pages for each in found] == [
             (None if deal is None else worst, match, deal) for worst, match, deal in sorted(expected)
         ]
@@ -102,7 +104,7 @@ def test_the_index_agrees_with_the_records(arena, game, bots):
 def test_a_deal_that_a_stand_in_played_is_no_worst_deal_in_an_older_store_either(arena):
     folder = shutil.copytree(FIXTURES / "4da4196" / "preferans-faults", arena.folder / "old")
     with RunReader(folder) as run:
-        _, found = MatchIndex(run, whole_only=False).find(2, Search(), 0, 99)
+        _, found = MatchIndex(run, whole_only=False).find(2, MatchQuery(), 0, 99)
     assert {(each.forfeited, each.worst_deal) for each in found} == {(True, None), (False, 0)}
 
 

@@ -17,7 +17,7 @@ from arena.core import records
 from arena.engine import IllegalMove, Match
 from arena.games.dealer import Dealer, match_key
 from arena.games.driver import Driver
-from arena.games.parts.page import Page
+from arena.games.parts.json_buffer import JsonBuffer
 from arena.games.registry import find_game, game_names
 from arena.games.replayer import replay_whole
 
@@ -58,7 +58,7 @@ def test_matches_end_and_their_records_replay(name, rules):
         while not match.over:
             if match.deal == len(deals):
                 deck = [game.pack.names[card] for card in match._driver.deals[-1].deck]
-                deals.append(records.Deal(deck=deck, moves=[]))
+                deals.append(records.DealRecord(deck=deck, moves=[]))
             legal = match.legal()
             assert len(set(legal)) == len(legal) > 0
             assert all(str(game.move_type.parse(move.swapcase())) == move for move in legal[:3])
@@ -182,7 +182,7 @@ def test_the_quick_ways_to_write_a_view_and_to_replay_agree_with_the_plain_ones(
                 match.play(chance.randrange(len(match.state.legal)), note)
             for state in (match.state, match.state.copy())[: chance.choice([1, 1, 1, 2])]:
                 seat = chance.randrange(state.seats)
-                state.write_view(page := Page(), seat)
+                state.write_view(page := JsonBuffer(), seat)
                 assert page.between(0, page.size) == msgspec.json.encode(state.view(seat))
         replay_whole(again, match.choices(), notes)
         assert (again.deals, again.scores(), again.state.over) == (match.deals, match.scores(), True)

@@ -5,15 +5,15 @@ import pytest
 from support import FORMS, random_steps
 
 from arena.games.parts import inputs
-from arena.games.preferans import hidden as preferans
-from arena.games.preferans.deal import Deal as PreferansDeal
-from arena.games.preferans.ledger import Ledger
-from arena.games.preferans.playout import PreferansPlayout, switches_of
-from arena.games.preferans.sheet import Sheet
-from arena.games.skopa import position as skopa
-from arena.games.skopa.kernel import Deal as SkopaDeal
-from arena.games.skopa.playout import SkopaPlayout
-from arena.games.skopa.variants import variant_of
+from arena.games.preferans.ai import hidden as preferans
+from arena.games.preferans.ai.playout import PreferansPlayout, switches_of
+from arena.games.preferans.rules.deal import PreferansDeal
+from arena.games.preferans.rules.ledger import Ledger
+from arena.games.preferans.rules.sheet import Sheet
+from arena.games.skopa.ai import position as skopa
+from arena.games.skopa.ai.playout import SkopaPlayout
+from arena.games.skopa.rules.kernel import Deal as SkopaDeal
+from arena.games.skopa.rules.variants import variant_of
 
 pytestmark = pytest.mark.parametrize(("game", "rules"), FORMS)
 REFA_WORTH = 18

@@ -2,9 +2,9 @@ import pytest
 from support import shared_cases
 
 from arena.engine import Match
-from arena.games.preferans.cards import PACK
-from arena.games.preferans.kernel import beats, playable
-from arena.games.preferans.sheet import Result, Sheet
+from arena.games.preferans.rules.cards import PACK
+from arena.games.preferans.rules.kernel import beats, playable
+from arena.games.preferans.rules.sheet import Result, Sheet
 from arena.games.registry import find_game
 
 PREFERANS = find_game("preferans")

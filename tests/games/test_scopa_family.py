@@ -9,11 +9,11 @@ from arena.engine import Match, RulesError
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
 from arena.games.registry import find_game
-from arena.games.skopa import codes
-from arena.games.skopa.cards import PACK
-from arena.games.skopa.kernel import Deal
-from arena.games.skopa.points import deal_points
-from arena.games.skopa.variants import variant_of
+from arena.games.skopa.rules import codes
+from arena.games.skopa.rules.cards import PACK
+from arena.games.skopa.rules.kernel import Deal
+from arena.games.skopa.rules.points import deal_points
+from arena.games.skopa.rules.variants import variant_of
 
 SKOPA = find_game("skopa")
 

@@ -7,10 +7,10 @@ from support import random_states, shared_cases
 
 from arena.engine import Match, RulesError
 from arena.games.registry import find_game
-from arena.games.skopa.cards import PACK
-from arena.games.skopa.kernel import next_capture, setante
-from arena.games.skopa.points import deal_points
-from arena.games.skopa.variants import variant_of
+from arena.games.skopa.rules.cards import PACK
+from arena.games.skopa.rules.kernel import next_capture, setante
+from arena.games.skopa.rules.points import deal_points
+from arena.games.skopa.rules.variants import variant_of
 
 SKOPA = find_game("skopa")
 

@@ -4,8 +4,8 @@ import random
 import pytest
 from support import shared_cases
 
-from arena.games.preferans.cards import PACK
-from arena.games.preferans.kernel import Tricks
+from arena.games.preferans.rules.cards import PACK
+from arena.games.preferans.rules.kernel import Tricks
 from arena.search import solve
 
 

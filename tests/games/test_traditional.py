@@ -4,8 +4,8 @@ import pytest
 from support import random_states, shared_cases
 
 from arena.engine import Match, RulesError
-from arena.games.preferans.cards import NUMBERS, PACK
-from arena.games.preferans.tradition import TRADITIONAL
+from arena.games.preferans.rules.cards import NUMBERS, PACK
+from arena.games.preferans.rules.tradition import TRADITIONAL
 from arena.games.registry import find_game
 from arena.search.preferans import Result, Sheet
 

@@ -10,7 +10,7 @@ from pettingzoo.test import api_test, seed_test
 from support import FORMS, ROOT, random_states
 
 from arena.envs import env
-from arena.envs.choice import Choice
+from arena.envs.move_builder import MoveBuilder
 from arena.games.registry import find_game
 
 
@@ -22,7 +22,7 @@ def test_pettingzoos_own_tests_pass(name, rules):
 
 
 def reachable(encoding, state, picks=()):
-    choice = Choice(encoding, state.legal)
+    choice = MoveBuilder(encoding, state.legal)
     for action in picks:
         choice.pick(action)
     if choice.move:

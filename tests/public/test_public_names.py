@@ -55,7 +55,7 @@ assert game.scoring(game.rules({"max_deals": 1})).luck(Dealer(game.pack, 1), [0]
 print(*(path for path in opened if path.endswith(".json")))
 """
     opened = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert opened == [str(ROOT / "arena" / "games" / "skopa" / "luck_weights.json")]
+    assert opened == [str(ROOT / "arena" / "games" / "skopa" / "ai" / "luck_weights.json")]
 
 
 def test_the_sdk_loads_no_game_and_no_part_of_the_runner():

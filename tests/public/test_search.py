@@ -10,7 +10,7 @@ import pytest
 from support import FORMS, ROOT, by_name
 
 from arena.engine import Match
-from arena.games.preferans.cards import PACK
+from arena.games.preferans.rules.cards import PACK
 from arena.search import sample_preferans, sample_skopa, skopa_playouts
 
 

@@ -14,7 +14,7 @@ from support import FORMS, ROOT
 from arena.core.protocol import Act, encode
 from arena.engine import COMPILED
 from arena.games.dealer import Dealer
-from arena.games.parts.page import Page
+from arena.games.parts.json_buffer import JsonBuffer
 from arena.games.registry import find_game
 from arena.games.state import State
 from arena.referee.match import ProtocolMatch
@@ -43,7 +43,7 @@ def test_a_written_request_is_the_json_of_the_act_and_is_read_back(name, rules):
     game, chance = find_game(name), random.Random(18)
     match = ProtocolMatch(game, game.rules({"max_deals": 4, **rules}), Dealer(game.pack, 18), chance.getrandbits(53))
     while match.advance():
-        page, request_id = Page(), chance.getrandbits(chance.randrange(1, 50))
+        page, request_id = JsonBuffer(), chance.getrandbits(chance.randrange(1, 50))
         first_move = match.write_act(page, request_id, 250)
         line, expected = page.between(0, page.size), msgspec.structs.replace(match.act(250), id=request_id)
         assert line == encode(expected)
@@ -63,7 +63,7 @@ def test_odd_moves_are_written_exactly_and_never_taken_for_others():
     match.state = state = Odd({}, 2)
     state.turn, state.deals = 0, 1
     for _ in range(500):
-        legal, page = chance.sample(ODD_MOVES, 3), Page()
+        legal, page = chance.sample(ODD_MOVES, 3), JsonBuffer()
         state.legal = [type("Move", (), {"text": text}) for text in legal]
         first_move = match.write_act(page, 0, 1)
         line = page.between(0, page.size)
@@ -95,7 +95,7 @@ def test_the_sdk_reads_an_act_in_any_layout(tmp_path, compiled):
     assert heard == [json.loads(encode(each)) | told for each in acts + [acts[0]] * 6]
 
 
-@pytest.mark.parametrize(("views", "kind"), [(True, "View"), (False, "Raw")])
+@pytest.mark.parametrize(("views", "kind"), [(True, "SkopaView"), (False, "Raw")])
 def test_an_act_that_comes_in_one_read_with_hello_has_the_view_that_the_bot_asked_for(views, kind):
     game = find_game("skopa")
     match = ProtocolMatch(game, game.rules({}), Dealer(game.pack, 1), 1)

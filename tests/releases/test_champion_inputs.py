@@ -11,8 +11,8 @@ import pytest
 from support import FORMS, random_states
 
 from arena.games.parts import inputs
-from arena.games.preferans import hidden as preferans
-from arena.games.skopa import position as skopa
+from arena.games.preferans.ai import hidden as preferans
+from arena.games.skopa.ai import position as skopa
 
 MORE_FORMS = [
     ("skopa", {"preset": "asso", "ace_sweeps": True, "napola": True, "table_cards": 10}),

@@ -25,11 +25,11 @@ from sites import Site
 from support import by_name, required_program, wait_until
 
 from arena.core.errors import InputError
+from arena.league.unpack import unpacked
 from arena.referee.launch import archives
 from arena.referee.launch.command import Launch, with_heap_limits
-from arena.referee.launch.packages import Bounds, Copy
+from arena.referee.launch.packages import BoundedCopy, Bounds
 from arena.tournament.config.arguments import named_bot
-from arena.tournament.league.unpack import unpacked
 from arena.tournament.store.writer import RunWriter
 
 WEIGHED = {"Žika/bot.yaml": "run: bot.py", "Žika/bot.py": "open('težine.txt')\n" + FIRST, "Žika/težine.txt": "1"}
@@ -176,7 +176,7 @@ def test_no_flipped_bit_changes_a_bot(tmp_path, packing):
     for place in range(200, len(whole) - 200, len(whole) // 60):
         (path := tmp_path / "bot.tgz").write_bytes(whole[:place] + bytes([whole[place] ^ 4]) + whole[place + 1 :])
         try:
-            folder = archives.extract(path, Copy("bot.tgz", tmp_path / str(place), Bounds())).folder
+            folder = archives.extract(path, BoundedCopy("bot.tgz", tmp_path / str(place), Bounds())).folder
         except InputError:
             refusals += 1
         else:

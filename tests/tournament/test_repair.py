@@ -13,7 +13,7 @@ from stores import change, flip, lose_block, played_block, records, to_format_1,
 from support import moody
 
 from arena.core.errors import ArenaError
-from arena.tournament.league import ladder
+from arena.league import ladder
 from arena.tournament.store.folders import find_run
 from arena.tournament.store.locks import take_lock
 from arena.tournament.store.rawfile import RawFile

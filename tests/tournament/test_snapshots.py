@@ -11,8 +11,8 @@ from stores import BOTS, played_block, records, to_format_1, write_league
 from support import ARENA, required_program
 
 from arena.analysis.reports.formats import format_report
+from arena.league import ladder
 from arena.referee.conduct import Conduct, Discipline
-from arena.tournament.league import ladder
 from arena.tournament.store import database, reader
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.writer import RunWriter

@@ -12,22 +12,29 @@ from network import Network
 from tables import Tables
 from torch import Tensor, nn
 
-from arena.apps.train.muon import Muon
 from arena.games.parts import inputs
 from arena.games.parts.inputs import Standings
 from arena.games.parts.pen import ONE
 from arena.games.parts.playout import Playout, successors
+from arena.learning.muon import Muon
 
-DEALS, STEPS = 4096, 10
-ADAM_RATE, MUON_RATE, DECAY = 0.001, 0.015, 0.03
-CRITIC_TRACE, ACTOR_TRACE = 0.6, 0.3
+DEALS = 4096
+STEPS = 10
+ADAM_RATE = 0.001
+MUON_RATE = 0.015
+DECAY = 0.03
+CRITIC_TRACE = 0.6
+ACTOR_TRACE = 0.3
 """So much of each later surprise is passed back."""
-CLIP, BELIEF_WEIGHT = 0.2, 0.1
-FIRST_SOFTNESS, LAST_SOFTNESS = 0.03, 0.005
+CLIP = 0.2
+BELIEF_WEIGHT = 0.1
+FIRST_SOFTNESS = 0.03
+LAST_SOFTNESS = 0.005
 """Variety is worth this share of the stake. It makes a move's log-chance tell how much worse that move is."""
 CALL_WHIMS = 0.015
 """This share of calls is made at random, so that the critic knows them all and the actor meets odd players."""
-CALL_BARRIER, BARRIER_ENDS = 0.05, 0.75
+CALL_BARRIER = 0.05
+BARRIER_ENDS = 0.75
 """A beginner loses by every call, and would soon make none. So at first a call has the chance of this over its loss."""
 SURE_TO_VALUE = 0.2
 CALLS = 13
@@ -69,7 +76,8 @@ def summed(values: Tensor, owners: Tensor, count: int) -> Tensor:
 
 def drawn(chances: Tensor, counts: Tensor) -> Tensor:
     """Return one move of each position, drawn by its chance."""
-    running, lasts = chances.double().cumsum(0), counts.cumsum(0) - 1
+    running = chances.double().cumsum(0)
+    lasts = counts.cumsum(0) - 1
     wanted = running[lasts] - torch.rand(len(counts), dtype=torch.double)
     return torch.searchsorted(running, wanted).clamp(lasts - counts + 1, lasts)
 
@@ -78,12 +86,16 @@ class Learner:
     """With a `rival`, that network plays all sides but that of seat 0, and only this one's moves are learned."""
 
     def __init__(self, game: str, tables: Tables, network: Network, kind: torch.dtype, rival: Network | None) -> None:
-        self._tables, self._network, self._kind, self._rival = tables, network, kind, rival
+        self._tables = tables
+        self._network = network
+        self._kind = kind
+        self._rival = rival
         self._has_calls = game == "preferans"
         self._playouts = [tables.deal() for _ in range(DEALS)]
         layers = [layer for layer in network.modules() if isinstance(layer, nn.Linear)]
         matrices = [layer.weight for layer in layers if layer not in network.outputs()]
-        self._adam, self._muon = torch.optim.Adam(network.parameters(), betas=(0.9, 0.99)), Muon(matrices, DECAY)
+        self._adam = torch.optim.Adam(network.parameters(), betas=(0.9, 0.99))
+        self._muon = Muon(matrices, DECAY)
 
     def _precision(self) -> torch.autocast:
         return torch.autocast("cpu", enabled=self._kind == torch.bfloat16)
@@ -115,12 +127,17 @@ class Learner:
         return torch.from_numpy(Standings.of(playouts).values(torch.cat(outputs).numpy()))
 
     def _play(self) -> Step:
-        playouts, sizes = self._playouts, self._network.sizes
-        positions, standings = self._tensor(inputs.positions(playouts, sizes, True)), Standings.of(playouts)
+        playouts = self._playouts
+        sizes = self._network.sizes
+        positions = self._tensor(inputs.positions(playouts, sizes, True))
+        standings = Standings.of(playouts)
         rows, numbers = inputs.options(playouts, sizes)
-        moves, counts = self._tensor(rows), torch.from_numpy(numbers)
-        owners, turns = torch.repeat_interleave(counts), torch.from_numpy(standings.turns)
-        ratings, learns = self._network.act(positions, moves, owners)[0], torch.ones(DEALS, dtype=torch.bool)
+        moves = self._tensor(rows)
+        counts = torch.from_numpy(numbers)
+        owners = torch.repeat_interleave(counts)
+        turns = torch.from_numpy(standings.turns)
+        ratings = self._network.act(positions, moves, owners)[0]
+        learns = torch.ones(DEALS, dtype=torch.bool)
         if self._rival:
             learns = torch.tensor([each.turn % (2 if each.seats == 4 else each.seats) == 0 for each in playouts])
             ratings = ratings.where(learns[owners], 100 * self._rival.act(positions, moves, owners)[0])
@@ -134,22 +151,27 @@ class Learner:
         # An unlikely move is valued only now and then, and then counts for more.
         often = (tried / SURE_TO_VALUE).clamp(max=1)
         is_valued = (torch.rand(len(tried)) < often).index_fill(0, played, True)
-        valued, amongst = is_valued.nonzero()[:, 0], is_valued.cumsum(0)[played] - 1
-        of, often = owners[valued], (often + (1 - often) * tried)[valued]
+        valued = is_valued.nonzero()[:, 0]
+        amongst = is_valued.cumsum(0)[played] - 1
+        of = owners[valued]
+        often = (often + (1 - often) * tried)[valued]
         following = successors(playouts, of.numpy(), (valued - (counts.cumsum(0) - counts)[of]).numpy())
-        values, weights = self._values(following), chances[valued] / often
+        values = self._values(following)
+        weights = chances[valued] / often
         expected = summed(weights[:, None] * values, of, DEALS) / summed(weights, of, DEALS)[:, None]
         gains = torch.zeros_like(tried)
         gains[valued] = (values - expected[of]).gather(1, turns[of, None])[:, 0] / often
         gains /= torch.from_numpy(standings.stakes)[owners]
         reached = [following[place] for place in amongst.tolist()]
         self._playouts = [self._tables.deal() if playout.over else playout for playout in reached]
-        ended, shares = torch.tensor([each.over for each in reached]), (chances / tried)[played].clamp(max=1)
+        ended = torch.tensor([each.over for each in reached])
+        shares = (chances / tried)[played].clamp(max=1)
         outcome = played, log_chances[played], shares, values[amongst], ended, learns
         return Step(positions, standings, moves, owners, is_call, gains, expected, *outcome)
 
     def _losses(self, step: Step, for_critic: Tensor, for_actor: Tensor, progress: float) -> list[Tensor]:
-        network, sizes = self._network, self._network.sizes
+        network = self._network
+        sizes = self._network.sizes
         turns, outputs, stakes, leads = map(torch.from_numpy, step.standings)
         wanted = (step.expected + for_critic - leads) / stakes[:, None]
         critic = nn.functional.huber_loss(network.judge(step.positions).gather(1, outputs), wanted, delta=2.0)

@@ -14,7 +14,8 @@ from arena.core.files import write_whole
 from arena.games.parts.inputs import SEATS, Sizes
 from arena.games.parts.pen import ONE
 
-WIDTH, MOVE_WIDTH = 256, 128
+WIDTH = 256
+MOVE_WIDTH = 128
 
 
 class Trunk(nn.Module):
@@ -33,10 +34,14 @@ class Network(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         self.sizes = sizes
-        self.actor, self.critic = Trunk(sizes.seen), Trunk(sizes.seen + sizes.secret)
-        self.context, self.move = nn.Linear(WIDTH, MOVE_WIDTH), nn.Linear(sizes.move, MOVE_WIDTH)
-        self.weighing, self.rating = nn.Linear(MOVE_WIDTH, MOVE_WIDTH), nn.Linear(MOVE_WIDTH, 1)
-        self.belief, self.value = nn.Linear(WIDTH, sizes.places * sizes.holders), nn.Linear(WIDTH, SEATS)
+        self.actor = Trunk(sizes.seen)
+        self.critic = Trunk(sizes.seen + sizes.secret)
+        self.context = nn.Linear(WIDTH, MOVE_WIDTH)
+        self.move = nn.Linear(sizes.move, MOVE_WIDTH)
+        self.weighing = nn.Linear(MOVE_WIDTH, MOVE_WIDTH)
+        self.rating = nn.Linear(MOVE_WIDTH, 1)
+        self.belief = nn.Linear(WIDTH, sizes.places * sizes.holders)
+        self.value = nn.Linear(WIDTH, SEATS)
         for output in self.outputs():
             nn.init.zeros_(output.weight)
 

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from random import Random
 
 from arena.games.parts.playout import Playout
-from arena.games.preferans.deal import Deal as PreferansDeal
-from arena.games.preferans.ledger import Ledger
-from arena.games.preferans.playout import PreferansPlayout, switches_of
-from arena.games.preferans.sheet import Sheet
+from arena.games.preferans.ai.playout import PreferansPlayout, switches_of
+from arena.games.preferans.rules.deal import PreferansDeal
+from arena.games.preferans.rules.ledger import Ledger
+from arena.games.preferans.rules.sheet import Sheet
 from arena.games.registry import find_game
 from arena.games.rules import Rules, RulesError
-from arena.games.skopa.kernel import Deal as SkopaDeal
-from arena.games.skopa.playout import SkopaPlayout
-from arena.games.skopa.variants import variant_of
+from arena.games.skopa.ai.playout import SkopaPlayout
+from arena.games.skopa.rules.kernel import Deal as SkopaDeal
+from arena.games.skopa.rules.variants import variant_of
 
 FORMS: dict[str, list[tuple[int, Mapping[str, object]]]] = {
     "skopa": [
@@ -36,14 +36,17 @@ class Tables:
     """The share `focus` of the deals has the default rules, and the rest come from the mixture."""
 
     def __init__(self, game: str, seed: int, focus: float = 0.0) -> None:
-        self._game, self._chance, self._focus = find_game(game), Random(seed), focus
+        self._game = find_game(game)
+        self._chance = Random(seed)
+        self._focus = focus
         named = [self._game.rules(given) for share, given in FORMS[game] for _ in range(share)]
         copies = RANDOM_FORMS // (1000 - len(named))
         forms = named * copies + [self._random_rules() for _ in range(copies * (1000 - len(named)))]
         self._forms = [(rules, variant_of(rules) if game == "skopa" else switches_of(rules)) for rules in forms]
 
     def _random_rules(self) -> Rules:
-        chance, options = self._chance, self._game.options
+        chance = self._chance
+        options = self._game.options
         while True:
             given: dict[str, object] = {
                 name: chance.random() < 0.4 for name, option in options.items() if isinstance(option.default, bool)
@@ -65,7 +68,8 @@ class Tables:
         if self._game.name == "skopa":
             playout = SkopaPlayout(SkopaDeal(deck, rules["players"], rules["hand_size"], rules["table_cards"], 0, code))
         else:
-            sheet, deal = self._sheet(rules), PreferansDeal(deck, self._chance.randrange(3), rules)
+            sheet = self._sheet(rules)
+            deal = PreferansDeal(deck, self._chance.randrange(3), rules)
             playout = PreferansPlayout(deal, sheet, Ledger(*sheet), code)
         playout.look()
         return playout

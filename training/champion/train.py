@@ -50,13 +50,17 @@ def main(
     rival = Network(sizes).load(against) if against else None
     learner = Learner(game, tables, network, torch.bfloat16 if bfloat16 else torch.float32, rival)
     gc.disable()  # Playouts are many and hold no cycles.
-    first, started, decisions = progress, process_time(), 0
+    first = progress
+    started = process_time()
+    decisions = 0
     while progress < 1:
-        saved, losses = process_time(), []
+        saved = process_time()
+        losses = []
         while progress < 1 and process_time() < saved + SAVE_SECONDS:
             pace = min((1 - progress) + 0.005, (decisions + 10_000) / WARMING_STEPS)
             count, latest = learner.improve(progress, pace)
-            decisions, progress = decisions + count, first + (1 - first) * (process_time() - started) / (60 * minutes)
+            decisions = decisions + count
+            progress = first + (1 - first) * (process_time() - started) / (60 * minutes)
             losses.append(latest)
         network.save(out)
         critic, actor, belief = np.mean(losses, 0)

@@ -25,14 +25,14 @@ class Fork(NamedTuple):
 
 
 def fork_of(run: RunReader, match: int, difference: Difference) -> Fork:
-    (record,), played = run.block_records(match), run.played(match)
+    (record,) = run.block_records(match)
+    played = run.played(match)
     assert played
-    state, deal = _before(record, difference).state, record.deals[difference.deal]
+    state = _before(record, difference).state
+    deal = record.deals[difference.deal]
     _, move = (deal.moves or [])[difference.move]
-    note, view = (
-        deal.notes.get(str(difference.move), ""),
-        msgspec.json.decode(msgspec.json.encode(state.view(state.turn))),
-    )
+    note = deal.notes.get(str(difference.move), "")
+    view = msgspec.json.decode(msgspec.json.encode(state.view(state.turn)))
     return Fork(played.bots[difference.seat], move, note, state.legal[difference.choices[0]].text, view)
 
 

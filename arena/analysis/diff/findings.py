@@ -34,7 +34,7 @@ class Contender(msgspec.Struct):
     """This command gives it the request of its first fault in a match."""
 
 
-class Kind(msgspec.Struct):
+class KindWorth(msgspec.Struct):
     """A kind of decision is summed up. A worth is in points, and is above zero if the first bot's way was better."""
 
     kind: str
@@ -54,7 +54,7 @@ class Kind(msgspec.Struct):
     gain_high: float | None
 
 
-class Position(msgspec.Struct):
+class DiffPosition(msgspec.Struct):
     match: int
     deal: int
     move: int
@@ -82,15 +82,17 @@ class Diff(msgspec.Struct, kw_only=True):
     deals: int
     """A deal counts once for each side."""
     identical: bool
-    kinds: list[Kind]
-    total: Kind
-    positions: list[Position]
+    kinds: list[KindWorth]
+    total: KindWorth
+    positions: list[DiffPosition]
     edited: list[str] = []
     summary: str = ""
 
 
 def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
-    kinds, largest, sums = run.game.judging(run.settings.rules).kinds, list[tuple[int, Difference]](), list[Floats]()
+    kinds = run.game.judging(run.settings.rules).kinds
+    largest = list[tuple[int, Difference]]()
+    sums = list[Floats]()
     side_faults = Counter[int]()
     for match in run.plays():
         sums.append(own := np.zeros((len(kinds), len(COLUMNS))))
@@ -129,7 +131,8 @@ def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
 
 
 def _contender(run: RunReader, bot: int, name: str, side_faults: int) -> Contender:
-    discipline, options = run.discipline(), run.settings.bots[bot].options
+    discipline = run.discipline()
+    options = run.settings.bots[bot].options
     command = next((f"arena retry {as_argument(run.folder)} --match {row.match}" for row in run.faults(bot, 1)), None)
     return Contender(
         name, options, discipline.conduct[bot].faults, bot in discipline.disqualified, side_faults, command
@@ -145,7 +148,7 @@ def _largest(found: list[tuple[int, Difference]]) -> list[tuple[int, Difference]
     return sorted(chosen, key=lambda pair: -abs(pair[1].worth))
 
 
-def _kind(name: str, sums: Floats, deals: Floats, swing: float) -> Kind:
+def _kind(name: str, sums: Floats, deals: Floats, swing: float) -> KindWorth:
     """Sum up a kind from its sums by match, as the deals of one match are not independent."""
     decisions, different, played_out, weights, worths = sums.T
     rate = ratio_estimate(different, decisions, 1.0, decisions).clipped(0, 1)
@@ -155,15 +158,15 @@ def _kind(name: str, sums: Floats, deals: Floats, swing: float) -> Kind:
     worth, gain = (ratio_estimate(worths, counts, swing, played_out).rounded(6) for counts in (weights, deals))
     if different.sum() and not played_out.sum():
         gain = Estimate()
-    return Kind(
+    return KindWorth(
         name, int(decisions.sum()), int(different.sum()), *rate.rounded(6), int(played_out.sum()), *worth, *gain
     )
 
 
-def _position(run: RunReader, match: int, difference: Difference, fork: Fork) -> Position:
+def _position(run: RunReader, match: int, difference: Difference, fork: Fork) -> DiffPosition:
     deal = f"arena replay {as_argument(run.folder)} --match {match} --deal {difference.deal}"
     order = slice(None, None, -1 if fork.holder else 1)
-    return Position(
+    return DiffPosition(
         match,
         difference.deal,
         difference.move,

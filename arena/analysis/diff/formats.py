@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from arena.analysis import output
-from arena.analysis.diff.findings import Diff, Kind, Position, build_diff
+from arena.analysis.diff.findings import Diff, DiffPosition, KindWorth, build_diff
 from arena.analysis.output import Section, Table, Verbatim, interval_text, number_text
 from arena.analysis.replay.positions import PositionLines
 from arena.analysis.reports.sections import edited_note
@@ -54,7 +54,7 @@ def diff_sections(diff: Diff) -> Iterator[Section]:
     yield diff.summary
 
 
-def _row(kind: Kind) -> list[str]:
+def _row(kind: KindWorth) -> list[str]:
     return [
         *(
             kind.kind,
@@ -68,7 +68,7 @@ def _row(kind: Kind) -> list[str]:
     ]
 
 
-def _position(diff: Diff, place: int, position: Position) -> Iterator[str]:
+def _position(diff: Diff, place: int, position: DiffPosition) -> Iterator[str]:
     shown = PositionLines(find_game(diff.game), diff.rules, position.seat, position.view)
     yield f"{place}. {position.kind}: {position.worth:+,.1f} points; {shown.heading}"
     yield from shown.cards()

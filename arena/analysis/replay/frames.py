@@ -37,7 +37,8 @@ def _parting(lines: Sequence[Sequence[object]]) -> int | None:
 def frames(record: Record, deals: range) -> Iterator[list[Frame]]:
     """Yield those of these deals that the match has, with open cards: a frame at the start and after every move."""
     match = driver_for(record)
-    state, presenter = match.state, match.game.presenter(match.state.rules)
+    state = match.state
+    presenter = match.game.presenter(match.state.rules)
     shown: list[Frame] = []
     by_stand_in = False
     for step in replay_record(record, match):

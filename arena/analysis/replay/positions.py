@@ -10,7 +10,9 @@ from arena.games.rules import Game, Rules
 
 class PositionLines:
     def __init__(self, game: Game, rules: Rules, seat: int, view: Mapping[str, object]) -> None:
-        self._game, self._seat, self._presenter = game, seat, game.presenter(rules)
+        self._game = game
+        self._seat = seat
+        self._presenter = game.presenter(rules)
         seats = len(game.sides(rules))
         self._view = msgspec.convert(view, game.view_type)
         self._scene = self._presenter.scene({seat: self._view}, seats)

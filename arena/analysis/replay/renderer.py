@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from arena.core.text import printable, short_names
-from arena.games.parts.presenter import Presenter, Scene, Sheet, marked
+from arena.games.parts.presenter import Presenter, Scene, ScoreTable, marked
 
 LONGEST_NAME = 24
 _MARK = re.compile(r"\[(@?)(\w+)\]")
@@ -46,7 +46,9 @@ def padded(text: str, columns: int) -> str:
 
 class TextRenderer:
     def __init__(self, presenter: Presenter[Any, Any], bots: Sequence[str], colour: bool) -> None:
-        self.presenter, self.names, self._colour = presenter, seat_names(bots), colour
+        self.presenter = presenter
+        self.names = seat_names(bots)
+        self._colour = colour
         self._widest = max(map(width, self.names))
 
     def styled(self, text: str, style: str) -> str:
@@ -77,7 +79,7 @@ class TextRenderer:
                 played = [f"[@{seat}] [{card}]" for seat, card in zip(spot.seats, spot.cards, strict=False)]
                 yield f"  {spot.label}: {self.text(', '.join(played) or marked(spot.cards)) or '-'}"
 
-    def sheet(self, sheet: Sheet) -> Iterator[str]:
+    def sheet(self, sheet: ScoreTable) -> Iterator[str]:
         rows = [list(map(self.text, row)) for row in (sheet.headers, *sheet.rows)]
         widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
         for first, *figures in rows:

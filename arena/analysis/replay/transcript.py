@@ -9,7 +9,7 @@ from arena.core.records import Record
 from arena.core.text import listed, printable
 from arena.games.parts.presenter import Scene
 from arena.games.registry import find_game
-from arena.games.replayer import Step, replay_record
+from arena.games.replayer import ReplayStep, replay_record
 
 MOVE_COLUMNS = 30
 
@@ -18,7 +18,8 @@ class Transcript:
     """A transcript shows what one `seat` saw, or open cards if that is None."""
 
     def __init__(self, record: Record, seat: int | None, colour: bool) -> None:
-        self._record, self._seat = record, seat
+        self._record = record
+        self._seat = seat
         game = find_game(record.game)
         self._title = f"Match {record.match}: {game.title(game.rules(record.rules))}"
         self._presenter = game.presenter(game.rules(record.rules))
@@ -31,7 +32,8 @@ class Transcript:
     def lines(self, deal: int | None = None, move: int | None = None) -> Iterator[str]:
         """Yield the match, or one `deal`. With a `move`, stop before it and show the position."""
         self._check(deal, move)
-        record, renderer = self._record, self._renderer
+        record = self._record
+        renderer = self._renderer
         cards = "open cards" if self._seat is None else f"as {renderer.names[self._seat]} saw it, at seat {self._seat}"
         yield renderer.styled(f"{self._title}; {cards}", "bold")
         yield from filter(None, [renderer.styled(self._presenter.legend, "dim")])
@@ -67,7 +69,8 @@ class Transcript:
             yield renderer.styled(f"Result: {', '.join(results)}", "bold")
 
     def _check(self, deal: int | None, move: int | None) -> None:
-        deals, match = self._record.deals, f"match {self._record.match}"
+        deals = self._record.deals
+        match = f"match {self._record.match}"
         if deal is None:
             return
         if deal >= len(deals):
@@ -78,14 +81,14 @@ class Transcript:
                 f"deal {deal} of {match} has no move {move}. It has {f'0 to {count - 1}' if count else 'none'}."
             )
 
-    def _view(self, step: Step) -> Any:
+    def _view(self, step: ReplayStep) -> Any:
         """Return the viewer's view. With open cards it is that of the seat that just moved, which knows its move."""
         if self._seat is not None:
             return step.match.state.view(self._seat)
         mover, _ = step.match.last_move()
         return step.match.state.view(mover)
 
-    def _scene(self, step: Step) -> Scene:
+    def _scene(self, step: ReplayStep) -> Scene:
         if self._seat is not None:
             return self._presenter.scene({self._seat: step.match.state.view(self._seat)}, len(self._seats))
         deck = [card.strip().upper() for card in self._record.deals[step.deal].deck or ()]
@@ -101,8 +104,9 @@ class Transcript:
         if not held:
             yield from (f"    {line}" for line in renderer.spots(scene))
 
-    def _move(self, step: Step) -> str:
-        renderer, view = self._renderer, self._view(step)
+    def _move(self, step: ReplayStep) -> str:
+        renderer = self._renderer
+        view = self._view(step)
         seat, move = step.match.last_move()
         told = padded(renderer.text(self._presenter.tell(view, move)), MOVE_COLUMNS)
         parts = [told, renderer.text(self._presenter.aftermath(view)), self._note(step.deal, step.move - 1, seat)]
@@ -113,20 +117,22 @@ class Transcript:
         note = self._record.deals[deal].notes.get(str(move)) if self._seat in (None, seat) else None
         return self._renderer.styled(f"“{printable(note)}”", "dim") if note else ""
 
-    def _faults(self, step: Step) -> Iterator[str]:
+    def _faults(self, step: ReplayStep) -> Iterator[str]:
         for fault in self._record.faults:
             if (fault.deal, fault.move) == (step.deal, step.move):
                 detail = f", {printable(fault.detail)}" if fault.detail and self._seat in (None, fault.seat) else ""
                 line = f"{self._renderer.names[fault.seat]} forfeits ({fault.kind}{detail}). A stand-in plays on."
                 yield f"      {self._renderer.styled(line, 'red')}"
 
-    def _end_of_deal(self, step: Step) -> Iterator[str]:
+    def _end_of_deal(self, step: ReplayStep) -> Iterator[str]:
         view = self._view(step)
         yield f"  {self._renderer.text(self._presenter.outcome(view))}"
         yield from self._renderer.sheet(self._presenter.sheet(view, step.match.scores()))
 
-    def _position(self, step: Step, scene: Scene) -> Iterator[str]:
-        renderer, turn, legal = self._renderer, step.match.state.turn, step.match.state.legal
+    def _position(self, step: ReplayStep, scene: Scene) -> Iterator[str]:
+        renderer = self._renderer
+        turn = step.match.state.turn
+        legal = step.match.state.legal
         yield ""
         yield from renderer.scene(scene)
         if self._seat in (None, turn) and step.played:

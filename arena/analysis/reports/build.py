@@ -55,7 +55,10 @@ class _Builder:
             history.end(self._ranking.fit.values)
 
     def report(self) -> Report:
-        run, totals, settings, estimates = self._run, self._totals, self._run.settings, self._estimates
+        run = self._run
+        totals = self._totals
+        settings = self._run.settings
+        estimates = self._estimates
         rated = list(self._pools)
         unrated = sorted(set(range(len(self._names))) - set(rated), key=lambda bot: (bot in totals.disqualified, bot))
         met = [pair for pair in combinations(rated, 2) if estimates.head_to_head.blocks[pair]]
@@ -116,7 +119,8 @@ class _Builder:
 
     def _other_decisions(self) -> int:
         """Count the decisions that were made outside the stored matches."""
-        settings, tuning = self._run.settings, self._run.settings.tuning
+        settings = self._run.settings
+        tuning = self._run.settings.tuning
         searched = tuning.probed + sum(each.decisions for each in tuning.rounds) if tuning else 0
         return self._totals.branched.get("asked", 0) + searched + (settings.choice.decisions if settings.choice else 0)
 
@@ -179,7 +183,8 @@ class _Builder:
         return Gap(self._names[one], self._names[other], *gap, bool(self._ranking.real[one, other]))
 
     def _meeting(self, one: int, other: int) -> Meeting:
-        direct, widening = self._estimates.head_to_head, self._estimates.widening
+        direct = self._estimates.head_to_head
+        widening = self._estimates.widening
         luckless = self._totals.luck.gap(one, other, self._run.scoring.swing) if self._run.settings.luck else Estimate()
         return Meeting(
             self._names[one],

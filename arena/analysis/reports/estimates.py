@@ -1,7 +1,7 @@
 """Each kind of run is ranked by the estimate that suits its game and its schedule. This is where that is chosen."""
 
 from arena.analysis.reports.model import FigureName
-from arena.tournament.results import Comparison, Page
+from arena.tournament.results import BlockPage, Comparison
 from arena.tournament.stats.blocks import Blocks, Floats
 from arena.tournament.stats.elo import ELO_PER_LOGIT, MEAN_ELO, Ratings, logit
 from arena.tournament.stats.head_to_head import HeadToHead
@@ -19,7 +19,8 @@ class Estimates:
     """Give every page to `add`, call `fit`, and give all the blocks again to `add_spread`. Then ask for the `fits`."""
 
     def __init__(self, run: RunReader) -> None:
-        settings, swing = run.settings, run.scoring.swing
+        settings = run.settings
+        swing = run.scoring.swing
         self._by_elo = run.scoring.ranked_by == "elo"
         self._is_branched = settings.branching is not None
         self._takes_out_luck = settings.luck
@@ -38,7 +39,7 @@ class Estimates:
     def ranked_by(self) -> FigureName:
         return "elo" if self._by_elo else "score" if self.schedule.evenness() == "even" else "adjusted_score"
 
-    def add(self, page: Page) -> None:
+    def add(self, page: BlockPage) -> None:
         self.schedule.add(page.blocks)
         if self.comparison:
             self.comparison.feed(page)
@@ -77,7 +78,8 @@ class Estimates:
         """Return the estimate of a comparison's test, if that knows more than the results of the matches show."""
         if not (self.comparison and self.comparison.test.blocks and (self._is_branched or self._takes_out_luck)):
             return None
-        mean, blocks = self.comparison.test.mean(), self.comparison.test.blocks
+        mean = self.comparison.test.mean()
+        blocks = self.comparison.test.blocks
         if not self._by_elo:
             return Fit.of_two(mean, 0.0, blocks)
         is_inside = [share is not None and LEAST_SHARE < share < 1 - LEAST_SHARE for share in mean]

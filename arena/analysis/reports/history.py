@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from arena.tournament.results import MATCHES_A_PAGE, Page
+from arena.tournament.results import MATCHES_A_PAGE, BlockPage
 from arena.tournament.stats.blocks import Floats
 from arena.tournament.store.reader import RunReader
 
-FEWEST_CHECKPOINTS, MOST_CHECKPOINTS = 10, 60
+FEWEST_CHECKPOINTS = 10
+MOST_CHECKPOINTS = 60
 FIGURES_FITTED = 10_000
 """Each checkpoint fits every bot's figure anew, so a large field gets only as many as make up this number."""
 BLOCKS_OF_EACH_KIND = 6
@@ -29,7 +30,7 @@ class RunHistory:
         self._firsts: list[int] = []
         self._widest: list[tuple[float, int]] = []
 
-    def see(self, page: Page, figures: Callable[[], Floats]) -> None:
+    def see(self, page: BlockPage, figures: Callable[[], Floats]) -> None:
         self._seen += page.sides.shape[0] * page.sides.shape[1]
         self._last_block = int(page.numbers[-1])
         if self._seen - sum(self.matches[-1:]) > self._stride - self.page_matches:

@@ -139,7 +139,7 @@ class Tuned(msgspec.Struct):
     """The path holds the best guess before each round, and then the last."""
 
 
-class Search(msgspec.Struct):
+class SearchSummary(msgspec.Struct):
     optimiser: str
     method: str
     against: list[str]
@@ -186,4 +186,4 @@ class Report(msgspec.Struct, kw_only=True):
     verdict: str | msgspec.UnsetType = msgspec.UNSET
     test: Test | msgspec.UnsetType = msgspec.UNSET
     best: dict[str, Value] | msgspec.UnsetType = msgspec.UNSET
-    search: Search | msgspec.UnsetType = msgspec.UNSET
+    search: SearchSummary | msgspec.UnsetType = msgspec.UNSET

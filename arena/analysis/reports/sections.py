@@ -112,14 +112,15 @@ def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
     figures = shown_figures(report)
     has_ranges = any(bot.place_low != bot.place_high for bot in report.bots)
     final_places = {each.bot: f"{each.place}{'=' * each.tied}" for each in report.places or ()}
-    rows, place = [], 0
+    rows = []
+    place = 0
     for bot in bots:
         place += bool(bot.place_low)
         label = "DQ" if bot.disqualified else str(place) if bot.place_low else MISSING
         rows.append(
             [
                 final_places.get(bot.name, label),
-                standing_name(bot),
+                name_with_status(bot),
                 *[place_range(bot) if bot.place_low else MISSING] * has_ranges,
                 *(cell for figure in figures for cell in _figure_cells(bot, figure)),
                 *(f"{count:,}" for count in (bot.matches, bot.wins, bot.draws, bot.losses, bot.faults)),
@@ -135,7 +136,7 @@ def _figure_cells(bot: BotResult, figure: FigureName) -> list[str]:
     return [number_text(value, form), interval_text(low, high, form) + "*" * (figure == "score" and bot.provisional)]
 
 
-def standing_name(bot: BotResult) -> str:
+def name_with_status(bot: BotResult) -> str:
     return bot.name + (f" ({bot.benched})" if bot.benched else " (anchor)" if bot.anchor else "")
 
 
@@ -191,7 +192,8 @@ def edited_note(bot: str) -> str:
 
 
 def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Section]:
-    meetings, title = report.head_to_head, "Head to head"
+    meetings = report.head_to_head
+    title = "Head to head"
     if len(meetings) > MOST_PAIRS_LISTED and len(rated) <= WIDEST_MATRIX:
         shares: defaultdict[tuple[str, str], str] = defaultdict(lambda: MISSING)
         for meeting in meetings:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from arena.analysis.reports.estimates import Estimates
 from arena.analysis.reports.history import RunHistory
-from arena.tournament.results import MATCHES_A_PAGE, Page, pages
+from arena.tournament.results import MATCHES_A_PAGE, BlockPage, pages
 from arena.tournament.stats.blocks import Blocks, sum_by
 from arena.tournament.stats.luck import LuckAdjusted, Worth
 from arena.tournament.store.reader import RunReader
@@ -29,7 +29,7 @@ class Essentials(NamedTuple):
     scores: NDArray[Any]
 
 
-def _essentials(page: Page) -> Essentials:
+def _essentials(page: BlockPage) -> Essentials:
     return Essentials(page.blocks, *(np.ascontiguousarray(page.sides[name]) for name in ("bot", "counted_score")))
 
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 
 from arena.analysis.output import Section, Table, Verbatim
-from arena.analysis.reports.model import Report, Search, Tuned
+from arena.analysis.reports.model import Report, SearchSummary, Tuned
 from arena.analysis.reports.sentence import method_sentence
 from arena.core.text import counted, listed, typed
 from arena.tournament.settings import Settings
@@ -15,7 +15,8 @@ from arena.tournament.tuning.state import CANDIDATES, Value
 
 def with_search(report: Report, settings: Settings) -> Report:
     """Add the search to a tuning's report. While it goes on, `best` is its present guess."""
-    tuning, start = settings.tuning, settings.bots[1]
+    tuning = settings.tuning
+    start = settings.bots[1]
     assert tuning
     space = Space(tuning.parameters)
     path = [space.values(each.centre) for each in tuning.rounds]
@@ -33,7 +34,7 @@ def with_search(report: Report, settings: Settings) -> Report:
         )
         for each in tuning.parameters
     ]
-    report.search = Search(
+    report.search = SearchSummary(
         tuning.optimiser,
         "branches" if tuning.by_branches else "whole matches",
         [bot.name for bot in tuning.against],
@@ -52,7 +53,7 @@ def with_search(report: Report, settings: Settings) -> Report:
     return report
 
 
-def search_sections(report: Report, search: Search) -> Iterator[Section]:
+def search_sections(report: Report, search: SearchSummary) -> Iterator[Section]:
     yield (
         f"Searched with {search.optimiser} against {listed(search.against) or 'itself'}, on {search.method}: "
         f"{counted(search.rounds, 'round')} of {CANDIDATES} candidates, {counted(search.matches, 'match')} in all."
@@ -69,7 +70,7 @@ def search_sections(report: Report, search: Search) -> Iterator[Section]:
         yield f"{counted(search.faulted, 'candidate')} had no result because of a fault. The folder's logs say more."
 
 
-def conclusion(report: Report, search: Search) -> Iterator[Section]:
+def conclusion(report: Report, search: SearchSummary) -> Iterator[Section]:
     assert report.test and report.best
     if report.verdict == "better":
         start = next(bot for bot in report.bots if bot.name == report.test.opponent)
@@ -84,7 +85,7 @@ def pastes(options: dict[str, Value]) -> list[str]:
     return [f"options: {json.dumps(options, ensure_ascii=False)}", flags]
 
 
-def search_rows(report: Report, search: Search) -> Iterator[list[object]]:
+def search_rows(report: Report, search: SearchSummary) -> Iterator[list[object]]:
     columns = "name", "kind", "low", "high", "choices", "start", "best"
     yield [*columns, "verdict"]
     yield from ([*(getattr(each, column) for column in columns), report.verdict] for each in search.parameters)

@@ -13,7 +13,7 @@ import numpy as np
 from arena.analysis.output import as_argument
 from arena.analysis.review.judging import JudgeClient, Judgement
 from arena.analysis.review.panel import Panel
-from arena.analysis.review.sample import Decision, Sample, draw_sample
+from arena.analysis.review.sample import Decision, DecisionSample, draw_sample
 from arena.analysis.sources import Matches
 from arena.core.errors import InputError
 from arena.core.text import quoted, suggestion
@@ -29,14 +29,15 @@ FORMAT = 1
 POSITIONS = 10
 FEWEST_JUDGED = 15
 """A kind is called a weakness only if at least this many of its decisions were judged."""
-SHORTLIST, SECOND_LOOKS = 24, 3
+SHORTLIST = 24
+SECOND_LOOKS = 3
 """The costliest decisions make a shortlist, so long for POSITIONS, and each is judged this many times more."""
 JUDGE_TIME_MS = 4000
 JUDGED_SWING = 0.25
 """A judge's estimate is a mean over many guessed deals, so it swings by only this share of what one deal does."""
 
 
-class Kind(msgspec.Struct):
+class KindLoss(msgspec.Struct):
     """A kind of decision, such as a bid, is summed up by how often it comes up and what it costs."""
 
     kind: str
@@ -49,7 +50,7 @@ class Kind(msgspec.Struct):
     loss_high: float | None
 
 
-class Position(msgspec.Struct):
+class ReviewPosition(msgspec.Struct):
     match: int
     deal: int
     move: int
@@ -75,12 +76,12 @@ class Review(msgspec.Struct, kw_only=True):
     matches: int
     deals: int
     decisions: int
-    kinds: list[Kind]
+    kinds: list[KindLoss]
     """The costliest kind comes first."""
-    total: Kind
+    total: KindLoss
     weakness: str | None
     """The weakness is the costliest kind whose loss is beyond doubt."""
-    positions: list[Position]
+    positions: list[ReviewPosition]
 
 
 def review(
@@ -95,7 +96,8 @@ def review(
     top: int = POSITIONS,
 ) -> Review:
     """Review a bot. The positions are its `top` costliest, of any kind or of `only_kind`."""
-    chance, name = Random(seed), matches.full_name(name)
+    chance = Random(seed)
+    name = matches.full_name(name)
     sample = draw_sample(matches.played_by(name, chance), name, size, chance)
     if sample is None:
         raise InputError(f"bot {quoted(name)} has made no decision in {matches.path}")
@@ -130,11 +132,11 @@ def review(
     swing = game.scoring(sample.rules).deal_swing * (1 if player else JUDGED_SWING)
     disputed = np.array([abs(each.loss) > 1e-9 for each in judgements])
 
-    def summed(kind: str) -> Kind:
+    def summed(kind: str) -> KindLoss:
         member = np.array([kind in ("all", label) for label in labels], dtype=float)
         rate, doubted = (_per_deal(sample, member, values, 0).value or 0.0 for values in (member, disputed))
         loss = _per_deal(sample, member, np.array(losses), swing).rounded(4)
-        return Kind(kind, round(rate, 4), round(doubted / rate, 4) if rate else None, *loss)
+        return KindLoss(kind, round(rate, 4), round(doubted / rate, 4) if rate else None, *loss)
 
     kinds = sorted(map(summed, judging.kinds), key=lambda kind: -(kind.loss or 0))
     clear = (each.kind for each in kinds if labels.count(each.kind) >= FEWEST_JUDGED and _is_clear(each, len(kinds)))
@@ -159,13 +161,13 @@ def _kind(game: Game, rules: Rules, decision: Decision, verdict: Judgement) -> s
     return game.judging(rules).kind_of(view, *map(game.move_type.parse, (decision.played, verdict.better)))
 
 
-def _is_clear(kind: Kind, kinds: int) -> bool:
+def _is_clear(kind: KindLoss, kinds: int) -> bool:
     """Say whether a loss is above zero, with an error rate of 5% for all the kinds together."""
     widening = max(NormalDist().inv_cdf(1 - 0.05 / kinds) / NormalDist().inv_cdf(0.975), 1)
     return Estimate(kind.loss, kind.loss_low).widened(widening).above_zero
 
 
-def _per_deal(sample: Sample, member: Floats, values: Floats, swing: float) -> Estimate:
+def _per_deal(sample: DecisionSample, member: Floats, values: Floats, swing: float) -> Estimate:
     """Estimate the sum of some values a deal, over the decisions that are `member`s of a kind, from those judged.
 
     A judged decision stands for its share of its stratum. The decks are the clusters.
@@ -177,11 +179,14 @@ def _per_deal(sample: Sample, member: Floats, values: Floats, swing: float) -> E
     return ratio_estimate(totals.astype(float), np.array(sample.deals, float), swing, evidence.astype(float))
 
 
-def _position(game: Game, rules: Rules, path: Path, decision: Decision, looks: list[Judgement]) -> Position:
+def _position(game: Game, rules: Rules, path: Path, decision: Decision, looks: list[Judgement]) -> ReviewPosition:
     better, _ = Counter(look.better for look in looks).most_common(1)[0]
     agreeing = [look for look in looks if look.better == better]
-    match, deal, move, seat = decision.match, decision.deal, decision.move, decision.seat
-    return Position(
+    match = decision.match
+    deal = decision.deal
+    move = decision.move
+    seat = decision.seat
+    return ReviewPosition(
         match,
         deal,
         move,

@@ -38,8 +38,13 @@ class JudgeClient:
     """The setup has the judge, and then any player. `total` is how many judgements will be asked for in all."""
 
     def __init__(self, setup: Setup, seed: int, executor: Executor, watcher: Watcher, total: int) -> None:
-        self._game, self._setup, self._executor, self._watcher = find_game(setup.game), setup, executor, watcher
-        self._chance, self._done, self._total = Random(seed), 0, total
+        self._game = find_game(setup.game)
+        self._setup = setup
+        self._executor = executor
+        self._watcher = watcher
+        self._chance = Random(seed)
+        self._done = 0
+        self._total = total
         watcher.begin(None, executor.size)
         watcher.progress(0, total)
 
@@ -98,7 +103,8 @@ class JudgeClient:
 
     def _require_few(self, failures: Sequence[Failure], positions: int) -> None:
         if len(failures) > MOST_FAULTED * positions + 1:
-            name, first = quoted(self._setup.bots[PLAYER].name), failures[0]
+            name = quoted(self._setup.bots[PLAYER].name)
+            first = failures[0]
             raise ArenaError(f"the player {name} keeps faulting: {first.detail}\n{first.stderr}".rstrip())
 
     @property

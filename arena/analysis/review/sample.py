@@ -38,7 +38,7 @@ class Decision(NamedTuple):
 
     def request(self, seed: int, time_ms: int) -> str:
         fields = self.match, self.deal, self.seat, seed, time_ms, msgspec.Raw(self.view), self.legal, self.played
-        return protocol.encode(protocol.Judge(0, *fields)).decode()
+        return protocol.encode(protocol.JudgeRequest(0, *fields)).decode()
 
 
 class Stratum(NamedTuple):
@@ -47,7 +47,7 @@ class Stratum(NamedTuple):
     chosen: list[Decision]
 
 
-class Sample(NamedTuple):
+class DecisionSample(NamedTuple):
     game: Game
     rules: Rules
     records: list[Record]
@@ -56,7 +56,7 @@ class Sample(NamedTuple):
     strata: list[Stratum]
 
 
-def draw_sample(records: Iterable[Record], name: str, size: int, chance: Random) -> Sample | None:
+def draw_sample(records: Iterable[Record], name: str, size: int, chance: Random) -> DecisionSample | None:
     """Draw from whole matches that have the first one's rules. Return None if the bot made no decision."""
     pool: defaultdict[str, list[Decision]] = defaultdict(list)
     form: tuple[Game, Rules] | None = None
@@ -68,9 +68,12 @@ def draw_sample(records: Iterable[Record], name: str, size: int, chance: Random)
         form = form or (game, game.rules(record.rules))
         if form != (game, game.rules(record.rules)):
             continue
-        sides, judging, judged = game.sides(form[1]), game.judging(form[1]), set()
+        sides = game.sides(form[1])
+        judging = game.judging(form[1])
+        judged = set()
         for step in replay_record(record):
-            state, seat = step.match.state, step.match.state.turn
+            state = step.match.state
+            seat = step.match.state.turn
             if step.played is None or step.by_stand_in or (record.seats or [])[seat] != name:
                 continue
             cards = decks.setdefault(tuple(record.deals[step.deal].deck or ()), len(decks))
@@ -88,9 +91,11 @@ def draw_sample(records: Iterable[Record], name: str, size: int, chance: Random)
     if not form or not pool:
         return None
     # A rare kind gets more than its share, as it may cost as much as a common one. What it cannot fill, the next may.
-    strata, weight = [], sum(len(decisions) ** EVENNESS for decisions in pool.values())
+    strata = []
+    weight = sum(len(decisions) ** EVENNESS for decisions in pool.values())
     for decisions in sorted(pool.values(), key=len):
         share = min(len(decisions), max(round(size * len(decisions) ** EVENNESS / weight), 2))
         strata.append(Stratum(len(decisions), chance.sample(decisions, share)))
-        size, weight = size - share, weight - len(decisions) ** EVENNESS
-    return Sample(*form, kept, [deals[cards] for cards in range(len(decks))], strata)
+        size = size - share
+        weight = weight - len(decisions) ** EVENNESS
+    return DecisionSample(*form, kept, [deals[cards] for cards in range(len(decks))], strata)

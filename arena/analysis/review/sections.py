@@ -47,7 +47,8 @@ def sections(review: Review, kind: str | None = None) -> Iterator[Section]:
 
 
 def position_lines(review: Review, place: int) -> Iterator[str]:
-    game, position = find_game(review.game), review.positions[place]
+    game = find_game(review.game)
+    position = review.positions[place]
     shown = PositionLines(game, review.rules, position.seat, position.view)
     cost = f"{position.loss:,.2f} points lost" + " as the cards lay" * bool(review.played_by)
     yield f"{place + 1}. {position.kind}: {cost}; {shown.heading}"

@@ -179,7 +179,8 @@ def with_places(options: dict[str, Any]) -> dict[str, Any]:
 
     placed = dict(options)
     for flag in click.get_current_context().command.params:
-        name, place = flag.name or "", flag.opts[0]
+        name = flag.name or ""
+        place = flag.opts[0]
         if (value := options.get(name)) is None or name == "cluster":
             continue
         if isinstance(value, tuple):

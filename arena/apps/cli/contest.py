@@ -39,11 +39,12 @@ def invite(folder: Path, name: str | None, class_list: Path | None, encoding: st
       arena league invite ladder --list class.csv > tokens.csv
     """
     from arena.analysis.output import as_csv
-    from arena.tournament.contest import invitations
-    from arena.tournament.league.registry import Registry
+    from arena.league.contest import invitations
+    from arena.league.registry import Registry
 
     if name and not class_list and name.lower().endswith((".csv", ".tsv", ".txt")):
-        class_list, name = Path(name), None
+        class_list = Path(name)
+        name = None
     if (name is None) == (class_list is None):
         raise click.UsageError("give either a NAME or --list FILE")
     if class_list:
@@ -72,8 +73,8 @@ def revoke(folder: Path, name: str) -> None:
     Example:
       arena league revoke ladder "Ana Kovač"
     """
-    from arena.tournament.league import ladder
-    from arena.tournament.league.registry import Registry
+    from arena.league import ladder
+    from arena.league.registry import Registry
 
     ladder.read(folder).close()
     registry = Registry(folder)
@@ -119,7 +120,7 @@ def choose(folder: Path, name: str) -> None:
     Example:
       arena league choose ladder my_bot@2
     """
-    from arena.tournament.contest.final import choose
+    from arena.league.contest.final import choose
 
     entrant, is_version, _ = name.partition("@")
     finalist = choose(folder, entrant, name if is_version else None)
@@ -148,8 +149,8 @@ def final(folder: Path, withdraw: bool, workers: int | None, cluster: str | None
     from msgspec.structs import replace
 
     from arena.apps.cli.watching import TerminalWatcher
+    from arena.league.contest.final import plan, withdraw_finals
     from arena.tournament import runner
-    from arena.tournament.contest.final import plan, withdraw_finals
 
     if withdraw:
         click.echo(printable(f"Withdrew {counted(withdraw_finals(folder), 'final')}. The site now shows none."))
@@ -197,7 +198,7 @@ def backup(folder: Path, copy: Path) -> None:
     Example:
       arena league backup ladder backups/monday
     """
-    from arena.tournament.contest.backup import back_up
+    from arena.league.contest.backup import back_up
 
     back_up(folder, copy)
     click.echo(printable(f"Copied {folder} to {copy}."))

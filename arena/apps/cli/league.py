@@ -16,7 +16,7 @@ allow_option = click.option(
 def _moment(context: click.Context, option: click.Parameter, given: str | None) -> float | str | None:
     if given is None or given.strip().lower() == "none":
         return given and "none"
-    from arena.tournament.contest.deadline import read_deadline
+    from arena.league.contest.deadline import read_deadline
 
     return read_deadline(given)
 
@@ -79,14 +79,14 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
       arena league init ladder --game skopa --rule players=4 --time-ms 200
     """
     from arena.core.errors import ArenaError
+    from arena.league import ladder
+    from arena.league.allowance import package_names
+    from arena.league.contest.intake import moment_text
     from arena.referee.launch.probe import require_sandbox
     from arena.tournament.config import values
     from arena.tournament.config.arguments import assignments, mapping, word, words
     from arena.tournament.config.bots import bundled_bots, pinned
     from arena.tournament.config.load import settings_of
-    from arena.tournament.contest.intake import moment_text
-    from arena.tournament.league import ladder
-    from arena.tournament.league.allowance import package_names
 
     terms = _terms(given)
     game = values.game(word("--game", given["game"]))
@@ -127,7 +127,7 @@ def run(folder: Path, matches: int, workers: int | None, cluster: str | None, fo
       arena league run ladder --matches 5000
     """
     from arena.apps.cli.watching import TerminalWatcher
-    from arena.tournament.league import play
+    from arena.league import play
 
     with TerminalWatcher() as watcher:
         play.run(folder, matches, watcher, workers, cluster)
@@ -145,7 +145,7 @@ def show(folder: Path, form: str) -> None:
     Example:
       arena league show ladder --format html > index.html
     """
-    from arena.tournament.league import ladder
+    from arena.league import ladder
 
     ladder.read(folder).close()
     console.print_report(folder, form)
@@ -164,7 +164,7 @@ def retire(folder: Path, name: str) -> None:
       arena league retire ladder my_bot@1
     """
     from arena.apps.cli.watching import TerminalWatcher
-    from arena.tournament.league import ladder
+    from arena.league import ladder
 
     with TerminalWatcher() as watcher, ladder.writing(folder, watcher) as store:
         retired = ladder.retire(store, name)
@@ -190,19 +190,21 @@ def change(
     from msgspec.structs import replace
 
     from arena.apps.cli.watching import TerminalWatcher
+    from arena.league import ladder
+    from arena.league.allowance import package_names
+    from arena.league.contest.intake import moment_text
     from arena.tournament.config import values
     from arena.tournament.config.arguments import word
     from arena.tournament.config.keys import RANGES
-    from arena.tournament.contest.intake import moment_text
-    from arena.tournament.league import ladder
-    from arena.tournament.league.allowance import package_names
 
-    added, removed = package_names("--allow", allow), package_names("--disallow", disallow)
+    added = package_names("--allow", allow)
+    removed = package_names("--disallow", disallow)
     if log_mb is not None:
         values.whole(word("--log-mb", log_mb), "log_mb", RANGES["log_mb"])
     with TerminalWatcher() as watcher, ladder.writing(folder, watcher) as store:
         before = ladder.league_of(store.settings)
-        packages, max_mb = tuple(sorted({*before.packages, *added} - removed)), max_mb or before.max_mb
+        packages = tuple(sorted({*before.packages, *added} - removed))
+        max_mb = max_mb or before.max_mb
         limits = replace(store.settings.limits, log_mb=log_mb or store.settings.limits.log_mb)
         settings = ladder.changed(store.settings, packages=packages, max_mb=max_mb, **_terms(given))
         store.add(settings=replace(ladder.within_versions(settings, store.discipline().disqualified), limits=limits))

@@ -41,9 +41,11 @@ def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool | Non
     from arena.tournament.config.load import read_rules
 
     if resume and not game and resume.lower() in game_names() and not Path(resume).is_file():
-        game, resume = resume, ""
+        game = resume
+        resume = ""
     game = game and values.choice(word("GAME", game), "game", game_names())
-    earlier, path = local.unfinished(game), None
+    earlier = local.unfinished(game)
+    path = None
     if resume is not None:
         if any(value not in (None, ()) for value in new.values()):
             raise click.UsageError("a saved game keeps its own players, rules and seed")
@@ -73,7 +75,8 @@ def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool | Non
         if table.path.exists():
             console.tell(f"\nSaved. To go on: arena play {match.game} --resume {shlex.quote(str(table.path))}")
         return 0 if isinstance(ending, EOFError) else console.INTERRUPTED
-    record, seat = shlex.quote(str(table.record_path)), [player.bot for player in match.players].index(None)
+    record = shlex.quote(str(table.record_path))
+    seat = [player.bot for player in match.players].index(None)
     person = (table.match.record().seats or [])[seat]
     click.echo(printable(f"With open cards: arena replay {record}"))
     click.echo(printable(f"Where you lost points: arena review {record} --bot {shlex.quote(person)}"))

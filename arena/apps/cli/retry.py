@@ -29,7 +29,8 @@ def retry(folder: Path | None, number: int, seat: int | None, only_print: bool) 
     from arena.tournament.store.reader import RunReader
 
     with RunReader(find_run(folder)) as stored:
-        fault, setup = faults.find_fault(stored, number, seat), stored.settings.setup
+        fault = faults.find_fault(stored, number, seat)
+        setup = stored.settings.setup
     if only_print:
         sys.stdout.buffer.write(
             json_for_terminal(protocol.encode(setup.hello(fault.bot)) + f"\n{fault.request}\n".encode())

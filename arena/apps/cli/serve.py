@@ -35,8 +35,8 @@ def serve(
       arena serve --port 8000
     """
     console.require_web("the web table", "segno")
-    from arena.apps.web.options import ServerOptions, offers
-    from arena.apps.web.server import run
+    from arena.apps.table.options import ServerOptions, offers
+    from arena.apps.table.server import run
     from arena.referee.setup import Limits
 
     limits = Limits(time_ms, sandbox=bool(sandbox))

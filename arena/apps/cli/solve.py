@@ -34,7 +34,8 @@ def solve(file: Path) -> None:
     for place, fields in read_objects(file, "position"):
         try:
             position = msgspec.convert(fields, Position, strict=False)
-            trick, turn = [], position.leader
+            trick = []
+            turn = position.leader
             for entry in position.trick:
                 seat, card = (turn, entry) if isinstance(entry, str) else entry
                 if seat != turn:

@@ -39,7 +39,8 @@ def submit(
       arena submit my_bot --league ladder
       arena submit my_bot --league https://cards.example --token TOKEN
     """
-    is_remote, (source, *others) = league.strip().lower().startswith(("http://", "https://")), sources
+    is_remote = league.strip().lower().startswith(("http://", "https://"))
+    (source, *others) = sources
     if others and (is_remote or name):
         raise click.UsageError(f"{'a server' if is_remote else '--name'} takes one BOT. Put a bot's files in a folder.")
     if form == "html" and (is_remote or others):
@@ -58,8 +59,8 @@ def submit(
 
 def _enter(source: str, folder: Path, name: str | None, workers: int | None, form: str) -> int:
     from arena.apps.cli.watching import TerminalWatcher
-    from arena.tournament.contest.entering import enter
-    from arena.tournament.league.submission import Submission
+    from arena.league.contest.entering import enter
+    from arena.league.submission import Submission
 
     try:
         with TerminalWatcher(at_most=True) as watcher:
@@ -80,7 +81,7 @@ def _enter(source: str, folder: Path, name: str | None, workers: int | None, for
 def _enter_all(sources: list[str], folder: Path, workers: int | None, form: str) -> int:
     from arena.analysis.intake_table import format_tickets
     from arena.apps.cli.watching import TerminalWatcher
-    from arena.tournament.contest.entering import enter_all
+    from arena.league.contest.entering import enter_all
 
     tickets = []
     try:

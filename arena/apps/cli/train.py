@@ -61,7 +61,8 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
 
     training, parameters = planned(folder, **given, warn=console.warn)
     game = find_game(training.game)
-    word, threads = shlex.quote(console.as_bot(folder)), workers or usable_cores()
+    word = shlex.quote(console.as_bot(folder))
+    threads = workers or usable_cores()
     folder.mkdir(parents=True, exist_ok=True)
     with take_lock(folder):
         from arena.apps.train.session import Session

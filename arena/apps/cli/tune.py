@@ -63,5 +63,6 @@ def tune(bot: str | None, form: str, **options: Any) -> int:
     path = Path(bot or "")
     is_config = bot == "-" or (path.suffix.lower() in (".yaml", ".yml") and path.name not in MANIFESTS)
     if is_config and not options["config"]:
-        options["config"], bot = path, None
+        options["config"] = path
+        bot = None
     return play_and_print(arena.tune, form, bot, **console.with_places(options))

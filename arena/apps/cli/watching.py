@@ -31,7 +31,8 @@ class TerminalWatcher(ProgressDisplay):
         self.close()
 
     def _interrupt(self, *signal_and_frame: object) -> None:
-        first, self._signalled = not self._signalled, True
+        first = not self._signalled
+        self._signalled = True
         if first and self.stops_at_once:
             raise KeyboardInterrupt
 

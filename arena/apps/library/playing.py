@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from arena.apps.library.progress import Progress, watcher_for
 from arena.apps.library.stored import PathLike, Run, as_path
 from arena.core.errors import ArenaError, InputError
-from arena.referee.branching.findings import Plan
+from arena.referee.branching.findings import BranchPlan
 from arena.tournament import runner
 from arena.tournament.config import values
 from arena.tournament.config.arguments import from_python, mapping, words
@@ -132,7 +132,7 @@ def diff(
         keys = _nodes(game=game, rules=rules, matches=DIFF_BUDGET if matches is None else matches, seed=seed)
         keys |= _nodes(workers=workers, time_ms=time_ms, sandbox=sandbox, duplicate=False)
         settings = _two_bots((first, options_a, name_a), (second, options_b, name_b), keys, watcher)
-        settings = replace(settings, branching=Plan(every_move=True), until_enough=matches is None)
+        settings = replace(settings, branching=BranchPlan(every_move=True), until_enough=matches is None)
         return _play(settings, out, cluster, watcher)
 
 

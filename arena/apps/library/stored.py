@@ -24,7 +24,8 @@ class Run:
     """A `Run` is a run, comparison or league in a folder. Each method reads it afresh, even while it is played."""
 
     def __init__(self, folder: Path, warnings: Sequence[str] = ()) -> None:
-        self._given, self._absolute = folder, folder.absolute()
+        self._given = folder
+        self._absolute = folder.absolute()
         self.warnings = list(warnings)
         """The command would have printed these warnings while the run was played."""
 

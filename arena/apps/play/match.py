@@ -28,7 +28,8 @@ class MadeMove(NamedTuple):
 class InteractiveMatch(ProtocolMatch):
     def __init__(self, saved: SavedGame, place: str = "") -> None:
         """Raise InputError, naming the `place`, if the saved game breaks the rules."""
-        self._saved, self.players = saved, saved.players
+        self._saved = saved
+        self.players = saved.players
         self.moves = 0
         """A person's move names this count, so that one meant for an earlier position is refused."""
         self.recent: deque[MadeMove] = deque(maxlen=RECENT_MOVES)
@@ -36,7 +37,8 @@ class InteractiveMatch(ProtocolMatch):
         self.deal_ends: list[State] = []
         self._notices: dict[int, list[str]] = {}
         try:
-            game, seed = find_game(saved.game), int(saved.seed)
+            game = find_game(saved.game)
+            seed = int(saved.seed)
             rules = game.stored_rules(saved.rules, saved.rules_version)
             super().__init__(game, rules, Dealer(game.pack, seed), match_key(seed, 0))
             self._restore(saved)
@@ -51,7 +53,8 @@ class InteractiveMatch(ProtocolMatch):
         self.recent.clear()
 
     def play(self, choice: int, note: str = "") -> None:
-        seat, move = self.state.turn, self.state.legal[choice]
+        seat = self.state.turn
+        move = self.state.legal[choice]
         super().play(choice, note)
         self.moves += 1
         self.recent.append(MadeMove(seat, move, self.state.copy()))
@@ -67,7 +70,8 @@ class InteractiveMatch(ProtocolMatch):
     def saved(self) -> SavedGame:
         """Return the game as it stands."""
         deals = [[(text, deal.notes.get(at, "")) for at, (_, text) in enumerate(deal.moves)] for deal in self.deals]
-        rules, version = self.state.rules, self.game.rules_version
+        rules = self.state.rules
+        version = self.game.rules_version
         return replace(
             self._saved, game=self.game.name, rules=rules, rules_version=version, deals=deals, faults=self.faults
         )

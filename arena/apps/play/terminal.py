@@ -16,12 +16,10 @@ from arena.referee.replies import Answers, Chosen
 
 PAUSE_SECONDS = 0.4
 LINE_COLUMNS = 78
-HINT, SHEET, HELP, QUIT = (
-    {"hint", "h", "?", "savet", "savjet"},
-    {"sheet", "score", "bula"},
-    {"help", "pomoc"},
-    {"quit", "q", "exit", "save", "kraj"},
-)
+HINT = {"hint", "h", "?", "savet", "savjet"}
+SHEET = {"sheet", "score", "bula"}
+HELP = {"help", "pomoc"}
+QUIT = {"quit", "q", "exit", "save", "kraj"}
 
 Asker = Callable[[int, Sequence[str]], Answers]
 """An asker puts requests to the bot of a seat. For the person's own seat, that is the bot that gives hints."""
@@ -39,7 +37,10 @@ class Terminal:
     def __init__(
         self, match: InteractiveMatch, ask: Asker, save: Callable[[], None], time_ms: int, colour: bool
     ) -> None:
-        self._match, self._ask, self._save, self._time_ms = match, ask, save, time_ms
+        self._match = match
+        self._ask = ask
+        self._save = save
+        self._time_ms = time_ms
         players = match.players
         self._seat = next(seat for seat, player in enumerate(players) if player.bot is None)
         self._presenter = match.game.presenter(match.state.rules)
@@ -52,7 +53,9 @@ class Terminal:
         self._interactive = sys.stdin.isatty() and sys.stdout.isatty()
 
     def play(self) -> None:
-        match, state, renderer = self._match, self._match.state, self._renderer
+        match = self._match
+        state = self._match.state
+        renderer = self._renderer
         print(renderer.styled(match.game.title(state.rules), "bold"))
         self._help()
         self._announce_deal()
@@ -70,7 +73,8 @@ class Terminal:
             self._tell(match.recent[-1])
         for seat in set(range(state.seats)) - {self._seat}:
             self._ask(seat, match.take_notices(seat))
-        scores, ranks = match.scores(), match.ranks()
+        scores = match.scores()
+        ranks = match.ranks()
         results = (
             f"{ranks[seat]}. {renderer.names[seat]} {scores[seat]}"
             for seat in sorted(range(state.seats), key=ranks.__getitem__)
@@ -78,7 +82,8 @@ class Terminal:
         print(renderer.styled(f"\nResult: {', '.join(results)}", "bold"))
 
     def _one_move(self) -> None:
-        match, seat = self._match, self._match.state.turn
+        match = self._match
+        seat = self._match.state.turn
         if seat == self._seat and match.needs_decision:
             match.play(match.state.legal.index(self._choose()))
             return
@@ -95,11 +100,10 @@ class Terminal:
         print(self._renderer.styled(f"\nDeal {state.deals - 1}, dealt by {self._renderer.names[state.dealer]}", "bold"))
 
     def _tell(self, made: MadeMove) -> None:
-        renderer, view = self._renderer, made.after.view(self._seat)
-        told, after = (
-            renderer.text(self._presenter.tell(view, made.move)),
-            renderer.text(self._presenter.aftermath(view)),
-        )
+        renderer = self._renderer
+        view = made.after.view(self._seat)
+        told = renderer.text(self._presenter.tell(view, made.move))
+        after = renderer.text(self._presenter.aftermath(view))
         print(f"  {renderer.name(made.seat)}  {told}{f'; {after}' if after else ''}")
 
     def _end_of_deal(self) -> None:

@@ -10,7 +10,8 @@ from arena.games.parts.presenter import Presenter
 
 LONGEST = 200
 FILLERS = {"play", "take", "with", "lay", "down", "discard", "and", "of", "igram", "bacam", "uzimam", "uzmi", "i", "sa"}
-_CYRILLIC, _LATIN = "абвгдђежзијклљмнњопрстћуфхцчџш", "a b v g d dj e z z i j k l lj m n nj o p r s t c u f h c c dz s"
+_CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"
+_LATIN = "a b v g d dj e z z i j k l lj m n nj o p r s t c u f h c c dz s"
 _SPELLING = str.maketrans({"đ": "dj", **dict(zip(_CYRILLIC, _LATIN.split(), strict=True))})
 
 
@@ -26,10 +27,13 @@ def cards_named(presenter: Presenter[Any, Any], text: str) -> set[str]:
 
     Return no cards if the text holds anything else, since a move cannot be taken back.
     """
-    ranks, suits = presenter.rank_words, presenter.suit_words
-    words, cards = re.sub("([♠♦♥♣])", r" \1 ", text).split(), set()
+    ranks = presenter.rank_words
+    suits = presenter.suit_words
+    words = re.sub("([♠♦♥♣])", r" \1 ", text).split()
+    cards = set()
     while words:
-        word, following = words.pop(0), "".join(words[:1])
+        word = words.pop(0)
+        following = "".join(words[:1])
         if (word in ranks and following in suits) or (word in suits and following in ranks):
             cards.add(
                 ranks[word] + suits[following]

@@ -5,12 +5,12 @@ from datetime import datetime
 import msgspec
 
 from arena.games.rules import Rules
-from arena.tournament.league.registry import State
+from arena.league.registry import State
 
 FORMAT = 1
 
 
-class Terms(msgspec.Struct, kw_only=True):
+class ContestTerms(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     name: str
     game: str
@@ -25,7 +25,7 @@ class Terms(msgspec.Struct, kw_only=True):
     has_final: bool
 
 
-class Standing(msgspec.Struct):
+class EntrantStatus(msgspec.Struct):
     """An entrant's standing says whether they may submit now, and which of their versions would play the final."""
 
     name: str

@@ -8,21 +8,21 @@ from aiohttp import web
 
 from arena.analysis.assets.loading import card_labels
 from arena.analysis.diff.formats import diff_csv
-from arena.analysis.match_index import Found, Search
+from arena.analysis.match_index import Found, MatchQuery
 from arena.analysis.privacy import redacted
 from arena.analysis.private import own_faults, own_log
 from arena.analysis.replay.frames import frames, outline
 from arena.analysis.reports.formats import report_text
 from arena.analysis.reports.html.charts import versions_chart
-from arena.analysis.reports.sections import fault_lines, standing_name, standings_of
+from arena.analysis.reports.sections import fault_lines, name_with_status, standings_of
 from arena.analysis.reports.sentence import FIGURE_NAMES, place_sentence
 from arena.apps.site.visits import Problem, Visit, utc
-from arena.apps.web.listening import json_response
+from arena.apps.table.listening import json_response
 from arena.core.records import Record
 from arena.core.text import printable_lines
 from arena.games.registry import find_game
+from arena.league import ladder
 from arena.tournament.labels import labelled
-from arena.tournament.league import ladder
 
 PAGE_MATCHES = 50
 
@@ -44,7 +44,7 @@ def standings_page(visit: Visit) -> web.Response:
     links = {
         name: f"{visit.base}/bots/{places[bot.name]}"
         for bot in shown.report.bots
-        for name in (bot.name, standing_name(bot))
+        for name in (bot.name, name_with_status(bot))
     }
     return visit.page("standings.html", shown=shown, links=links)
 
@@ -64,22 +64,26 @@ def standings_csv(visit: Visit) -> web.Response:
 
 
 def bot_page(visit: Visit) -> web.Response:
-    bot, matches, shown = visit.bot(), _matches(visit), visit.snapshot
-    name, versions, league = shown.names[bot], _versions(visit, bot), shown.settings.league
+    bot = visit.bot()
+    matches = _matches(visit)
+    shown = visit.snapshot
+    name = shown.names[bot]
+    versions = _versions(visit, bot)
+    league = shown.settings.league
     with visit.open() as run:
         faults = own_faults(run, bot, visit.league) if visit.owns(name) else None
     charts = []
     if league and shown.history.figures:
         figure = FIGURE_NAMES[shown.report.gaps_in].capitalize()
         charts.append(versions_chart(figure, shown.history, league.marks, versions))
-    query = {key: value for key in Search.__struct_fields__ if (value := visit.arguments.get(key))}
+    query = {key: value for key in MatchQuery.__struct_fields__ if (value := visit.arguments.get(key))}
     return visit.page(
         "bot.html",
         bot=bot,
         result=shown.results[name],
         summary=place_sentence(shown.report, name) if league else shown.summary,
         table=None if shown.diff else standings_of(shown.report, "Versions" if league else "Results", versions),
-        links={standing_name(shown.results[each]): visit.link(each) for each in versions},
+        links={name_with_status(shown.results[each]): visit.link(each) for each in versions},
         charts=charts,
         faults=faults and [(fault, fault_lines(fault)) for fault in faults],
         search=_search(visit),
@@ -90,7 +94,8 @@ def bot_page(visit: Visit) -> web.Response:
 
 
 def bot(visit: Visit) -> web.Response:
-    place, shown = visit.bot(), visit.snapshot
+    place = visit.bot()
+    shown = visit.snapshot
     times = shown.history.times(shown.settings.league.marks if shown.settings.league else ())
     course = [
         {"matches": matches, "time": utc(time) if time > 0 else None, "rating": round(float(figures[place]), 2)}
@@ -133,7 +138,8 @@ def seatings(visit: Visit) -> web.Response:
 
 
 def deal(visit: Visit) -> web.Response:
-    (block, _), number = _block(visit), int(visit.arguments["deal"])
+    (block, _) = _block(visit)
+    number = int(visit.arguments["deal"])
     if all(number >= len(record.deals) for record in block):
         raise Problem(404, f"there is no deal {number}")
     return json_response([next(frames(record, range(number, number + 1)), []) for record in block])
@@ -145,12 +151,14 @@ def _versions(visit: Visit, bot: int) -> dict[str, int]:
     return {visit.snapshot.names[place]: place for place in places}
 
 
-def _search(visit: Visit) -> Search:
-    return visit.read(Search, opponent=visit.bot("opponent") if visit.arguments.get("opponent") else None)
+def _search(visit: Visit) -> MatchQuery:
+    return visit.read(MatchQuery, opponent=visit.bot("opponent") if visit.arguments.get("opponent") else None)
 
 
 def _matches(visit: Visit) -> _Matches:
-    bot, search, page = visit.bot(), _search(visit), visit.read(_Paging).page
+    bot = visit.bot()
+    search = _search(visit)
+    page = visit.read(_Paging).page
     total, found = visit.snapshot.index.find(bot, search, (page - 1) * PAGE_MATCHES, PAGE_MATCHES)
     return _Matches(total, page, -(-total // PAGE_MATCHES), found)
 
@@ -159,7 +167,8 @@ def _block(visit: Visit) -> tuple[list[Record], Record]:
     """Return the block of the match that was asked for, and that match, as this visitor may see them."""
     number = int(visit.arguments["match"])
     with visit.open() as run:
-        size, own = run.shape.block_matches, [name for name in run.settings.names if visit.owns(name)]
+        size = run.shape.block_matches
+        own = [name for name in run.settings.names if visit.owns(name)]
         block = [labelled(redacted(record, own), run.settings) for record in run.block_records(number // size)]
     record = next((record for record in block if record.match == number), None)
     if record is None or (visit.league and len(block) < size):

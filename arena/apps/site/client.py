@@ -13,18 +13,20 @@ from urllib.parse import urlencode
 import httpx
 import msgspec
 
-from arena.apps.site.answers import Receipt, Standing, Terms
+from arena.apps.site.answers import ContestTerms, EntrantStatus, Receipt
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import quoted, shorten
 from arena.core.textfiles import open_bytes
+from arena.league.registry import folded
+from arena.league.unpack import copied_folder
 from arena.referee.launch.scratch import scratch_folder
 from arena.tournament.config.folders import is_manifest
-from arena.tournament.league.registry import folded
-from arena.tournament.league.unpack import copied_folder
 
-FIRST_PATIENCE_SECONDS, PATIENCE_SECONDS = 10, 600
+FIRST_PATIENCE_SECONDS = 10
+PATIENCE_SECONDS = 600
 """A server that does not answer is tried for so long: at first, and once it has answered."""
-POLL_SECONDS, TIMEOUT_SECONDS = 0.5, 60
+POLL_SECONDS = 0.5
+TIMEOUT_SECONDS = 60
 PIECE_BYTES = 1 << 16
 _STAGES = {"building": "Unpacking and building", "checking": "Checking", "placing": "Playing its placement matches"}
 
@@ -76,7 +78,8 @@ class Client:
             source = str(path := path.parent)
         if not path.exists():
             raise InputError(f"{source} does not exist")
-        terms, standing = self.ask("/api/league", Terms), self.ask("/api/me", Standing)
+        terms = self.ask("/api/league", ContestTerms)
+        standing = self.ask("/api/me", EntrantStatus)
         if name and folded(name.strip()) != folded(standing.name):
             raise InputError(f"--name: this token enters bots as {quoted(standing.name)}, and under no other name")
         if standing.closed:

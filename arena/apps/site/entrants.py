@@ -12,15 +12,15 @@ from aiohttp import web
 from arena.analysis.privacy import without_paths
 from arena.analysis.private import log_text
 from arena.analysis.reports.sentence import place_sentence
-from arena.apps.site.answers import Receipt, Standing, Terms
+from arena.apps.site.answers import ContestTerms, EntrantStatus, Receipt
 from arena.apps.site.visits import Problem, Visit, utc
-from arena.apps.web.listening import BROKEN_REQUEST, json_response
+from arena.apps.table.listening import BROKEN_REQUEST, json_response
 from arena.core.errors import InputError
 from arena.core.text import printable_lines, quoted
-from arena.tournament.contest import final
-from arena.tournament.contest.intake import MOST_PENDING, Closed, Intake, counted_today, require_open
-from arena.tournament.league import ladder
-from arena.tournament.league.registry import PENDING, Ticket
+from arena.league import ladder
+from arena.league.contest import final
+from arena.league.contest.intake import MOST_PENDING, Closed, Intake, counted_today, require_open
+from arena.league.registry import PENDING, Ticket
 from arena.tournament.store.database import explained
 
 STALL_SECONDS = 60
@@ -33,8 +33,11 @@ class _Choice(msgspec.Struct):
 
 class Entrants:
     def __init__(self, intake: Intake, on_accepted: Callable[[], None]) -> None:
-        self._intake, self._registry, self._folder = intake, intake.registry, intake.registry.folder
-        self._on_accepted, self._uploading = on_accepted, Counter[str]()
+        self._intake = intake
+        self._registry = intake.registry
+        self._folder = intake.registry.folder
+        self._on_accepted = on_accepted
+        self._uploading = Counter[str]()
         submission = "/submissions/{id:[0-9]{1,18}}"
         self.routes = [
             ("GET", "/submit", self._form),
@@ -49,7 +52,8 @@ class Entrants:
 
     async def upload(self, visit: Visit, request: web.Request) -> web.Response:
         """Take a request's body as a bot. All that can be refused before reading it, is."""
-        entrant, file_name = visit.signed_in(), request.query.get("file")
+        entrant = visit.signed_in()
+        file_name = request.query.get("file")
         if not file_name or request.content_type.startswith("multipart/"):
             raise Problem(400, "send the file itself as the body, and its name in the query, as in ?file=bot.zip")
         league = await asyncio.to_thread(self._intake.league)
@@ -78,10 +82,11 @@ class Entrants:
         own = {"standing": self._standing(visit), "receipts": self._receipts(visit)} if visit.entrant else {}
         return visit.page("submit.html", terms=self._terms(visit), **own)
 
-    def _terms(self, visit: Visit) -> Terms:
+    def _terms(self, visit: Visit) -> ContestTerms:
         with visit.open() as stored:
-            settings, league = stored.settings, ladder.league_of(stored.settings)
-        return Terms(
+            settings = stored.settings
+            league = ladder.league_of(stored.settings)
+        return ContestTerms(
             name=settings.name,
             game=settings.game,
             rules=settings.rules,
@@ -95,11 +100,14 @@ class Entrants:
             has_final=visit.has_final,
         )
 
-    def _standing(self, visit: Visit) -> Standing:
-        entrant, closed = visit.signed_in(), None
-        tickets, choices = self._registry.tickets(entrant), self._registry.choices()
+    def _standing(self, visit: Visit) -> EntrantStatus:
+        entrant = visit.signed_in()
+        closed = None
+        tickets = self._registry.tickets(entrant)
+        choices = self._registry.choices()
         with visit.open() as stored:
-            settings, disqualified = stored.settings, stored.discipline().disqualified
+            settings = stored.settings
+            disqualified = stored.discipline().disqualified
         try:
             require_open(ladder.league_of(settings), tickets)
         except Closed as refusal:
@@ -107,7 +115,7 @@ class Entrants:
         versions = list(final.eligible(settings, disqualified, entrant))
         place = final.finalists(settings, disqualified, choices).get(entrant)
         finalist = None if place is None else settings.bots[place].name
-        return Standing(entrant, len(counted_today(tickets)), closed, versions, choices.get(entrant), finalist)
+        return EntrantStatus(entrant, len(counted_today(tickets)), closed, versions, choices.get(entrant), finalist)
 
     def _choose(self, visit: Visit) -> web.Response:
         try:

@@ -16,7 +16,7 @@ from arena.analysis.review.panel import panel
 from arena.analysis.review.sections import position_lines, sections
 from arena.analysis.sources import open_matches
 from arena.apps.site.visits import Problem, Visit
-from arena.apps.web.listening import json_response
+from arena.apps.table.listening import json_response
 from arena.core.errors import ArenaError
 from arena.tournament.watcher import LikelihoodRatio, Watcher
 
@@ -33,7 +33,8 @@ class Status(msgspec.Struct):
 class _Progress(Watcher):
     def __init__(self, status: Status, stop: threading.Event) -> None:
         super().__init__()
-        self._status, self.stop = status, stop
+        self._status = status
+        self.stop = stop
 
     def progress(self, done: int, total: int, test: LikelihoodRatio | None = None) -> None:
         self._status.progress = round(done / max(total, 1), 2)
@@ -43,7 +44,9 @@ class Reviews:
     def __init__(self) -> None:
         self._statuses: dict[tuple[Path, int], Status] = {}
         self._latest: dict[str | None, Status] = {}
-        self._judge, self._stop, self._asking = ThreadPoolExecutor(1), threading.Event(), threading.Lock()
+        self._judge = ThreadPoolExecutor(1)
+        self._stop = threading.Event()
+        self._asking = threading.Lock()
         self.routes = [
             ("GET", "/bots/{bot:[^/]+}/review", self._page),
             ("GET", "/api/bots/{bot:[^/]+}/review", lambda visit: json_response(self._status(visit))),
@@ -58,7 +61,9 @@ class Reviews:
         return self._statuses.get((visit.snapshots.folder, visit.own_bot()), Status())
 
     def _page(self, visit: Visit) -> web.Response:
-        status, told, positions = self._status(visit), [], []
+        status = self._status(visit)
+        told = []
+        positions = []
         if found := status.review:
             told = [part for part in sections(found) if not isinstance(part, Verbatim)]
             positions = [(each, list(position_lines(found, place))) for place, each in enumerate(found.positions)]

@@ -20,24 +20,28 @@ from arena.apps.site.entrants import Entrants
 from arena.apps.site.reviews import Reviews
 from arena.apps.site.snapshots import Snapshots
 from arena.apps.site.visits import PAGES, Problem, Visit, page
-from arena.apps.web.guards import Allowances, Origins
-from arena.apps.web.listening import guarded_application, json_response, listen, static_route
+from arena.apps.table.guards import Allowances, Origins
+from arena.apps.table.listening import guarded_application, json_response, listen, static_route
 from arena.core.errors import ArenaError, InputError
 from arena.core.files import make_private
+from arena.league import ladder
+from arena.league.contest.final import latest_final
+from arena.league.contest.intake import Closed, Intake
+from arena.league.contest.keeper import Keeper
+from arena.league.registry import Registry
 from arena.referee.launch.probe import require_sandbox
-from arena.tournament.contest.final import latest_final
-from arena.tournament.contest.intake import Closed, Intake
-from arena.tournament.contest.keeper import Keeper
 from arena.tournament.executors.cores import allow_open_files
-from arena.tournament.league import ladder
-from arena.tournament.league.registry import Registry
 from arena.tournament.store.database import explained
 from arena.tournament.store.locks import Busy, take_lock
 
-REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 300, 20
+REQUESTS_AT_ONCE = 300
+REQUESTS_A_SECOND = 20
 """Each entrant, and each other visitor's address, may send this many requests at once, and then this many a second."""
-MAX_BODY_BYTES, THREADS, OPEN_FILES = 4096, 16, 4096
-COOKIE, COOKIE_SECONDS = "arena_token", 90 * 86_400
+MAX_BODY_BYTES = 4096
+THREADS = 16
+OPEN_FILES = 4096
+COOKIE = "arena_token"
+COOKIE_SECONDS = 90 * 86_400
 FINAL = "/final"
 # matplotlib styles its charts inline.
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
@@ -55,10 +59,14 @@ class Address(NamedTuple):
 class _Site:
     def __init__(self, folder: Path, address: Address, registry: Registry | None) -> None:
         """A site that has a `registry` is a contest's, and public."""
-        self._address, self._registry, self._league = address, registry, folder if registry else None
+        self._address = address
+        self._registry = registry
+        self._league = folder if registry else None
         origins = Origins(address.host, address.origins)
-        self._folder, self._snapshots = folder, {folder: Snapshots(folder, public=bool(registry))}
-        self._opening, self._allowances = threading.Lock(), Allowances(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
+        self._folder = folder
+        self._snapshots = {folder: Snapshots(folder, public=bool(registry))}
+        self._opening = threading.Lock()
+        self._allowances = Allowances(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
         files = {name: asset(name) for name in _SHARED_FILES}
         files |= {name: (PAGES / name).read_text(encoding="utf-8") for name in ("site.css", "site.js")}
         self._reviews = Reviews()
@@ -151,7 +159,8 @@ class _Site:
         """Keep the request's token in a cookie, which no script and no other site can read."""
         if not (token := _bearer(request)):
             raise Problem(401, "this needs your token, which your organiser gives out")
-        response, secure = web.Response(status=204), request.headers.get("Origin", "").startswith("https:")
+        response = web.Response(status=204)
+        secure = request.headers.get("Origin", "").startswith("https:")
         response.set_cookie(COOKIE, token, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax", secure=secure)
         return response
 

@@ -33,10 +33,14 @@ def _stamp(run: RunReader) -> object:
 
 class Snapshot:
     def __init__(self, run: RunReader, public: bool) -> None:
-        self.taken, started = time.time(), time.monotonic()
-        self.stamp, self.settings, self._run = _stamp(run), run.settings, run
+        self.taken = time.time()
+        started = time.monotonic()
+        self.stamp = _stamp(run)
+        self.settings = run.settings
+        self._run = run
         self.names = run_labels(run.settings)
-        self.history, self.index = RunHistory(run), MatchIndex(run, whole_only=public)
+        self.history = RunHistory(run)
+        self.index = MatchIndex(run, whole_only=public)
         report = build_report(run, self.history, labelled=True)
         self.report = published(report) if public else report
         self.results = {bot.name: bot for bot in self.report.bots}
@@ -48,7 +52,8 @@ class Snapshot:
         self.diff = build_diff(run, self.names) if run.settings.is_diff else None
         """A diff is shown by this alone. Its report describes only the matches that it starts from."""
         if self.diff:
-            self.summary, self.sections = self.diff.summary, list(diff_sections(self.diff))
+            self.summary = self.diff.summary
+            self.sections = list(diff_sections(self.diff))
         self.seconds = time.monotonic() - started
 
     @property
@@ -67,7 +72,8 @@ class Snapshots:
     """The snapshots of one run follow it as it is played."""
 
     def __init__(self, folder: Path, public: bool) -> None:
-        self.folder, self._public = folder, public
+        self.folder = folder
+        self._public = public
         self._taking = threading.Lock()
         with RunReader(folder) as run:
             self._latest = Snapshot(run, public)

@@ -8,7 +8,7 @@ from arena.envs import Observation, decide, vector
 from arena.sdk import Hello, Refuse, serve
 
 
-class Policy:
+class TrainedPolicy:
     def __init__(self) -> None:
         self.layers = dict(np.load(Path(__file__).with_name("weights.npz")))
 
@@ -18,7 +18,9 @@ class Policy:
             raise Refuse("it was trained under rules that show it other things than these")
 
     def best_action(self, seen: Observation) -> int:
-        layers, observation, mask = self.layers, seen["observation"], seen["action_mask"]
+        layers = self.layers
+        observation = seen["observation"]
+        mask = seen["action_mask"]
         hidden = np.maximum(layers["first"] @ observation + layers["first_bias"], 0)
         hidden = np.maximum(layers["second"] @ hidden + layers["second_bias"], 0)
         (previews,) = self.matches.previews([observation], [mask])
@@ -27,5 +29,5 @@ class Policy:
 
 
 if __name__ == "__main__":
-    policy = Policy()
+    policy = TrainedPolicy()
     serve(lambda ask: decide(ask, policy.best_action), on_hello=policy.begin)

@@ -15,7 +15,9 @@ from arena.core.files import write_whole
 from arena.games.rules import Rules
 
 FORMAT = 1
-CHECKPOINT, WEIGHTS, PLOT = "checkpoint.npz", "weights.npz", "progress.svg"
+CHECKPOINT = "checkpoint.npz"
+WEIGHTS = "weights.npz"
+PLOT = "progress.svg"
 Arrays = Mapping[str, NDArray[Any]]
 Lead = tuple[float | None, float | None, float | None]
 """A lead is followed by the ends of its 95% interval."""

@@ -10,13 +10,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from arena.apps.train.muon import Muon
-from arena.apps.train.network import Network
-from arena.envs.many import Vector
+from arena.apps.train.network import CardNetwork
+from arena.envs.vectorized import Vector
+from arena.learning.muon import Muon
 
-MATCHES, STEPS, MINIBATCH = 1024, 48, 2048
-ADAM_RATE, MUON_RATE, DECAY, CLIP, LAMBDA = 0.002, 0.02, 0.05, 0.2, 0.55
-ENTROPY, CALL_ENTROPY = 0.02, 0.4
+MATCHES = 1024
+STEPS = 48
+MINIBATCH = 2048
+ADAM_RATE = 0.002
+MUON_RATE = 0.02
+DECAY = 0.05
+CLIP = 0.2
+LAMBDA = 0.55
+ENTROPY = 0.02
+CALL_ENTROPY = 0.4
 """Variety is rewarded far more in calls than in cards. A beginner loses by every bid, and would soon make none."""
 
 
@@ -33,16 +40,20 @@ class Experience(NamedTuple):
 
 
 class Learner:
-    def __init__(self, matches: Vector, network: Network, reward_scale: float, seed: int) -> None:
-        self.matches, self.network, self._reward_scale = matches, network, reward_scale
+    def __init__(self, matches: Vector, network: CardNetwork, reward_scale: float, seed: int) -> None:
+        self.matches = matches
+        self.network = network
+        self._reward_scale = reward_scale
         self._adam = torch.optim.Adam(network.parameters(), betas=(0.9, 0.99))
         self._muon = Muon([network.first.weight, network.second.weight], DECAY)
-        self._batch, self._device = matches.reset(seed), network.input_kin.device
+        self._batch = matches.reset(seed)
+        self._device = network.input_kin.device
         self._calls = network.action_kin.sum(0) == 1  # An action that is no card has no kin but itself.
 
     def improve(self, progress: float) -> int:
         """Play and learn once, and return the number of steps. Learning and exploring fade as `progress` nears 1."""
-        experience, pace = self.play(), max(1 - progress, 0.02)
+        experience = self.play()
+        pace = max(1 - progress, 0.02)
         self._adam.param_groups[0]["lr"] = ADAM_RATE * pace
         for rows in torch.randperm(len(experience.actions)).tensor_split(len(experience.actions) // MINIBATCH + 1):
             self.network.zero_grad()
@@ -65,7 +76,9 @@ class Learner:
 
     @torch.no_grad()
     def play(self) -> Experience:
-        layers, steps, outcomes = self.network.layers(), [], []
+        layers = self.network.layers()
+        steps = []
+        outcomes = []
         for _ in range(STEPS):
             shown = *self._batch[:2], self.matches.previews(*self._batch[:2])
             observations, masks, previews = (torch.tensor(each, device=self._device) for each in shown)
@@ -79,7 +92,8 @@ class Learner:
         *columns, values = map(torch.cat, zip(*steps, strict=True))
         advantages = torch.tensor(advantages_of(outcomes), device=self._device).flatten()
         known = ~advantages.isnan()
-        returns, advantages = (values + advantages)[known], advantages[known]
+        returns = (values + advantages)[known]
+        advantages = advantages[known]
         return Experience._make([*(column[known] for column in columns), advantages, returns])
 
 
@@ -89,7 +103,8 @@ def advantages_of(outcomes: list[tuple[np.ndarray, np.ndarray, np.ndarray, np.nd
     A seat's last step in a deal that is not yet over has nothing to go by, and gets NaN.
     """
     seats, _, rewards, _ = outcomes[0]
-    rows, found = np.arange(len(seats)), []
+    rows = np.arange(len(seats))
+    found = []
     later = np.full_like(rewards, np.nan)  # This is each seat's return as seen from its next step.
     for seats, values, rewards, scored in reversed(outcomes):
         later[scored] = rewards[scored]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from arena.envs.many import Vector
+from arena.envs.vectorized import Vector
 
 WIDTH = 256
 MASKED = -40.0
@@ -22,7 +22,7 @@ def kinship(names: Sequence[str], places: int, firsts: Sequence[int]) -> Tensor:
     return groups.flatten(0, 1)
 
 
-class Network(nn.Module):
+class CardNetwork(nn.Module):
     """A card's weights are its own plus those of its rank and suit, so that what one card teaches serves its kin."""
 
     input_kin: Tensor
@@ -30,13 +30,16 @@ class Network(nn.Module):
 
     def __init__(self, matches: Vector, width: int = WIDTH) -> None:
         super().__init__()
-        inputs, actions = matches.observation_size, len(matches.action_names)
+        inputs = matches.observation_size
+        actions = len(matches.action_names)
         input_kin = kinship(matches.cards, inputs, matches.observed_sets)
         action_kin = kinship(matches.cards, actions, matches.action_sets)
         self.register_buffer("input_kin", torch.cat([torch.eye(inputs), input_kin]), persistent=False)
         self.register_buffer("action_kin", torch.cat([torch.eye(actions), action_kin]), persistent=False)
-        self.first, self.second = nn.Linear(len(self.input_kin), width), nn.Linear(width, width)
-        self.ratings, self.value = nn.Linear(width, len(self.action_kin), bias=False), nn.Linear(width, 1)
+        self.first = nn.Linear(len(self.input_kin), width)
+        self.second = nn.Linear(width, width)
+        self.ratings = nn.Linear(width, len(self.action_kin), bias=False)
+        self.value = nn.Linear(width, 1)
         self.worths = nn.Parameter(torch.zeros(len(matches.preview_names), width))
         """With these the position says what each count in an action's preview is worth."""
         nn.init.normal_(self.first.weight, std=0.1)

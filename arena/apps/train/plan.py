@@ -32,7 +32,8 @@ def planned(
     if (folder / files.CHECKPOINT).exists():
         training, parameters = _stored(folder, game, rules, seed)
     else:
-        training, parameters = _new(folder, game, rules, seed), {}
+        training = _new(folder, game, rules, seed)
+        parameters = {}
     if minutes or training.seconds >= training.planned_seconds:
         training.planned_seconds = training.seconds + 60 * (minutes or MINUTES)
     opponent = named_bot("--against", against or pinned(training.against), training.game, warn)

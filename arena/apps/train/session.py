@@ -8,7 +8,7 @@ import torch
 from arena.apps.library import Interrupted
 from arena.apps.train import folder as files
 from arena.apps.train.learner import MATCHES, Learner
-from arena.apps.train.network import WIDTH, Network
+from arena.apps.train.network import WIDTH, CardNetwork
 from arena.apps.train.rating import described, plot, rate
 from arena.core.errors import InputError
 from arena.core.files import write_whole
@@ -20,7 +20,10 @@ from arena.tournament.watcher import Watcher
 SAVE_SECONDS = 30
 RATINGS = 8
 """A session rates the bot this often, but only once in SAVE_SECONDS."""
-RATED_A_MINUTE, FEWEST_RATED, MOST_RATED, FINAL_TIMES = 12, 12, 600, 5
+RATED_A_MINUTE = 12
+FEWEST_RATED = 12
+MOST_RATED = 600
+FINAL_TIMES = 5
 """A rating plays so many matches for each minute of the session. The last plays several times as many."""
 
 
@@ -40,7 +43,10 @@ class Session:
     def __init__(
         self, folder: Path, training: files.Training, parameters: files.Arrays, threads: int, watcher: Watcher
     ) -> None:
-        self._folder, self._training, self._threads, self._watcher = folder, training, threads, watcher
+        self._folder = folder
+        self._training = training
+        self._threads = threads
+        self._watcher = watcher
         # A session that goes on from a checkpoint must not replay the cards of the one before.
         seed = derived_seed(int(training.seed), f"training from {training.steps}")
         torch.manual_seed(seed % (1 << 63))
@@ -49,7 +55,7 @@ class Session:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         matches = vector(training.game, training.rules, MATCHES)
         try:
-            network = Network(matches, len(parameters["first.bias"]) if parameters else WIDTH)
+            network = CardNetwork(matches, len(parameters["first.bias"]) if parameters else WIDTH)
             if parameters:
                 network.load_state_dict({name: torch.tensor(values) for name, values in parameters.items()})
         except (KeyError, RuntimeError):
@@ -60,8 +66,10 @@ class Session:
 
     def train(self) -> None:
         """Train until the planned time is spent, ratings included. Raise Interrupted, after saving, if told to stop."""
-        training, watcher = self._training, self._watcher
-        length, started = training.planned_seconds - training.seconds, monotonic() - training.seconds
+        training = self._training
+        watcher = self._watcher
+        length = training.planned_seconds - training.seconds
+        started = monotonic() - training.seconds
         matches = min(max(round(RATED_A_MINUTE * length / 60), FEWEST_RATED), MOST_RATED)
         between_ratings = max(length / RATINGS, SAVE_SECONDS)
         saved = rated = training.seconds

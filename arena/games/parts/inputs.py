@@ -64,7 +64,8 @@ class Standings(NamedTuple):
     @classmethod
     def of(cls, playouts: Sequence[Playout]) -> "Standings":
         turns, seats = np.zeros((2, len(playouts)), np.int64)
-        stakes, leads = np.zeros(len(playouts), np.float32), np.zeros((len(playouts), SEATS), np.float32)
+        stakes = np.zeros(len(playouts), np.float32)
+        leads = np.zeros((len(playouts), SEATS), np.float32)
         compiled.note_standings(list(playouts), turns, seats, stakes, leads)
         return cls(turns, (np.arange(SEATS) - turns[:, None]) % seats[:, None], stakes, leads)
 

@@ -11,7 +11,8 @@ ONE = _ONE = 32
 
 class Pen:
     def __init__(self, page: Any) -> None:
-        self.page, self.at = page, 0
+        self.page = page
+        self.at = 0
 
     def put(self, value: float) -> None:
         self.put_at(0, value)

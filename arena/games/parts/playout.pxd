@@ -2,7 +2,7 @@ cimport cython
 
 from arena.games cimport bits
 from arena.games.bits cimport Mask
-from arena.games.chance cimport Chance
+from arena.games.rng cimport Rng
 from arena.games.parts.pen cimport Pen
 
 cdef int MOST_MOVES
@@ -23,7 +23,7 @@ cdef class Playout:
     cpdef void describe_moves(self, Pen pen)
     cdef void describe_secrets(self, Pen pen)
     cpdef Mask hidden(self, int holder)
-    cdef void hide(self, int holder, Mask cards, Chance chance)
+    cdef void hide(self, int holder, Mask cards, Rng chance)
     cdef Mask barred(self, int holder)
     cpdef double lead(self, int seat)
     cpdef double stake(self)
@@ -38,7 +38,7 @@ cdef class Playout:
     cpdef void reveal(self, Pen pen)
 
     @cython.locals(
-        chance=Chance, found=list, size=int, cards=int[40], owners=int[40], weights=double[160], unseen=Mask, holder=int,
+        chance=Rng, found=list, size=int, cards=int[40], owners=int[40], weights=double[160], unseen=Mask, holder=int,
         card=int, other=int, is_barred=bint, number=int, one=int, now=double, then=double, twin=Playout, held=Mask, _=int
     )
     cpdef list guesses(self, const float[:, ::1] odds, int count, seed)

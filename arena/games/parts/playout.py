@@ -8,8 +8,8 @@ playout.pxd gives the C types.
 from typing import Any
 
 from arena.games import bits
-from arena.games.chance import Chance
 from arena.games.parts.pen import Pen
+from arena.games.rng import Rng
 
 MOST_MOVES = 64
 """Only a contrived Skopa table offers more, and the rest are then left out."""
@@ -24,7 +24,9 @@ class Playout:
 
     def begin(self, seats: int, holders: int, places: int) -> None:
         """Do the work of `__init__`, which compiled code could call only slowly."""
-        self.seats, self.holders, self.places = seats, holders, places
+        self.seats = seats
+        self.holders = holders
+        self.places = places
         self.turn = self.count = 0
         self.over = False
         if bits.needs_lists():
@@ -60,7 +62,7 @@ class Playout:
         """Return the cards of a holder that the seat to move has not seen."""
         raise NotImplementedError
 
-    def hide(self, holder: int, cards: int, chance: Chance) -> None:
+    def hide(self, holder: int, cards: int, chance: Rng) -> None:
         raise NotImplementedError
 
     def barred(self, holder: int) -> int:
@@ -112,8 +114,12 @@ class Playout:
         Two cards are swapped by the rule of Metropolis et al., "Equation of State Calculations by Fast Computing
         Machines" (1953).
         """
-        chance, found, size = Chance(seed), [], 0
-        cards, owners, weights = [0] * 40, [0] * 40, [0.0] * 160
+        chance = Rng(seed)
+        found = []
+        size = 0
+        cards = [0] * 40
+        owners = [0] * 40
+        weights = [0.0] * 160
         unseen = 0
         for holder in range(self.holders):
             unseen |= self.hidden(holder)
@@ -122,13 +128,16 @@ class Playout:
             for _ in range(bits.count(self.hidden(holder))):
                 card = bits.lowest(unseen)
                 unseen &= unseen - 1
-                cards[size], owners[size], size = card, holder, size + 1
+                cards[size] = card
+                owners[size] = holder
+                size = size + 1
                 for other in range(self.holders):
                     is_barred = self.barred(other) >> card & 1
                     weights[4 * card + other] = RULED_OUT if is_barred else odds[self.place_of[card], other]
         for number in range(count):
             for _ in range(size * (8 if number else 100)):
-                one, other = chance.below(size), chance.below(size)
+                one = chance.below(size)
+                other = chance.below(size)
                 now = weights[4 * cards[one] + owners[one]] * weights[4 * cards[other] + owners[other]]
                 then = weights[4 * cards[other] + owners[one]] * weights[4 * cards[one] + owners[other]]
                 if then >= now * chance.fraction():
@@ -165,7 +174,9 @@ def note_standings(playouts: list[Playout], turns: Any, seats: Any, stakes: Any,
     """Fill a row of each array for each playout. Where `leads` has more places than seats, these come round again."""
     for row in range(len(playouts)):
         playout = playouts[row]
-        turns[row], seats[row], stakes[row] = playout.turn, playout.seats, 0.0 if playout.over else playout.stake()
+        turns[row] = playout.turn
+        seats[row] = playout.seats
+        stakes[row] = 0.0 if playout.over else playout.stake()
         for seat in range(leads.shape[1]):
             leads[row, seat] = playout.lead(seat) if seat < playout.seats else leads[row, seat - playout.seats]
 

@@ -45,7 +45,7 @@ class Scene(msgspec.Struct):
     """The first spot is the one that cards are played to."""
 
 
-class Sheet(msgspec.Struct):
+class ScoreTable(msgspec.Struct):
     """A sheet is the table of scores. It has a row for each side, which begins with that side's seats."""
 
     headers: list[str]
@@ -61,7 +61,7 @@ class Tally(msgspec.Struct):
     marks: str = ""
 
 
-class Step(NamedTuple):
+class ArithmeticStep(NamedTuple):
     """A step of a deal's arithmetic says what is worked out, and then how, as in `30 − 8 = 22`."""
 
     subject: str
@@ -100,7 +100,9 @@ class Presenter(Generic[ViewT, MoveT]):
     """This file teaches the game to a newcomer. parts/guide.py reads it."""
 
     def __init__(self, pack: Pack, rules: Rules, translated: bool = False) -> None:
-        self.pack, self.rules, self._translated = pack, rules, translated
+        self.pack = pack
+        self.rules = rules
+        self._translated = translated
 
     def say(self, english: str, *values: object) -> str:
         return (self.translations[english] if self._translated else english).format(*values)
@@ -142,15 +144,15 @@ class Presenter(Generic[ViewT, MoveT]):
         """Say how a finished deal went."""
         return "The deal is over."
 
-    def sheet(self, view: ViewT, scores: Sequence[int]) -> Sheet:
+    def sheet(self, view: ViewT, scores: Sequence[int]) -> ScoreTable:
         """Show the standing, with this deal in it if it is over. The scores are by seat."""
-        return Sheet(["", "Score"], [[f"[@{seat}]", str(score)] for seat, score in enumerate(scores)])
+        return ScoreTable(["", "Score"], [[f"[@{seat}]", str(score)] for seat, score in enumerate(scores)])
 
     def tallies(self, views: Sequence[ViewT]) -> list[Tally]:
         """Keep the score as on paper, from the view at the end of each deal so far."""
         return []
 
-    def reckoning(self, views: Sequence[ViewT]) -> list[Step]:
+    def reckoning(self, views: Sequence[ViewT]) -> list[ArithmeticStep]:
         """Work out the score of the last deal, from the view at the end of each deal so far."""
         return []
 

@@ -78,7 +78,7 @@ class Scoring:
         """
         if self.ranked_by == "score":
             return list(map(float, state.scores()))
-        return shares(state.standing(), lambda lead: (lead > 0) + (lead == 0) / 2)
+        return shares(state.ranking_scores(), lambda lead: (lead > 0) + (lead == 0) / 2)
 
     def deal_facts(self, state: State) -> dict[str, object]:
         """Return what an export says of the deal that has just been scored, besides its points. Lists are by seat."""

@@ -14,20 +14,26 @@ class Stepper:
     """A game's stepper gives the methods that raise NotImplementedError, and calls `end_deal`."""
 
     def __init__(self, sides: tuple[int, ...], most_deals: int, observation: Any, mask: Any) -> None:
-        self.seats, self.most_deals = len(sides), most_deals
+        self.seats = len(sides)
+        self.most_deals = most_deals
         self.sides = [*sides, 0, 0][:4]
-        self.observation, self.mask = observation, mask
-        self.leads, self.paid = [0.0] * 4, [0.0] * 4
+        self.observation = observation
+        self.mask = mask
+        self.leads = [0.0] * 4
+        self.paid = [0.0] * 4
         """Each seat has been rewarded for so much of its lead."""
         self.turn = self.deals = self.written = 0
         self.over = self.scored = False
 
     def restart(self, decks: Callable[[], bytes]) -> None:
         """Begin a match. One that would end without a decision is passed over."""
-        self.decks, self.over = decks, True
+        self.decks = decks
+        self.over = True
         while self.over:
-            self.deals, self.over = 0, False
-            self.leads, self.paid = [0.0] * 4, [0.0] * 4
+            self.deals = 0
+            self.over = False
+            self.leads = [0.0] * 4
+            self.paid = [0.0] * 4
             self.begin_match()
             self.advance()
         self.show()
@@ -53,10 +59,12 @@ class Stepper:
         for seat in range(self.seats):
             score = scores[self.sides[seat]]
             self.leads[seat] = score - 1.0 * total / len(scores)
-        self.scored, self.over = True, decided or self.deals >= self.most_deals
+        self.scored = True
+        self.over = decided or self.deals >= self.most_deals
 
     def show(self) -> None:
-        self.observation[:], self.mask[:] = 0, 0
+        self.observation[:] = 0
+        self.mask[:] = 0
         self.written = 0
         self.describe()
 
@@ -82,7 +90,8 @@ class Stepper:
 def step_all(steppers: list[Stepper], actions: Any, seats: Any, rewards: Any, scored: Any, over: Any) -> None:
     """Take one action in each match, and begin those that end anew. Raise ValueError first if any is masked."""
     for row in range(len(steppers)):
-        stepper, action = steppers[row], actions[row]
+        stepper = steppers[row]
+        action = actions[row]
         if action < 0 or action >= stepper.mask.shape[0] or not stepper.mask[action]:
             raise ValueError(f"action {action} is masked in match {row}")
     for row in range(len(steppers)):
@@ -93,7 +102,8 @@ def step_all(steppers: list[Stepper], actions: Any, seats: Any, rewards: Any, sc
         for seat in range(stepper.seats):
             rewards[row, seat] = stepper.leads[seat] - stepper.paid[seat]
             stepper.paid[seat] = stepper.leads[seat]
-        scored[row], over[row] = stepper.scored, stepper.over
+        scored[row] = stepper.scored
+        over[row] = stepper.over
         if stepper.over:
             stepper.restart(stepper.decks)
         else:

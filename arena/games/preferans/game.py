@@ -5,17 +5,17 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from arena.games.parts.hosting import Hosting
-from arena.games.preferans.cards import PACK
-from arena.games.preferans.moves import STAY, PreferansMove
-from arena.games.preferans.state import PreferansState
-from arena.games.preferans.tradition import HIGHEST_KONTRA, SWITCHES, TRADITIONAL
-from arena.games.preferans.view import ALL_SEATS, PHASES, View
+from arena.games.preferans.rules.cards import PACK
+from arena.games.preferans.rules.moves import STAY, PreferansMove
+from arena.games.preferans.rules.state import PreferansState
+from arena.games.preferans.rules.tradition import HIGHEST_KONTRA, SWITCHES, TRADITIONAL
+from arena.games.preferans.rules.view import ALL_SEATS, PHASES, PreferansView
 from arena.games.rules import MAX_DEALS, Conflict, Game, Option, Rules
 
 if TYPE_CHECKING:
-    from arena.games.preferans.encoding import PreferansEncoding
+    from arena.games.preferans.ai.encoding import PreferansEncoding
+    from arena.games.preferans.display.presenter import PreferansPresenter
     from arena.games.preferans.judging import PreferansJudging
-    from arena.games.preferans.presenter import PreferansPresenter
     from arena.games.preferans.scenarios import PreferansScenarios
     from arena.games.preferans.scoring import PreferansScoring
 
@@ -24,7 +24,7 @@ class Preferans(Game):
     name = "preferans"
     pack = PACK
     move_type = PreferansMove
-    view_type = View
+    view_type = PreferansView
     phases = PHASES
     options = MappingProxyType(
         {
@@ -79,7 +79,7 @@ class Preferans(Game):
         return PreferansScoring(rules)
 
     def presenter(self, rules: Rules, translated: bool = False) -> "PreferansPresenter":
-        from arena.games.preferans.presenter import PreferansPresenter
+        from arena.games.preferans.display.presenter import PreferansPresenter
 
         return PreferansPresenter(PACK, rules, translated)
 
@@ -93,11 +93,11 @@ class Preferans(Game):
 
         return PreferansJudging(rules)
 
-    def rules_shown(self, view: View) -> Rules:
+    def rules_shown(self, view: PreferansView) -> Rules:
         return {"traditional": view.playing is not ALL_SEATS}  # The field has this very value only if it was not sent.
 
     def encoding(self, rules: Rules) -> "PreferansEncoding":
-        from arena.games.preferans.encoding import PreferansEncoding
+        from arena.games.preferans.ai.encoding import PreferansEncoding
 
         return PreferansEncoding(rules)
 

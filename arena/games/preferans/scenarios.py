@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import compress
 
 from arena.games.parts.scenarios import Scenarios
-from arena.games.preferans.cards import HIGHEST_BID, LOWEST_BID
-from arena.games.preferans.moves import BIDS, CALL, DOUBLES, PASS, PreferansMove
-from arena.games.preferans.view import View
+from arena.games.preferans.rules.cards import HIGHEST_BID, LOWEST_BID
+from arena.games.preferans.rules.moves import BIDS, CALL, DOUBLES, PASS, PreferansMove
+from arena.games.preferans.rules.view import PreferansView
 from arena.games.rules import Rules
 
 USUAL = (
@@ -19,7 +19,7 @@ OF_CALLING = "calling a partner", "when called"
 OF_SITTING_OUT = "tricks of two cards"
 
 
-class PreferansScenarios(Scenarios[View, PreferansMove]):
+class PreferansScenarios(Scenarios[PreferansView, PreferansMove]):
     forms = ({}, {"bula": 20, "clamp_bula": True, "refa_doubles_defenders": False})
     variants = ("traditional",)
 
@@ -32,8 +32,10 @@ class PreferansScenarios(Scenarios[View, PreferansMove]):
             *([OF_SITTING_OUT] if rules["absent_sits_out"] else ()),
         )
 
-    def situations_of(self, view: View, seat: int, legal: Sequence[PreferansMove]) -> Iterable[str]:
-        playing, declares, last = view.phase == "play", seat == view.declarer, legal[-1]
+    def situations_of(self, view: PreferansView, seat: int, legal: Sequence[PreferansMove]) -> Iterable[str]:
+        playing = view.phase == "play"
+        declares = seat == view.declarer
+        last = legal[-1]
         suit_led = next((card[1] for _, card in view.trick), None)
         holds = (
             *(

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from arena.games.parts.scoring import Breakdown, Figure, Scoring, ratio
-from arena.games.preferans.cards import CONTRACTS
-from arena.games.preferans.counters import call_titles, counter_names
-from arena.games.preferans.state import PreferansState
-from arena.games.preferans.tradition import has_tradition
+from arena.games.preferans.rules.cards import CONTRACTS
+from arena.games.preferans.rules.counters import call_titles, counter_names
+from arena.games.preferans.rules.state import PreferansState
+from arena.games.preferans.rules.tradition import has_tradition
 from arena.games.rules import Rules
 from arena.games.state import State
 
@@ -41,7 +41,7 @@ class PreferansScoring(Scoring):
 
     def leads(self, state: State) -> list[float]:
         """Return the exact scores, which sum to zero."""
-        return [thirds / 3 for thirds in state.standing()]
+        return [thirds / 3 for thirds in state.ranking_scores()]
 
     def prospects(self, state: State) -> list[float]:
         assert isinstance(state, PreferansState)

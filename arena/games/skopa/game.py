@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 from arena.games.parts.hosting import Hosting
 from arena.games.rules import MAX_DEALS, Conflict, Game, Option, Rules, RulesError
-from arena.games.skopa.cards import PACK
-from arena.games.skopa.moves import SkopaMove
-from arena.games.skopa.state import SkopaState
-from arena.games.skopa.variants import BITS
-from arena.games.skopa.view import View
+from arena.games.skopa.rules.cards import PACK
+from arena.games.skopa.rules.moves import SkopaMove
+from arena.games.skopa.rules.state import SkopaState
+from arena.games.skopa.rules.variants import BITS
+from arena.games.skopa.rules.view import SkopaView
 
 if TYPE_CHECKING:
-    from arena.games.skopa.encoding import SkopaEncoding
+    from arena.games.skopa.ai.encoding import SkopaEncoding
+    from arena.games.skopa.display.presenter import SkopaPresenter
     from arena.games.skopa.judging import SkopaJudging
-    from arena.games.skopa.presenter import SkopaPresenter
     from arena.games.skopa.scenarios import SkopaScenarios
     from arena.games.skopa.scoring import SkopaScoring
 
@@ -25,7 +25,7 @@ class Skopa(Game):
     name = "skopa"
     pack = PACK
     move_type = SkopaMove
-    view_type = View
+    view_type = SkopaView
     options = MappingProxyType(
         {
             "players": Option(2, range(2, 5)),
@@ -54,11 +54,13 @@ class Skopa(Game):
         table_option="players",
         table_values=(2, 3, 4),
     )
-    optimiser, tuning_budget = "bayes", 30_000
+    optimiser = "bayes"
+    tuning_budget = 30_000
 
     def complete(self, given: Rules) -> Rules:
         rules = super().complete(DEFAULTS_BY_PLAYERS.get(given.get("players", 2), {}) | given)
-        players, to_deal = rules["players"], len(PACK.names) - rules["table_cards"]
+        players = rules["players"]
+        to_deal = len(PACK.names) - rules["table_cards"]
         if to_deal % (players * rules["hand_size"]):
             sizes = [str(size) for size in range(1, to_deal) if to_deal % (players * size) == 0]
             cure = f"hand_size can be {', '.join(sizes)}" if sizes else "change table_cards"
@@ -89,7 +91,7 @@ class Skopa(Game):
         return SkopaScoring(rules)
 
     def presenter(self, rules: Rules, translated: bool = False) -> "SkopaPresenter":
-        from arena.games.skopa.presenter import SkopaPresenter
+        from arena.games.skopa.display.presenter import SkopaPresenter
 
         return SkopaPresenter(PACK, rules, translated)
 
@@ -103,14 +105,14 @@ class Skopa(Game):
 
         return SkopaJudging(rules)
 
-    def rules_shown(self, view: View) -> Rules:
+    def rules_shown(self, view: SkopaView) -> Rules:
         # Either a third seat has dealt or played, or the others hold more than one opponent could.
         held = len(PACK.names) - view.stock - sum(map(len, (view.hand, view.table, *view.piles)))
         are_four = held > len(view.hand) or max([view.dealer, *(seat for seat, _ in view.history)]) > 1
         return {"players": 3 if len(view.piles) == 3 else 4 if are_four else 2}
 
     def encoding(self, rules: Rules) -> "SkopaEncoding":
-        from arena.games.skopa.encoding import SkopaEncoding
+        from arena.games.skopa.ai.encoding import SkopaEncoding
 
         return SkopaEncoding(rules)
 

@@ -7,10 +7,10 @@ from typing import Any
 from arena.games.dealer import Dealer
 from arena.games.parts.scoring import Breakdown, Figure, Luck, Scoring, ratio, shares
 from arena.games.rules import Rules
-from arena.games.skopa.cards import PACK
-from arena.games.skopa.moves import SkopaMove
-from arena.games.skopa.points import point_kinds
-from arena.games.skopa.variants import variant_of
+from arena.games.skopa.rules.cards import PACK
+from arena.games.skopa.rules.moves import SkopaMove
+from arena.games.skopa.rules.points import point_kinds
+from arena.games.skopa.rules.variants import variant_of
 from arena.games.state import State
 
 POINTS_A_DEAL = 4.6
@@ -45,7 +45,8 @@ class SkopaScoring(Scoring):
         """Take the final leads to be normally distributed about the present ones. The model is our own."""
         if state.over:
             return super().prospects(state)
-        rules, scores = self.rules, state.scores()
+        rules = self.rules
+        scores = state.scores()
         deals_left = 1 + max(rules["target"] - max(scores), 0) * len(scores) / POINTS_A_DEAL
         variance = LEAD_VARIANCE[rules["players"]] * min(deals_left, rules["max_deals"] - state.deals)
         return shares(scores, lambda lead: (1 + math.erf(lead / math.sqrt(2 * variance))) / 2)
@@ -68,7 +69,7 @@ class SkopaScoring(Scoring):
         return Breakdown("Points a deal", {_title(kind): figures[kind] or 0.0 for kind in self.counters})
 
     def luck(self, dealer: Dealer, choices: Sequence[int]) -> Luck:
-        from arena.games.skopa.match_luck import match_luck
+        from arena.games.skopa.ai.match_luck import match_luck
 
         return match_luck(self.rules, dealer, choices)
 

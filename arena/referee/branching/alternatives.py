@@ -56,7 +56,8 @@ def gains_of(
         for step in replay_record(record):
             if (instead := wanted.get((step.deal, step.move))) is None:
                 continue
-            position, rests = step.match.state, []
+            position = step.match.state
+            rests = []
             for way, move in enumerate((instead, str(step.played))):
                 rest = _Rest(setup, dealer, seed, f"/{step.deal}/{step.move}/{way}", position.copy())
                 rest.seats += [referee.seat_for(seat, Slot(player, seat)) for seat in range(position.seats)]

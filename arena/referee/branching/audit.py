@@ -24,7 +24,8 @@ class Audit(SideDeal):
         """This bot has chosen differently from how it did in the match."""
 
     def queue_next_request(self) -> None:
-        state, script = self.state, self.line.choices
+        state = self.state
+        script = self.line.choices
         while self.remembering is None and not self.faults and (move := len(state.history)) < len(script):
             if self._asked[state.turn] and self.needs_decision:
                 self.set_key(self._first_key ^ move)

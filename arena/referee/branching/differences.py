@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from arena.referee.branching.audit import audit, remembering
-from arena.referee.branching.findings import Difference, Findings, KindCount, Obstacles, Plan
+from arena.referee.branching.findings import BranchPlan, Difference, Findings, KindCount, Obstacles
 from arena.referee.branching.gains import Branched, holders
 from arena.referee.branching.lines import Branch, Line, Stage, by_match, lines_of
 from arena.referee.live_match import LiveMatch, Seat
@@ -79,7 +79,8 @@ class _Observer(_Follower):
         self._judging = match.game.judging(stage.setup.rules)
 
     def play(self, choice: int, note: str = "") -> None:
-        state, played = self.state, self._played()
+        state = self.state
+        played = self._played()
         if len(state.legal) > 1:
             second = state.legal[choice if self.bot else played]
             kind = self._judging.kind_of(state.view(state.turn), second, second)
@@ -98,7 +99,7 @@ class _Fork(NamedTuple):
     weight: int = 1
 
 
-def find_differences(stage: Stage, pool: BotPool, matches: Sequence[LiveMatch], plan: Plan) -> list[Branched]:
+def find_differences(stage: Stage, pool: BotPool, matches: Sequence[LiveMatch], plan: BranchPlan) -> list[Branched]:
     """Return the findings of matches between bots 0 and 1. A match with a fault has none."""
     found = {match: Findings.none(len(holders(match))) for match in matches}
     seen_by = {match: Counter(match.seen_by) for match in matches if not match.faults}
@@ -183,7 +184,8 @@ def _add_fork(found: Findings, fork: _Fork) -> None:
     """Add one side's branches of one deal. Each is set against the next, so their worths add up to the first's."""
     objections, branches, weight = fork
     first = branches[0]
-    side, scoring = first.side, first.game.scoring(first.state.rules)
+    side = first.side
+    scoring = first.game.scoring(first.state.rules)
     found.parted[side] += 1
     found.asked[side] += sum(branch.decisions for branch in branches)
     found.faulty += [charge.bot for branch in branches for charge in branch.charges]

@@ -3,7 +3,7 @@
 import msgspec
 
 
-class Plan(msgspec.Struct, frozen=True):
+class BranchPlan(msgspec.Struct, frozen=True):
     scouts: int = 0
     """Each deal's standing is also played with this many other decks, as far as `last_phase`."""
     last_phase: int = 0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from arena.games.parts.scoring import Scoring
 from arena.referee.branching.audit import DEALS_AN_AUDIT, Audit, audit, remembering
-from arena.referee.branching.findings import Findings, Obstacles, Plan
+from arena.referee.branching.findings import BranchPlan, Findings, Obstacles
 from arena.referee.branching.lines import Branch, Line, Scout, Stage, by_match, lines_of
 from arena.referee.live_match import LiveMatch
 
@@ -40,7 +40,7 @@ def obstacles_in(matches: Iterable[LiveMatch], audits: Sequence[Audit] = ()) -> 
     return Obstacles(faulty, remembering(audits))
 
 
-def branch_out(stage: Stage, matches: Sequence[LiveMatch], plan: Plan) -> list[Branched]:
+def branch_out(stage: Stage, matches: Sequence[LiveMatch], plan: BranchPlan) -> list[Branched]:
     """Put the other of bots 0 and 1 in each side's place, in every deal of each match."""
     played = [line for match in matches if not match.faults for line in lines_of(match)]
     scouts = [
@@ -64,7 +64,9 @@ def branch_out(stage: Stage, matches: Sequence[LiveMatch], plan: Plan) -> list[B
     return [_summed(*each, plan) for each in own]
 
 
-def _summed(match: LiveMatch, scouts: list[Scout], branches: list[Branch], audits: list[Audit], plan: Plan) -> Branched:
+def _summed(
+    match: LiveMatch, scouts: list[Scout], branches: list[Branch], audits: list[Audit], plan: BranchPlan
+) -> Branched:
     found = Findings.none(len(holders(match)))
     found.asked[0] = sum(each.decisions for each in (*scouts, *audits))
     scoring = match.game.scoring(match.state.rules)

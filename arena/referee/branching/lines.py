@@ -27,10 +27,13 @@ class Line:
     """A line has its `standing` before the deal, its `choices` so far, and the state in which they `end`."""
 
     def __init__(self, match: LiveMatch, dealer: Dealer, standing: State, seen_by: Mapping[int, int]) -> None:
-        self.match, self.dealer, self.standing = match, dealer, standing
+        self.match = match
+        self.dealer = dealer
+        self.standing = standing
         self.choices: Sequence[int] = ()
         self.end = standing
-        self._seen_by, self._matches = Counter(seen_by), 0
+        self._seen_by = Counter(seen_by)
+        self._matches = 0
 
     def fresh_slot(self, bot: int) -> Slot:
         """Return a process of a bot that has not seen these cards, and from now on has."""
@@ -48,7 +51,8 @@ def lines_of(match: LiveMatch, seen_by: Mapping[int, int] | None = None) -> Iter
     for deal in match.deals:
         line = Line(match, match.dealer, again.state.copy(), seen_by or match.seen_by)
         finish(replay_choices(again, deal.choices))
-        line.choices, line.end = deal.choices, again.state.copy()
+        line.choices = deal.choices
+        line.end = again.state.copy()
         yield line
 
 
@@ -58,8 +62,10 @@ class SideDeal(LiveMatch):
     def __init__(self, stage: Stage, line: Line, bots: Sequence[int]) -> None:
         game = find_game(stage.setup.game)
         super().__init__(game, stage.setup, line.dealer, stage.seed, line.match.number, line.fresh_label())
-        self.line, self.state = line, line.standing.copy()
-        self._bots, self._referee = bots, stage.referee
+        self.line = line
+        self.state = line.standing.copy()
+        self._bots = bots
+        self._referee = stage.referee
         self._seated: dict[int, Seat] = {}
         self.next_deal()
 
@@ -115,7 +121,8 @@ class Scout(SideDeal):
     def __init__(self, stage: Stage, line: Line, last_phase: int) -> None:
         super().__init__(stage, line, [seat.bot for seat in line.match.seats])
         self.last_phase = last_phase
-        line.choices, line.end = self.deals[-1].choices, self.state
+        line.choices = self.deals[-1].choices
+        line.end = self.state
 
     def _pauses(self) -> bool:
         return self.state.phase() > self.last_phase
@@ -130,7 +137,8 @@ class Branch(SideDeal):
     def __init__(self, stage: Stage, line: Line, side: int, bot: int, opening: Sequence[int] = ()) -> None:
         match = line.match
         super().__init__(stage, line, [bot if match.sides[each.number] == side else each.bot for each in match.seats])
-        self.side, self.bot = side, bot
+        self.side = side
+        self.bot = bot
         self.parted: int | None = None
         self.parted_in = 0
         """It parted in this phase."""
@@ -140,7 +148,8 @@ class Branch(SideDeal):
 
     def play(self, choice: int, note: str = "") -> None:
         if self.parted is None and choice != self._script[move := len(self.state.history)]:
-            self.parted, self.parted_in = move, self.state.phase()
+            self.parted = move
+            self.parted_in = self.state.phase()
         super().play(choice, note)
 
     def queue_next_request(self) -> None:

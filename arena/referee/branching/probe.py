@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from arena.referee.branching.audit import audit
-from arena.referee.branching.findings import Obstacles, Plan
+from arena.referee.branching.findings import BranchPlan, Obstacles
 from arena.referee.branching.gains import branch_out, obstacles_in
 from arena.referee.branching.lines import Stage, lines_of
 from arena.referee.live_match import LiveMatch
@@ -13,7 +13,9 @@ from arena.referee.pool import BotPool, Slot
 from arena.referee.referee import Referee
 from arena.referee.setup import Seating, Setup
 
-ENOUGH_PARTINGS, FEWEST_TRIED, MOST_TRIED = 12, 24, 300
+ENOUGH_PARTINGS = 12
+FEWEST_TRIED = 24
+MOST_TRIED = 300
 MATCHES_AT_ONCE = 8
 MATCHES_BEFORE_SCOUTS = 24
 """Scouts let a test end after few real matches. So many must first have shown no rare parting late in a deal."""
@@ -35,7 +37,10 @@ class Prober:
     """A prober plays the `tables` in turn. Each names the bot on every side."""
 
     def __init__(self, setup: Setup, pool: BotPool, seed: int, tables: Sequence[Sequence[int]]) -> None:
-        self._setup, self._pool, self._seed, self._tables = setup, pool, seed, tables
+        self._setup = setup
+        self._pool = pool
+        self._seed = seed
+        self._tables = tables
         self._bots = sorted({bot for table in tables for bot in table})
         self._matches = 0
         pool.start([Slot(bot) for bot in self._bots])
@@ -63,7 +68,8 @@ class Prober:
         return Stage(self._setup, self._seed, Referee(self._setup, self._pool, self._seed, None, on_trial=self._bots))
 
     def _play(self, count: int) -> list[LiveMatch]:
-        numbers, referee = range(self._matches, self._matches + count), self._stage().referee
+        numbers = range(self._matches, self._matches + count)
+        referee = self._stage().referee
         referee.seat({number: [Seating(number, self._tables[number % len(self._tables)])] for number in numbers})
         matches = referee.play()
         self._matches += count
@@ -80,7 +86,7 @@ class Prober:
         if obstacles := obstacles_in(matches):  # A fault leaves the bot's other matches unfinished.
             found.obstacles |= obstacles
             return
-        for findings, obstacles, last_phase in branch_out(self._stage(), matches, Plan()):
+        for findings, obstacles, last_phase in branch_out(self._stage(), matches, BranchPlan()):
             found.obstacles |= obstacles
             found.decisions += sum(findings.asked)
             found.tried += sum(findings.tried)

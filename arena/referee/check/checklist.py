@@ -44,7 +44,8 @@ class Checklist(msgspec.Struct, kw_only=True):
 
     def lines(self, everything: bool = True) -> Iterator[str]:
         """Yield the checklist as lines of text. Without `everything`, show only what went wrong."""
-        form, explained = None, set()
+        form = None
+        explained = set()
         for item in self.items:
             if not everything and item.result in ("passed", "skipped"):
                 continue

@@ -22,7 +22,9 @@ from arena.referee.setup import Setup
 
 THINKING_SECONDS = 1.0
 """A bot may think this long in each stage. A slow bot gets fewer requests, but at least one in each situation."""
-FEWEST_REQUESTS, MOST_REQUESTS, FOLLOW_UPS = 4, 400, 3
+FEWEST_REQUESTS = 4
+MOST_REQUESTS = 400
+FOLLOW_UPS = 3
 MOST_FAILURES = 3
 NEAR_THE_LIMIT = 0.7
 EXIT_SECONDS = 1.0
@@ -44,9 +46,11 @@ class _LongerAct(protocol.Act[Any], tag="act"):
 
 class FormChecks:
     def __init__(self, setup: Setup, launch: Launch, log: BotLog) -> None:
-        self._setup, self._game = setup, find_game(setup.game)
+        self._setup = setup
+        self._game = find_game(setup.game)
         self._form = self._game.title(setup.rules)
-        self._bot, self._chance = TestedBot(setup, launch, log), Random(0)
+        self._bot = TestedBot(setup, launch, log)
+        self._chance = Random(0)
         self._answered: list[list[_Answered]] = []
         """The answered requests are kept in one list for each match, to be sent again later."""
         self._fault: Faulted | None = None
@@ -81,7 +85,8 @@ class FormChecks:
         yield repeats
         # The moves of a bot that never repeats them are bound to differ.
         yield Item(self._form, mixed.check) if repeats.result == mixed.result == "warning" else mixed
-        slowest, limit = 1000 * self._bot.slowest, self._setup.limits.time_ms
+        slowest = 1000 * self._bot.slowest
+        limit = self._setup.limits.time_ms
         item = Item(self._form, "Keeps to the clock", detail=f"the slowest move took {slowest:,.1f} of {limit:,} ms")
         yield (
             item
@@ -96,7 +101,9 @@ class FormChecks:
         try:
             return Item(self._form, check, detail=attempt() or "")
         except Faulted as fault:
-            self._fault, failure, request = fault, fault.failure, protocol.encode(fault.request).decode()
+            self._fault = fault
+            failure = fault.failure
+            request = protocol.encode(fault.request).decode()
             cure = cure or cures.cure_for(failure, fault.request)
             return Item(self._form, check, "failed", failure.detail, request, failure.reply, failure.stderr, cure)
 
@@ -109,7 +116,8 @@ class FormChecks:
         return counted(sum(map(len, self._answered)), "request")
 
     def _situations(self) -> Iterator[Item]:
-        until, passed = self._bot.thinking + THINKING_SECONDS, []
+        until = self._bot.thinking + THINKING_SECONDS
+        passed = []
 
         def play(matches: list[ProtocolMatch]) -> None:
             for number, match in enumerate(matches):
@@ -133,7 +141,8 @@ class FormChecks:
 
     def _play(self, match: ProtocolMatch, seat: int, fewest: int, most: int, until: float) -> None:
         """Play on with the bot in one seat, while the others move at random."""
-        state, answered = match.state, list[_Answered]()
+        state = match.state
+        answered = list[_Answered]()
         self._answered.append(answered)
 
         def ask(request: protocol.Message) -> int | None:

@@ -12,7 +12,8 @@ from arena.referee.setup import Setup
 
 def check(forms: Sequence[Setup], secrets: Sequence[str], log: BotLog, on_built: Callable[[], None]) -> Checklist:
     """Check a bot in these setups, which all hold that one bot. A confined bot may not see the `secrets`."""
-    (bot,), items = forms[0].bots, list[Item]()
+    (bot,) = forms[0].bots
+    items = list[Item]()
     try:
         launch = prepare(bot, forms[0], secrets)
     except Unavailable:

@@ -19,15 +19,19 @@ def situations(game: Game, rules: Rules, chance: Random) -> dict[str, list[Proto
     """Return for each situation a few matches in which the seat to move faces it."""
     scenarios = game.scenarios()
     found: dict[str, list[ProtocolMatch]] = {name: [] for name in scenarios.situations(rules)}
-    match, habit, taken = new_match(game, rules, chance), 0, set[str]()
+    match = new_match(game, rules, chance)
+    habit = 0
+    taken = set[str]()
     for _ in range(MOST_MOVES):
         if match.between_deals:
             if all(len(matches) == EXAMPLES for matches in found.values()):
                 break
             match = new_match(game, rules, chance) if match.state.over else match
             match.next_deal()
-            habit, taken = chance.randrange(3), set()
-        turn, legal = match.state.turn, match.state.legal
+            habit = chance.randrange(3)
+            taken = set()
+        turn = match.state.turn
+        legal = match.state.legal
         if len(legal) > 1:
             for name in sorted(
                 (found.keys() - taken).intersection(scenarios.situations_of(match.state.view(turn), turn, legal))

@@ -25,14 +25,16 @@ class Faulted(Exception):
     """The bot failed to answer this request properly."""
 
     def __init__(self, request: protocol.Message, failure: Failure) -> None:
-        self.request, self.failure = request, failure
+        self.request = request
+        self.failure = failure
 
 
 class TestedBot:
     """A tested bot is the first bot of the setup, run in one process at a time."""
 
     def __init__(self, setup: Setup, launch: Launch, log: BotLog) -> None:
-        self._setup, self._game = setup, find_game(setup.game)
+        self._setup = setup
+        self._game = find_game(setup.game)
         self._pool = BotPool(setup, lambda bot: launch, {0: log})
         self.slowest = self.thinking = 0.0
 
@@ -56,9 +58,11 @@ class TestedBot:
 
     def ask(self, requests: Sequence[protocol.Message]) -> list[int | None]:
         """Send all at once, and return the choice for each `act`. Raise Faulted for the first that goes wrong."""
-        process, limit = self._process(), self._setup.limits.time_ms
+        process = self._process()
+        limit = self._setup.limits.time_ms
         answers = process.exchange(requests, limit)
-        self.slowest, self.thinking = max([self.slowest, *answers.seconds]), self.thinking + sum(answers.seconds)
+        self.slowest = max([self.slowest, *answers.seconds])
+        self.thinking = self.thinking + sum(answers.seconds)
         moves = [
             self._move(request, reply, line, process) if isinstance(request, protocol.Act) else None
             for request, reply, line in zip(requests, answers.replies, answers.lines, strict=False)

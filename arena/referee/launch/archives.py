@@ -23,9 +23,10 @@ from msgspec.structs import replace
 from arena.core.text import quoted
 from arena.referee.launch import cache, snapshots
 from arena.referee.launch.mending import is_program
-from arena.referee.launch.packages import Bounds, Copy, Package
+from arena.referee.launch.packages import BoundedCopy, Bounds, Package
 
-SLACK, LEAST_SLACK_MB = 20, 1024
+SLACK = 20
+LEAST_SLACK_MB = 1024
 """With what is left out of the bot, such as `.git`, an archive may hold this many times its limits, or this much."""
 OEM = "cp852"
 """Windows writes the names in a zip in this code page where these games are played."""
@@ -40,7 +41,8 @@ _BROKEN = (
     ValueError,
     OSError,
 )
-_UTF8_NAME, _ENCRYPTED = 1 << 11, 1
+_UTF8_NAME = 1 << 11
+_ENCRYPTED = 1
 _UNICODE_PATH_FIELD = 0x7075
 
 
@@ -58,7 +60,7 @@ def cached(archive: Path) -> Package:
     """Return an archive as it is unpacked in the cache."""
 
     def make(folder: Path) -> None:
-        package = extract(archive, Copy(str(archive), folder / "contents", Bounds()))
+        package = extract(archive, BoundedCopy(str(archive), folder / "contents", Bounds()))
         inner = replace(package, folder=os.path.relpath(package.folder, folder))
         (folder / "package").write_bytes(msgspec.json.encode(inner))
 
@@ -69,7 +71,7 @@ def cached(archive: Path) -> Package:
     return replace(package, folder=str(folder / package.folder))
 
 
-def extract(archive: Path, copy: Copy) -> Package:
+def extract(archive: Path, copy: BoundedCopy) -> Package:
     try:
         _require_listable(copy, archive.stat().st_size, 0)
         with _members(archive, copy) as listed:
@@ -89,7 +91,7 @@ def _stem(archive: Path) -> str:
     return archive.stem.removesuffix(".tar").strip(".") or "bot"
 
 
-def _add(member: _Member, copy: Copy) -> None:
+def _add(member: _Member, copy: BoundedCopy) -> None:
     if member.link is not None:
         copy.add_link(member.name, member.link)
         return
@@ -100,7 +102,7 @@ def _add(member: _Member, copy: Copy) -> None:
 
 
 @contextmanager
-def _members(archive: Path, copy: Copy) -> Iterator[list[_Member]]:
+def _members(archive: Path, copy: BoundedCopy) -> Iterator[list[_Member]]:
     """Yield an archive's files and links. It is known by its content, as downloads often get the wrong ending."""
     # A tar is tried first, since one that ends with a jar passes for a zip.
     if tarfile.is_tarfile(archive):
@@ -118,13 +120,14 @@ def _members(archive: Path, copy: Copy) -> Iterator[list[_Member]]:
         )
 
 
-def _zip_members(archive: zipfile.ZipFile, copy: Copy) -> Iterator[_Member]:
+def _zip_members(archive: zipfile.ZipFile, copy: BoundedCopy) -> Iterator[_Member]:
     for entry in archive.infolist():
         if entry.flag_bits & _ENCRYPTED:
             raise copy.refusal("it needs a password. Pack it without one.")
         name = _name(_zip_name(entry))
         modified = time.mktime((*entry.date_time, 0, 0, -1))
-        mode, opener = entry.external_attr >> 16, partial(archive.open, entry)
+        mode = entry.external_attr >> 16
+        opener = partial(archive.open, entry)
         if stat.S_ISLNK(mode):
             with opener() as content:
                 yield _Member(name, 0, mode, modified, opener, _name(content.read(4096), tidy=False))
@@ -139,14 +142,15 @@ def _zip_name(entry: zipfile.ZipInfo) -> bytes:
     extra = entry.extra
     while len(extra) >= 4:
         field, size = struct.unpack_from("<HH", extra)
-        data, extra = extra[4 : 4 + size], extra[4 + size :]
+        data = extra[4 : 4 + size]
+        extra = extra[4 + size :]
         # The checksum shows that no other program has renamed the file since.
         if field == _UNICODE_PATH_FIELD and data[:5] == struct.pack("<BL", 1, zlib.crc32(name)):
             return data[5:] or name
     return name
 
 
-def _require_whole(archive: tarfile.TarFile, copy: Copy) -> None:
+def _require_whole(archive: tarfile.TarFile, copy: BoundedCopy) -> None:
     """Read a tar to its end, where the checksum of its compression is. `tarfile` takes any bad header for the end."""
     stream = archive.fileobj
     assert stream
@@ -157,7 +161,7 @@ def _require_whole(archive: tarfile.TarFile, copy: Copy) -> None:
         _require_listable(copy, stream.tell(), 0)
 
 
-def _tar_members(archive: tarfile.TarFile, copy: Copy) -> Iterator[_Member]:
+def _tar_members(archive: tarfile.TarFile, copy: BoundedCopy) -> Iterator[_Member]:
     def opener(entry: tarfile.TarInfo) -> IO[bytes]:
         try:
             content = archive.extractfile(entry)  # A hard link becomes a copy.
@@ -175,7 +179,7 @@ def _tar_members(archive: tarfile.TarFile, copy: Copy) -> Iterator[_Member]:
             yield _Member(_name(name), entry.size, entry.mode, entry.mtime, partial(opener, entry), link)
 
 
-def _require_listable(copy: Copy, size: int, count: int) -> None:
+def _require_listable(copy: BoundedCopy, size: int, count: int) -> None:
     """Refuse an archive that would take long even to list. A repository's history may be large beside a small bot."""
     most_mb = max(SLACK * copy.bounds.mb, LEAST_SLACK_MB)
     if size > most_mb << 20 or count > SLACK * copy.bounds.entries:

@@ -53,7 +53,8 @@ def python_for(bot: Bot, confined: bool) -> Runtime:
         home = cache.entry(versions, "environment", make) / "python"
     except BotError as error:
         raise BotError(error.problem, f"{error.output}\n{IMPLIED_CURE}" if implied else error.output) from None
-    own, program = own_python().paths, str(home / "bin" / "python")
+    own = own_python().paths
+    program = str(home / "bin" / "python")
     if visible is None:
         return Runtime(program, [*own, home])
     return Runtime(program, [*own, home], hidden=package_folders(own), uncovered=visible)

@@ -13,7 +13,8 @@ from arena.referee.setup import Bot
 MAX_FILES = 100_000
 MAX_BYTES = 4 << 30
 MAX_DEPTH = 100
-STORE_FILE, LOCK_FILE = "run.db", "run.lock"
+STORE_FILE = "run.db"
+LOCK_FILE = "run.lock"
 ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz2", ".xz", ".txz", ".zst", ".7z", ".rar")
 """A file with such an ending is no program. Those that cannot be unpacked are refused with the cure."""
 COMPILED_SOURCES = (

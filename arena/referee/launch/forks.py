@@ -16,7 +16,7 @@ from arena.referee import orphans
 from arena.referee.launch.command import Launch, spawn
 
 TEMPLATE = str(Path(__file__).with_name("template.py"))
-SDK = "arena.sdk", "arena.games.skopa.view", "arena.games.preferans.view"
+SDK = "arena.sdk", "arena.games.skopa.rules.view", "arena.games.preferans.rules.view"
 """These modules start no thread and read no setting. They are loaded only for a bot that imports the arena."""
 PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.0005
@@ -24,17 +24,15 @@ _IMPORTS_ARENA = re.compile(rb"^(from|import) arena\b", re.MULTILINE)
 _PLAIN_FLAG = re.compile("-[BOSsu]+")
 
 
-class Copy:
+class ForkedProcess:
     """A copy has what the arena uses of a `Popen`."""
 
     def __init__(self, pid: int, stdin: int, stdout: int, stderr: int) -> None:
         self.pid = pid
         self.returncode: int | None = None
-        self.stdin, self.stdout, self.stderr = (
-            os.fdopen(stdin, "wb", 0),
-            os.fdopen(stdout, "rb", 0),
-            os.fdopen(stderr, "rb", 0),
-        )
+        self.stdin = os.fdopen(stdin, "wb", 0)
+        self.stdout = os.fdopen(stdout, "rb", 0)
+        self.stderr = os.fdopen(stderr, "rb", 0)
 
     def poll(self) -> int | None:
         return self._reap(os.WNOHANG)
@@ -51,7 +49,7 @@ class Copy:
         return self.returncode
 
 
-Child = subprocess.Popen[bytes] | Copy
+Child = subprocess.Popen[bytes] | ForkedProcess
 
 
 class _Template:
@@ -61,7 +59,7 @@ class _Template:
         with other_end:
             self.process = spawn(launch, other_end.fileno())
 
-    def copy(self, launch: Launch, place: int) -> Copy:
+    def copy(self, launch: Launch, place: int) -> ForkedProcess:
         """Raise OSError or ValueError if the template does not answer."""
         descriptors: list[int] = []
         try:
@@ -74,7 +72,7 @@ class _Template:
             if not self._socket.recv(1):
                 raise ConnectionError
             descriptors = [reads, writes, logs]
-            return Copy(pid, stdin, stdout, stderr)
+            return ForkedProcess(pid, stdin, stdout, stderr)
         finally:
             for descriptor in descriptors:
                 os.close(descriptor)
@@ -101,7 +99,7 @@ class Forks:
                 return self._copy(launch, place)
         return spawn(launch)
 
-    def _copy(self, launch: Launch, place: int) -> Copy:
+    def _copy(self, launch: Launch, place: int) -> ForkedProcess:
         uses_sdk = _IMPORTS_ARENA.search(Path(launch.folder, launch.command[place]).read_bytes())
         command = *launch.command[:place], TEMPLATE, "random", *(SDK if uses_sdk else ())  # `random` reseeds at a fork.
         key = command, launch.memory_mb, *launch.environment.items()

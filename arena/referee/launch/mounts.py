@@ -90,7 +90,8 @@ class Mounts:
             then += [_INNER_BWRAP, *confinement, "--dev-bind", "/", "/"]
             users += ["--ro-bind", _bwrap(), _INNER_BWRAP]
         else:
-            users, then = confinement, []
+            users = confinement
+            then = []
         environment = _environment(launch.environment, program_folders)
         command = [
             # bwrap itself gets no environment, as the bot could read that of the sandbox's first process.

@@ -36,12 +36,15 @@ class Package(msgspec.Struct, frozen=True):
     """Somebody had asked pip for these packages in them."""
 
 
-class Copy:
+class BoundedCopy:
     """A copy keeps to its bounds. Its links are made last, so nothing is ever written through one."""
 
     def __init__(self, source: str, folder: Path, bounds: Bounds) -> None:
-        self.source, self.folder, self.bounds = source, folder, bounds
-        self._room, self._files = bounds.mb << 20, 0
+        self.source = source
+        self.folder = folder
+        self.bounds = bounds
+        self._room = bounds.mb << 20
+        self._files = 0
         self._links: dict[Path, str] = {}
         self._environments: tuple[str, ...] = ()
         self._installed: tuple[str, ...] = ()

@@ -47,7 +47,9 @@ def _unpacked(bot: Bot) -> Bot:
 
 class _Preparation:
     def __init__(self, bot: Bot, limits: Limits, hidden: Sequence[str]) -> None:
-        self._bot, self._limits, self._hidden = bot, limits, hidden
+        self._bot = bot
+        self._limits = limits
+        self._hidden = hidden
         self._confined = limits.confine(bot)
         self._python = self._find_python()
 

@@ -22,7 +22,9 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 
 MESSAGE_BYTES = 1 << 16
-SET_PARENT_DEATH_SIGNAL, SET_CHILD_SUBREAPER, SIGKILL = 1, 36, 9
+SET_PARENT_DEATH_SIGNAL = 1
+SET_CHILD_SUBREAPER = 36
+SIGKILL = 9
 
 prctl = ctypes.CDLL(None).prctl
 
@@ -71,9 +73,11 @@ def run(command: list[str], place: int, preloaded: set[str]) -> None:
     if code is None:
         os.execv(command[0], command)
     sys.path.insert(0, beside)
-    sys.argv, sys.orig_argv = command[place:], command
+    sys.argv = command[place:]
+    sys.orig_argv = command
     script = sys.modules["__main__"] = ModuleType("__main__")
-    loader, builtins = SourceFileLoader("__main__", path), sys.modules["builtins"]
+    loader = SourceFileLoader("__main__", path)
+    builtins = sys.modules["builtins"]
     vars(script).update(__file__=path, __cached__=None, __loader__=loader, __builtins__=builtins, __annotations__={})
     try:
         exec(code, vars(script))

@@ -69,7 +69,8 @@ class BotReader:
                 taken[bot.name] = name
         bots = []
         for entry, (bot, name) in zip(entries, described, strict=True):
-            unique, count = bot.name, 1
+            unique = bot.name
+            count = 1
             while not name and unique in taken:
                 count += 1
                 unique = f"{bot.name}#{count}"

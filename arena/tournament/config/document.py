@@ -78,7 +78,8 @@ def read_document(path: Path) -> Node:
     lines = _read_text(path).split("\n")
     path = Path("stdin") if path == STDIN else path
     trimmed = [line.rstrip(" \t") for line in lines]
-    root, exact = _parse(path, "\n".join(trimmed)), trimmed.copy()
+    root = _parse(path, "\n".join(trimmed))
+    exact = trimmed.copy()
     if lines != trimmed:
         for number in _lines_in_blocks(trimmed, lines):
             exact[number] = lines[number]
@@ -184,8 +185,10 @@ class _Composer:
             raise node.error("an escape gives half of a character") from None
         node.plain = not event.style and not (event.tag or "").endswith(("!", "str"))
         if node.plain and (curly := _CURLY_QUOTED.fullmatch(text)):
-            text, node.plain = curly[1], False
-        node.text, node.size = text, len(text) + 1
+            text = curly[1]
+            node.plain = False
+        node.text = text
+        node.size = len(text) + 1
 
     def _fill_collection(self, node: Node, level: int, is_mapping: bool) -> None:
         children = []

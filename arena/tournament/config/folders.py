@@ -58,7 +58,8 @@ def folder_bot(node: Node, folder: Path, game: str | None, warn: Warn) -> Bot:
 
 def packed_bot(source: str, package: Package, game: str | None, warn: Warn) -> Bot:
     """Return the bot of a package. Messages speak of its `source`, as the user has never seen its folder."""
-    folder, node = Path(package.folder), Node("", 0)
+    folder = Path(package.folder)
+    node = Node("", 0)
 
     def reworded(message: object) -> str:
         return str(message).replace(f"{folder}/", "")
@@ -90,7 +91,8 @@ def left_out(environment: str) -> str:
 
 
 def _described(node: Node, manifest: Path, usual_name: str, game: str | None, warn: Warn) -> Bot:
-    root, folder = read_document(manifest), manifest.parent
+    root = read_document(manifest)
+    folder = manifest.parent
     fields = values.section(root, "bot.yaml", Manifest.__struct_fields__)
     if "run" not in fields:
         raise root.error("`run` is missing: the command that starts the bot")

@@ -13,7 +13,9 @@ from arena.tournament.tuning.state import OPTIMISERS
 
 MAX_BOTS = 100
 MAX_NAME_CHARS = 100
-MAX_PARAMETERS, MAX_CHOICES, MAX_OPPONENTS = 30, 20, 10
+MAX_PARAMETERS = 30
+MAX_CHOICES = 20
+MAX_OPPONENTS = 10
 RANGES = {
     "matches": range(1, 100_000_001),
     "seed": range(1 << 256),

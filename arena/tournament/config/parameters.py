@@ -10,7 +10,8 @@ from arena.tournament.config.document import Node
 from arena.tournament.config.keys import MAX_CHOICES, RangeEntry
 from arena.tournament.tuning.state import Parameter, Value
 
-WIDEST, NARROWEST = 1e12, 1e-12
+WIDEST = 1e12
+NARROWEST = 1e-12
 _WORD = re.compile(r"(?!.*\.\.(?!/)|.* [-+.]?\d)(\d+[^\W\d]\w*|(\.{0,2}/)?[^\W\d][\w ./+#-]*)")
 """A word begins with a letter, as `bold`, `ucb-1` and `nets/a.npz` do, or is like `2ply`."""
 _FORMS = "Write LOW:HIGH, such as 0.5:2.5, or the choices with commas between them"
@@ -51,7 +52,8 @@ def _parameter(name: str, node: Node, starts_real: bool) -> Parameter:
 
 
 def _range(name: str, node: Node, first: Node, second: Node, kind: str | None) -> Parameter:
-    low, high = values.real(first, "LOW"), values.real(second, "HIGH")
+    low = values.real(first, "LOW")
+    high = values.real(second, "HIGH")
     if not (-WIDEST <= low <= high - NARROWEST and low < high <= WIDEST):
         raise node.error(f"the low end of {quoted(name)} must be below its high end, and both within ±{WIDEST:.0e}")
     if kind == "integer" and not (low.is_integer() and high.is_integer()):

@@ -13,7 +13,8 @@ BUDGET = 20_000
 ELO_WORTH_FINDING = 20.0
 SWINGS_WORTH_FINDING = 1 / 15
 """In a game ranked by score, the default upper bound is this share of the game's `swing`."""
-WIDEST_ELO, WIDEST_SCORE = 1000, 1_000_000
+WIDEST_ELO = 1000
+WIDEST_SCORE = 1_000_000
 LEAST_ERROR = 1e-9
 
 
@@ -22,7 +23,8 @@ def read_stop(node: Node, scoring: Scoring) -> Stop | None:
         return None
     fields = {} if node.text is not None else values.section(node, "stop", StopEntry.__struct_fields__)
     by_elo = scoring.ranked_by == "elo"
-    low, high = 0.0, ELO_WORTH_FINDING if by_elo else float(round(SWINGS_WORTH_FINDING * scoring.swing))
+    low = 0.0
+    high = ELO_WORTH_FINDING if by_elo else float(round(SWINGS_WORTH_FINDING * scoring.swing))
     if bounds := fields.get("bounds"):
         if len(bounds.items or ()) != 2:
             raise bounds.error(f"bounds must be two numbers, such as [0, {high:g}]")

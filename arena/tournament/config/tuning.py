@@ -20,7 +20,8 @@ from arena.tournament.tuning.state import CANDIDATES, OPTIMISERS, Parameter, Tun
 TEST_SHARE = 0.2
 """This share of the budget is kept for the final test."""
 FEWEST_MATCHES = 40
-FEWEST_ROUNDS, MOST_ROUNDS = 2, 60
+FEWEST_ROUNDS = 2
+MOST_ROUNDS = 60
 
 
 def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) -> Settings:

@@ -10,14 +10,16 @@ from arena.tournament.executors.supervisor import Supervisor
 from arena.tournament.executors.tasks import Briefing, Outcome, Task, Trial, trials
 from arena.tournament.schedule import pace
 
-FILES_A_WORKER, OTHER_FILES = 4, 128
+FILES_A_WORKER = 4
+OTHER_FILES = 128
 
 
 class LocalExecutor:
     batch_seconds = pace.SECONDS
 
     def __init__(self, setup: Setup, workers: int, secrets: Sequence[str], log: logging.Logger | None) -> None:
-        self.size, self.oversubscribed = workers, workers > usable_cores()
+        self.size = workers
+        self.oversubscribed = workers > usable_cores()
         self._workers = [Supervisor(Briefing(setup, secrets, core), log) for core in cores_for(workers)]
         allow_open_files(FILES_A_WORKER * workers + OTHER_FILES)
 

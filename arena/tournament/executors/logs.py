@@ -57,7 +57,8 @@ class _Gatherer(MultiProcessingHandler):  # type: ignore[misc]
 
     def __init__(self, destination: logging.Handler) -> None:
         logging.Handler.__init__(self)
-        self.sub_handler, self._is_closed = destination, False
+        self.sub_handler = destination
+        self._is_closed = False
         self.queue: queue.SimpleQueue[logging.LogRecord | None] = queue.SimpleQueue()
         self._receive_thread = threading.Thread(target=self._receive, daemon=True)
         self._receive_thread.start()

@@ -84,7 +84,8 @@ class Supervisor:
     def __init__(self, briefing: Briefing, log: logging.Logger | None = None, most_deaths: int = MOST_DEATHS) -> None:
         self.briefing = briefing
         self.task: Task | None = None
-        self._log, self._most_deaths = log or private_logger(logging.NullHandler()), most_deaths
+        self._log = log or private_logger(logging.NullHandler())
+        self._most_deaths = most_deaths
         self._worker: _WorkerProcess | None = None
         self._deaths = 0
         self._closed = False
@@ -108,7 +109,8 @@ class Supervisor:
             outcome: Outcome | ArenaError = self._running().tasks.recv()
         except (EOFError, OSError):
             return self._replace()
-        self.task, self._deaths = None, 0
+        self.task = None
+        self._deaths = 0
         if isinstance(outcome, ArenaError):
             raise outcome
         return outcome
@@ -138,7 +140,8 @@ class Supervisor:
         workers = [each._worker for each in supervisors if each._worker]
         for worker in workers:
             worker.send(None)
-        deadline, outcomes = monotonic() + FINISH_SECONDS, []
+        deadline = monotonic() + FINISH_SECONDS
+        outcomes = []
         for worker in workers:
             with suppress(EOFError, OSError):
                 if worker.tasks.poll(max(deadline - monotonic(), 0)):
@@ -165,14 +168,18 @@ class Supervisor:
         return self._worker
 
     def _replace(self) -> Outcome | None:
-        dead, task = self._running(), self.task
-        self._worker, self.task, self._deaths = None, None, self._deaths + 1
+        dead = self._running()
+        task = self.task
+        self._worker = None
+        self.task = None
+        self._deaths = self._deaths + 1
         ending = describe_exit(dead.reap())
         spent = task if isinstance(task, Batch) and task.isolated else None
         fate = "dropped" if spent else "played again"
         self._log.warning("worker %d died: it %s. Its blocks will be %s", dead.guard.pid, ending, fate)
         if self._deaths >= self._most_deaths:
-            self._deaths, cause = 0, dead.last_error or "Is the machine out of memory, or does a bot kill its parent?"
+            self._deaths = 0
+            cause = dead.last_error or "Is the machine out of memory, or does a bot kill its parent?"
             raise ArenaError(f"{self._most_deaths} workers in a row died on the same task; the last {ending}.\n{cause}")
         if spent:
             return Outcome(Played.nothing_of(spent), {})  # Its bots may have seen the cards.

@@ -8,7 +8,7 @@ from arena.core.errors import BotError
 from arena.core.records import Record
 from arena.referee.branching.alternatives import Alternative
 from arena.referee.branching.candidates import Field, Scored
-from arena.referee.branching.findings import Plan
+from arena.referee.branching.findings import BranchPlan
 from arena.referee.branching.probe import Probed
 from arena.referee.check.checklist import Checklist
 from arena.referee.conduct import Conduct, Discipline
@@ -59,7 +59,7 @@ class Batch(NamedTuple):
     """The discipline covers the table's bots in the run so far. A disqualification calls the batch off."""
     isolated: bool = False
     """No process lives through two seatings of such a batch, and it is never dealt again if its worker dies."""
-    branching: Plan | None = None
+    branching: BranchPlan | None = None
     worst_deals: bool = False
     deck_seed: int | None = None
     """If this is given, the cards follow from it, and only the keys of the matches from `seed`."""

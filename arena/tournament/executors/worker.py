@@ -18,7 +18,7 @@ from typing import TypeVar
 import msgspec
 
 from arena.core.errors import ArenaError, BotError, Unavailable
-from arena.core.protocol import Act, DealEnd, Judge, MatchEnd
+from arena.core.protocol import Act, DealEnd, JudgeRequest, MatchEnd
 from arena.core.text import quoted
 from arena.referee import usage
 from arena.referee.batching import Overrun
@@ -26,7 +26,7 @@ from arena.referee.botlog import BotLog
 from arena.referee.branching import candidates
 from arena.referee.branching.alternatives import gains_of
 from arena.referee.branching.differences import find_differences
-from arena.referee.branching.findings import Findings, Obstacles, Plan
+from arena.referee.branching.findings import BranchPlan, Findings, Obstacles
 from arena.referee.branching.gains import Branched, branch_out
 from arena.referee.branching.lines import Stage
 from arena.referee.branching.probe import Probed, Prober
@@ -59,19 +59,25 @@ from arena.tournament.executors.tasks import (
 from arena.tournament.store.rows import pack_block
 
 # A process holds one seat in each block, so more blocks at once than `in_flight` would only crowd the cache.
-FEWEST_AT_ONCE, MOST_AT_ONCE = 16, 256
+FEWEST_AT_ONCE = 16
+MOST_AT_ONCE = 256
 OPEN_FILES = 1024
 
 ResultT = TypeVar("ResultT")
 
-_decode_request = msgspec.json.Decoder(Act[msgspec.Raw] | Judge[msgspec.Raw] | DealEnd[msgspec.Raw] | MatchEnd).decode
+_decode_request = msgspec.json.Decoder(
+    Act[msgspec.Raw] | JudgeRequest[msgspec.Raw] | DealEnd[msgspec.Raw] | MatchEnd
+).decode
 _log = logging.getLogger(__name__)
 
 
 class TaskRunner:
     def __init__(self, briefing: Briefing) -> None:
-        setup, secrets = briefing.setup, briefing.secrets
-        self._setup, self._secrets, self._core = setup, secrets, briefing.core
+        setup = briefing.setup
+        secrets = briefing.secrets
+        self._setup = setup
+        self._secrets = secrets
+        self._core = briefing.core
         self._launch_of = cache(lambda bot: prepare(setup.bots[bot], setup, secrets))
         self._pool = BotPool(setup, self._launch_of, forks=briefing.forks)
 
@@ -132,7 +138,8 @@ class TaskRunner:
         strangers = [bot for bot in batch.table if batch.isolated and self._setup.bots[bot].kind != "bundled"]
         if not strangers:
             referee.start_processes()
-        waits, started = {pid: usage.core_wait(pid) for pid in self._pool.pids_of(batch.table)}, monotonic()
+        waits = {pid: usage.core_wait(pid) for pid in self._pool.pids_of(batch.table)}
+        started = monotonic()
         if strangers:
             with closing(Isolation(self._pool, batch.seed, strangers)) as isolation:
                 matches = referee.play_isolated(isolation)
@@ -159,7 +166,7 @@ class TaskRunner:
         played.seconds += monotonic() - started
         played.core_wait += sum(max(usage.core_wait(pid) - before, 0) for pid, before in waits.items())
 
-    def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: Plan, called_off: bool) -> list[Branched]:
+    def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: BranchPlan, called_off: bool) -> list[Branched]:
         if called_off:
             return [Branched(Findings.none(len(match.state.scores())), Obstacles()) for match in matches]
         stage = Stage(self._setup, seed, Referee(self._setup, self._pool, seed, None))
@@ -202,7 +209,8 @@ class TaskRunner:
         return Answered(query.ticket, answers)
 
     def _try(self, trial: Trial) -> Tried:
-        bots, errors = self._setup.bots, dict[int, BotError]()
+        bots = self._setup.bots
+        errors = dict[int, BotError]()
         for bot in trial.bots:
             try:
                 self._launch_of(bot)
@@ -242,7 +250,9 @@ class _PipeHandler(logging.Handler):
         self._pipe = pipe
 
     def emit(self, record: logging.LogRecord) -> None:
-        record.msg, record.args, record.exc_info = self.format(record), None, None
+        record.msg = self.format(record)
+        record.args = None
+        record.exc_info = None
         with suppress(OSError):
             self._pipe.send(record)
 

@@ -10,7 +10,9 @@ GROWTH = 64
 SECONDS = 1.0
 # A switch between processes costs as much as several quick decisions. So a batch may last longer, to
 # hold so many blocks that one decision in each of them adds up to ROUND_SECONDS.
-ROUND_SECONDS, DEEP_BLOCKS, DEEP_SECONDS = 0.005, 64, 40.0
+ROUND_SECONDS = 0.005
+DEEP_BLOCKS = 64
+DEEP_SECONDS = 40.0
 PLAY_A_START = 10
 """A batch that starts its own processes plays this many times as long as that takes."""
 

@@ -55,7 +55,8 @@ class BlockQueue:
 
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
         """Return the next batch, of at most the size that suits its table, or None when no block is left."""
-        running, self._running = self._running, ()
+        running = self._running
+        self._running = ()
         for place in self._candidates(set(running)):
             table = self.tables[place]
             if blocks := self._take_from(place, size_for(table)):

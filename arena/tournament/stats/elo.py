@@ -141,7 +141,8 @@ class Ratings:
             own_shares[pool] = 1 if self._reference in pool else 1 - 1 / len(pool)
         for bot in np.flatnonzero(signs).tolist():
             rooms[bot] = ELO_PER_LOGIT * self._room_to_bound(bot, signs[bot], fit.blocks[bot])
-        won, lost = signs > 0, signs < 0
+        won = signs > 0
+        lost = signs < 0
         bounds = np.add.outer(rooms * won, rooms * lost)
         # Unless the two met nobody else, the other end of the gap is uncertain too.
         alone = self._schedule.same_pool().sum(1)[:, None] == 2
@@ -156,7 +157,8 @@ class Ratings:
         """Return how far a perfect bot's strength can move towards the others before its score is implausible."""
         wanted = perfect_share(blocks) * self._weight[bot].sum()
         leads = sign * (self._strength[bot] - self._strength)
-        low, high = 0.0, 100.0
+        low = 0.0
+        high = 100.0
         for _ in range(50):
             room = (low + high) / 2
             low, high = (room, high) if self._weight[bot] @ logistic(leads - room) > wanted else (low, room)

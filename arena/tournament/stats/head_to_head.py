@@ -17,7 +17,8 @@ class HeadToHead:
         self._share_spread, self._gap_spread, self._leads_spread = np.zeros((3, schedule.bots, schedule.bots))
 
     def fit(self) -> None:
-        tables, count = self._schedule.tables, self._schedule.bots
+        tables = self._schedule.tables
+        count = self._schedule.bots
         sums = tables.sums
         firsts, seconds = sums.pairs
         self.blocks = self._schedule.meetings()
@@ -34,7 +35,8 @@ class HeadToHead:
 
     def add_spread(self, blocks: Blocks) -> None:
         firsts, seconds = blocks.pairs
-        first, second = blocks.bots[:, firsts], blocks.bots[:, seconds]
+        first = blocks.bots[:, firsts]
+        second = blocks.bots[:, seconds]
         add_at(self._share_spread, first, second, (blocks.points - blocks.weight * self._shares[first, second]) ** 2)
         influence = self._influence(blocks, firsts, seconds) - self._influence(blocks, seconds, firsts)
         add_at(self._gap_spread, first, second, influence**2)
@@ -43,7 +45,8 @@ class HeadToHead:
 
     def share(self, one: int, other: int) -> Estimate:
         """Return the share of the results between these two bots that the first won."""
-        share, blocks = float(self._shares[one, other]), self.blocks[one, other]
+        share = float(self._shares[one, other])
+        blocks = self.blocks[one, other]
         if not blocks:
             return Estimate()
         if share in (0, 1):

@@ -66,7 +66,8 @@ class Survey:
 
     def belief(self, with_misfit: bool = True) -> Belief:
         """Return the belief. With the misfit, a table that has played much has little more to tell."""
-        met, (sums, blocks, *_) = self.met, self._schedule.tables
+        met = self.met
+        (sums, blocks, *_) = self._schedule.tables
         rated = met.any(1).sum()
         values = np.nan_to_num(self._estimator.so_far(), nan=MEAN_ELO if self._swing is None else 0)
         if self._swing is not None:
@@ -88,9 +89,11 @@ class Survey:
         """Return what one block adds to the inverse variance of each gap."""
         if self._swing is None:
             spread = 0.25 / np.cosh(gaps / ELO_PER_LOGIT / 2) ** 2
-            slope, usual = spread / ELO_PER_LOGIT, spread / self._block_matches
+            slope = spread / ELO_PER_LOGIT
+            usual = spread / self._block_matches
         else:
-            slope, usual = self._table_size / (self._table_size - 1), (self._swing / 2) ** 2
+            slope = self._table_size / (self._table_size - 1)
+            usual = (self._swing / 2) ** 2
         # Two versions that play alike scatter little, so a few blocks tell them apart as far as they can be.
         scatter = self._squares - self._sum**2 / np.maximum(met, 1)
         variance = (scatter + scatter.T + PRIOR_BLOCKS * usual) / (np.maximum(met - 1, 0) + PRIOR_BLOCKS)
@@ -109,7 +112,9 @@ def best_table(belief: Belief, active: Sequence[int], size: int, newcomer: int |
     With a `newcomer`, only its own gaps count, and it is always seated.
     """
     among = np.ix_(active, active)
-    covariance, precision, variances = belief.covariance[among], belief.precision[among], belief.gap_variances()[among]
+    covariance = belief.covariance[among]
+    precision = belief.precision[among]
+    variances = belief.gap_variances()[among]
     z_squared = belief.clear_gaps[among] ** 2 / variances
     # The heavier tail of a Student's curve keeps a bot from being left alone after a few freak results.
     doubt = (1 + z_squared / 5) ** -3 / np.sqrt(variances)
@@ -143,5 +148,6 @@ def after_blocks(belief: Belief, table: Sequence[int], blocks: int) -> Belief:
             with_gap = covariance[one] - covariance[other]
             noise = 1 / (blocks * belief.precision[one, other])
             covariance = covariance - np.outer(with_gap, with_gap) / (noise + with_gap[one] - with_gap[other])
-    tables, filled = np.vstack([belief.tables, table]), np.append(belief.filled, blocks / belief.saturation)
+    tables = np.vstack([belief.tables, table])
+    filled = np.append(belief.filled, blocks / belief.saturation)
     return belief._replace(covariance=covariance, tables=tables, filled=filled)

@@ -101,7 +101,8 @@ class AdjustedScores:
         return fit.holding(self._reference)
 
     def _fit_scores(self) -> None:
-        schedule, count = self._schedule, self._schedule.bots
+        schedule = self._schedule
+        count = self._schedule.bots
         sums, blocks, counted, *_ = schedule.tables
         weights = self.misfit.block_weights(blocks) * blocks * (counted > 0)
         self._block_weights = weights / np.maximum(counted, 1)

@@ -36,7 +36,8 @@ class SequentialTest:
     """
 
     def __init__(self, low: float, high: float, alpha: float, beta: float, swing: float) -> None:
-        self.means, self._prior_squares = (low, high), 2 * swing**2
+        self.means = (low, high)
+        self._prior_squares = 2 * swing**2
         self.bounds = math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
         self.blocks = 0
         self.llr = 0.0
@@ -65,7 +66,8 @@ class SequentialTest:
         from_low, from_high = (square - 2 * mean * total + counts * mean**2 for mean in self.means)
         llr = counts / 2 * np.log((from_low + self._prior_squares) / (from_high + self._prior_squares))
         # Midway between the means the LLR never moves, as with identical bots and bounds of ±20.
-        mean, error = total / counts, np.sqrt(np.maximum(square - total**2 / counts, 0) + self._prior_squares) / counts
+        mean = total / counts
+        error = np.sqrt(np.maximum(square - total**2 / counts, 0) + self._prior_squares) / counts
         between = np.minimum(mean - self.means[0], self.means[1] - mean) > _ERRORS_INSIDE_BOUNDS * error
         crossed = np.flatnonzero((llr <= self.bounds[0]) | (llr >= self.bounds[1]) | between)
         self.over = bool(len(crossed))

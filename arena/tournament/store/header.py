@@ -65,7 +65,8 @@ class Header(NamedTuple):
         return self._replace(bots=tuple(bots))
 
     def with_blocks(self, new: Sequence[BlockRows]) -> "Header":
-        blocks, matches = self.blocks.plus(rows.number for rows in new), sum(rows.matches for rows in new)
+        blocks = self.blocks.plus(rows.number for rows in new)
+        matches = sum(rows.matches for rows in new)
         return self._replace(blocks=blocks, matches=self.matches + matches, next_block=max(self.next_block, blocks.end))
 
     def marked(self, finished: bool) -> "Header":
@@ -74,7 +75,8 @@ class Header(NamedTuple):
 
 def read_header(connection: sqlite3.Connection) -> Header:
     """Read the header of a store in the present format. The caller holds a transaction."""
-    run, bots = read_run(connection), tuple(_checked_rows(connection, "bots", BotRow))
+    run = read_run(connection)
+    bots = tuple(_checked_rows(connection, "bots", BotRow))
     shelves = _checked_rows(connection, "contents", ShelfRow)
     blocks = BlockSet({shelf: int.from_bytes(bits, "little") for shelf, bits in shelves})
     totals = _only_row(connection, "totals", TotalsRow)

@@ -21,7 +21,8 @@ class BotLogs:
     def append(self, outputs: Mapping[int, bytes]) -> list[int]:
         """Add to the logs of these bots. Return the bots whose logs this object has now cut for the first time."""
         cut = {bot for bot, output in outputs.items() if not append_log(self.paths[bot], output, self._limit)}
-        newly, self._cut = cut - self._cut, cut | self._cut
+        newly = cut - self._cut
+        self._cut = cut | self._cut
         return sorted(newly)
 
 

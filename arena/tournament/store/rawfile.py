@@ -16,20 +16,23 @@ from arena.tournament.store.database import log_of
 from arena.tournament.store.schema import PAGE_BYTES
 
 _TABLE_LEAF = b"\x0d"
-_LEAF_HEADER_BYTES, _LOG_HEADER_BYTES, _FRAME_HEADER_BYTES = 8, 32, 24
-_MOST_LOCAL, _LEAST_LOCAL = PAGE_BYTES - 35, (PAGE_BYTES - 12) * 32 // 255 - 23
+_LEAF_HEADER_BYTES = 8
+_LOG_HEADER_BYTES = 32
+_FRAME_HEADER_BYTES = 24
+_MOST_LOCAL = PAGE_BYTES - 35
+_LEAST_LOCAL = (PAGE_BYTES - 12) * 32 // 255 - 23
 """A row that is longer than the first keeps at least the second in its leaf, and the rest in overflow pages."""
 _FIXED_WIDTHS = (0, 1, 2, 3, 4, 6, 8, 8, 0, 0)
 """These are the widths of a null, six kinds of integer, a float, and the constants 0 and 1."""
 
 
-class Place(NamedTuple):
+class CellAddress(NamedTuple):
     page: int
     offset: int
 
 
 class RawRow(NamedTuple):
-    place: Place
+    place: CellAddress
     rowid: int
     values: list[Any]
     """An INTEGER PRIMARY KEY is None here, because it is the `rowid`."""
@@ -61,28 +64,31 @@ class RawFile:
             pointers = page[_LEAF_HEADER_BYTES:][: 2 * int.from_bytes(page[3:5])]
             for (offset,) in struct.iter_unpack(">H", pointers):
                 with suppress(IndexError, ValueError, struct.error):
-                    yield self._row(page, Place(number, offset))
+                    yield self._row(page, CellAddress(number, offset))
 
-    def row_at(self, place: Place) -> RawRow:
+    def row_at(self, place: CellAddress) -> RawRow:
         return self._row(self._page(place.page), place)
 
     def _page(self, number: int) -> bytes:
         """Return a page. What the file lacks or the disk cannot read is zeros."""
-        file, start = self._file, (number - 1) * PAGE_BYTES
+        file = self._file
+        start = (number - 1) * PAGE_BYTES
         if self._log and number in self._logged:
-            file, start = self._log, self._logged[number]
+            file = self._log
+            start = self._logged[number]
         try:
             return os.pread(file.fileno(), PAGE_BYTES, start).ljust(PAGE_BYTES, b"\0")
         except OSError:
             return bytes(PAGE_BYTES)
 
-    def _row(self, page: bytes, place: Place) -> RawRow:
+    def _row(self, page: bytes, place: CellAddress) -> RawRow:
         size, at = _varint(page, place.offset)
         rowid, at = _varint(page, at)
         local = size if size <= _MOST_LOCAL else _LEAST_LOCAL + (size - _LEAST_LOCAL) % (PAGE_BYTES - 4)
         if local > _MOST_LOCAL:
             local = _LEAST_LOCAL
-        record, link = bytearray(page[at : at + local]), page[at + local : at + local + 4]
+        record = bytearray(page[at : at + local])
+        link = page[at + local : at + local + 4]
         followed = {0}
         while len(record) < size:
             if (number := int.from_bytes(link)) in followed:
@@ -122,7 +128,8 @@ def _varint(data: bytes, start: int) -> tuple[int, int]:
 
 def _values(record: bytes) -> list[Any]:
     header_end, at = _varint(record, 0)
-    values, start = [], header_end
+    values = []
+    start = header_end
     while at < header_end:
         kind, at = _varint(record, at)
         end = start + (_FIXED_WIDTHS[kind] if kind < 12 else (kind - 12) // 2)

@@ -183,7 +183,8 @@ class RunReader:
         stored = msgspec.json.decode(self._header.run.settings, type=Settings)
         self.settings = _relocated(under_present_rules(stored, self._header.run.rules_version, self.path), self.folder)
         self.game = find_game(stored.game)
-        self.shape, self.scoring = self.settings.shape, self.game.scoring(self.settings.rules)
+        self.shape = self.settings.shape
+        self.scoring = self.game.scoring(self.settings.rules)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with explained(self.path):
@@ -230,7 +231,8 @@ class RunReader:
 
     def _faults_of(self, bot: int) -> Iterator[FaultRow]:
         """Yield a bot's faults by match and seat."""
-        left, after = self._header.bots[bot].faults, (-1, -1)
+        left = self._header.bots[bot].faults
+        after = (-1, -1)
         while left:
             rows = self._fault_rows("bot = ? AND (match, seat) > (?, ?)", bot, *after)
             if not rows:
@@ -277,7 +279,8 @@ class RunReader:
                 raise Damaged(f"block {block} holds a move that the rules do not allow") from None
 
     def _record(self, block: int, decks: list[bytes], match: PlayedMatch) -> Record:
-        game, settings = self.game, self.settings
+        game = self.game
+        settings = self.settings
         driver = Driver(game, settings.rules, decks.__getitem__)
         replay_whole(driver, match.choices, match.notes)
         options = [settings.bots[bot].options for bot in match.bots]

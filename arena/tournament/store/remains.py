@@ -11,7 +11,7 @@ import msgspec
 from arena.tournament.settings import Settings
 from arena.tournament.store import format1
 from arena.tournament.store.header import seal_of
-from arena.tournament.store.rawfile import Place, RawFile, RawRow
+from arena.tournament.store.rawfile import CellAddress, RawFile, RawRow
 from arena.tournament.store.rows import (
     BlockRows,
     BotRow,
@@ -41,9 +41,9 @@ class Remains:
         self.totals: TotalsRow | None = None
         # Bots and faults are kept by format, since a row with no checksum counts only in a store of format 1.
         self._bots = defaultdict[int, list[BotRow]](list)
-        self._faults = defaultdict[int, dict[tuple[int, int], Place]](dict)
-        self._sides: dict[int, Place] = {}
-        self._plays: dict[int, Place] = {}
+        self._faults = defaultdict[int, dict[tuple[int, int], CellAddress]](dict)
+        self._sides: dict[int, CellAddress] = {}
+        self._plays: dict[int, CellAddress] = {}
         for row in file.rows():
             with suppress(msgspec.ValidationError):
                 self._sort(row)

@@ -77,7 +77,8 @@ def _settings(remains: Remains, path: Path) -> Settings:
 
 def _rebuild(connection: sqlite3.Connection, remains: Remains, settings: Settings) -> Header:
     """Fill a new store with the blocks that can be kept, and with the header that goes with them."""
-    disqualified, totals = _disqualified(remains, settings), remains.totals
+    disqualified = _disqualified(remains, settings)
+    totals = remains.totals
     tally = _Tally()
     for block in _worth_keeping(remains, settings, disqualified):
         write_blocks(connection, [block.rows])
@@ -108,7 +109,8 @@ def _disqualified(remains: Remains, settings: Settings) -> frozenset[int]:
 
 def _worth_keeping(remains: Remains, settings: Settings, disqualified: frozenset[int]) -> Iterator[IntactBlock]:
     """Yield the intact blocks, except those that would keep a resumed run from ending as an unbroken one does."""
-    size, in_order = settings.shape.block_matches, settings.stop and not disqualified
+    size = settings.shape.block_matches
+    in_order = settings.stop and not disqualified
     for place, block in enumerate(remains.blocks()):
         if max(block.play.matches[0].bots) >= len(settings.bots):
             continue  # Only an older copy of a league's settings is left, from before this bot joined.

@@ -183,7 +183,8 @@ def pack_block(
 
 
 def _fault_row(match: int, charge: Charge) -> FaultRow:
-    fault, failure = charge.fault, charge.failure
+    fault = charge.fault
+    failure = charge.failure
     evidence = charge.request, failure.reply, failure.exit_status, failure.stderr
     return FaultRow(charge.bot, match, fault.seat, fault.kind, fault.deal, fault.move, fault.detail, *evidence)
 
@@ -203,7 +204,9 @@ def _packed_sides(
     match: LiveMatch, scoring: Scoring, luck: Luck, findings: Findings | None, worst_deals: bool
 ) -> bytes:
     layout = _SIDE_LAYOUT + "i" * len(scoring.counters)
-    scores, ranks, forfeited = match.state.scores(), match.side_ranks(), match.forfeited_sides()
+    scores = match.state.scores()
+    ranks = match.side_ranks()
+    forfeited = match.forfeited_sides()
     packed = b""
     for side, counters in enumerate(match.state.counters()):
         seats = [seat for seat in match.seats if match.sides[seat.number] == side]

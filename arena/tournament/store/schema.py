@@ -28,7 +28,8 @@ TABLES = {
 }
 """A repair can rebuild all else from the blocks but not the settings, so `spare_run` holds a second copy of `run`."""
 
-ADDED_TABLES, ADDED_CHECKSUMS = ("contents", "totals", "spare_run"), ("bots", "faults")
+ADDED_TABLES = ("contents", "totals", "spare_run")
+ADDED_CHECKSUMS = ("bots", "faults")
 """Format 1 lacks the first tables, and has the others without their last column."""
 
 

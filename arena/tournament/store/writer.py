@@ -104,7 +104,8 @@ class RunWriter(RunReader):
         self._lock.close()
 
     def _commit(self, header: Header, blocks: Sequence[BlockRows] = ()) -> None:
-        connection, stored = self._connection, self._header
+        connection = self._connection
+        stored = self._header
         with self._explained(), connection:
             connection.execute("BEGIN IMMEDIATE")
             if stored.format == 1:

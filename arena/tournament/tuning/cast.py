@@ -5,14 +5,16 @@ from msgspec.structs import replace
 from arena.tournament.settings import Settings
 from arena.tournament.tuning.state import CANDIDATES
 
-CENTRE, SPARRING = 0, 1
+CENTRE = 0
+SPARRING = 1
 """The centre has the best values so far. The sparring partner is the opponent in self-play."""
 
 
 class Cast:
     def __init__(self, settings: Settings) -> None:
         assert settings.tuning
-        start, against = settings.bots[1], settings.tuning.against
+        start = settings.bots[1]
+        against = settings.tuning.against
         self.bots = (start, start, *against, *[start] * CANDIDATES)
         self.settings = replace(settings, bots=self.bots, matches=settings.matches + settings.tuning.matches_in(1))
         self.opponents = range(2, 2 + len(against)) or range(SPARRING, SPARRING + 1)

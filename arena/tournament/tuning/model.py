@@ -12,7 +12,8 @@ from arena.tournament.stats.blocks import Floats
 from arena.tournament.tuning.space import Space
 from arena.tournament.tuning.state import Round
 
-LENGTH, JOINT_LENGTH = 0.6, 0.9
+LENGTH = 0.6
+JOINT_LENGTH = 0.9
 """Strength changes smoothly over this share of one parameter's range, and over this distance in all of them."""
 SIZES = np.array([0.003, 0.03, 0.3, 3.0])
 """Each part of the model takes the likeliest of these variances, in units of the variance of the results."""
@@ -35,7 +36,8 @@ class Model:
         noise = errors**2 + (MISFIT * shortfalls) ** 2 + 1e-4
         # Each round has a level of its own, which the wide prior leaves free.
         levels = 100 * np.kron(np.eye(len(rounds)), np.ones((results.shape[1],) * 2))
-        self._results, self._rest = results.ravel(), levels + np.diag(noise.ravel())
+        self._results = results.ravel()
+        self._rest = levels + np.diag(noise.ravel())
         parts = self._parts(self.points, self.points)
         self._sizes = self._likeliest_sizes(parts)
         self._inverse = np.linalg.inv(np.tensordot(self._sizes, parts, 1) + self._rest)
@@ -55,7 +57,8 @@ class Model:
         """Return each part's Matérn covariance of order 5/2."""
         parts = []
         for span in self._spans:
-            one, other = these[:, span], those[:, span]
+            one = these[:, span]
+            other = those[:, span]
             squares = np.maximum((one**2).sum(1)[:, None] + (other**2).sum(1) - 2 * one @ other.T, 0)
             far = np.sqrt(5 * squares) / (LENGTH if span.stop else JOINT_LENGTH)
             parts.append((1 + far + far**2 / 3) * np.exp(-far))

@@ -12,7 +12,9 @@ from arena.tournament.tuning.state import CANDIDATES, Tuning
 
 class Optimiser(ABC):
     def __init__(self, tuning: Tuning, start: Floats, seed: int) -> None:
-        self._tuning, self._start, self._space = tuning, start, Space(tuning.parameters)
+        self._tuning = tuning
+        self._start = start
+        self._space = Space(tuning.parameters)
         self._chance = np.random.default_rng([seed, len(tuning.rounds)])
         self.centre = self._learn()
         """The centre is the best guess so far."""
@@ -31,13 +33,15 @@ class Optimiser(ABC):
 class Bayes(Optimiser):
     """This optimiser tries the best points of draws from its model, which is Thompson sampling."""
 
-    OPENING_ROUNDS, CLOUD = 3, 400
+    OPENING_ROUNDS = 3
+    CLOUD = 400
     REACHES = (0.05, 0.1, 0.2, 0.3)
     BOLDNESS = 2.0
     """The draws are widened by this factor, as only the final answer counts and not the results on the way."""
 
     def _learn(self) -> Floats:
-        rounds, self._model = self._tuning.rounds, None
+        rounds = self._tuning.rounds
+        self._model = None
         if sum(not each.failed for each in rounds) < min(self.OPENING_ROUNDS, self._tuning.planned_rounds - 1):
             return self._start
         self._model = model = Model(self._space, rounds)
@@ -62,7 +66,8 @@ class Bayes(Optimiser):
 
     def _cloud(self, centre: Floats, reaches: Floats) -> Floats:
         """Return the centre and points around it, each of which differs in some of the parameters."""
-        chance, shape = self._chance, (self.CLOUD, self._space.size)
+        chance = self._chance
+        shape = (self.CLOUD, self._space.size)
         steps = chance.normal(size=shape) * chance.choice(reaches, (self.CLOUD, 1))
         for parameter, span in zip(self._space.parameters, self._space.spans, strict=True):
             steps[:, span] *= (chance.random((self.CLOUD, 1)) < 0.7) * (3 if parameter.choices else 1)
@@ -79,7 +84,8 @@ class Cma(Optimiser):
 
         self._size = self._space.size
         mean = np.append(self._start, [0.5] * (self._size == 1))  # The package needs two coordinates.
-        bounds, seed = np.array([(0.0, 1.0)] * len(mean)), int(self._chance.integers(1 << 31))
+        bounds = np.array([(0.0, 1.0)] * len(mean))
+        seed = int(self._chance.integers(1 << 31))
         self._strategy = CMA(mean, self.FIRST_STEP, bounds, seed=seed, population_size=CANDIDATES)
         for each in (each for each in self._tuning.rounds if not each.failed):
             points = (np.append(point, mean[self._size :]) for point in each.points)
@@ -101,11 +107,15 @@ class Spsa(Optimiser):
     Fishtest's users choose the last step and rate. Here they are shares of the range, and of the results' own spread.
     """
 
-    ALPHA, GAMMA, STABILITY = 0.602, 0.101, 0.1
-    LAST_STEP, LAST_RATE = 0.1, 0.15
+    ALPHA = 0.602
+    GAMMA = 0.101
+    STABILITY = 0.1
+    LAST_STEP = 0.1
+    LAST_RATE = 0.15
 
     def _learn(self) -> Floats:
-        centre, planned = self._start, self._tuning.planned_rounds
+        centre = self._start
+        planned = self._tuning.planned_rounds
         for number, each in enumerate(self._tuning.rounds, 1):
             plus, minus = np.array(each.points).reshape(2, -1, len(centre))
             gaps = np.subtract(*np.reshape(with_faults_last(each.results), (2, -1)))

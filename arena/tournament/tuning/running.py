@@ -69,10 +69,12 @@ def _with_method(settings: Settings, cast: Cast, workers: runner.Workers) -> Set
 
 
 def _search(store: RunWriter, workers: runner.Workers, trials: list[Outcome]) -> None:
-    from arena.tournament.tuning.search import Search  # It brings in numpy, which can load while the workers start.
+    from arena.tournament.tuning.search import (
+        ParameterSearch,
+    )  # It brings in numpy, which can load while the workers start.
 
     workers.log.open(store.folder / RUN_LOG)
-    Search(store, workers.executor, workers.watcher).run(trials)
+    ParameterSearch(store, workers.executor, workers.watcher).run(trials)
 
 
 def _test(folder: Path, watcher: Watcher, count: int | None, cluster: str | None) -> None:

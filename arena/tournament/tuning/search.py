@@ -28,7 +28,8 @@ from arena.tournament.tuning.space import Space
 from arena.tournament.tuning.state import CANDIDATES, Round, Value
 from arena.tournament.watcher import Watcher
 
-FEWEST_BRANCHED_BLOCKS, MOST_BLOCKS = 8, 100
+FEWEST_BRANCHED_BLOCKS = 8
+MOST_BLOCKS = 100
 """A task has about this many blocks at least and at most."""
 FAILED_ROUNDS = 3
 """The search gives up after this many rounds without a result."""
@@ -53,14 +54,18 @@ class _Trial(NamedTuple):
         return self.spoiler is not None and self.spoiler.bot in (CENTRE, SPARRING)
 
 
-class Search:
+class ParameterSearch:
     def __init__(self, store: RunWriter, executor: Executor, watcher: Watcher) -> None:
-        self._store, self._executor, self._watcher = store, executor, watcher
+        self._store = store
+        self._executor = executor
+        self._watcher = watcher
         self._settings = settings = store.settings
         assert settings.tuning
-        self._tuning, self._cast = settings.tuning, Cast(settings)
+        self._tuning = settings.tuning
+        self._cast = Cast(settings)
         self._space = Space(self._tuning.parameters)
-        self._given, self._seed = settings.bots[1].options, derived_seed(settings.seed, "search")
+        self._given = settings.bots[1].options
+        self._seed = derived_seed(settings.seed, "search")
         self._logs = BotLogs(store.folder, self._cast.log_names, settings.limits.log_mb)
         self._faults: dict[int, str] = {}
 
@@ -75,7 +80,8 @@ class Search:
             if self._watcher.interrupted:
                 return
             self._store.add(settings=replace(self._settings, tuning=self._tuning))
-        best, (tuned, start) = self._best(), self._settings.bots
+        best = self._best()
+        (tuned, start) = self._settings.bots
         if self._watcher.interrupted:
             return
         bots = replace(tuned, options=self._given | best), start
@@ -87,7 +93,8 @@ class Search:
         return optimiser_of(self._tuning, self._space.point(self._given), self._seed)
 
     def _play_round(self, optimiser: Optimiser) -> None:
-        centre, points = optimiser.centre.round(5).tolist(), optimiser.candidates().round(5).tolist()
+        centre = optimiser.centre.round(5).tolist()
+        points = optimiser.candidates().round(5).tolist()
         rounds = self._tuning.rounds
         # The start spars until the search has a guess of its own. An opponent that lags behind would be exploited.
         guess = self._space.values(centre)
@@ -134,7 +141,8 @@ class Search:
         return trial
 
     def _audition(self, options: dict[int, dict[str, Any]], attempt: int) -> _Trial:
-        tasks, first = list(self._tasks(options, attempt)), self._cast.candidates[0]
+        tasks = list(self._tasks(options, attempt))
+        first = self._cast.candidates[0]
         results = np.full((self._tuning.blocks_a_round, CANDIDATES), np.nan)
         faults: dict[int, Charge] = {}
         remembering: frozenset[int] = frozenset()
@@ -159,8 +167,11 @@ class Search:
 
     def _tasks(self, options: dict[int, dict[str, Any]], attempt: int) -> Iterator[Audition]:
         """Share a round out evenly. Its results do not depend on how."""
-        tuning, cast, workers = self._tuning, self._cast, self._executor.size
-        number, count = len(tuning.rounds), tuning.blocks_a_round
+        tuning = self._tuning
+        cast = self._cast
+        workers = self._executor.size
+        number = len(tuning.rounds)
+        count = tuning.blocks_a_round
         # Each attempt has cards of its own, as no process may see the same twice.
         seed = derived_seed(self._seed, f"attempt {attempt}") if attempt else self._seed
         # A worker with fewer candidates starts fewer processes, but must play the matches that they branch from.
@@ -195,10 +206,12 @@ class Search:
 
     def _require_results(self, spoiler: Charge | None) -> None:
         """Give up if no round has had a result, or if the last few had none because of a bot that is no candidate."""
-        rounds, patience = self._tuning.rounds, min(FAILED_ROUNDS, self._tuning.planned_rounds)
+        rounds = self._tuning.rounds
+        patience = min(FAILED_ROUNDS, self._tuning.planned_rounds)
         if len(rounds) < patience or not all(each.failed for each in (rounds[-patience:] if spoiler else rounds)):
             return
-        cure, evidence = "Check that it takes every value in the ranges.", list(self._faults.values())
+        cure = "Check that it takes every value in the ranges."
+        evidence = list(self._faults.values())
         if spoiler:
             evidence.append(spoiler.failure.stderr)
             cure = f"The opponent {quoted(self._cast.bots[spoiler.bot].name)} keeps faulting."

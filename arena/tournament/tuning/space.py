@@ -48,7 +48,8 @@ class Space:
 def _value(parameter: Parameter, coordinates: Sequence[float] | Floats) -> Value:
     if parameter.kind == "choice":
         return parameter.choices[int(np.argmax(coordinates))]
-    share, width = float(coordinates[0]), parameter.high - parameter.low
+    share = float(coordinates[0])
+    width = parameter.high - parameter.low
     if parameter.kind == "integer":
         return int(min(parameter.low + math.floor(share * (width + 1)), parameter.high))
     decimals = math.ceil(math.log10(REAL_STEPS / width))

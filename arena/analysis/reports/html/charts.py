@@ -13,7 +13,9 @@ from arena.analysis.reports.sentence import FIGURE_NAMES
 from arena.games.parts.scoring import Breakdown, Scoring
 from arena.tournament.stats.blocks import Floats
 
-MOST_LINES, MOST_LABELLED_CELLS, MOST_ROWS = 10, 10, 20
+MOST_LINES = 10
+MOST_LABELLED_CELLS = 10
+MOST_ROWS = 20
 MOST_IN_OVERVIEW = 100
 """The heat map shows so many bots. With more, it is only noise."""
 
@@ -54,7 +56,8 @@ def versions_chart(
 
 def _versions(axes: Axes, history: RunHistory, times: Floats | None, versions: dict[str, int]) -> None:
     steps = history.matches if times is None else times / 86_400  # matplotlib's dates are days since 1970.
-    figures, names = np.array(history.figures)[:, list(versions.values())], labels(versions)
+    figures = np.array(history.figures)[:, list(versions.values())]
+    names = labels(versions)
     lines = axes.plot(steps, figures, color="#d5d5d5", marker=".", markersize=4)
     for line, colour in zip(reversed(lines), COLOURS, strict=False):
         line.set_color(colour)
@@ -62,7 +65,8 @@ def _versions(axes: Axes, history: RunHistory, times: Floats | None, versions: d
     margins(axes, 0.6, 0.085 * max(map(width, names)) + 0.6, 0.55)
     axes.grid(axis="y")
     if times is not None:
-        first, last = np.nanmin(steps), np.nanmax(steps)
+        first = np.nanmin(steps)
+        last = np.nanmax(steps)
         room = max((last - first) / 20, 1 / 1440)
         axes.set_xlim(first - room, last + room)
         use_dates(axes)
@@ -91,7 +95,8 @@ def _intervals(axes: Axes, bots: list[BotResult], key: str) -> None:
     rows = np.arange(len(bots))
     axes.hlines(rows, np.fmin(lows, values), np.fmax(highs, values), color=COLOURS[0], linewidth=3, alpha=0.45)
     # An arrow marks a figure that has only one bound.
-    only_low, only_high = np.isnan(highs) & ~np.isnan(lows), np.isnan(lows) & ~np.isnan(highs)
+    only_low = np.isnan(highs) & ~np.isnan(lows)
+    only_high = np.isnan(lows) & ~np.isnan(highs)
     for marker, which in ((">", only_low), ("<", only_high), ("o", ~(only_low | only_high))):
         axes.plot(values[which], rows[which], marker, color=COLOURS[0])
     _name_rows(axes, bots)
@@ -101,12 +106,15 @@ def _heat_map(axes: Axes, report: Report, bots: list[BotResult]) -> None:
     place = {bot.name: at for at, bot in enumerate(bots)}
     shares = np.full((len(bots), len(bots)), np.nan)
     for meeting in (each for each in report.head_to_head if each.bot in place and each.opponent in place):
-        one, other = place[meeting.bot], place[meeting.opponent]
-        shares[one, other], shares[other, one] = 100 * (meeting.share or 0), 100 - 100 * (meeting.share or 0)
+        one = place[meeting.bot]
+        other = place[meeting.opponent]
+        shares[one, other] = 100 * (meeting.share or 0)
+        shares[other, one] = 100 - 100 * (meeting.share or 0)
     # An empty cell lets the hatching through. Any plain colour would read as a share.
     axes.patch.set(hatch="////", edgecolor="#b5b5b5")
     image = axes.imshow(shares, "RdBu", vmin=0, vmax=100, aspect="auto", interpolation="none")
-    ticks, names = range(0, len(bots), -(-len(bots) // 20)), _labels(bots)
+    ticks = range(0, len(bots), -(-len(bots) // 20))
+    names = _labels(bots)
     axes.set_yticks(ticks, [f"{at + 1}. {names[at]}" for at in ticks])
     ticks = range(0, len(bots), -(-len(bots) // MOST_LABELLED_CELLS))
     axes.set_xticks(ticks, [str(at + 1) for at in ticks])
@@ -144,7 +152,8 @@ def _sources(axes: Axes, bots: list[BotResult], breakdowns: list[Breakdown]) -> 
     for source, colour in zip(parts[0], COLOURS, strict=False):
         points = np.array([own[source] for own in parts])
         axes.barh(range(len(bots)), points, 0.7, np.where(points < 0, below, above), color=colour, label=source)
-        above, below = above + np.maximum(points, 0), below + np.minimum(points, 0)
+        above = above + np.maximum(points, 0)
+        below = below + np.minimum(points, 0)
     axes.axvline(0, color="black", linewidth=0.8)
     _name_rows(axes, bots, legend=True)
     axes.figure.legend(loc="lower center", ncols=5, handlelength=0.8, columnspacing=0.9, handletextpad=0.4)

@@ -67,7 +67,8 @@ def margins(axes: Axes, left: float, right: float, bottom: float) -> None:
     figure = axes.get_figure(root=True)
     assert figure
     wide, high = figure.get_size_inches()
-    left, right = min(left, wide / 2), min(right, wide / 2)
+    left = min(left, wide / 2)
+    right = min(right, wide / 2)
     figure.subplots_adjust(left / wide, bottom / high, 1 - right / wide, 1 - 0.1 / high)
 
 

@@ -25,7 +25,8 @@ def report_page(run: RunReader, report: Report, history: RunHistory, chosen: Seq
     parts = list(sections(report))[len(opening) :]
     if report.search:
         return plain_page(run, report.name, opening, report.summary, parts, tuning_charts(run, report.search), chosen)
-    tables, labels = [part for part in parts if isinstance(part, Table)], run_labels(run.settings)
+    tables = [part for part in parts if isinstance(part, Table)]
+    labels = run_labels(run.settings)
     ranking = [part for part in standings(report) if isinstance(part, Table)]
     return _filled(
         run,
@@ -64,7 +65,8 @@ def plain_page(
 
 
 def _filled(run: RunReader, **content: object) -> str:
-    presenter, own = run.game.presenter(run.settings.rules), Path(__file__).with_name("report.js")
+    presenter = run.game.presenter(run.settings.rules)
+    own = Path(__file__).with_name("report.js")
     script = asset("cards.js") + asset("viewer.js") + asset("finder.js") + own.read_text(encoding="utf-8")
     return (
         templates()

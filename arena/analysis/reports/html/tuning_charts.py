@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins
-from arena.analysis.reports.model import Search, Tuned
+from arena.analysis.reports.model import SearchSummary, Tuned
 from arena.core.text import printable, typed
 from arena.tournament.stats.blocks import Floats
 from arena.tournament.store.reader import RunReader
@@ -13,22 +13,26 @@ from arena.tournament.tuning.model import Model
 from arena.tournament.tuning.space import Space
 from arena.tournament.tuning.state import Value
 
-INCHES, STEPS = 2.4, 41
+INCHES = 2.4
+STEPS = 41
 
 
-def tuning_charts(run: RunReader, search: Search) -> list[Chart]:
-    tuning, drawn = run.settings.tuning, []
+def tuning_charts(run: RunReader, search: SearchSummary) -> list[Chart]:
+    tuning = run.settings.tuning
+    drawn = []
     assert tuning
     if not any(result is not None for each in tuning.rounds for result in each.results):
         return []
-    space, best = Space(tuning.parameters), {each.name: each.best for each in search.parameters}
+    space = Space(tuning.parameters)
+    best = {each.name: each.best for each in search.parameters}
     model = Model(space, tuning.rounds)
     unit, scale = ("Points a match", 1) if run.scoring.ranked_by == "score" else ("Share of results, in %", 100)
     for each in search.parameters:
         tried = [[space.values(point)[each.name] for point in played.points] for played in tuning.rounds]
         values = _grid(each)
         points = space.snapped(np.array([space.point(best | {each.name: value}) for value in (each.best, *values)]))
-        means, covariance = scale * model.means(points), scale**2 * model.covariance(points)
+        means = scale * model.means(points)
+        covariance = scale**2 * model.covariance(points)
         errors = np.sqrt(np.maximum(covariance.diagonal() + covariance[0, 0] - 2 * covariance[0], 0))
         effect = values, (means - means[0])[1:], 1.96 * errors[1:], unit
         drawn.append(chart(f"{printable(each.name)}: the values tried, and the best guess", INCHES, _path, each, tried))

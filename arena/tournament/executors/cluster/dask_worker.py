@@ -32,11 +32,16 @@ def title_of(address: str, name: str) -> str:
 
 class DaskWorker:
     def __init__(self, client: Any, address: str, name: str, threads: int, log: logging.Logger) -> None:
-        self.address, self.threads, self.title = address, threads, title_of(address, name)
-        self.found, self.has_answered, self.gone = monotonic(), False, False
+        self.address = address
+        self.threads = threads
+        self.title = title_of(address, name)
+        self.found = monotonic()
+        self.has_answered = False
+        self.gone = False
         self.absent: dict[int, BotError] = {}
         """The worker cannot start these optional bots."""
-        self._client, self._log = client, log
+        self._client = client
+        self._log = log
         # Dask would repeat a task on a worker that restarts at the same address. No such worker knows this name.
         self._run = uuid.uuid4().hex
 
@@ -44,7 +49,8 @@ class DaskWorker:
         """Check the worker, send it the bots that it lacks, and start each once. Raise ArenaError if it cannot play."""
         self._require_arena(identity)
         self.has_answered = True
-        playing, sent = list(archives), set()
+        playing = list(archives)
+        sent = set()
         for lacking in self._call(remote.lacking, [setup.bots[bot] for bot in playing]):
             bot = playing[lacking]
             if (archive := archives[bot]) and archive not in sent:

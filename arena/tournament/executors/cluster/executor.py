@@ -24,7 +24,8 @@ SILENT_SECONDS = 60.0
 """A scheduler that does not answer for this long is lost."""
 PATIENCE_SECONDS = 10.0
 """The start waits this long for a worker's first answer."""
-_FINISH_SECONDS, _CLOSE_SECONDS = 3.0, 0.5
+_FINISH_SECONDS = 3.0
+_CLOSE_SECONDS = 0.5
 
 
 class ClusterExecutor:
@@ -36,8 +37,12 @@ class ClusterExecutor:
     def __init__(
         self, address: str, setup: Setup, playing: Sequence[int], warn: Callable[[str], None], log: logging.Logger
     ) -> None:
-        self._address, self._setup, self._playing, self._warn = address, setup, playing, warn
-        self._identity, self._log = remote.identity(), log
+        self._address = address
+        self._setup = setup
+        self._playing = playing
+        self._warn = warn
+        self._identity = remote.identity()
+        self._log = log
         self._client: Any = None
         self._cleanup = ExitStack()
         self._scratch = self._cleanup.enter_context(scratch_folder())
@@ -90,7 +95,8 @@ class ClusterExecutor:
     def collect(self, seconds: float) -> list[Outcome]:
         self._wait(0 if self._outcomes else seconds)
         self._report_absent()
-        outcomes, self._outcomes = self._outcomes, []
+        outcomes = self._outcomes
+        self._outcomes = []
         return outcomes
 
     def finish(self) -> list[Outcome]:

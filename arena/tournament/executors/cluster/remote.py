@@ -62,7 +62,8 @@ class _RunWorkers:
         self.used = monotonic()
         self.idle_since: dict[Supervisor, float] = {}
         self.log = _LogLines()
-        self._setup, self._free_cores = setup, cores_for(threads)
+        self._setup = setup
+        self._free_cores = cores_for(threads)
 
     def do(self, task: Task) -> Outcome:
         with _lock:
@@ -104,7 +105,8 @@ _lock = threading.Lock()
 
 def identity() -> str:
     """Return the arena's version and a hash of its code, since two checkouts can differ under one version."""
-    package, digest = Path(arena.__file__).parent, hashlib.sha256()
+    package = Path(arena.__file__).parent
+    digest = hashlib.sha256()
     sources = [path for path in sorted(package.rglob("*.py")) if not path.is_relative_to(bundled("bots"))]
     for path in (*sources, *sorted(bundled("bots").glob("*/*.py")), *sorted(bundled("bots").glob("*/*.json"))):
         digest.update(path.read_bytes())
@@ -119,7 +121,8 @@ def lacking(bots: Sequence[Bot]) -> list[int]:
 def register_run(run: str, setup: Setup, playing: Sequence[int], threads: int) -> dict[int, str]:
     """Get ready for a run whose bots have been shipped here. Return why this machine cannot run some of them."""
     require_sandbox_for(setup.limits, (setup.bots[place] for place in playing))
-    bots, problems = list(setup.bots), {}
+    bots = list(setup.bots)
+    problems = {}
     for place in playing:
         name = quoted(bots[place].name)
         try:

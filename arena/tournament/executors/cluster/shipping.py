@@ -101,7 +101,8 @@ def localised(bot: Bot) -> Bot:
         here = replace(bot, home=str(bundled("bots") / Path(bot.home).name), config="", outputs=())
     else:
         os.utime(_place(bot))
-        top, own = _top(bot), files.paths(bot)
+        top = _top(bot)
+        own = files.paths(bot)
 
         def moved(word: str) -> str:
             inside = os.path.isabs(word) and any(Path(word).is_relative_to(path) for path in own)

@@ -1,0 +1,38 @@
+"""Another device reaches a server by one of this machine's addresses, which are read off its interfaces."""
+
+import socket
+from contextlib import suppress
+from ipaddress import ip_address
+
+import psutil
+
+VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
+"""Interfaces with these names seldom lead to the devices in the same room."""
+
+
+def origin_of(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def is_private_to_this_machine(host: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    return host in ("localhost", "")
+
+
+def network_origin(host: str, port: int) -> str | None:
+    """Return where other devices find a server that listens on this host, or None if they cannot."""
+    if not is_private_to_this_machine(host):
+        return origin_of(host, port)
+    if host not in ("0.0.0.0", "::", ""):
+        return None
+    family = socket.AF_INET6 if host == "::" else socket.AF_INET
+    stats = psutil.net_if_stats()
+    found = [
+        (name.startswith(VIRTUAL), each.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == family and name in stats and stats[name].isup
+        if not is_private_to_this_machine(each.address) and not ip_address(each.address).is_link_local
+    ]
+    return origin_of(min(found, key=lambda each: each[0])[1], port) if found else None

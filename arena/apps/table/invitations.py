@@ -1,0 +1,30 @@
+"""An invitation is a room's address as another device can open it, with a QR code."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+
+from arena.apps.table.addresses import is_private_to_this_machine, network_origin
+
+
+class Invitations:
+    def __init__(self, host: str, public: Sequence[str]) -> None:
+        self._host = host
+        self._public = [urlsplit(url.strip()) for url in public]
+
+    def to(self, room: str, origin: str, port: int) -> dict[str, Any]:
+        """Invite to a room that its host's browser has reached at this `origin`."""
+        shared: str | None = origin
+        if is_private_to_this_machine(urlsplit(origin).hostname or ""):
+            public = (f"{parts.scheme}://{parts.netloc}" for parts in self._public)
+            shared = next(public, None) or network_origin(self._host, port)
+        url = f"{shared or origin}/room/{room}"
+        return {"url": url, "qr": _picture(url) if shared else None}
+
+
+@lru_cache(256)
+def _picture(url: str) -> str:
+    return segno.make_qr(url).svg_data_uri(light="#fff", omitsize=True)

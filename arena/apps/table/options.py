@@ -1,0 +1,148 @@
+"""The host decides which bots and rules are on offer, and what the limits are."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.apps.play.local import table_name
+from arena.apps.table.guards import Refused
+from arena.core.errors import ArenaError, InputError
+from arena.core.text import quoted, suggestion
+from arena.games.registry import find_game, game_names
+from arena.games.rules import PRESET, Game, Rules, RulesError
+from arena.referee.launch.probe import require_sandbox_for
+from arena.referee.setup import Bot, Limits, Setup
+from arena.tournament.config import values
+from arena.tournament.config.arguments import assignments, named_bot, word
+from arena.tournament.config.bots import pinned
+from arena.tournament.config.document import Node, Warn
+from arena.tournament.config.load import read_rules
+from arena.tournament.table_bots import TableBots
+
+USUAL = "usual"
+
+
+class OfferedGame(NamedTuple):
+    """An offered game has the forms and the bots that visitors may choose."""
+
+    game: Game
+    forms: dict[str, dict[int, Rules]]
+    """The rules of each form are keyed by its variant, and then by the value of the game's `table_option`.
+
+    A variant is a preset's name, or USUAL. The first is offered first.
+    """
+    bots: dict[str, Bot]
+    """The bots are keyed by their names at the table. The game's usual opponents come first."""
+    refusals: set[tuple[str, str]]
+    """Each refusal is a bot's name, and a variant that it does not play."""
+    advisers: tuple[Bot, Bot]
+    """The first gives its reasons in English, and the second in the game's own language."""
+
+    def chosen_rules(self, variant: str | None, option: int, bot: str | None = None) -> Rules:
+        """Return the rules of a visitor's choice, if it is on offer."""
+        variant = variant or next(iter(self.forms))
+        if (
+            option not in self.forms.get(variant, ())
+            or bot not in (None, *self.bots)
+            or (bot, variant) in self.refusals
+        ):
+            raise Refused("not_offered")
+        return self.forms[variant][option]
+
+    def variant_of(self, rules: Rules) -> str | None:
+        return next((variant for variant, forms in self.forms.items() if rules in forms.values()), None)
+
+
+@dataclass(frozen=True)
+class ServerOptions:
+    offers: dict[str, OfferedGame]
+    limits: Limits
+    origins: Sequence[str]
+    pace_ms: int
+    grace_s: int
+    idle_s: int
+    max_rooms: int
+    data: Path
+    tell: Callable[[str], None]
+
+
+def offers(
+    uses: Sequence[str], rules: Sequence[str], limits: Limits, sandbox: bool | None, warn: Warn
+) -> dict[str, OfferedGame]:
+    """Return the games on offer. A rule holds for each game that has it, and a bot for each game that it plays."""
+    added = [named_bot("--bot", use, None, warn, sandbox=sandbox) for use in uses]
+    require_sandbox_for(limits, added)
+    games = [game for game in map(find_game, game_names()) if game.hosting.table_option]
+    given = assignments("--rule", rules).pairs or []
+    known = [option for game in games for option in game.rule_keys]
+    for key, _ in given:
+        if values.keyword(key.text or "") not in known:
+            raise key.error(f"unknown rule {quoted(key.text)}. {suggestion(key.text or '', dict.fromkeys(known))}")
+    presets = [name for game in games for name in game.presets]
+    chosen = [values.choice(value, PRESET, presets) for key, value in given if values.keyword(key.text or "") == PRESET]
+    found = {}
+    for game in games:
+        own = [(key, value) for key, value in given if values.keyword(key.text or "") in game.options]
+        variants = [name for name in chosen if name in game.presets] or [USUAL, *game.presets]
+        usual = (named_bot("serve", pinned(name), game.name, warn) for name in game.hosting.opponents)
+        bots = {table_name(game, bot): bot for bot in usual}
+        adviser = named_bot("serve", pinned(game.hosting.adviser), game.name, warn)
+        translating = replace(adviser, options={"language": game.presenter(game.rules({})).language})
+        found[game.name] = OfferedGame(game, _forms(game, variants, own), bots, set(), (adviser, translating))
+    for bot in added:
+        _add_bot(found, bot, limits)
+    return found
+
+
+def _forms(game: Game, variants: Sequence[str], pairs: list[tuple[Node, Node]]) -> dict[str, dict[int, Rules]]:
+    """Return the forms that the host's rules leave. They must go with the first variant, and may rule out others."""
+    first = [] if variants[0] == USUAL else [(word("--rule", PRESET), word("--rule", variants[0]))]
+    rules = read_rules(game, Node("--rule", 0, pairs=[*first, *pairs]))
+    fixed = {option: rules[option] for option in (values.keyword(key.text or "") for key, _ in pairs)}
+    option = game.hosting.table_option or ""
+    forms = dict[str, dict[int, Rules]]()
+    for variant in variants:
+        preset = game.presets.get(variant, {})
+        own = {}
+        given = preset | fixed
+        if forms and preset.get(option, given.get(option)) != given.get(option):
+            continue  # Scopone for two is not scopone.
+        for value in [given[option]] if option in given else game.hosting.table_values:
+            with suppress(RulesError):
+                own[value] = game.rules(given | {option: value})
+        if own and own not in forms.values():
+            forms[variant] = own
+    return forms
+
+
+def _add_bot(found: dict[str, OfferedGame], bot: Bot, limits: Limits) -> None:
+    """Offer a bot in each variant whose every form it plays."""
+    reasons = []
+    offers = [offer for name, offer in found.items() if name in (bot.games or found)]
+    for offer in offers:
+        name = table_name(offer.game, bot)
+        if offer.bots.get(name, bot).fingerprint != bot.fingerprint:
+            raise InputError(f"--bot: two bots are called {quoted(name)}")
+        refusals = {variant: _refusal(offer.game, forms, bot, limits) for variant, forms in offer.forms.items()}
+        if all(refusals.values()):
+            reasons.append(next(iter(refusals.values())))
+        else:
+            offer.bots[name] = bot
+            offer.refusals.update((name, variant) for variant, reason in refusals.items() if reason)
+    if len(reasons) == len(offers):
+        raise ArenaError("\n".join([*reasons, "A bot must play every form of some variant; --rule can narrow them."]))
+
+
+def _refusal(game: Game, forms: dict[int, Rules], bot: Bot, limits: Limits) -> str:
+    """Return why a bot does not play one of these forms, or nothing if it plays them all."""
+    for rules in forms.values() if bot.kind != "bundled" else ():
+        try:
+            with closing(TableBots(Setup(game.name, rules, (bot,), limits), [])) as bots:
+                bots.try_out([0])
+        except ArenaError as error:
+            return f"In {game.title(rules)}, {error}"
+    return ""

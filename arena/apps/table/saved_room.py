@@ -1,0 +1,46 @@
+"""A room is saved in format 1. A new one has a computer in every seat, until people take them."""
+
+import secrets
+import time
+from itertools import cycle, islice
+
+import msgspec
+
+from arena.apps.play import saved
+from arena.apps.play.saved import Player, SavedGame
+from arena.apps.table.options import OfferedGame
+from arena.games.rules import Rules
+
+
+class SavedRoom(msgspec.Struct, kw_only=True):
+    format: int = saved.FORMAT
+    match: SavedGame
+    tokens: list[str | None]
+    """Each seat has the hash of its person's token, or None if no person holds it."""
+    started: bool
+    touched: float
+    """A person last did something at this Unix time."""
+    record: str = ""
+    """The match's record has this file name, once it is written."""
+    bot: str | None = None
+    """The host chose this computer for the empty seats, in place of the usual ones."""
+    host: int = 0
+    hints: bool = False
+    """The host, who sits in the seat `host`, allows hints among friends."""
+    rematches: int = 0
+
+
+def new_seed() -> str:
+    return str(secrets.randbits(128))
+
+
+def computers(offer: OfferedGame, bot: str | None) -> list[Player]:
+    return [Player(name, name) for name in ([bot] if bot else offer.game.hosting.opponents.values())]
+
+
+def new_room(offer: OfferedGame, rules: Rules, bot: str | None) -> SavedRoom:
+    game = offer.game
+    others = list(islice(cycle(computers(offer, bot)), len(game.sides(rules)) - 1))
+    players = [others[0], *others]
+    match = SavedGame(game=game.name, rules_version=game.rules_version, rules=rules, seed=new_seed(), players=players)
+    return SavedRoom(match=match, tokens=[None] * len(players), started=False, touched=time.time(), bot=bot)

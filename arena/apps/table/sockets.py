@@ -1,0 +1,188 @@
+"""A connection links one browser to its seat over a WebSocket."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from arena.apps.table.guards import Allowance, Refused
+from arena.apps.table.messages import Message, state_message
+from arena.apps.table.room import Room
+from arena.apps.table.seats import Person
+
+MAX_MESSAGE_BYTES = 4096
+MESSAGES_AT_ONCE = 200
+MESSAGES_A_SECOND = 20
+CONNECTIONS_A_SEAT = 8
+HELLO_SECONDS = 5
+HEARTBEAT_SECONDS = 6
+
+
+class _Message(msgspec.Struct, tag_field="type"):
+    pass
+
+
+class _Hello(_Message, tag="hello"):
+    """A browser sends `hello` first, and again to change the language."""
+
+    token: str
+    language: str = "en"
+
+
+class _Ping(_Message, tag="ping"):
+    """A page cannot see the WebSocket's own pings, so it sends these to learn whether the connection lives."""
+
+
+class _Sit(_Message, tag="sit"):
+    seat: int
+
+
+class _Leave(_Message, tag="leave"):
+    pass
+
+
+class _AllowHints(_Message, tag="allow_hints"):
+    allowed: bool
+
+
+class _Start(_Message, tag="start"):
+    pass
+
+
+class _Move(_Message, tag="move"):
+    turn: int
+    move: str
+
+
+class _Hint(_Message, tag="hint"):
+    turn: int
+
+
+class _Next(_Message, tag="next"):
+    turn: int
+
+
+class _Hurry(_Message, tag="hurry"):
+    pass
+
+
+class _Here(_Message, tag="here"):
+    pass
+
+
+class _Review(_Message, tag="review"):
+    pass
+
+
+_decode = msgspec.json.Decoder(
+    _Hello | _Ping | _Sit | _Leave | _AllowHints | _Start | _Move | _Hint | _Next | _Hurry | _Here | _Review
+).decode
+
+
+class Connection:
+    def __init__(self, room: Room, invitation: Callable[[], Message]) -> None:
+        self._room = room
+        self._invitation = invitation
+        self._news = asyncio.Event()
+        self._socket = web.WebSocketResponse(
+            max_msg_size=MAX_MESSAGE_BYTES, heartbeat=HEARTBEAT_SECONDS, compress=False, timeout=1
+        )
+        self._allowance = Allowance(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
+        self._translated = False
+
+    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        await self._socket.prepare(request)
+        with suppress(ConnectionError, TimeoutError):
+            try:
+                hello = await asyncio.wait_for(self._receive(), HELLO_SECONDS)
+                if not isinstance(hello, _Hello) or not (person := self._room.seats.find(hello.token)):
+                    raise Refused("no_seat")
+                await self._serve_person(person, hello)
+            except Refused as refusal:
+                await self._refuse(refusal)
+                await self._socket.close(code=WSCloseCode.POLICY_VIOLATION)
+        await self._socket.close()
+        return self._socket
+
+    async def _serve_person(self, person: Person, hello: _Hello) -> None:
+        if len(person.watchers) >= CONNECTIONS_A_SEAT:
+            raise Refused("too_fast")
+        self._room.connect(person, self._news)
+        sender = asyncio.create_task(self._keep_informed(person))
+        try:
+            message: _Message | None = hello
+            while not self._room.closed:
+                try:
+                    await self._handle(person, message)
+                except Refused as refusal:
+                    await self._refuse(refusal)
+                message = await self._receive()
+        finally:
+            sender.cancel()
+            self._room.disconnect(person, self._news)
+
+    async def _handle(self, person: Person, message: _Message | None) -> None:
+        room = self._room
+        own_seat = room.seats.seat_of(person)  # The person may have left the room in another tab.
+        match message:
+            case _Hello(language=language):
+                self._translated = language != "en"
+                room.advice.translate(room.match, own_seat, self._translated)
+                self._news.set()
+            case _Ping():
+                await self._send({"type": "pong"})
+            case _Sit(seat):
+                room.change_seat(person, seat)
+            case _Leave():
+                room.leave(person)
+            case _AllowHints(allowed):
+                room.allow_hints(person, allowed)
+            case _Start():
+                room.start()
+            case _Move(turn, move):
+                room.move(person, turn, move)
+            case _Hint(turn):
+                room.ask_for_hint(person, turn, self._translated)
+            case _Next(turn):
+                room.ask_to_go_on(person, turn)
+            case _Hurry():
+                room.hurry(person)
+            case _Here():
+                room.answer(person)
+            case _Review():
+                room.ask_for_review(person, self._translated)
+            case _:
+                raise Refused("unreadable")
+
+    async def _keep_informed(self, person: Person) -> None:
+        """Send only the latest state after each change, so a slow browser holds nothing up and fills no queue."""
+        with suppress(ConnectionError):
+            try:
+                while await self._news.wait() and not self._room.closed:
+                    self._news.clear()
+                    state = state_message(self._room, person, self._translated)
+                    await self._send(state if self._room.kept.started else state | {"invitation": self._invitation()})
+            except Refused as refusal:
+                await self._refuse(refusal)
+            await self._socket.close(code=WSCloseCode.GOING_AWAY)
+
+    async def _receive(self) -> _Message | None:
+        """Return the next message, or None for one that cannot be read."""
+        frame = await self._socket.receive()
+        if frame.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+            raise ConnectionError
+        if not self._allowance.take():
+            raise Refused("too_fast")
+        try:
+            message: _Message = _decode(frame.data)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            return None
+        return message
+
+    async def _send(self, message: object) -> None:
+        await self._socket.send_str(msgspec.json.encode(message).decode())
+
+    async def _refuse(self, refusal: Refused) -> None:
+        await self._send({"type": "refused", "reason": str(refusal)})

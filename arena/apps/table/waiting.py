@@ -1,0 +1,57 @@
+"""These rules say whom a room waits for, and when it moves on by itself."""
+
+from math import inf
+from typing import Literal, NamedTuple
+
+from arena.apps.play.match import InteractiveMatch
+from arena.apps.table.seats import Person, Seats
+
+NEXT_DEAL_SECONDS = 20
+"""Once one person is ready for the next deal, the others have this long to read the sheet."""
+RELOAD_SECONDS = 4
+"""A person who has left the sheet for less than this may only be loading the page again."""
+
+
+class Countdown(NamedTuple):
+    """The room will do this by itself when the monotonic clock reaches `due`. A stand-in is for the `absentee`."""
+
+    kind: Literal["move", "stand_in", "next_deal", "rematch"]
+    due: float
+    absentee: Person | None = None
+
+
+def plan(match: InteractiveMatch, seats: Seats, paced: float, grace: float) -> Countdown | None:
+    """Return None if the room waits for a person, as when nobody is there. No computer moves before `paced`."""
+    active = [person for person in seats if person.active]
+    ready = [person.ready_at for person in active if person.ready_at is not None]
+    if not active or (match.between_deals and not ready):
+        return None
+    if match.state.over:
+        limits = [person.awaited_until(grace) for person in seats if person.ready_at is None]
+        return None if None in limits else Countdown("rematch", max(filter(None, limits), default=0))
+    if match.between_deals:
+        readers = [person for person in seats if person.ready_at is None and not person.covered]
+        gone = [inf if person.active else person.left_at + min(RELOAD_SECONDS, grace) for person in readers]
+        return Countdown("next_deal", min(min(ready) + NEXT_DEAL_SECONDS, max(gone, default=0)))
+    person = seats.holders[match.state.turn]
+    if person is None or person.covered:
+        return Countdown("move", paced)
+    due = person.awaited_until(grace)
+    return None if due is None else Countdown("stand_in", due, person)
+
+
+def dawdlers(match: InteractiveMatch, seats: Seats, asker: Person, moved_at: float) -> dict[Person, float]:
+    """Return the people at the table who keep the `asker` waiting and are not yet hurried, each with since when."""
+    if match.state.over and asker.ready_at is not None:
+        awaited = [person for person in seats if person.ready_at is None]
+        since = asker.ready_at
+    elif not match.between_deals and (person := seats.holders[match.state.turn]):
+        awaited = [person]
+        since = moved_at
+    else:
+        return {}
+    return {
+        person: max(since, person.answered_at)
+        for person in awaited
+        if person is not asker and person.active and asker.active and person.hurried_at is None
+    }

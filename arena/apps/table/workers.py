@@ -1,0 +1,105 @@
+"""The bots of all the rooms play in worker processes, which are started as they are needed."""
+
+import asyncio
+from collections.abc import Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from time import monotonic
+
+from arena.apps.table.options import OfferedGame, ServerOptions
+from arena.games.rules import Rules
+from arena.referee.replies import Answers
+from arena.referee.setup import Limits, Setup
+from arena.tournament.executors.cores import usable_cores
+from arena.tournament.table_bots import TableBots
+
+MAX_WORKERS = 64
+PATIENCE_SECONDS = 0.25
+"""A request waits this long for a busy worker, which is usually free sooner than a new one would be ready."""
+IDLE_SECONDS = 600
+ADVICE_TIME_MS = 4000
+"""An adviser has its own clock, so that a host's short --time-ms does not spoil the hints."""
+
+
+@dataclass(eq=False)
+class _Worker:
+    purpose: Hashable
+    bots: TableBots
+    busy: bool = True
+    last_used: float = 0.0
+
+
+class WorkerPool:
+    """Bundled bots remember nothing, so rooms share theirs. Any other bot gets processes for each room."""
+
+    def __init__(self, options: ServerOptions) -> None:
+        self._options = options
+        self._workers: list[_Worker] = []
+        self._threads = ThreadPoolExecutor(2 * MAX_WORKERS)
+        self._freed = asyncio.Event()
+        self._most_alike = max(usable_cores(), 2)
+        """Bundled bots only compute, so starting more workers than cores would slow a busy server further."""
+
+    async def ask(
+        self, room: str, offer: OfferedGame, rules: Rules, name: str, seat: int, requests: Sequence[str]
+    ) -> Answers:
+        shared = offer.bots[name].kind == "bundled"
+        setup = Setup(offer.game.name, rules, tuple(offer.bots.values()), self._options.limits)
+        purpose = setup.game, tuple(rules.items()), None if shared else room
+        return await self._ask(purpose, setup, shared, list(offer.bots).index(name), seat, requests)
+
+    async def advise(self, offer: OfferedGame, rules: Rules, translated: bool, request: str) -> Answers:
+        setup = Setup(offer.game.name, rules, offer.advisers, Limits(ADVICE_TIME_MS))
+        return await self._ask((setup.game, tuple(rules.items()), "advice"), setup, True, translated, 0, [request])
+
+    def stop_idle(self) -> None:
+        for worker in [each for each in self._workers if not each.busy and monotonic() - each.last_used > IDLE_SECONDS]:
+            self._stop(worker)
+
+    def close(self) -> None:
+        for worker in self._workers.copy():
+            self._stop(worker)
+        self._threads.shutdown()
+
+    async def _ask(
+        self, purpose: Hashable, setup: Setup, shared: bool, bot: int, seat: int, requests: Sequence[str]
+    ) -> Answers:
+        worker = await self._acquire(purpose, setup, shared)
+        asked = asyncio.get_running_loop().run_in_executor(self._threads, worker.bots.ask, bot, seat, requests)
+        asked.add_done_callback(lambda _: self._release(worker))
+        answers, log = await asyncio.shield(asked)  # A room that closes must not free a worker that still thinks.
+        if answers.failure:
+            detail = f"{answers.failure.detail}\n{log[-2000:].decode(errors='replace')}".rstrip()
+            self._options.tell(f"{setup.bots[bot].name} faults: {detail}")
+        return answers
+
+    async def _acquire(self, purpose: Hashable, setup: Setup, shared: bool) -> _Worker:
+        patient_until = monotonic() + PATIENCE_SECONDS
+        while True:
+            suitable = [worker for worker in self._workers if worker.purpose == purpose]
+            if free := next((worker for worker in suitable if not worker.busy), None):
+                free.busy = True
+                return free
+            overdue = shared and monotonic() > patient_until and len(suitable) < self._most_alike
+            if (overdue or not suitable) and self._make_room():
+                self._workers.append(_Worker(purpose, TableBots(setup, [str(self._options.data.resolve())])))
+                return self._workers[-1]
+            self._freed.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._freed.wait(), PATIENCE_SECONDS)
+
+    def _make_room(self) -> bool:
+        idle = [worker for worker in self._workers if not worker.busy]
+        if len(self._workers) >= MAX_WORKERS and idle:
+            self._stop(min(idle, key=lambda worker: worker.last_used))
+        return len(self._workers) < MAX_WORKERS
+
+    def _release(self, worker: _Worker) -> None:
+        worker.busy = False
+        worker.last_used = monotonic()
+        self._freed.set()
+
+    def _stop(self, worker: _Worker) -> None:
+        self._workers.remove(worker)
+        self._threads.submit(worker.bots.close)

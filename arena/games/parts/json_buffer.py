@@ -1,0 +1,185 @@
+# cython: boundscheck=False, wraparound=False
+"""A page is JSON while it is being written straight from a deal's masks. page.pxd gives the C types."""
+
+from collections.abc import Iterable
+
+from arena.core import buffers
+from arena.core.protocol import encode
+from arena.games import bits
+
+CELL = 8
+
+
+def spellings(names: Iterable[str]) -> bytes:
+    """Return card names for `JsonBuffer.cards`: each in a cell, with its comma, and its length in the last byte."""
+    items = [encode(name) + b"," for name in names]
+    return b"".join([item.ljust(CELL - 1) + bytes([len(item)]) for item in items])
+
+
+class JsonBuffer:
+    """A page grows beyond its first `room` when it must. Only the first `size` bytes of its text are written."""
+
+    def __init__(self, room: int = 0) -> None:
+        self.text = bytearray(room)
+        self.size = 0
+
+    def between(self, start: int, end: int) -> bytes:
+        text = self.text
+        return bytes(text[start:end])
+
+    def as_text(self) -> str:
+        text = self.text
+        return text[: self.size].decode("ascii")
+
+    def place_in_list(self, string: str, start: int) -> int:
+        """Return a string's place in the list whose first item is at `start`, or -1. Escapes end the search."""
+        text = self.text
+        at = start
+        place = 0
+        while text[at] == ord('"'):
+            at += 1
+            for letter in string:
+                if text[at] != ord(letter) or text[at] in (ord('"'), ord("\\")) or ord(letter) > 127:
+                    break
+                at += 1
+            else:
+                if text[at] == ord('"'):
+                    return place
+            while text[at] != ord('"'):
+                if text[at] == ord("\\"):
+                    return -1
+                at += 1
+            at = at + 2
+            place = place + 1
+        return -1
+
+    def make_room(self, more: int) -> None:
+        if self.size + more > len(self.text):
+            self.text += bytes(self.size + more)
+
+    def put(self, byte: int) -> None:
+        self.make_room(1)
+        self.text[self.size] = byte
+        self.size += 1
+
+    def add(self, piece: bytes) -> None:
+        self.make_room(len(piece))
+        buffers.copy(self.text, self.size, piece, 0, len(piece))
+        self.size += len(piece)
+
+    def close(self) -> None:
+        """End a list whose every item was followed by a comma."""
+        self.size -= self.text[self.size - 1] == ord(",")
+        self.put(ord("]"))
+
+    def number(self, number: int) -> None:
+        if 0 <= number < 10:
+            self.put(ord("0") + number)
+        else:
+            self._digits(number)
+
+    def _digits(self, number: int) -> None:
+        if number < 0:
+            self.put(ord("-"))
+            number = -number
+        digits = 1
+        rest = number // 10
+        power = 1
+        while power <= rest:
+            digits = digits + 1
+            power = power * 10
+        self.make_room(digits)
+        text = self.text
+        start = self.size
+        self.size += digits
+        for place in range(digits):
+            text[start + digits - 1 - place] = ord("0") + number % 10
+            number //= 10
+
+    def seat(self, seat: int) -> None:
+        """Write a seat or a side, of which -1 is none."""
+        if seat < 0:
+            self.add(b"null")
+        else:
+            self.number(seat)
+
+    def string(self, string: str) -> None:
+        self.make_room(len(string) + 2)
+        text = self.text
+        at = self.size
+        text[at] = ord('"')
+        for letter in string:
+            code = ord(letter)
+            if not ord("#") <= code <= ord("~") or code == ord("\\"):
+                self.add(encode(string))  # It may need escapes, which the bundled games' strings never do.
+                break
+            at += 1
+            text[at] = code
+        else:
+            text[at + 1] = ord('"')
+            self.size = at + 2
+
+    def numbers(self, numbers: list[int]) -> None:
+        self.put(ord("["))
+        for number in numbers:
+            self.number(number)
+            self.put(ord(","))
+        self.close()
+
+    def cards(self, cells: bytes, mask: int) -> None:
+        self.put(ord("["))
+        self.make_room(CELL * bits.count(mask))
+        text = self.text
+        source = cells
+        at = self.size  # Compiled, the first two are pointers.
+        while mask:
+            start = CELL * bits.lowest(mask)
+            buffers.copy(text, at, source, start, 8)  # A constant size makes this one instruction.
+            at += source[start + CELL - 1]
+            mask &= mask - 1
+        self.size = at
+        self.close()
+
+    def name(self, cells: bytes, card: int) -> None:
+        """Write a card's name without quotes."""
+        self.make_room(CELL)
+        buffers.copy(self.text, self.size, cells, CELL * card + 1, 4)
+        self.size += cells[CELL * card + CELL - 1] - 3
+
+    def moves(self, history: list[tuple[int, str]], first: int) -> None:
+        """Write the moves of a history from its move `first` on, each with a comma."""
+        for place in range(first, len(history)):
+            entry = history[place]
+            self.put(ord("["))
+            self.number(entry[0])
+            self.put(ord(","))
+            self.string(entry[1])
+            self.put(ord("]"))
+            self.put(ord(","))
+
+    def history(self, history: list[tuple[int, str]], known: "HistoryJson") -> None:
+        """Write a history. Only the moves that are not `known` from an earlier view are written anew."""
+        page = known.page
+        if known.history is not history:
+            known.history = history
+            known.count = 0
+            page.size = 0
+            page.put(ord("["))
+        page.moves(history, known.count)
+        known.count = len(history)
+        self.make_room(page.size)
+        buffers.copy(self.text, self.size, page.text, 0, page.size)
+        self.size += page.size
+        self.close()
+
+
+class HistoryJson:
+    """A transcript is the JSON of the first `count` moves of a history, which only ever grows."""
+
+    def __init__(self) -> None:
+        self.history: list[tuple[int, str]] | None = None
+        self.count = 0
+        self.page = JsonBuffer()
+
+    def __reduce__(self) -> tuple[type["HistoryJson"], tuple[()]]:
+        return HistoryJson, ()

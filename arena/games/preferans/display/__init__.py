@@ -1,0 +1,1 @@
+"""How Preferans is shown to people: words, drawings and the guide."""

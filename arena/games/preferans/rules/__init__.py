@@ -1,0 +1,1 @@
+"""The rules of Preferans: all that a referee needs."""

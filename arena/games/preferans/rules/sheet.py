@@ -1,0 +1,92 @@
+"""A sheet and a result are the ledger and the terms of a contract as plain values, for bots and views."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from arena.games.preferans.rules.cards import NUMBERS
+from arena.games.preferans.rules.ledger import Ledger
+from arena.games.preferans.rules.terms import Terms
+from arena.games.preferans.rules.view import ALL_SEATS, PreferansView
+
+MOST_REFAS = 2
+"""A seat holds so many refe at most. With `limited_refe`, that is also all that a match gives."""
+
+
+class Result(NamedTuple):
+    """A result holds a contract's terms and each seat's tricks. `defending` lists those who came."""
+
+    declarer: int
+    contract: int
+    defending: Sequence[int]
+    tricks: Sequence[int] = (0, 0, 0)
+    igra: bool = False
+    kontra: int = 0
+    doubler: int | None = None
+    caller: int | None = None
+
+    @classmethod
+    def of(cls, view: PreferansView) -> "Result":
+        """Return the deal as it stands in a view, once its contract is named."""
+        if view.declarer is None or view.contract is None:
+            raise ValueError("no contract has been named")
+        calls = view.igra, view.kontra, view.doubler, view.caller
+        return cls(view.declarer, NUMBERS[view.contract], tuple(view.defending), tuple(view.tricks), *calls)
+
+    def terms(self, rules: Mapping[str, int]) -> Terms:
+        terms = Terms(rules)
+        declarer, terms.contract, defending, tricks, terms.igra, terms.kontra, doubler, caller = self
+        terms.declarer = ALL_SEATS[declarer]
+        terms.won = list(tricks)
+        terms.defending = sum([1 << seat for seat in defending])
+        terms.doubler = -1 if doubler is None else doubler
+        terms.caller = -1 if caller is None else caller
+        return terms
+
+    @property
+    def value(self) -> int:
+        """The value counts igra and kontra, but no refa."""
+        return self.terms({}).value()
+
+    @property
+    def opponents(self) -> tuple[int, int]:
+        return (self.declarer + 1) % 3, (self.declarer + 2) % 3
+
+    def lacks_kontra(self, rules: Mapping[str, int]) -> bool:
+        return self.terms(rules).lacks_kontra()
+
+    def is_played(self, rules: Mapping[str, int]) -> bool:
+        return self.terms(rules).is_played()
+
+    def playing(self, rules: Mapping[str, int]) -> Sequence[int]:
+        """Return the seats that play cards, sorted."""
+        absent = self.terms(rules).absent()
+        return ALL_SEATS if absent < 0 else [seat for seat in ALL_SEATS if seat != absent]
+
+    def leader(self, dealer: int, rules: Mapping[str, int]) -> int:
+        return self.terms(rules).leader(dealer)
+
+
+class Sheet(NamedTuple):
+    """A sheet is never changed: each deal gives a new one. `supe[a][b]` is what seat a wrote against seat b."""
+
+    bula: list[int]
+    refas: list[int]
+    supe: list[list[int]]
+    refas_left: int | None = None
+
+    @classmethod
+    def blank(cls, rules: Mapping[str, int]) -> "Sheet":
+        supe = [[0] * 3 for _ in range(3)]
+        return cls([rules["bula"]] * 3, [0] * 3, supe, MOST_REFAS if rules["limited_refe"] else None)
+
+    def after(self, result: Result, rules: Mapping[str, int]) -> "Sheet":
+        ledger = Ledger(*self)
+        ledger.write(result.terms(rules))
+        return Sheet(*ledger.figures())
+
+    def thirds(self) -> list[int]:
+        """Return the exact scores in thirds of a point, which makes them whole numbers."""
+        return list(map(Ledger(*self).thirds, ALL_SEATS))
+
+    def scores(self) -> list[int]:
+        return Ledger(*self).scores()

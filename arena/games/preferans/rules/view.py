@@ -1,0 +1,76 @@
+"""A view is all that a Preferans seat is shown."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+
+from arena.core.protocol import Count, in_schema
+from arena.games.preferans.rules.cards import CONTRACTS, PACK
+from arena.games.preferans.rules.moves import PreferansMove
+
+PHASES = ("bid", "discard", "contract", "defend", "play")
+PHASES_WITHIN = {"igra": "bid", "kontra": "defend"}
+"""Each phase of the traditional game ends one of those above."""
+ALL_SEATS = 0, 1, 2
+Cards = list[Annotated[str, in_schema(pattern="^[789TJQKA][SDHC]$")]]
+
+
+class PreferansView(msgspec.Struct, omit_defaults=True, gc=False):
+    """A Preferans view lists `tricks`, `bula` and `refas` by seat. `supe[a][b]` is what seat a wrote against seat b."""
+
+    dealer: Count
+    phase: Annotated[str, in_schema(enum=[*PHASES, *PHASES_WITHIN, "over"])]
+    """The phase is `over` once the deal is scored."""
+    hand: Cards
+    bid: Count
+    declarer: int | None
+    talon: Cards | None
+    discard: Cards | None
+    contract: Annotated[str, in_schema(enum=list(CONTRACTS.values()))] | None
+    defending: list[int]
+    trick: list[tuple[int, str]]
+    tricks: list[int]
+    bula: list[int]
+    refas: list[int]
+    supe: list[list[int]]
+    history: list[tuple[int, str]]
+    igra: bool = False
+    """This field and the next five are sent only while an option of the traditional game is on."""
+    kontra: Count = 0
+    doubler: int | None = None
+    caller: int | None = None
+    playing: Sequence[int] = ALL_SEATS
+    refas_left: int | None = None
+    refa_given: bool = False
+    """Under such an option, a scored deal says so if it gave everybody a refa."""
+
+    def moves(self) -> list[tuple[int, PreferansMove]]:
+        """Return the history with its moves parsed."""
+        return [(seat, PreferansMove.parse(text)) for seat, text in self.history]
+
+    def cards_played(self) -> list[tuple[int, str]]:
+        """Return each card played to a trick so far, with its seat."""
+        return [(seat, text) for seat, text in self.history if text in PACK.numbers]
+
+    def voids(self, trump: str | None = None) -> list[set[str]]:
+        """Return for each seat the suits that it failed to follow, and `trump` too if it did not trump then."""
+        voids: list[set[str]] = [set(), set(), set()]
+        for place, (seat, card) in enumerate(self.cards_played()):
+            suit = card[1]
+            if place % len(self.playing) == 0:
+                led = suit
+            elif suit != led:
+                voids[seat] |= {led, trump} if trump and suit != trump else {led}
+        return voids
+
+
+class TraditionalView(PreferansView):
+    """Without defaults, the fields of the traditional game are sent whatever their values."""
+
+    igra: bool
+    kontra: Count
+    doubler: int | None
+    caller: int | None
+    playing: Sequence[int]
+    refas_left: int | None

@@ -1,0 +1,25 @@
+"""Search draws its random numbers from a quick generator that gives the same ones compiled or not.
+
+It is a 64-bit linear congruential generator: Knuth, "The Art of Computer Programming", volume 2 (1998), section 3.2.1.
+"""
+
+MULTIPLIER = 6364136223846793005
+WORD = 0xFFFFFFFFFFFFFFFF
+
+
+class Rng:
+    def __init__(self, seed: int) -> None:
+        self.state = (seed * 0x9E3779B97F4A7C15 + 1) % (1 << 64)
+
+    def below(self, bound: int) -> int:
+        self.state = (self.state * MULTIPLIER + 1) & WORD
+        return (self.state >> 32) * bound >> 32
+
+    def fraction(self) -> float:
+        return self.below(1 << 30) / 1073741824.0
+
+    def shuffle(self, items: list[int], first: int, end: int) -> None:
+        """Shuffle the items from place `first` up to `end`."""
+        for place in range(first, end - 1):
+            other = place + self.below(end - place)
+            items[place], items[other] = items[other], items[place]

@@ -1,0 +1,1 @@
+"""How Skopa is shown to people: words, drawings and the guide."""

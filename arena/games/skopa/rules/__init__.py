@@ -1,0 +1,1 @@
+"""The rules of Skopa: all that a referee needs."""

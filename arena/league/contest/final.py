@@ -1,0 +1,125 @@
+"""A final is a round-robin of one version of each entrant, on fresh decks. It is an ordinary run in the league."""
+
+import secrets
+import time
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from itertools import count
+from math import comb
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.core.errors import ArenaError, InputError
+from arena.core.files import make_private
+from arena.core.text import counted, listed, quoted
+from arena.league import ladder
+from arena.league.contest.intake import moment_text
+from arena.league.registry import Registry
+from arena.tournament.settings import LeftOut, Settings
+from arena.tournament.store.drafts import folders_with_stores
+from arena.tournament.store.folders import FINALS
+from arena.tournament.store.reader import RunReader
+from arena.tournament.store.writer import RunWriter
+
+MATCHES_AN_ENTRANT = 500
+MOST_FOR_EVERY_TABLE = 4
+"""By default every table plays equally often, unless that takes more than this many times the usual matches."""
+
+
+def eligible(settings: Settings, disqualified: Collection[int], entrant: str) -> dict[str, int]:
+    """Return the versions that an entrant may choose for the final, each with its place."""
+    entries = ladder.league_of(settings).entries
+    own = (bot for bot in ladder.versions_of(settings, entrant) if bot not in disqualified)
+    return {settings.bots[bot].name: bot for bot in own if not entries[bot].is_barred}
+
+
+def finalists(settings: Settings, disqualified: Collection[int], choices: Mapping[str, str]) -> dict[str, int]:
+    """Return each entrant's version: the chosen one, or else the latest in play. One who has neither is out.
+
+    A suspended version counts, as the cause may have been the machine's.
+    """
+    entries = enumerate(ladder.league_of(settings).entries)
+    chosen = {entry.family: bot for bot, entry in entries if not (entry.anchor or entry.retired or bot in disqualified)}
+    for entrant, entry in choices.items():
+        if (place := eligible(settings, disqualified, entrant).get(entry)) is not None:
+            chosen[entrant] = place
+    return chosen
+
+
+def choose(folder: Path, entrant: str, entry: str | None) -> str | None:
+    """Choose an entrant's version for the final, or with None their latest. Return the one that would now play."""
+    with ladder.read(folder) as league:
+        settings = league.settings
+        disqualified = league.discipline().disqualified
+    if (entrant := ladder.spelling(entrant, known := ladder.entrants(settings))) not in known:
+        raise InputError(f"no bot has been entered as {quoted(entrant)}")
+    own = eligible(settings, disqualified, entrant)
+    if entry is not None and (entry := ladder.spelling(entry, own)) not in own:
+        raise InputError(f"{quoted(entry)} cannot play for {quoted(entrant)}. The choices are {listed(own) or 'none'}.")
+    (registry := Registry(folder)).choose(entrant, entry)
+    place = finalists(settings, disqualified, registry.choices()).get(entrant)
+    return None if place is None else settings.bots[place].name
+
+
+def plan(
+    folder: Path, matches: int | None, ignore_queue: bool, skip_broken: bool, trial: bool, tell: Callable[[str], None]
+) -> tuple[Settings, Path]:
+    """Return the settings of a new final, and its folder."""
+    with ladder.read(folder) as league:
+        settings = league.settings
+        disqualified = league.discipline().disqualified
+    registry = Registry(folder)
+    if (due := registry.unfinished()) and not ignore_queue:
+        whose = listed(dict.fromkeys(ticket.entrant for ticket in due))
+        raise ArenaError(
+            f"the queue still holds {counted(len(due), 'submission')}, of {whose}. "
+            "Let `arena league serve` finish it first, or add --ignore-queue."
+        )
+    if (deadline := ladder.league_of(settings).deadline) and deadline > time.time():
+        tell(f"The deadline, {moment_text(deadline)}, has not passed. So this final is a trial, which no entrant sees.")
+        trial = True
+    make_private(folder)
+    playing = finalists(settings, disqualified, registry.choices())
+    absent = (name for name in ladder.entrants(settings) if name not in playing)
+    settings = replace(settings, left_out=tuple(LeftOut(name, f"{name} has no version in play") for name in absent))
+    bots = tuple(settings.bots[place] for place in playing.values())
+    if len(bots) < 2:
+        raise InputError(f"a final takes two entrants, and {folder} has {len(bots)} in play. Anchors take no part.")
+    final = replace(settings, name=f"{settings.name} final", bots=bots, league=None, final=True)
+    final = replace(final, skip_broken=skip_broken, unpublished=trial)
+    cycle = comb(len(bots), final.shape.table_size) * final.shape.block_matches
+    usual = MATCHES_AN_ENTRANT * len(bots)
+    matches = matches or (-(-usual // cycle) * cycle if cycle <= MOST_FOR_EVERY_TABLE * usual else usual)
+    stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
+    out = next(path for number in count() if not (path := folder / FINALS / (stamp + "+" * number)).exists())
+    return replace(final, seed=secrets.randbits(128), matches=matches), out
+
+
+def all_finals(folder: Path) -> list[Path]:
+    """Return the folders of a league's finals, oldest first."""
+    return folders_with_stores(folder / FINALS)
+
+
+def latest_final(folder: Path) -> Path | None:
+    """Return the folder of the final that entrants see: the last that was played to its end, and is no trial."""
+    for final in reversed(all_finals(folder)):
+        with suppress(ArenaError), RunReader(final) as run:
+            if run.finished() and not run.settings.unpublished:
+                with ladder.read(folder) as league:
+                    deadline = ladder.league_of(league.settings).deadline
+                # While entries still come, as after an extension, no final can stand.
+                return final if run.started >= (deadline or 0) else None
+    return None
+
+
+def withdraw_finals(folder: Path) -> int:
+    """Hide a league's finals from its entrants, and return how many that were. Their folders stay."""
+    ladder.read(folder).close()
+    withdrawn = 0
+    for final in all_finals(folder):
+        with RunWriter(final) as run:
+            if not run.settings.unpublished:
+                run.add(settings=replace(run.settings, unpublished=True))
+                withdrawn += 1
+    return withdrawn

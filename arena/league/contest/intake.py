@@ -1,0 +1,107 @@
+"""An upload is accepted within the organiser's terms, and is on the disk before its entrant hears so."""
+
+import secrets
+import shutil
+import threading
+import time
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from arena.core.errors import ArenaError
+from arena.core.files import sync
+from arena.core.text import counted
+from arena.league import ladder
+from arena.league.registry import PENDING, Registry, Ticket
+from arena.tournament.settings import League
+from arena.tournament.store.database import explained
+from arena.tournament.store.folders import safe_name
+
+UPLOADS = "uploads"
+MOST_PENDING = 3
+"""An entrant may have this many submissions in the queue at once."""
+MOST_FAILED = 10
+DAY_SECONDS = 86_400
+
+
+class Closed(ArenaError):
+    """The league takes nothing from this entrant: for good, or for about `seconds`."""
+
+    def __init__(self, message: str, seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+def moment_text(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds).astimezone():%Y-%m-%d %H:%M:%S %Z}"
+
+
+def counted_today(tickets: Sequence[Ticket]) -> list[Ticket]:
+    since = time.time() - DAY_SECONDS
+    return [ticket for ticket in tickets if ticket.upload and ticket.received > since and ticket.state != "failed"]
+
+
+def require_open(league: League, own: Sequence[Ticket]) -> None:
+    """Raise Closed unless the entrant who has these tickets may submit now."""
+    if league.deadline is not None and time.time() > league.deadline:
+        raise Closed(f"the deadline has passed: it was {moment_text(league.deadline)}")
+    if len(today := counted_today(own)) >= league.per_day:
+        then = today[-league.per_day].received + DAY_SECONDS
+        limit = counted(league.per_day, "submission")
+        raise Closed(
+            f"you have reached the limit of {limit} a day. The next is at {moment_text(then)}", then - time.time()
+        )
+    if sum(ticket.state == "failed" and ticket.received > time.time() - DAY_SECONDS for ticket in own) >= MOST_FAILED:
+        raise Closed(f"the server has trouble, and already keeps {MOST_FAILED} of your submissions to try again", 600)
+    if sum(ticket.state in PENDING for ticket in own) >= MOST_PENDING:
+        raise Closed(f"you have {MOST_PENDING} submissions in the queue, which is the limit. Wait for one to end", 30)
+
+
+class Intake:
+    def __init__(self, registry: Registry) -> None:
+        self.registry = registry
+        self.uploads = registry.folder / UPLOADS
+        self._accepting = threading.Lock()
+
+    def league(self) -> League:
+        """Return the terms as they are now. The organiser may change them while the server runs."""
+        with ladder.read(self.registry.folder) as stored:
+            return ladder.league_of(stored.settings)
+
+    def new_upload(self, file_name: str) -> Path:
+        """Return the path for a file that is coming in. It keeps the ending that says what kind of bot it is."""
+        given = Path(file_name.replace("\\", "/"))
+        name = safe_name(given.stem) + (f".{safe_name(given.suffix)[:10]}" if given.suffix else "")
+        with explained(self.uploads, writing=True):
+            (folder := self.uploads / secrets.token_hex(8)).mkdir(parents=True)
+        return folder / name
+
+    def accept(self, entrant: str, upload: Path, sha256: str) -> Ticket:
+        """Queue a file that has come whole. If the same one is pending, as after a lost answer, return its ticket."""
+        try:
+            with explained(upload, writing=True):
+                sync(upload, upload.parent, self.uploads)
+            with self._accepting:
+                own = self.registry.tickets(entrant)
+                pending = {(each.sha256, each.file): each for each in own if each.state in PENDING}
+                if not (twin := pending.get((sha256, upload.name))):
+                    require_open(self.league(), own)
+                    ticket = Ticket(None, entrant, upload.name, time.time(), "queued", upload.parent.name, sha256)
+                    return self.registry.put(ticket)
+        except ArenaError:
+            self.discard(upload.parent.name)
+            raise
+        self.discard(upload.parent.name)
+        return twin
+
+    def discard(self, upload: str) -> None:
+        shutil.rmtree(self.uploads / upload, ignore_errors=True)
+
+    def recover(self) -> None:
+        """Queue again all that the last server left unfinished, and remove the uploads that nothing needs."""
+        unfinished = self.registry.unfinished()
+        for ticket in unfinished:
+            self.registry.put(ticket._replace(state="queued", message=""))
+        held = {path.name for path in self.uploads.glob("*") if path.is_dir()}
+        for upload in held - {ticket.upload for ticket in unfinished}:
+            self.discard(upload)

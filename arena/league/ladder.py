@@ -1,0 +1,209 @@
+"""These functions make a league's folder, take turns to write it, and change which bots are in it."""
+
+import fcntl
+import re
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from arena.core.errors import InputError
+from arena.core.files import is_shared, make_private
+from arena.core.text import listed, quoted
+from arena.games.registry import find_game
+from arena.league.registry import Registry, folded
+from arena.referee.setup import Bot
+from arena.tournament.config.identity import present_fingerprint
+from arena.tournament.config.keys import MAX_NAME_CHARS
+from arena.tournament.settings import Entry, League, Settings
+from arena.tournament.store.database import explained
+from arena.tournament.store.drafts import holds_store
+from arena.tournament.store.locks import Busy
+from arena.tournament.store.reader import RunReader
+from arena.tournament.store.writer import RunWriter
+from arena.tournament.watcher import Watcher
+
+QUEUE_FILE = "queue.lock"
+MAX_ENTRIES = 1000
+MOST_MARKS = 200
+POLL_SECONDS = 0.05
+
+
+def create(folder: Path, settings: Settings, precision: float | None, max_mb: int, **terms: Any) -> None:
+    """Make a league whose anchors are the bots of the settings. The `terms` are more fields of its `League`."""
+    if holds_store(folder):
+        raise InputError(f"{folder} already holds a league or a run. Choose another folder.")
+    with explained(folder, writing=True):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        if is_shared(folder):
+            raise InputError(f"all users share {folder}, and a league must be private. Give a new folder.")
+        make_private(folder)
+    scoring = find_game(settings.game).scoring(settings.rules)
+    usual = 40.0 if scoring.ranked_by == "elo" else float(round(scoring.swing / 7.5))
+    anchors = tuple(Entry(bot.name, 1, anchor=True) for bot in settings.bots)
+    league = League(anchors, precision or usual, max_mb, dealt=0, **terms)
+    RunWriter.create(folder, replace(settings, league=league)).close()
+    (folder / QUEUE_FILE).touch()
+    Registry(folder)
+
+
+def league_of(settings: Settings) -> League:
+    assert settings.league
+    return settings.league
+
+
+def changed(settings: Settings, **fields: Any) -> Settings:
+    return replace(settings, league=replace(league_of(settings), **fields))
+
+
+def with_mark(settings: Settings, next_block: int, dealt: int) -> Settings:
+    """Return the settings with the blocks that are `dealt`, and with the present time marked at the next block."""
+    marks = [*league_of(settings).marks, (float(round(time.time())), next_block)]
+    if len(marks) > MOST_MARKS:
+        # The mark that lies closest between its neighbours says least about the dates of the blocks.
+        del marks[min(range(1, len(marks) - 1), key=lambda at: marks[at + 1][0] - marks[at - 1][0])]
+    return changed(settings, dealt=dealt, marks=tuple(marks))
+
+
+def with_entries(settings: Settings, places: Collection[int], **fields: Any) -> Settings:
+    """Return the settings with these fields changed in the entries at `places`."""
+    entries = enumerate(league_of(settings).entries)
+    return changed(
+        settings, entries=tuple(replace(entry, **fields) if at in places else entry for at, entry in entries)
+    )
+
+
+def read(folder: Path) -> RunReader:
+    if not holds_store(folder):
+        nearby = [str(queue.parent) for queue in sorted(folder.parent.glob(f"*/{QUEUE_FILE}"))]
+        if re.fullmatch(r"[\w.-]+:\d+", folder.parts[0] if folder.parts else ""):
+            raise InputError(f"{folder} holds no league. A server's address begins with http:// or https://.")
+        hint = f"The leagues beside it are {listed(nearby)}." if nearby else "Make one with `arena league init`."
+        raise InputError(f"{folder} holds no league. {hint}")
+    reader = RunReader(folder)
+    if not reader.settings.league:
+        reader.close()
+        raise InputError(f"{folder} holds a run, not a league")
+    return reader
+
+
+@contextmanager
+def writing(folder: Path, watcher: Watcher) -> Iterator[RunWriter]:
+    """Wait for a turn to write. The next in line holds the queue's lock, which tells a `league run` to make way."""
+    read(folder).close()
+    make_private(folder)
+    store = None
+    warned = False
+    with explained(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
+        while store is None:
+            try:
+                fcntl.flock(queue, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                store = RunWriter(folder)
+            except (BlockingIOError, Busy):
+                if watcher.interrupted:
+                    raise KeyboardInterrupt from None
+                if not warned:
+                    warned = True
+                    watcher.warn(f"another arena is writing {folder}; waiting for it.")
+                time.sleep(POLL_SECONDS)
+    with store:
+        yield store
+
+
+def somebody_waits(folder: Path) -> bool:
+    with explained(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
+        try:
+            fcntl.flock(queue, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def active(settings: Settings, disqualified: Collection[int]) -> list[int]:
+    return [bot for bot, entry in enumerate(league_of(settings).entries) if entry.in_play and bot not in disqualified]
+
+
+def versions_of(settings: Settings, family: str) -> list[int]:
+    """Return the places of a name's versions, oldest first."""
+    return [place for place, entry in enumerate(league_of(settings).entries) if entry.family == family]
+
+
+def entrants(settings: Settings) -> list[str]:
+    """Return the names under which bots have been entered."""
+    return list(dict.fromkeys(entry.family for entry in league_of(settings).entries if not entry.anchor))
+
+
+def spelling(name: str, known: Collection[str]) -> str:
+    """Return a name as it is already spelt among the `known`, if it is there in any letter case."""
+    return name if name in known else next((each for each in known if folded(each) == folded(name)), name)
+
+
+def within_versions(settings: Settings, disqualified: Collection[int], favoured: int | None = None) -> Settings:
+    """Return the settings with each name's oldest versions retired, beyond the limit. The `favoured` one stays."""
+    league = league_of(settings)
+    seen = Counter[str]()
+    surplus = set[int]()
+    for place in sorted(range(len(league.entries)), key=lambda place: (place != favoured, -place)):
+        entry = league.entries[place]
+        if not (entry.retired or entry.anchor or place in disqualified):
+            seen[entry.family] += 1
+            if league.versions and seen[entry.family] > league.versions:
+                surplus.add(place)
+    return with_entries(settings, surplus, retired=True, outgrown=True)
+
+
+def require_name(name: str, cure: str) -> str:
+    """Return a name under which bots can be entered, without the spaces around it."""
+    name = name.strip()
+    if not name or len(name) > MAX_NAME_CHARS or "@" in name or not name.isprintable():
+        raise InputError(
+            f"a name takes 1 to {MAX_NAME_CHARS} printable characters and no @, unlike {quoted(name)}. {cure}"
+        )
+    return name
+
+
+def joined(settings: Settings, bot: Bot, anchor: bool = False) -> Settings:
+    """Return the settings with this bot added as the next version of its name."""
+    league = league_of(settings)
+    earlier = [entry for entry in league.entries if entry.family == bot.name]
+    if not anchor and any(entry.anchor for entry in earlier):
+        raise InputError(f"{quoted(bot.name)} is an anchor of this league. Give yours another name with --name.")
+    if len(league.entries) >= MAX_ENTRIES:
+        raise InputError(f"this league has reached its limit of {MAX_ENTRIES:,} versions. Start a new one.")
+    entry = Entry(bot.name, len(earlier) + 1, anchor)
+    bots = *settings.bots, replace(bot, name=f"{entry.family}@{entry.version}")
+    return replace(settings, bots=bots, league=replace(league, entries=(*league.entries, entry)))
+
+
+def with_present_anchors(settings: Settings) -> Settings:
+    """Return the settings with a new version of each anchor that an upgrade of the arena has changed.
+
+    The old version is retired, and keeps its results.
+    """
+    for place, entry in enumerate(league_of(settings).entries):
+        bot = settings.bots[place]
+        if entry.anchor and not entry.retired and (fingerprint := present_fingerprint(bot)) != bot.fingerprint:
+            settings = joined(
+                with_entries(settings, [place], retired=True),
+                replace(bot, name=entry.family, fingerprint=fingerprint),
+                True,
+            )
+    return settings
+
+
+def retire(store: RunWriter, name: str) -> list[str]:
+    """Retire one version, or all that share a name. Return the names of those that were not retired already."""
+    settings = store.settings
+    entries = league_of(settings).entries
+    places = [at for at, bot in enumerate(settings.bots) if name in (bot.name, entries[at].family)]
+    if not places:
+        known = listed((quoted(bot.name) for bot in settings.bots), 100)
+        raise InputError(f"{store.folder} has no bot {quoted(name)}. It has {known}.")
+    if entries[places[0]].anchor:
+        raise InputError(f"{quoted(name)} is an anchor, which keeps the ratings comparable, so it cannot be retired")
+    store.add(settings=with_entries(settings, places, retired=True, outgrown=False))
+    return [settings.bots[place].name for place in places if not entries[place].is_barred]

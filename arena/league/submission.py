@@ -1,0 +1,221 @@
+"""A submission is copied, checked and placed. The ladder changes in one transaction at the very end, or not at all."""
+
+import secrets
+import shutil
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from arena.core.errors import ArenaError, BotError
+from arena.core.files import draft_folder, sync, sync_tree
+from arena.league import ladder
+from arena.league.allowance import lacks_packages, with_allowed_packages
+from arena.league.jobs import PlacementJob
+from arena.league.play import play
+from arena.league.registry import Registry, State
+from arena.league.unpack import unpacked
+from arena.referee.launch import files, snapshots
+from arena.referee.launch.scratch import scratch_folder
+from arena.referee.setup import Bot, Setup
+from arena.tournament.checking import check_bot
+from arena.tournament.settings import Settings
+from arena.tournament.store.database import explained
+from arena.tournament.store.folders import safe_name
+from arena.tournament.store.logs import append_log, log_path
+from arena.tournament.store.reader import entry_folder
+from arena.tournament.store.writer import RunWriter
+from arena.tournament.watcher import Watcher
+
+REFUSALS_KEPT = 500
+
+
+@dataclass
+class Submission:
+    """A submission says what to enter, and how. Its `name` and `log` are filled in as they become known."""
+
+    source: str
+    name: str | None = None
+    workers: int | None = None
+    among_rivals: bool = False
+    """It then cannot bring back another name's entry, or one that the organiser has retired."""
+    patience: float = inf
+    """After so many seconds, its placement gives way to others."""
+    on_stage: Callable[[State], None] = lambda stage: None
+    log: Path | None = None
+    """A refused submission has left this log."""
+
+
+class Submitted(NamedTuple):
+    name: str
+    outcome: Literal["placed", "unsettled", "known", "disqualified", "reinstated", "duplicate", "barred"]
+    """The first two are for a new version. The others are for files that the league already had."""
+
+    @property
+    def remark(self) -> str:
+        """Say what was unusual, if anything."""
+        return {
+            "placed": "",
+            "unsettled": "Its placement ended before its rating settled, so more matches may move it.",
+            "known": f"The league already has this very bot, as {self.name}. Nothing has changed.",
+            "duplicate": f"These are the very files of {self.name}. Nothing has changed.",
+            "barred": f"The organiser has retired this very bot, as {self.name}. Nothing has changed.",
+            "disqualified": f"This very bot is disqualified, as {self.name}. Nothing has changed; submit a mended one.",
+            "reinstated": f"The league already had this very bot. {self.name} is back in play, with its results.",
+        }[self.outcome]
+
+    @property
+    def state(self) -> State:
+        if self.outcome in ("disqualified", "barred"):
+            return "refused"
+        return "duplicate" if self.outcome == "duplicate" else "placed"
+
+
+def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
+    watcher.stops_at_once = True
+    with ladder.read(folder) as reader:
+        settings = reader.settings
+        disqualified = reader.discipline().disqualified
+    league = ladder.league_of(settings)
+    with scratch_folder() as scratch:
+        bot = unpacked(submission.source, scratch, settings.game, league.max_mb, watcher.warn, submission.among_rivals)
+        name = ladder.require_name(submission.name or bot.name, "Use --name, with this bot alone.")
+        # One bot by itself may take a name that differs from another only in its case, unless that is an entrant's.
+        others = ladder.entrants(settings) if submission.among_rivals else []
+        submission.name = ladder.spelling(name, [*Registry(folder).entrants(), *others])
+        bot = replace(bot, name=submission.name, fingerprint=files.fingerprint(bot))
+        known = _place_of(settings, bot)
+        if known is None:
+            ladder.joined(settings, bot)  # This refuses a name that is taken, before any time is spent.
+            bot = with_allowed_packages(bot, league.packages, folder)
+        elif answer := _answer_to_known(submission, settings, disqualified, known):
+            return answer
+        else:
+            bot = replace(settings.bots[known], home=bot.home)
+        with _refusal_logged(submission, folder, settings, bot, watcher) as log:
+            _check(bot, settings, folder, log, watcher, partial(submission.on_stage, "checking"))
+            watcher.stops_at_once = False
+            submission.on_stage("placing")
+            with ladder.writing(folder, watcher) as store:
+                if (known := _place_of(store.settings, bot)) is None:
+                    return _place(submission, store, bot, log, watcher)
+                answer = _answer_to_known(submission, store.settings, store.discipline().disqualified, known)
+                return answer or _reinstate(store, known, bot)
+
+
+def _answer_to_known(
+    submission: Submission, settings: Settings, disqualified: Collection[int], place: int
+) -> Submitted | None:
+    """Answer files that the league has already, or return None if they may bring their entry back."""
+    name = settings.bots[place].name
+    entry = ladder.league_of(settings).entries[place]
+    if submission.among_rivals and entry.family != submission.name:
+        return Submitted(name, "duplicate")
+    if submission.among_rivals and entry.is_barred:
+        return Submitted(name, "barred")
+    if place in disqualified:
+        return Submitted(name, "disqualified")
+    return Submitted(name, "known") if entry.in_play or entry.anchor else None
+
+
+def _place_of(settings: Settings, bot: Bot) -> int | None:
+    """Find the entry with this content. An anchor goes by its version, so its files are compared too."""
+    league = ladder.league_of(settings)
+    for place, (other, entry) in enumerate(zip(settings.bots, league.entries, strict=True)):
+        if bot.fingerprint == other.fingerprint and not lacks_packages(other, bot, league.packages):
+            return place
+        if entry.anchor and not entry.retired and bot.fingerprint == files.fingerprint(other):
+            return place
+    return None
+
+
+@contextmanager
+def _refusal_logged(
+    submission: Submission, folder: Path, settings: Settings, bot: Bot, watcher: Watcher
+) -> Iterator[Path]:
+    """Yield a log among those of refused submissions, where it stays unless the bot is taken. A refused build goes."""
+    refused = folder / "logs" / "refused"
+    log = log_path(refused, f"{safe_name(bot.name)}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}")
+    try:
+        yield log
+    except (ArenaError, KeyboardInterrupt) as error:
+        message = f"\n[{str(error) or 'The submission was interrupted.'}]\n"
+        append_log(log, message.encode(errors="replace"), settings.limits.log_mb << 20)
+        snapshots.discard(bot, settings.limits.sandbox)
+        with suppress(OSError):
+            for old in sorted(refused.iterdir(), key=lambda path: -path.stat().st_mtime)[REFUSALS_KEPT:]:
+                old.unlink()
+        if isinstance(error, ArenaError) and log.exists():
+            submission.log = log
+            watcher.tell(f"Its log is {log}")
+        raise
+    else:
+        log.unlink(missing_ok=True)
+
+
+def _check(
+    bot: Bot, settings: Settings, folder: Path, log: Path, watcher: Watcher, on_built: Callable[[], None]
+) -> None:
+    found, output = check_bot(
+        [Setup(settings.game, settings.rules, (bot,), settings.limits)], folder, watcher, on_built
+    )
+    append_log(log, output, settings.limits.log_mb << 20)
+    if not found.passed:
+        raise ArenaError("the submission is refused.\n" + "\n".join(found.lines(everything=False)))
+    watcher.tell("\n".join(found.lines(everything=False)))
+
+
+def _place(submission: Submission, store: RunWriter, bot: Bot, log: Path, watcher: Watcher) -> Submitted:
+    settings = ladder.joined(ladder.with_present_anchors(store.settings), bot)
+    job = play(
+        store,
+        settings,
+        partial(PlacementJob, store, log=log, patience=submission.patience),
+        watcher,
+        submission.workers,
+    )
+    if job is None or watcher.interrupted:
+        raise KeyboardInterrupt
+    if job.newcomer in job.discipline.disqualified:
+        fault = next(fault for rows in job.blocks for fault in rows.faults if fault.bot == job.newcomer)
+        raise BotError(
+            f"the submission is refused: it faults too often. The first was {fault.kind}: {fault.detail}",
+            f"> {fault.request}\n< {fault.reply}\n{fault.stderr}",
+        )
+    home = _keep_files(store, bot)
+    try:
+        job.commit()
+    except BaseException:
+        if all(other.fingerprint != bot.fingerprint for other in store.settings.bots):
+            shutil.rmtree(home, ignore_errors=True)
+        raise
+    return Submitted(job.settings.bots[-1].name, "placed" if job.settled else "unsettled")
+
+
+def _reinstate(store: RunWriter, place: int, bot: Bot) -> Submitted:
+    """Bring a retired or suspended version back with its results. Its files are renewed, as they may be damaged."""
+    _keep_files(store, bot)
+    settings = ladder.with_entries(store.settings, [place], retired=False, suspended=None, outgrown=False)
+    store.add(settings=ladder.within_versions(settings, store.discipline().disqualified, place))
+    return Submitted(settings.bots[place].name, "reinstated")
+
+
+def _keep_files(store: RunWriter, bot: Bot) -> Path:
+    """Copy a bot into the league and through to the disk, where it must be before the store names it."""
+    home = entry_folder(store.folder, bot)
+    with suppress(ArenaError):
+        if files.fingerprint(replace(bot, home=str(home))) == bot.fingerprint:
+            return home  # A version has these files already, and must have them even if this process is killed.
+    with explained(home, writing=True), draft_folder(home.parent, "entry") as draft:
+        shutil.copytree(bot.home, draft, symlinks=True, dirs_exist_ok=True)
+        sync_tree(draft)
+        shutil.rmtree(home, ignore_errors=True)
+        draft.rename(home)
+        sync(home.parent)
+    return home
