@@ -1,1 +1,1 @@
-"""The core holds the protocol, the match record, errors and text. It imports nothing else of the arena's."""
+"""The protocol, the match record, errors and text helpers. This package imports nothing else from the arena."""

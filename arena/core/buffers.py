@@ -1,4 +1,4 @@
-"""Compiled code replaces these operations on bytes by the C in buffers.pxd, which checks no bounds."""
+"""Operations on bytes. Compiled code uses the C macros in buffers.pxd instead, which do not check bounds."""
 
 
 def copy(into: bytearray, at: int, source: bytes | bytearray, start: int, size: int) -> None:
@@ -6,9 +6,10 @@ def copy(into: bytearray, at: int, source: bytes | bytearray, start: int, size: 
 
 
 def holds(text: bytes, at: int, piece: bytes, size: int) -> bool:
+    """Return whether `text` contains the `size` bytes of `piece` at index `at`."""
     return text[at : at + size] == piece
 
 
 def line_end(text: bytes, start: int, end: int) -> int:
-    """Return the place of the first newline from `start` on, or -1 if there is none before `end`."""
+    """Return the index of the first newline in `text[start:end]`, or -1 if there is none."""
     return text.find(b"\n", start, end)

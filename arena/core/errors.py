@@ -1,4 +1,4 @@
-"""An arena error has a message that is meant for the user, and the status with which the command exits."""
+"""The arena's exceptions. Each has a message for the user and the status with which the command exits."""
 
 
 class ArenaError(Exception):
@@ -24,7 +24,7 @@ class BotError(ArenaError):
         super().__init__(problem, output)
         self.problem = problem
         self.output = output
-        """The output is what the bot or its build wrote, with any advice."""
+        """What the bot or its build wrote, followed by any advice."""
 
     def __str__(self) -> str:
         return f"{self.problem}\n{self.output}".rstrip()

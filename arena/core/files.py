@@ -1,4 +1,4 @@
-"""Write files and folders so that no crash leaves one half written, and keep secret ones from other users."""
+"""Atomic writes, folder locks and private permissions."""
 
 import fcntl
 import hashlib
@@ -13,10 +13,12 @@ from arena.core.errors import ArenaError
 
 
 def write_whole(path: Path, content: bytes, private: bool = False) -> None:
+    """Write a file atomically, by renaming a temporary one. A `private` file is readable by its owner only."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.{os.getpid()}.new")
+    mode = 0o600 if private else 0o666
     try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
         draft.replace(path)
     finally:
@@ -24,7 +26,7 @@ def write_whole(path: Path, content: bytes, private: bool = False) -> None:
 
 
 def sync(*paths: Path) -> None:
-    """Wait until these files and folders are on the disk, where they outlast a loss of power."""
+    """Flush these files and folders to the disk, so that they survive a loss of power."""
     for path in paths:
         descriptor = os.open(path, os.O_RDONLY)
         try:
@@ -39,7 +41,7 @@ def sync_tree(folder: Path) -> None:
 
 @contextmanager
 def held(folder: Path) -> Iterator[None]:
-    """Lock a folder, or raise BlockingIOError. The lock ends with this process, however that ends."""
+    """Lock a folder, or raise BlockingIOError. The lock is released even if this process is killed."""
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -50,7 +52,10 @@ def held(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def draft_folder(parent: Path, name: str) -> Iterator[Path]:
-    """Yield an empty private folder within `parent`, and then remove it. One that a kill has left is cleared first."""
+    """Yield an empty private folder within `parent`, and remove it afterwards.
+
+    A draft that a killed process left behind is cleared first.
+    """
     holder = draft_path(parent, name)
     holder.mkdir(0o700, parents=True, exist_ok=True)
     with ExitStack() as stack:
@@ -69,22 +74,21 @@ def draft_path(parent: Path, name: str) -> Path:
 
 
 def make_private(folder: Path) -> None:
-    """Close a folder to other users. A group that may write in it was let in on purpose, and stays."""
-    facts = folder.stat()
-    mode = stat.S_IMODE(facts.st_mode)
-    closed = mode & ~(stat.S_IRWXO if mode & stat.S_IWGRP else stat.S_IRWXO | stat.S_IRWXG)
-    if closed != mode and not is_shared(folder):
-        with suppress(OSError):  # It may be another user's, or on a disk that has no permissions.
-            folder.chmod(closed)
+    """Remove other users' access to a folder. A group with write access was given it on purpose, and keeps it."""
+    mode = stat.S_IMODE(folder.stat().st_mode)
+    revoked = stat.S_IRWXO if mode & stat.S_IWGRP else stat.S_IRWXO | stat.S_IRWXG
+    if mode & revoked and not is_shared(folder):
+        with suppress(OSError):  # It may be another user's, or on a file system without permissions.
+            folder.chmod(mode & ~revoked)
 
 
 def is_shared(folder: Path) -> bool:
-    """Say whether a folder is a place for all users, as /tmp is."""
+    """Return whether a folder is meant for all users, as /tmp is: it has the sticky bit."""
     return bool(folder.stat().st_mode & stat.S_ISVTX)
 
 
 def digest(path: Path) -> str:
-    """Return the SHA-256 of a file, or nothing if it cannot be read."""
+    """Return the SHA-256 of a file, or "" if it cannot be read."""
     with suppress(OSError), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
     return ""

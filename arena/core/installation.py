@@ -1,4 +1,4 @@
-"""These sentences say what this installation lacks, and how to add it."""
+"""Messages that say what this installation lacks, and how to add it."""
 
 import os
 import shlex
@@ -8,19 +8,20 @@ import sysconfig
 from pathlib import Path
 
 
-def missing_package(needer: str, *packages: str) -> str:
+def missing_package(feature: str, *packages: str) -> str:
     """Return the advice for an extra that is not installed.
 
     It names the extra's package and not the extra, because `arena` on PyPI is somebody else's project.
     """
     command = shlex.join([sys.executable, "-m", "pip", "install", *packages])
-    return f"{needer} needs {' and '.join(packages)}. To install {'them' if packages[1:] else 'it'}: {command}"
+    pronoun = "them" if len(packages) > 1 else "it"
+    return f"{feature} needs {' and '.join(packages)}. To install {pronoun}: {command}"
 
 
 def why_not_compiled() -> str:
-    """Return what keeps the engine from being compiled on this machine, and the cure."""
+    """Return why the engine is not compiled on this machine, and how to fix that."""
     compiler, *_ = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "").split() or ["cc"]
-    lacking = {}
+    lacking = {}  # Each problem, with the Debian package that solves it.
     if not shutil.which(compiler):
         lacking[f"no C compiler ({compiler})"] = "gcc"
     if not Path(sysconfig.get_path("include"), "Python.h").exists():

@@ -1,4 +1,8 @@
-"""JSON objects are read from a file one at a time, whether it holds JSON Lines, one indented object or an array."""
+"""A streaming reader of JSON objects from JSON Lines, one indented object or an array.
+
+The standard library decodes each object, and only the splitting is done here, because neither msgspec nor ijson reports
+line numbers, rejects duplicate keys or limits the size of one object.
+"""
 
 import json
 import re
@@ -16,10 +20,11 @@ MAX_OBJECT_CHARS = 64 << 20
 _READ_CHARS = 1 << 18
 _BLANKS = re.compile(r"[\s\ufeff\x1a]*")
 _OPEN_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+\\?', re.DOTALL)
-_LONGEST_TOKEN = 16  # A failure this close to the end of what is read may only mean that there is more.
+_LONGEST_TOKEN = 16  # In characters. An error this close to the end of the buffer may be just a truncated token.
 
 
 def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build an object with lower-case keys and without null values. Raise ValueError for a duplicate key."""
     found: dict[str, Any] = {}
     for key, value in pairs:
         name = key.strip().lower()
@@ -33,11 +38,14 @@ _decoder = json.JSONDecoder(object_pairs_hook=_fields)
 
 
 def read_objects(path: Path, noun: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield each object's place in the file, for messages, and the object with its keys in lower case.
+    """Yield each object's location in the file, for messages, and the object with its keys in lower case.
 
     The path `-` is stdin, and `noun` is what messages call an object. Raise InputError if the file holds none.
     """
-    name, path = ("stdin", Path("/dev/stdin")) if str(path) == "-" else (str(path), path)
+    name = str(path)
+    if name == "-":
+        name = "stdin"
+        path = Path("/dev/stdin")
     found = None
     with open_bytes(path) as stream:
         for found in _objects(as_text(stream), name, noun):
@@ -57,21 +65,23 @@ def stated_format(fields: dict[str, Any]) -> int:
 def _objects(stream: TextIO, name: str, noun: str) -> Iterator[tuple[str, dict[str, Any]]]:
     scanner = _Scanner(stream, name)
     in_array = False
-    while mark := scanner.peek():
-        if mark in ("]," if in_array else "[,"):
-            in_array ^= mark != ","
+    while char := scanner.peek():
+        if char == ",":
             scanner.skip()
-        elif mark == "{":
+        elif char == ("]" if in_array else "["):
+            in_array = not in_array
+            scanner.skip()
+        elif char == "{":
             place = scanner.place()
             yield place, scanner.value()
         else:
-            raise InputError(f"{scanner.place()}: a {noun} must be a JSON object, but here is {quoted(mark)}")
+            raise InputError(f"{scanner.place()}: a {noun} must be a JSON object, but here is {quoted(char)}")
     if in_array:
         raise InputError(f"{scanner.place()}: the file ends inside its list of {noun}s")
 
 
 class _Scanner:
-    """A scanner decodes JSON values from a stream. It reads more only as needed, and counts lines for messages."""
+    """An incremental decoder of JSON values that reads only as needed, and counts lines for messages."""
 
     def __init__(self, stream: TextIO, name: str) -> None:
         self._stream = stream
@@ -95,15 +105,13 @@ class _Scanner:
         self._at += 1
 
     def value(self) -> Any:
+        """Decode the next value, reading more of the stream until it is complete."""
         while True:
             try:
                 value, end = _decoder.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 where = self.place(self._text[self._at : error.pos].rstrip().count("\n"))
-                cut_short = error.pos > len(self._text) - _LONGEST_TOKEN or _OPEN_STRING.fullmatch(
-                    self._text, error.pos
-                )
-                if not cut_short or not self._read_more():
+                if not self._may_be_truncated(error.pos) or not self._read_more():
                     raise InputError(f"{where}: not valid JSON: {error.msg.lower().removesuffix(' at')}") from None
             except RecursionError:
                 raise InputError(f"{self.place()}: nested deeper than the limit of about 1,000 levels") from None
@@ -113,16 +121,23 @@ class _Scanner:
                 self._advance(end)
                 return value
 
+    def _may_be_truncated(self, position: int) -> bool:
+        """Return whether a syntax error at this position could be due to the end of the buffer."""
+        return position > len(self._text) - _LONGEST_TOKEN or bool(_OPEN_STRING.fullmatch(self._text, position))
+
     def _advance(self, to: int) -> None:
         self._line += self._text.count("\n", self._at, to)
         self._at = to
 
     def _read_more(self) -> bool:
-        held = self._text[self._at :]
-        if len(held) >= MAX_OBJECT_CHARS:
+        """Drop the consumed text and extend the buffer. Return False at the end of the file."""
+        pending = self._text[self._at :]
+        if len(pending) >= MAX_OBJECT_CHARS:
             raise InputError(f"{self.place()}: an object is longer than the limit of {MAX_OBJECT_CHARS >> 20} MiB")
-        more = self._stream.read(min(max(_READ_CHARS, 3 * len(held)), MAX_OBJECT_CHARS - len(held)))
-        self._text = held + more
+        # An incomplete object is decoded again after each read, so the buffer grows geometrically.
+        wanted = max(_READ_CHARS, 3 * len(pending))
+        more = self._stream.read(min(wanted, MAX_OBJECT_CHARS - len(pending)))
+        self._text = pending + more
         self._at = 0
         require_unicode(self._text, self._name, self._line)
         return bool(more)

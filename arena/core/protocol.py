@@ -1,4 +1,4 @@
-"""The arena and a bot exchange these messages in protocol 1. docs/protocol.md describes them."""
+"""The messages of protocol 1 between the arena and a bot. docs/protocol.md describes them."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar

@@ -1,4 +1,4 @@
-"""Match records are read from a JSON file and checked against their format."""
+"""Read match records from a JSON file, and validate their format."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +13,7 @@ from arena.core.text import shorten
 
 
 def read_records(path: Path) -> Iterator[tuple[str, records.Record]]:
-    """Yield each record's place in the file, for messages, and the record. Raise InputError for any other content."""
+    """Yield each record's location in the file, for messages, and the record. Raise InputError for anything else."""
     for place, fields in read_objects(path, "record"):
         yield place, _record(fields, place)
 

@@ -1,4 +1,4 @@
-"""A match record holds all that is needed to replay one match. docs/formats.md describes format 1."""
+"""The match record: all that is needed to replay one match. docs/formats.md describes format 1."""
 
 from typing import Annotated, Any, Literal
 
@@ -43,7 +43,7 @@ class Record(msgspec.Struct, kw_only=True, gc=False):
     block: Count | None = None
     seats: list[str] | None = None
     options: list[dict[str, Any]] | msgspec.UnsetType = msgspec.UNSET
-    """Each seat's bot had these options. They are left out if no bot had any."""
+    """The options of each seat's bot. Omitted if no bot had any."""
     deals: list[Annotated[DealRecord, in_schema(anyOf=[{"required": ["deck", "moves"]}, {"required": ["misdeal"]}])]]
     scores: list[int]
     ranks: list[int]

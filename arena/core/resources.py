@@ -1,4 +1,4 @@
-"""The bundled bots and configs lie inside the package in a wheel, and beside it in a checkout."""
+"""The location of the bundled bots and configs: inside the package in a wheel, and beside it in a checkout."""
 
 from pathlib import Path
 

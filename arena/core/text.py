@@ -1,4 +1,4 @@
-"""Messages are worded with these functions, which also make a user's or a bot's text safe to show."""
+"""Helpers that word messages, and make a user's or a bot's text safe to show."""
 
 import codecs
 import difflib
@@ -19,7 +19,7 @@ _PLAIN_SIGNS = {
 }
 
 NEAREST = "arena-nearest"
-"""With these `errors`, an encoding that lacks a character writes the nearest in ASCII, or else an escape."""
+"""A codec error handler that replaces a character by the nearest ASCII, or else by an escape."""
 
 
 def _nearest(error: Any) -> tuple[str, int]:
@@ -50,15 +50,16 @@ def shorten(text: str, limit: int = 60) -> str:
 
 
 def short_names(names: Sequence[str], limit: int) -> list[str]:
-    """Cut names in the middle, so that an ending such as `@2` stays. Any that would then be alike keep what differs."""
+    """Shorten names in the middle, keeping an ending such as `@2`. Names that would collide keep what differs."""
     tail = limit // 3
-    short = {name: name if len(name) <= limit else f"{name[: limit - tail - 1]}…{name[-tail:]}" for name in names}
+    head = limit - tail - 1
+    short = {name: name if len(name) <= limit else f"{name[:head]}…{name[-tail:]}" for name in names}
     for label, count in Counter(short.values()).items():
         if count > 1:
-            alike = [name for name in names if short[name] == label]
-            shared = next(at for at, chars in enumerate(zip_longest(*alike)) if len(set(chars)) > 1)
-            rests = short_names([name[shared:] for name in alike], max(limit - 5, 4))
-            short |= {name: f"{name[:4]}…{rest}" for name, rest in zip(alike, rests, strict=True)}
+            colliding = [name for name in names if short[name] == label]
+            prefix_length = next(at for at, chars in enumerate(zip_longest(*colliding)) if len(set(chars)) > 1)
+            endings = short_names([name[prefix_length:] for name in colliding], max(limit - 5, 4))
+            short |= {name: f"{name[:4]}…{ending}" for name, ending in zip(colliding, endings, strict=True)}
     return [short[name] for name in names]
 
 
@@ -68,8 +69,9 @@ def quoted(value: object) -> str:
 
 def counted(number: int, noun: str) -> str:
     """Return a number with its noun, such as `1 match` or `2,000 matches`."""
-    ending = "" if number == 1 else "es" if noun.endswith("ch") else "s"
-    return f"{number:,} {noun}{ending}"
+    if number != 1:
+        noun += "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}"
 
 
 def listed(words: Iterable[str], most: int = 20) -> str:
@@ -90,8 +92,8 @@ def assigned(options: Mapping[str, object]) -> str:
     return " ".join(f"{name}={typed(value)}" for name, value in options.items())
 
 
-def near_miss(word: str, choices: Iterable[str]) -> str:
-    """Return a question that offers the choice nearest to a misspelt word, or "" if none is near."""
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """Return "Did you mean …?" with the choice closest to a misspelt word, or "" if none is close."""
     nearest = difflib.get_close_matches(word.lower()[:100], list(choices), n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else ""
 
@@ -99,7 +101,7 @@ def near_miss(word: str, choices: Iterable[str]) -> str:
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """Return the sentence that follows "unknown word": it names the nearest choice, or else all of them."""
     known = list(choices)
-    return near_miss(word, known) or f"The choices are {listed(known)}."
+    return did_you_mean(word, known) or f"The choices are {listed(known)}."
 
 
 def json_for_terminal(encoded: bytes) -> bytes:

@@ -15,7 +15,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class NotUnicode(InputError):
-    """A file is in some code page, or is no text at all."""
+    """A file is in a legacy code page, or is not text at all."""
 
     def __init__(self, message: str, is_binary: bool = False) -> None:
         super().__init__(message)
@@ -28,6 +28,7 @@ def as_text(stream: io.BufferedReader) -> TextIO:
 
 
 def require_unicode(text: str, name: str | Path, first_line: int = 1) -> None:
+    """Raise NotUnicode if text from `as_text` holds undecodable bytes."""
     if not text.isascii() and (found := _UNDECODED.search(text)):
         if "\0" in text:
             raise NotUnicode(f"{name} holds control characters. Is this a text file?", is_binary=True)
@@ -39,7 +40,7 @@ def require_unicode(text: str, name: str | Path, first_line: int = 1) -> None:
 
 
 def read_text(path: Path, max_bytes: int, encoding: str | None = None) -> str:
-    """Return a file's text. The `encoding` is for a file that is not Unicode."""
+    """Return a file's text. `encoding` is the fallback for a file that is not Unicode."""
     with open_bytes(path) as stream:
         data = stream.read(max_bytes + 1)
         if len(data) > max_bytes:
@@ -56,6 +57,7 @@ def read_text(path: Path, max_bytes: int, encoding: str | None = None) -> str:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+    """Open a file for reading, and turn errors in reading or decoding it into InputError."""
     try:
         with path.open("rb") as stream:
             yield stream
