@@ -9,7 +9,7 @@ from math import inf
 
 CLOCK_SHARE = 1 / 8
 HALF_LIFE = 1000
-"""A slow reply counts half after this many requests. Matches move in step, so slow phases come back many at once."""
+"""The number of requests after which a slow reply counts half. Matches move in step, so slow phases recur in bursts."""
 
 
 class Overrun(Exception):
@@ -17,15 +17,18 @@ class Overrun(Exception):
 
 
 class Batching:
+    """The batch size for each bot, adapted to how slow its recent replies were."""
+
     def __init__(self, time_ms: int) -> None:
         self._budget = CLOCK_SHARE * time_ms / 1000
         self._slowest: dict[int, float] = {}
-        """The most seconds that a request has lately taken each bot."""
+        """For each bot, a decaying maximum of the seconds per request. Infinity means that batching is off."""
 
     def size(self, bot: int) -> int:
         return int(self._budget / self._slowest.get(bot, inf)) or 1
 
     def learn(self, bot: int, requests: int, seconds: float) -> None:
+        """Record that a bot took `seconds` to answer a batch of `requests`."""
         earlier = self._slowest.get(bot, 0.0)
         if earlier < inf:
             self._slowest[bot] = max(seconds / requests, earlier * 0.5 ** (requests / HALF_LIFE), 1e-9)

@@ -4,7 +4,7 @@ cimport cython
 cdef class Clock:
     cdef readonly double due
     cdef public bint measuring, held_up
-    cdef double _limit, _free_wait, _ticked, _own_wait, _cpu, _wall, _wall_less_waits, _charged
+    cdef double _limit, _grace, _ticked, _own_wait, _cpu, _wall, _wall_less_waits, _charged
     cdef object _used
 
     cpdef restart(self, double now)

@@ -1,36 +1,38 @@
-"""The clock times one request. A bot is charged for its own time, never for the machine's or the arena's."""
+"""The clock for one request. A bot is charged for its own time, never for the machine's or the arena's."""
 
 from time import monotonic
 
 from arena.referee import usage
 
-LONGEST_FREE_WAIT = 0.010
-LONGEST_SLICE = 0.025
+MAX_GRACE_SECONDS = 0.010
+MAX_SLICE_SECONDS = 0.025
 WALL_FACTOR = 10
-WALL_EXTRA = 10.0
+WALL_EXTRA_SECONDS = 10.0
+"""Whatever it is charged, a bot is over time after WALL_FACTOR times its limit, plus this, of wall time."""
 _NOTHING = usage.Usage()
 
 
 class Clock:
-    """A clock begins with a short free wait, within which most replies come, so that they need no measuring.
+    """A clock that begins with a short grace period, within which most replies come and so need no measuring.
 
-    After it the time is cut into slices, each ended by `tick`. A slice counts for no more than it was meant to last, so
-    a stalled or suspended arena costs the bot at most one slice.
+    After that, time is cut into slices, each ended by `tick`. A slice counts for no more than its planned length, so a
+    stalled or suspended arena costs the bot at most one slice.
     """
 
     def __init__(self, limit_ms: int) -> None:
         self._limit = limit_ms / 1000
-        self._free_wait = min(self._limit / 16, LONGEST_FREE_WAIT)
+        self._grace = min(self._limit / 16, MAX_GRACE_SECONDS)
         self._used = _NOTHING
-        self._ticked = self._own_wait = 0.0
+        self._ticked = 0.0
+        self._own_wait = 0.0
         self.restart(monotonic())
 
     def restart(self, now: float) -> None:
-        self.due = now + self._free_wait
-        """The next call of `tick` is due at this monotonic time."""
+        self.due = now + self._grace
+        """The monotonic time at which `tick` must next be called."""
         self.measuring = False
         self.held_up = False
-        """The bot is held up if it may have been blocked on a pipe that the arena was slow to serve."""
+        """Whether the bot may have been blocked on a pipe that the arena was slow to serve."""
 
     def tick(self, pids: list[int]) -> bool:
         """End a slice, and return whether the bot is over time."""
@@ -39,17 +41,20 @@ class Clock:
         now = monotonic()
         if not self.measuring:
             self.measuring = True
-            self._cpu = self._wall = self._wall_less_waits = self._charged = 0.0
+            self._cpu = 0.0
+            self._wall = 0.0
+            self._wall_less_waits = 0.0
+            self._charged = 0.0
         else:
-            meant = self.due - self._ticked + own_wait - self._own_wait
-            self._charge(used, min(now - self._ticked, meant))
+            planned = self.due - self._ticked + own_wait - self._own_wait
+            self._charge(used, min(now - self._ticked, planned))
         self._used = used
         self._own_wait = own_wait
         self._ticked = now
         self.held_up = False
         left = self._limit - max(self._cpu, self._charged)
-        self.due = now + max(min(left, self._limit / 8, LONGEST_SLICE), 0.001)
-        return left < 0 or self._wall > WALL_FACTOR * self._limit + WALL_EXTRA
+        self.due = now + max(min(left, self._limit / 8, MAX_SLICE_SECONDS), 0.001)
+        return left < 0 or self._wall > WALL_FACTOR * self._limit + WALL_EXTRA_SECONDS
 
     def _charge(self, used: usage.Usage, wall: float) -> None:
         # Totals fall when a thread or a child ends, which must not give the bot time back.

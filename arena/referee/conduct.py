@@ -1,4 +1,4 @@
-"""A bot is disqualified when it has faulted often enough, and in too large a share of its matches."""
+"""Disqualification: a bot is out once it has faulted often enough, and in too large a share of its matches."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
@@ -7,7 +7,7 @@ FEWEST_FAULTS = 10
 
 
 class Conduct(NamedTuple):
-    """A bot's conduct counts its faults and its matches."""
+    """The numbers of a bot's faults and of its matches."""
 
     faults: int = 0
     matches: int = 0
@@ -18,12 +18,12 @@ class Conduct(NamedTuple):
 
 
 class Discipline(NamedTuple):
-    """Discipline holds each bot's conduct so far, and the bots that it has disqualified. It is never changed."""
+    """An immutable record of each bot's faults so far, and of the bots that are disqualified."""
 
     conduct: Mapping[int, Conduct]
     disqualified: frozenset[int] = frozenset()
     tolerated: int = 10
-    """A bot may fault in one match out of this many."""
+    """The tolerated fault rate is one fault in `tolerated` matches."""
 
     def after(self, more: Mapping[int, Conduct], disqualified: Collection[int] = ()) -> "Discipline":
         """Add the conduct of more matches, and the bots that were `disqualified` while those were played."""

@@ -1,4 +1,4 @@
-"""A failure is what went wrong with a bot, with the evidence. The referee charges it to a match as a fault."""
+"""Failures: what went wrong with a bot, with the evidence. The referee charges each to a match as a fault."""
 
 import signal
 from enum import Enum, auto
@@ -36,7 +36,7 @@ _KINDS: dict[Cause, FaultKind] = {
 class Failure(NamedTuple):
     cause: Cause
     detail: str
-    """The detail goes into the record, so it is the same for the same misbehaviour."""
+    """The text that goes into the record, so it must be the same for the same misbehaviour."""
     reply: str = ""
     exit_status: int | None = None
     stderr: str = ""

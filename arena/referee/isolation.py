@@ -1,7 +1,8 @@
-"""In a league, no process of a submitted bot lives from one seating of some cards into the next.
+"""Isolation in a league: no process of a submitted bot lives from one seating of some cards into the next.
 
-Whatever channel two sandboxes find, nobody who saw the cards is then left to tell them. The bot's processes in another
-worker could carry the message across, so the next seating also waits for a moment at which the machine has none.
+Whatever covert channel two sandboxes find, no process that saw the cards is then left to pass them on. The bot's
+processes in another worker could relay them, so the next seating also waits for a quiescent state: a moment at which
+the bot has no process on the whole machine.
 """
 
 import fcntl
@@ -19,18 +20,19 @@ _COUNT_BYTES = 8
 
 
 class _Gate:
-    """A gate is a place in a file. Every worker on the machine holds a shared lock on it while it runs a certain bot.
+    """A counter in a shared file, on which every worker holds a shared lock while it runs a certain bot.
 
-    Whoever gets the lock for itself has found a lull, a moment with no process of that bot, and counts it there.
+    Whoever gets the exclusive lock has found a quiescent state, and increments the counter, called the epoch.
     """
 
     def __init__(self, descriptor: int, bot: int) -> None:
         self._descriptor = descriptor
         self._start = bot * _COUNT_BYTES
-        self._lulls_at_leaving: int | None = None
+        self._epoch_at_exit: int | None = None
 
-    def await_lull(self) -> None:
-        while self._lulls() == self._lulls_at_leaving and not self._count_lull():
+    def await_quiescence(self) -> None:
+        """Wait until there has been a quiescent state since this worker last ran the bot."""
+        while self._epoch() == self._epoch_at_exit and not self._advance_epoch():
             time.sleep(POLL_SECONDS)
 
     @contextmanager
@@ -39,20 +41,21 @@ class _Gate:
         try:
             yield
         finally:
-            self._lulls_at_leaving = self._lulls()
-            self._count_lull()
+            self._epoch_at_exit = self._epoch()
+            self._advance_epoch()
 
-    def _count_lull(self) -> bool:
+    def _advance_epoch(self) -> bool:
+        """Increment the epoch if no worker is running the bot, and return whether that was so."""
         try:
             self._lock(fcntl.LOCK_EX | fcntl.LOCK_NB)
-            os.pwrite(self._descriptor, (self._lulls() + 1).to_bytes(_COUNT_BYTES), self._start)
+            os.pwrite(self._descriptor, (self._epoch() + 1).to_bytes(_COUNT_BYTES), self._start)
         except (BlockingIOError, PermissionError):
             return False
         finally:
             self._lock(fcntl.LOCK_UN)
         return True
 
-    def _lulls(self) -> int:
+    def _epoch(self) -> int:
         return int.from_bytes(os.pread(self._descriptor, _COUNT_BYTES, self._start))
 
     def _lock(self, kind: int) -> None:
@@ -60,22 +63,23 @@ class _Gate:
 
 
 class Isolation:
-    """An isolation keeps the processes of the `strangers` to one seating each, through one set of blocks."""
+    """The gates that confine each process of the `untrusted` bots to one seating, through one set of blocks."""
 
-    def __init__(self, pool: BotPool, seed: int, strangers: Sequence[int]) -> None:
+    def __init__(self, pool: BotPool, seed: int, untrusted: Sequence[int]) -> None:
         name = hashlib.sha256(f"gates/{seed}".encode()).hexdigest()[:16]  # It must not give the seed away.
         self._pool = pool
         self._descriptor = os.open(cache_folder("gates") / name, os.O_RDWR | os.O_CREAT, 0o600)
-        self._gates = {bot: _Gate(self._descriptor, bot) for bot in strangers}
+        self._gates = {bot: _Gate(self._descriptor, bot) for bot in untrusted}
         self.seconds = 0.0
-        """This long was spent on waiting, and on starting and ending processes."""
+        """The time spent on waiting, and on starting and ending processes."""
 
     @contextmanager
     def seating(self, slots: Sequence[Slot]) -> Iterator[None]:
+        """Start the processes of one seating, and end those of the untrusted bots afterwards."""
         started = time.monotonic()
         # No gate is held while waiting at another, so two workers never wait for each other.
         for gate in self._gates.values():
-            gate.await_lull()
+            gate.await_quiescence()
         with ExitStack() as stack:
             for gate in self._gates.values():
                 stack.enter_context(gate.held())

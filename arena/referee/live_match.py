@@ -1,4 +1,4 @@
-"""A live match is one of many that a referee plays at once. It queues each request for its seat's process.
+"""A match in progress: one of many that a referee plays at once. It queues each request for its seat's process.
 
 This runs for every decision of a tournament, so live_match.pxd gives its C types.
 """
@@ -19,13 +19,13 @@ USUAL_REQUEST_BYTES = 800
 
 
 class Seat:
-    """A seat of a live match has its bot, and that bot's decisions and thinking time in seconds."""
+    """A seat of a live match: its bot, and that bot's count of decisions and thinking time in seconds."""
 
     def __init__(self, number: int, bot: int, queue: list["Waiting"]) -> None:
         self.number = number
         self.bot = bot
         self.queue = queue
-        """The queue holds the requests that wait for the seat's process, which has seats in other blocks too."""
+        """The requests that wait for the seat's process, which has seats in other blocks too."""
         self.wants: Collection[str] = ()
         self.decisions = 0
         self.thinking = 0.0
@@ -33,10 +33,10 @@ class Seat:
 
 
 class Waiting:
-    """A request waits for its answer. It was made after `move` moves of this `deal`.
+    """A request that waits for its answer. It was made after `move` moves of this `deal`.
 
-    Unless it is a notice it asks for the move that is due. The match stands still meanwhile, so it is written only when
-    it is sent.
+    Unless it is a notice, it asks for the move that is due. The match does not change meanwhile, so the request is
+    serialised only when it is sent.
     """
 
     def __init__(self, match: "LiveMatch", seat: Seat, notice: Notice | None) -> None:
@@ -58,7 +58,10 @@ class Waiting:
         self._end = page.size
 
     def choice_of(self, move: object, line: bytes) -> int | Failure:
-        """Judge the move in a reply to this request. Nearly always it is written as it was offered."""
+        """Return the index in `legal` of a reply's move, or its failure.
+
+        Nearly always it is spelt as it was offered.
+        """
         if (
             type(move) is str
             and self._page is not None
@@ -70,12 +73,13 @@ class Waiting:
     def text(self) -> str:
         """Return the request as it was last sent, or with id 0 if it never was."""
         if (page := self._page) is None:
-            self.write(page := JsonBuffer(), 0)
+            page = JsonBuffer()
+            self.write(page, 0)
         return page.between(self._start, self._end).decode()
 
 
 class Charge(NamedTuple):
-    """A charge is a fault with its evidence."""
+    """A fault with its evidence."""
 
     bot: int
     fault: records.Fault
@@ -85,15 +89,15 @@ class Charge(NamedTuple):
 
 class LiveMatch(ProtocolMatch):
     def __init__(self, game: Game, setup: Setup, dealer: Dealer, seed: int, number: int, label: str = "") -> None:
-        """A match that is played on the side of the one of this `number` has a `label`, and so a key of its own."""
+        """Set up match `number`. An extra match that derives from it has a `label`, and so a key of its own."""
         ProtocolMatch.__init__(self, game, setup.rules, dealer, match_key(seed, f"{number}{label}"))
         self.number = number
         self.seats: list[Seat] = []
         self.charges: list[Charge] = []
         self.seen_by: Mapping[int, int] = {}
-        """Each bot's first so many processes are shown the cards of the match's block."""
+        """For each bot, the number of its processes that are shown the cards of the match's block."""
         self.standings: tuple[Sequence[int], ...] = ()
-        """The sides' scores are kept after each deal."""
+        """The sides' scores after each deal."""
         self.time_ms = setup.limits.time_ms
 
     def queue_next_request(self) -> None:
@@ -122,6 +126,7 @@ class LiveMatch(ProtocolMatch):
 
 
 def request_lines(waiting: list[Waiting], first_id: int) -> bytes:
+    """Serialise these requests as JSON Lines, with consecutive ids."""
     page = JsonBuffer(USUAL_REQUEST_BYTES * len(waiting))
     for entry in waiting:
         entry.write(page, first_id)

@@ -1,4 +1,4 @@
-"""A match between bots is a driver that also writes the requests of the protocol. match.pxd gives the C types."""
+"""A match between bots: a driver that also writes the requests of the protocol. match.pxd gives the C types."""
 
 from collections.abc import Collection
 from typing import Any
@@ -20,7 +20,7 @@ NOTICES = ("deal_end", "match_end")
 
 
 class ProtocolMatch(Driver):
-    """Tournaments, `check` and games with people all ask their bots through such a match. Bots know it by its `key`."""
+    """The match through which tournaments, `check` and games with people all ask their bots. Bots know it by `key`."""
 
     def __init__(self, game: Game, rules: Rules, dealer: Dealer, key: int) -> None:
         Driver.__init__(self, game, rules, dealer.deck)
@@ -38,7 +38,10 @@ class ProtocolMatch(Driver):
         return Act(0, self.key, state.deals - 1, state.turn, self._seed(), time_ms, state.view(state.turn), legal)
 
     def write_act(self, page: JsonBuffer, request_id: int, time_ms: int) -> int:
-        """Write the JSON of `act` without making that. Return where on the page the first legal move is."""
+        """Write the JSON of `act` without building the object.
+
+        Return the offset of the first legal move in the buffer.
+        """
         if bits.needs_lists():  # Only compiled code gains by writing it piece by piece.
             page.add(protocol.encode(msgspec.structs.replace(self.act(time_ms), id=request_id)))
             return page.text.rindex(b',"legal":[', 0, page.size) + len(b',"legal":[')
@@ -78,7 +81,7 @@ class ProtocolMatch(Driver):
         return notices
 
     def read(self, answers: Answers) -> Chosen | Failure:
-        """Judge a bot's answer to the request for the move that is due."""
+        """Return the move in a bot's answer to the request that is due, or the failure."""
         return read_last_move(self.game, [move.text for move in self.state.legal], answers)
 
     def play_answer(self, answers: Answers) -> records.Fault | None:
@@ -96,10 +99,11 @@ class ProtocolMatch(Driver):
         """Make a seat forfeit for its failure to answer the request that it got at this move."""
         if (seat, deal, move) == (self.state.turn, self.state.deals - 1, len(self.state.history)):
             failure = self.explained(failure)
-        self.forfeit(fault := records.Fault(seat, failure.kind, deal, move, failure.detail))
+        fault = records.Fault(seat, failure.kind, deal, move, failure.detail)
+        self.forfeit(fault)
         return fault
 
     def explained(self, failure: Failure) -> Failure:
-        """Add to a failure at the present decision the rule that shaped it, which the bot may not know."""
+        """Add to a failure the rule variation that shapes the present decision, which the bot may not know."""
         variation = self.state.variation()
         return failure._replace(detail=f"{failure.detail}, {variation}") if variation else failure

@@ -1,4 +1,4 @@
-"""No process that a bot starts may be left behind.
+"""Kill every process that a bot starts, so that none is left behind.
 
 On Linux a subreaper inherits every orphan below it, in whatever session. So killing its children
 until there are none ends the whole tree, however fast that forks.
@@ -19,11 +19,13 @@ _prctl = ctypes.CDLL(None).prctl if usage.LINUX else None
 
 
 def adopt_orphans() -> None:
+    """Make this process a subreaper."""
     if _prctl:
         _prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def adopts_orphans() -> bool:
+    """Return whether this process is a subreaper."""
     answer = ctypes.c_int()
     return bool(_prctl and not _prctl(_GET_CHILD_SUBREAPER, ctypes.byref(answer), 0, 0, 0) and answer.value)
 

@@ -1,4 +1,4 @@
-"""A pool holds a worker's bot processes. They outlast blocks, and their number is bounded."""
+"""The pool of a worker's bot processes. They outlast blocks, and their number is bounded."""
 
 import errno
 import logging
@@ -26,8 +26,8 @@ from arena.referee.setup import Setup
 MAX_PROCESSES = 48
 MAX_SMALL_PROCESSES = 192
 SMALL_KB = 2 << 20
-"""A pool keeps more processes, so as to start fewer in a crowd, for as long as they hold so little together."""
-FILES_A_PROCESS = 3
+"""While its processes together hold less memory than this, a pool keeps more of them, to start fewer in a crowd."""
+FILES_PER_PROCESS = 3
 OTHER_FILES = 128
 GRACE_SECONDS = 1.0
 
@@ -35,7 +35,7 @@ _log = logging.getLogger(__name__)
 
 
 class Slot(NamedTuple):
-    """A slot is one of a bot's seats in a block. Each has its own process, so that none sees the same cards twice."""
+    """One of a bot's seats in a block. Each has its own process, so that none sees the same cards twice."""
 
     bot: int
     seat: int = 0
@@ -43,7 +43,7 @@ class Slot(NamedTuple):
 
 
 class BotPool:
-    """With `forks`, Python bots are started as copies of a template."""
+    """A least-recently-used cache of bot processes. With `forks`, Python bots are forked from a template."""
 
     def __init__(
         self, setup: Setup, launch_of: Callable[[int], Launch], logs: Mapping[int, BotLog] = {}, forks: bool = False
@@ -56,14 +56,15 @@ class BotPool:
         self._logs: defaultdict[int, BotLog] = defaultdict(lambda: BotLog(setup.limits.log_mb), logs)
         self.batching = Batching(setup.limits.time_ms)
         self.wants: dict[int, Collection[str]] = {}
-        """Each bot wants the notices that it asked for when it last started."""
+        """The notices that each bot asked for when it last started."""
 
     def start(self, slots: Sequence[Slot]) -> dict[Slot, Failure]:
         """Have a process ready for each slot, starting the missing ones side by side. Return those that failed."""
         kept = {slot: self._live.pop(slot) for slot in slots if slot in self._live}
         idle = list(self._live)
         self._live |= kept
-        self._stop(idle[: max(len(idle) + len(slots) - self._room(), 0)])
+        surplus = len(idle) + len(slots) - self._capacity()
+        self._stop(idle[: max(surplus, 0)])
         failures: dict[Slot, Failure] = {}
         missing = [slot for slot in slots if slot not in kept]
         launches = {slot: self._launch_of(slot.bot) for slot in missing}
@@ -77,6 +78,7 @@ class BotPool:
         return failures
 
     def process(self, slot: Slot) -> BotProcess | Failure:
+        """Return a slot's process, starting it if need be."""
         if slot not in self._live and (failures := self.start([slot])):
             return failures[slot]
         return self._live[slot]
@@ -86,6 +88,7 @@ class BotPool:
         self._kill_strays()
 
     def end(self, bots: Collection[int]) -> None:
+        """Stop all processes of these bots."""
         self._stop([slot for slot in self._live if slot.bot in bots])
 
     def give_options(self, bot: int, options: dict[str, Any]) -> None:
@@ -117,10 +120,12 @@ class BotPool:
         self._stop(list(self._live))
         self._forks.close()
 
-    def _room(self) -> int:
-        held = sum(process.memory_kb for process in self._live.values())
-        by_files = (resource.getrlimit(resource.RLIMIT_NOFILE)[0] - OTHER_FILES) // FILES_A_PROCESS
-        return max(MAX_PROCESSES, min(SMALL_KB * len(self._live) // (held + 1), by_files, MAX_SMALL_PROCESSES))
+    def _capacity(self) -> int:
+        """Return the number of processes that the pool may keep."""
+        total_kb = sum(process.memory_kb for process in self._live.values())
+        by_memory = SMALL_KB * len(self._live) // (total_kb + 1)
+        by_files = (resource.getrlimit(resource.RLIMIT_NOFILE)[0] - OTHER_FILES) // FILES_PER_PROCESS
+        return max(MAX_PROCESSES, min(by_memory, by_files, MAX_SMALL_PROCESSES))
 
     def _spawn(self, slot: Slot, launch: Launch) -> Failure | None:
         name = self._setup.bots[slot.bot].name
@@ -134,9 +139,8 @@ class BotPool:
                     "Use fewer workers."
                 ) from None
             hints = {errno.ENOEXEC: "; a script needs a #! line", errno.ENOENT: "; check its #! line too"}
-            return Failure(
-                Cause.DIED, f"cannot run {error.filename}: {error.strerror}{hints.get(error.errno or 0, '')}"
-            )
+            hint = hints.get(error.errno or 0, "")
+            return Failure(Cause.DIED, f"cannot run {error.filename}: {error.strerror}{hint}")
         _log.debug("started %s as process %d", name, process.pid)
         self._live[slot] = process
         return None

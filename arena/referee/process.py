@@ -1,4 +1,4 @@
-"""A bot process is sent its requests, and its replies are read and timed. process.pxd gives the C types."""
+"""A bot's process: send it requests, and read and time its replies. process.pxd gives the C types."""
 
 import os
 import select
@@ -44,8 +44,10 @@ class BotProcess:
         assert child.stdin and child.stdout and child.stderr
         self.pid = child.pid
         self._pipes = _Pipes(child.stdin, child.stdout, child.stderr)
-        self._stdin, self._stdout, self._stderr = descriptors = [pipe.fileno() for pipe in self._pipes]
-        for descriptor in descriptors:
+        self._stdin = child.stdin.fileno()
+        self._stdout = child.stdout.fileno()
+        self._stderr = child.stderr.fileno()
+        for descriptor in (self._stdin, self._stdout, self._stderr):
             os.set_blocking(descriptor, False)
         self._poll = select.poll()
         self._poll.register(self._stdout, select.POLLIN)
@@ -53,12 +55,16 @@ class BotProcess:
         self._memory_mb = memory_mb
         self._memory_due = 0.0
         self.memory_kb = 0
-        """The process held this much when it was last measured."""
+        """The process's memory when it was last measured."""
         self._log = log
-        self.next_id = self._awaited = HELLO_ID
+        self.next_id = HELLO_ID
+        self._awaited = HELLO_ID
+        """The id of the oldest unanswered request."""
         self._unsent = b""
         self._unfinished = b""
+        """The start of a line of stdout whose newline has not come yet."""
         self._repeat: bytes | None = None
+        """A line that repeated the last id, until the next reply shows what it meant."""
         self._last_logged_line = b""
         self._stderr_tail = b""
 
@@ -69,7 +75,7 @@ class BotProcess:
         return self.exchange_lines(encode_lines(requests), len(requests), limit_ms)
 
     def exchange_lines(self, lines: bytes, count: int, limit_ms: int, one_clock: bool = False) -> Answers:
-        """Exchange requests that are written already, with the ids from `next_id` on.
+        """Exchange `count` requests that are serialised already, with the ids from `next_id` on.
 
         With `one_clock`, raise Overrun as soon as a reply comes later than the limit after they were all sent.
         """
@@ -87,7 +93,8 @@ class BotProcess:
 
     def skip_to(self, request_id: int) -> None:
         """Give the next request this id."""
-        self.next_id = self._awaited = max(request_id, self.next_id)
+        self.next_id = max(request_id, self.next_id)
+        self._awaited = self.next_id
 
     def stderr_tail(self) -> str:
         if not self._pipes.stderr.closed:
@@ -124,8 +131,10 @@ class BotProcess:
             pipe.close()
 
     def _await(self, answers: Answers, limit_ms: int, one_clock: bool) -> None:
+        """Add replies to `answers` until all have come. Raise _Broken if the bot fails first."""
         clock = Clock(limit_ms)
-        since = now = monotonic()
+        now = monotonic()
+        since = now
         overrun_at = now + limit_ms / 1000
         over_time = False
         while self._awaited < self.next_id:
@@ -138,23 +147,25 @@ class BotProcess:
                 else:
                     self._write(self._unsent)
             now = monotonic()
-            if fresh := len(answers.replies) - len(answers.seconds):
+            new_replies = len(answers.replies) - len(answers.seconds)
+            if new_replies:
                 if one_clock and now > overrun_at:
                     raise Overrun
-                answers.seconds += [(now - since) / fresh] * fresh
+                answers.seconds += [(now - since) / new_replies] * new_replies
                 clock.restart(now)
                 since = now
                 over_time = False
-            elif over_time:  # One more look since the time ran out has found no reply.
+            elif over_time:  # One more poll after the time ran out has found no reply.
                 raise _Broken(self._timeout(limit_ms))
             elif now >= clock.due:
                 if self._child.poll() is not None and not select.select([self._stdout], [], [], 0)[0]:
-                    raise _Broken(self._death())  # A child of its own holds its stdout open.
+                    raise _Broken(self._death())  # It has exited, but a child of its own holds its stdout open.
                 pids = usage.tree(self.pid)
                 self._check_memory(pids)
                 over_time = clock.tick(pids)
 
     def _write(self, data: bytes) -> None:
+        """Write what the pipe takes without blocking, and keep the rest for when it has room."""
         try:
             rest = data[os.write(self._stdin, data) :]
         except BlockingIOError:
@@ -218,7 +229,7 @@ class BotProcess:
         A repeat of the last id is a second answer if the right id follows, and a wrong id if it does not.
         """
         if reply.id == self._awaited < self.next_id:
-            if self._awaited - 1 != HELLO_ID:  # No match is being answered there.
+            if self._awaited - 1 != HELLO_ID:  # A second answer to `hello` has no match to be charged to.
                 answers.repeats.append(Repeat(len(answers.replies) - 1, self._repeat or b""))
             self._repeat = None
             self._awaited += 1

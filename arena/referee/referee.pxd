@@ -8,7 +8,7 @@ cdef class Referee:
     cdef object _setup, _pool, _seed, _discipline, _on_trial, _game, _faults
     cdef list _matches
     cdef dict _queues, _seatings, _last_answered
-    cdef set _called_off
+    cdef set _cancelled
 
     @cython.locals(match=LiveMatch)
     cdef _seat_block(self, dealer, seatings)

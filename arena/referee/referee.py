@@ -1,4 +1,4 @@
-"""The referee plays many matches at once on a pool of processes, and decides whom each fault is charged to.
+"""The referee, which plays many matches at once on a pool of processes, and decides whom each fault is charged to.
 
 One process thinks at a time, with all that waits for it. So a worker needs one core, and the cost
 of a switch between processes is shared by many decisions. referee.pxd gives the C types.
@@ -26,17 +26,17 @@ _log = logging.getLogger(__name__)
 
 
 class _Exchange(msgspec.Struct):
-    """An exchange is a batch of requests sent to one slot, with what came back."""
+    """A batch of requests sent to one slot, with what came back."""
 
     slot: Slot
     waiting: list[Waiting]
     answers: Answers
     process: BotProcess | None = None
-    """The process is None if it could not be started."""
+    """None if the process could not be started."""
 
 
 class Referee:
-    """A referee is made for a few blocks, and plays them once.
+    """A referee for a few blocks, which it plays once.
 
     `discipline` covers the run before them; without it nobody is disqualified. A bot `on_trial` is not asked again
     after its first fault, and its matches stay unfinished. After an Overrun, the referee is of no further use.
@@ -54,16 +54,17 @@ class Referee:
         self._matches: list[LiveMatch] = []
         self._queues: dict[Slot, list[Waiting]] = {}
         self._seatings: dict[tuple[Slot, ...], list[LiveMatch]] = {}
-        """The matches of one seating, in all the blocks, share their slots."""
+        """The matches of each seating, in all the blocks. They share their slots."""
         self._last_answered: dict[Slot, Waiting] = {}
         self._faults: Counter[int] = Counter()
-        self._called_off: set[LiveMatch] = set()
+        self._cancelled: set[LiveMatch] = set()
         self.disqualified: frozenset[int] = frozenset()
 
     def seat(self, blocks: Mapping[int, Sequence[Seating]], deck_seed: int | None = None) -> None:
         """Set up the matches of these blocks. Their cards follow from the referee's seed, or from a `deck_seed`."""
+        seed = self._seed if deck_seed is None else deck_seed
         for block, seatings in blocks.items():
-            self._seat_block(Dealer(self._game.pack, self._seed if deck_seed is None else deck_seed, block), seatings)
+            self._seat_block(Dealer(self._game.pack, seed, block), seatings)
 
     def start_processes(self) -> None:
         # A process that fails here is tried again when it is first needed, and charged then.
@@ -100,7 +101,7 @@ class Referee:
             self._serve_round(list(self._queues))
 
     def conduct(self, bot: int) -> Conduct:
-        """Return a bot's conduct in these blocks."""
+        """Return a bot's numbers of faults and of matches in these blocks."""
         took_part = (
             any(seat.bot == bot and (seat.decisions or seat.number in match.forfeited) for seat in match.seats)
             for match in self._matches
@@ -108,15 +109,16 @@ class Referee:
         return Conduct(self._faults[bot], sum(took_part))
 
     def _seat_block(self, dealer: Dealer, seatings: Sequence[Seating]) -> None:
-        held: Counter[int] = Counter()
+        seats_taken: Counter[int] = Counter()
         for seating in seatings:
             match = LiveMatch(self._game, self._setup, dealer, self._seed, seating.match)
             slots = []
             for seat, bot in enumerate(match.by_seat(seating.bots)):
-                slots.append(slot := Slot(bot, held[bot]))
-                held[bot] += 1
+                slot = Slot(bot, seats_taken[bot])
+                seats_taken[bot] += 1
+                slots.append(slot)
                 match.seats.append(self.seat_for(seat, slot))
-            match.seen_by = held
+            match.seen_by = seats_taken  # All the block's matches share this counter, so they see its final values.
             self._seatings.setdefault(tuple(slots), []).append(match)
             self._matches.append(match)
 
@@ -127,7 +129,7 @@ class Referee:
             match.queue_next_request()
 
     def _finished(self) -> list[LiveMatch]:
-        return [match for match in self._matches if match not in self._called_off]
+        return [match for match in self._matches if match not in self._cancelled]
 
     def _serve_to_the_end(self, slots: Sequence[Slot]) -> None:
         queues = [self._queues[slot] for slot in slots]
@@ -143,7 +145,10 @@ class Referee:
                 self._serve(slot, waiting)
 
     def _serve(self, slot: Slot, waiting: list[Waiting]) -> None:
-        """Send the requests in as many batches as the bot's pace calls for. Their order never depends on it."""
+        """Send the requests in as many batches as the bot's speed calls for.
+
+        Their order never depends on that speed.
+        """
         while waiting:
             size = self._pool.batching.size(slot.bot) if len(waiting) > 1 else 1
             batch = waiting[:size]
@@ -154,7 +159,7 @@ class Referee:
                 waiting[:0] = self._serve_batch(slot, batch)
 
     def _serve_batch(self, slot: Slot, waiting: list[Waiting]) -> list[Waiting]:
-        """Return the requests that must be sent again."""
+        """Send one batch and play its replies. Return the requests that must be sent again."""
         exchange = self._exchange(slot, waiting)
         self._accept(exchange)
         if (failure := exchange.answers.failure) is None:
@@ -170,7 +175,7 @@ class Referee:
     def _still_needed(self, entry: Waiting) -> bool:
         if entry.seat.bot in self._on_trial and entry.seat.bot in self._faults:
             return False
-        return entry.seat.number not in entry.match.forfeited and entry.match not in self._called_off
+        return entry.seat.number not in entry.match.forfeited and entry.match not in self._cancelled
 
     def _exchange(self, slot: Slot, waiting: list[Waiting]) -> _Exchange:
         process = self._pool.process(slot)
@@ -243,4 +248,4 @@ class Referee:
         if out := self._discipline.after({bot: self.conduct(bot)}).disqualified:
             # Waiting for the bot in the other matches could take long, and none of them would count.
             self.disqualified = out
-            self._called_off = {match for match in self._matches if not (match.faults or match.state.over)}
+            self._cancelled = {match for match in self._matches if not (match.faults or match.state.over)}

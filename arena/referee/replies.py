@@ -1,4 +1,4 @@
-"""A line that a bot wrote becomes a reply here, and a reply becomes a move or a failure."""
+"""Parse a line that a bot wrote into a reply, and a reply into a move or a failure."""
 
 import json
 from collections.abc import Sequence
@@ -13,17 +13,17 @@ from arena.core.text import shorten
 from arena.games.rules import Game
 from arena.referee.failures import Cause, Failure, excerpt
 
-LONGEST_MOVE = 1000
+MAX_MOVE_CHARS = 1000
 
 _decode_reply = msgspec.json.Decoder(Reply).decode
 _id_of = attrgetter("id")
 
 
 class Repeat(NamedTuple):
-    """A repeat is a second answer to a request."""
+    """A second answer to a request."""
 
     place: int
-    """The request has this place in the exchange; -1 is the last one of the exchange before."""
+    """The request's index in the exchange. -1 means the last request of the previous exchange."""
     line: bytes
 
     @property
@@ -32,7 +32,7 @@ class Repeat(NamedTuple):
 
 
 class Answers(msgspec.Struct):
-    """Answers are the replies to the first requests of an exchange, and the reason why there are no more."""
+    """The replies to the first requests of an exchange, and the reason why there are no more."""
 
     replies: list[Reply] = []
     lines: list[bytes] = []
@@ -42,12 +42,12 @@ class Answers(msgspec.Struct):
 
     @property
     def first_failure(self) -> Failure | None:
-        """The first failure is what went wrong with the exchange itself, whatever moves the replies hold."""
+        """What went wrong with the exchange itself, whatever moves the replies hold."""
         return self.failure or next((repeat.failure for repeat in self.repeats), None)
 
 
 class Chosen(NamedTuple):
-    """A bot has chosen the move at this place in `legal`."""
+    """A bot's move, as its index in `legal`."""
 
     choice: int
     note: str
@@ -58,11 +58,11 @@ def parse_reply(line: bytes) -> Reply | None:
     try:
         return _decode_reply(line)
     except (msgspec.DecodeError, ValueError, RecursionError):
-        return _parse_untidy(line) if b'"id"' in line else None
+        return _parse_leniently(line) if b'"id"' in line else None
 
 
 def parse_replies(lines: list[bytes], awaited: range) -> list[Reply]:
-    """Return the replies if all these lines are tidy and have the first awaited ids, as is usual."""
+    """Return the replies if all lines are strict JSON with the first awaited ids, as is usual. Otherwise return []."""
     try:
         replies = list(map(_decode_reply, lines))
     except (msgspec.DecodeError, ValueError, RecursionError):
@@ -71,25 +71,25 @@ def parse_replies(lines: list[bytes], awaited: range) -> list[Reply]:
 
 
 def read_move(game: Game, legal: Sequence[str], move: object, line: bytes) -> int | Failure:
-    """Return the place in `legal` of a reply's `move`, or the failure that the reply on this line is."""
+    """Return the index in `legal` of a reply's `move`, or a failure that quotes its `line`."""
     try:
         return legal.index(move)
     except ValueError:
-        return _read_untidy_move(game, legal, move, line)
+        return _read_move_leniently(game, legal, move, line)
 
 
-def _read_untidy_move(game: Game, legal: Sequence[str], move: object, line: bytes) -> int | Failure:
+def _read_move_leniently(game: Game, legal: Sequence[str], move: object, line: bytes) -> int | Failure:
     if move is None:
         return Failure(Cause.NO_MOVE, "replied without a move", excerpt(line))
     if isinstance(move, str):
         with suppress(ValueError):
-            return legal.index(game.move_type.parse(move[:LONGEST_MOVE]).text)
+            return legal.index(game.move_type.parse(move[:MAX_MOVE_CHARS]).text)
     shown = shorten(ascii(move)) if isinstance(move, str | int) else "its move"
     return Failure(Cause.ILLEGAL_MOVE, f"{shown} is not a legal move", excerpt(line))
 
 
 def read_last_move(game: Game, legal: Sequence[str], answers: Answers) -> Chosen | Failure:
-    """Judge a whole exchange whose last request is the only one for a move."""
+    """Return the move or the failure of a whole exchange, in which only the last request asks for a move."""
     if failure := answers.first_failure:
         return failure
     choice = read_move(game, legal, answers.replies[-1].move, answers.lines[-1])
@@ -102,8 +102,8 @@ def clean_note(note: object) -> str:
     return text[:MAX_NOTE_CHARS].encode(errors="replace").decode()
 
 
-def _parse_untidy(line: bytes) -> Reply | None:
-    """Forgive a BOM, and a NaN, a raw tab or bytes that are not UTF-8 somewhere in a reply."""
+def _parse_leniently(line: bytes) -> Reply | None:
+    """Parse a reply that has a BOM, a NaN, a raw tab or bytes that are not UTF-8."""
     try:
         fields = json.loads(line.decode(errors="replace").lstrip("\ufeff"), strict=False)
     except (ValueError, RecursionError):

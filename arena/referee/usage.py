@@ -1,4 +1,4 @@
-"""A bot's time and memory are measured over its whole tree of processes, from /proc or else with psutil."""
+"""Measure a bot's time and memory over its whole process tree, from /proc or else with psutil."""
 
 import os
 import sys
@@ -9,18 +9,19 @@ from dataclasses import dataclass
 LINUX = sys.platform == "linux"
 _TICK = 1 / os.sysconf("SC_CLK_TCK")
 _LISTS_CHILDREN = os.access(f"/proc/{os.getpid()}/task/{os.getpid()}/children", os.R_OK)
+# The indices in `_stat` of cutime and cstime: the CPU time of the children that a process has reaped.
 _REAPED_USER_TICKS = 13
 _REAPED_SYSTEM_TICKS = 14
-"""`_stat` has at these places the CPU time of the children that a process has reaped."""
 
 
 @dataclass(slots=True)
 class Usage:
     cpu: float = 0.0
-    """The CPU time is in seconds, and includes all threads and children."""
+    """The CPU time in seconds, including all threads and children."""
     waited: float = 0.0
-    """The processes have waited this many seconds for a core. The kernel adds each wait only when it ends."""
+    """The seconds spent waiting for a core. The kernel adds each wait only when it ends."""
     runnable: bool = False
+    """Whether any thread is running or waiting for a core."""
 
 
 def children(pid: int) -> list[int]:
@@ -70,9 +71,9 @@ def core_wait(pid: int) -> float:
 
 
 def memory_kb(pids: list[int], limit_mb: int) -> int:
-    """Return what the processes together hold, or what one once did if that is over the limit.
+    """Return the resident memory of the processes together, or the peak of one of them if that is over the limit.
 
-    Below the limit, the pages that they share count in each.
+    Below the limit, pages that they share are counted once for each.
     """
     if not LINUX:
         return _portable_resident(pids) >> 10
@@ -82,14 +83,13 @@ def memory_kb(pids: list[int], limit_mb: int) -> int:
         return peak
     if (resident := sum(_field(status, b"VmRSS:") for status in statuses)) <= limit_kb:
         return resident
-    # Forked children share pages. The figure that splits them fairly is slow, so it comes last.
+    # Forked children share pages. The proportional set size splits them fairly, but is slow to read, so it comes last.
     shares = [_field(_read(f"/proc/{pid}/smaps_rollup"), b"Pss:") for pid in pids]
-    fair = [share or _field(status, b"VmRSS:") for share, status in zip(shares, statuses, strict=True)]
-    return sum(fair)
+    return sum(share or _field(status, b"VmRSS:") for share, status in zip(shares, statuses, strict=True))
 
 
 def _read(path: str) -> bytes:
-    """Return the contents of a file of /proc, or nothing if its process has gone."""
+    """Return the contents of a file of /proc, or b"" if its process has gone."""
     try:
         with open(path, "rb", buffering=0) as file:
             return file.readall()

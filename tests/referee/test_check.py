@@ -35,7 +35,8 @@ def checked(arena, *words, act="pass", send=SEND, status=1):
 
 @pytest.mark.parametrize("name", game_names())
 def test_every_situation_arises_in_every_form_that_has_it(name):
-    game, scenarios = find_game(name), find_game(name).scenarios()
+    game = find_game(name)
+    scenarios = find_game(name).scenarios()
     for form in (*scenarios.forms, *({"preset": preset} for preset in scenarios.variants)):
         rules = game.rules(form)
         impossible = {"equal cards"} if rules.get("table_cards") == 0 else set()  # Only the deal can lay them there.

@@ -11,12 +11,15 @@ from arena.referee import clock as clock_module
 from arena.referee import usage
 from arena.referee.clock import Clock
 
-BOT, CHILD = 100, 101
-GLANCE, SLICE, SHORTEST_SLICE = 0.010, 0.025, 0.001
+BOT = 100
+CHILD = 101
+GLANCE = 0.010
+SLICE = 0.025
+SHORTEST_SLICE = 0.001
 
 
 class Machine:
-    """A machine holds the time, and what the kernel would say of each process and of the arena."""
+    """A fake machine: the time, and what the kernel would say of each process and of the arena."""
 
     def __init__(self):
         self.now = 1000.0
@@ -25,7 +28,8 @@ class Machine:
 
     def time_used(self, pids):
         parts = [self.processes[pid] for pid in pids]
-        cpu, waited = sum(part.cpu for part in parts), sum(part.waited for part in parts)
+        cpu = sum(part.cpu for part in parts)
+        waited = sum(part.waited for part in parts)
         return usage.Usage(cpu, waited, any(part.runnable for part in parts))
 
     def ask(self, limit_ms):
@@ -36,7 +40,8 @@ class Machine:
 
     def slice(self, cpu=0.0, waited=0.0, runnable=False, held_up=False, late=0.0, pid=BOT):
         """Go on to the next tick, and return its verdict. `cpu` and `waited` are shares of the time that passes."""
-        seconds, before = self.clock.due + late - self.now, self.processes[pid]
+        seconds = self.clock.due + late - self.now
+        before = self.processes[pid]
         self.now += seconds
         self.processes[pid] = usage.Usage(before.cpu + cpu * seconds, before.waited + waited * seconds, runnable)
         self.clock.held_up |= held_up

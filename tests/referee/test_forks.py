@@ -17,7 +17,7 @@ import json, os, signal, sys
 from contextlib import suppress
 from arena.referee import orphans
 from arena.referee.launch.command import Launch, spawn
-from arena.referee.launch.forks import Copy, Forks
+from arena.referee.launch.forks import ForkedProcess, Forks
 orphans.adopt_orphans()
 forks, launch = Forks(), Launch([sys.executable, *sys.argv[2:]], sys.argv[1], 200, {"GIVEN": "yes"})
 for start in (spawn, forks.start, forks.start, forks.start):
@@ -26,7 +26,7 @@ for start in (spawn, forks.start, forks.start, forks.start):
         child.stdin.write(b"a line\\n")
     child.stdin.close()
     written = [pipe.read().decode() for pipe in (child.stdout, child.stderr)]
-    print(json.dumps([type(child) is Copy, child.wait(), *written]))
+    print(json.dumps([type(child) is ForkedProcess, child.wait(), *written]))
     if os.environ.get("KILLS_THE_TEMPLATE"):
         for pid in forks.pids():
             os.kill(pid, signal.SIGKILL)

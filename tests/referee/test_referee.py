@@ -24,7 +24,8 @@ CRASH = Failure(Cause.DIED, "exited with status 3", exit_status=3)
 HANG = Failure(Cause.NO_REPLY, "no reply within 1,000 ms")
 MEMORY = Failure(Cause.MEMORY, "ran out of memory")
 WRONG_ID = Failure(Cause.WRONG_ID, "replied with the wrong id")
-TWICE, TWICE_LATE = "twice", "twice, and the second answer is read in the next exchange"
+TWICE = "twice"
+TWICE_LATE = "twice, and the second answer is read in the next exchange"
 NOTICES = ["deal_end", "match_end"]
 SPOTLESS = dict.fromkeys(range(3), Conduct(0, 10_000))
 """After this conduct no bot is disqualified within a few blocks."""
@@ -42,8 +43,12 @@ class Process:
     """A process answers as `BotProcess` would for a bot that follows the pool's script."""
 
     def __init__(self, pool, slot):
-        self.pool, self.slot = pool, slot
-        self.exchanges, self.next_id, self.late, self.dead = [], 1, [], False
+        self.pool = pool
+        self.slot = slot
+        self.exchanges = []
+        self.next_id = 1
+        self.late = []
+        self.dead = False
 
     def exchange_lines(self, lines, count, limit_ms, one_clock):
         assert one_clock == (count > 1)
@@ -58,7 +63,8 @@ class Process:
         for place, ask in enumerate(asks):
             deed = self.pool.script(ask, self) if self.slot.bot in self.pool.scripted else None
             if isinstance(deed, Failure):
-                answers.failure, self.dead = deed, True
+                answers.failure = deed
+                self.dead = True
                 break
             reply = {"id": ask["id"], "move": chosen(ask) if ask["type"] == "act" else None}
             line = json.dumps(reply | (deed if isinstance(deed, dict) else {})).encode()
@@ -80,9 +86,14 @@ class Pool:
     """`script` says what the `scripted` bots do with a request. Each of their slots can start `lives` times."""
 
     def __init__(self, limits, script, scripted, wants, lives, size):
-        self.limits, self.script, self.scripted, self.lives = limits, script, scripted, lives
+        self.limits = limits
+        self.script = script
+        self.scripted = scripted
+        self.lives = lives
         self.wants = dict.fromkeys(scripted, wants)
-        self.live, self.processes, self.exchanges = {}, [], []
+        self.live = {}
+        self.processes = []
+        self.exchanges = []
         self.batching = SimpleNamespace(size=lambda bot: size, learn=lambda *timing: None)
 
     def start(self, slots):
@@ -185,7 +196,8 @@ def test_good_bots_play_their_own_moves_and_are_credited_with_their_time():
     for number, match in session.matches.items():
         assert [seat.bot for seat in match.seats] == [number % 2, 1 - number % 2]
         for ask in session.asks(number):
-            deal, move = match.deals[ask["deal"]], len(ask["view"]["history"])
+            deal = match.deals[ask["deal"]]
+            move = len(ask["view"]["history"])
             assert ask["legal"][deal.choices[move]] == chosen(ask)
             assert deal.notes.get(move) == (f"move {move}" if ask["seat"] == number % 2 else None)
             assert len(ask["legal"]) > 1 and ask["time_ms"] == 777
@@ -266,7 +278,8 @@ def test_a_bot_that_never_starts_forfeits_each_match_at_its_first_decision():
 
 @pytest.mark.parametrize(("number", "deed"), [(0, TWICE), (2, TWICE), (6, TWICE), (6, TWICE_LATE)])
 def test_a_second_answer_is_charged_to_the_request_that_it_repeats(number, deed):
-    session, clean = Session(at_opening({number: deed})), Session()
+    session = Session(at_opening({number: deed}))
+    clean = Session()
     assert session.faults() == [(number, 0, "protocol", 0, 0)]
     assert session.matches[number].faults[0].detail == "answered twice"
     assert session.matches[number].deals[0].choices[0] == clean.matches[number].deals[0].choices[0]
@@ -320,7 +333,8 @@ def test_as_many_requests_wait_as_in_flight_allows_and_no_more(in_flight):
 @pytest.mark.parametrize(("game", "rules", "bots"), FORMS)
 def test_no_slot_holds_two_seats_of_a_block_and_each_seat_keeps_its_slot(game, rules, bots):
     session = Session(game=game, rules=rules, bots=bots, blocks=3, scripted=range(bots), wants=NOTICES)
-    held, holders = defaultdict(set), defaultdict(set)
+    held = defaultdict(set)
+    holders = defaultdict(set)
     for slot, asks in session.pool.exchanges:
         for ask in asks:
             match = session.matches[number_of(ask)]
@@ -339,11 +353,14 @@ def test_a_stand_in_finishes_the_seat_and_its_side_ranks_last(game, rules, bots)
     session = Session(
         script, game=game, rules=rules | {"max_deals": 4}, bots=bots, scripted=range(bots), before=SPOTLESS
     )
-    forfeited, stood_in = [match for match in session.matches.values() if match.faults], Counter()
+    forfeited = [match for match in session.matches.values() if match.faults]
+    stood_in = Counter()
     for match in forfeited:
-        (fault,), again = match.faults, Driver(session.game, session.rules, match.dealer.deck)
+        (fault,) = match.faults
+        again = Driver(session.game, session.rules, match.dealer.deck)
         for choice in replay_choices(again, match.choices()):
-            legal, place = [move.text for move in again.state.legal], (len(again.deals) - 1, len(again.state.history))
+            legal = [move.text for move in again.state.legal]
+            place = (len(again.deals) - 1, len(again.state.history))
             if again.state.turn == 0 and place >= (fault.deal, fault.move):
                 assert legal[choice] == next((move for move in ("pass", "stay") if move in legal), legal[0])
                 stood_in[legal[choice]] += 1

@@ -11,7 +11,8 @@ from arena.referee.replies import Answers, Chosen, Repeat, parse_replies, parse_
 
 CRASH = Failure(Cause.DIED, "exited with status 3", exit_status=3)
 HANG = Failure(Cause.NO_REPLY, "no reply within 1,000 ms")
-SKOPA, LEGAL = find_game("skopa"), ["3B", "7D:1D+6S", "7D:3K+4K"]
+SKOPA = find_game("skopa")
+LEGAL = ["3B", "7D:1D+6S", "7D:3K+4K"]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,8 @@ def test_the_last_reply_of_an_exchange_gives_the_move_and_a_clean_note(note, kep
 
 
 def test_a_failure_comes_before_a_second_answer_and_that_before_the_last_move():
-    good, repeats = {"id": 1, "move": "3B"}, [Repeat(0, b"again")]
+    good = {"id": 1, "move": "3B"}
+    repeats = [Repeat(0, b"again")]
     assert read_last_move(SKOPA, LEGAL, answered(failure=HANG)) == HANG
     assert read_last_move(SKOPA, LEGAL, answered(good, repeats=repeats, failure=CRASH)) == CRASH
     twice = Failure(Cause.ANSWERED_TWICE, "answered twice", "again")

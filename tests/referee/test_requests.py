@@ -40,20 +40,24 @@ def scanned(line):
 
 @pytest.mark.parametrize(("name", "rules"), FORMS)
 def test_a_written_request_is_the_json_of_the_act_and_is_read_back(name, rules):
-    game, chance = find_game(name), random.Random(18)
-    match = ProtocolMatch(game, game.rules({"max_deals": 4, **rules}), Dealer(game.pack, 18), chance.getrandbits(53))
+    game = find_game(name)
+    rng = random.Random(18)
+    match = ProtocolMatch(game, game.rules({"max_deals": 4, **rules}), Dealer(game.pack, 18), rng.getrandbits(53))
     while match.advance():
-        page, request_id = JsonBuffer(), chance.getrandbits(chance.randrange(1, 50))
+        page = JsonBuffer()
+        request_id = rng.getrandbits(rng.randrange(1, 50))
         first_move = match.write_act(page, request_id, 250)
-        line, expected = page.between(0, page.size), msgspec.structs.replace(match.act(250), id=request_id)
+        line = page.between(0, page.size)
+        expected = msgspec.structs.replace(match.act(250), id=request_id)
         assert line == encode(expected)
         assert [page.place_in_list(move, first_move) for move in expected.legal] == list(range(len(expected.legal)))
         assert scanned(line) == (msgspec.json.decode(line, type=Ask) if COMPILED else None)
-        match.play(chance.randrange(len(expected.legal)))
+        match.play(rng.randrange(len(expected.legal)))
 
 
 def test_odd_moves_are_written_exactly_and_never_taken_for_others():
-    game, chance = find_game("skopa"), random.Random(18)
+    game = find_game("skopa")
+    rng = random.Random(18)
 
     class Odd(State):
         def view(self, seat):
@@ -61,9 +65,11 @@ def test_odd_moves_are_written_exactly_and_never_taken_for_others():
 
     match = ProtocolMatch(game, game.rules({}), Dealer(game.pack, 1), 1)
     match.state = state = Odd({}, 2)
-    state.turn, state.deals = 0, 1
+    state.turn = 0
+    state.deals = 1
     for _ in range(500):
-        legal, page = chance.sample(ODD_MOVES, 3), JsonBuffer()
+        legal = rng.sample(ODD_MOVES, 3)
+        page = JsonBuffer()
         state.legal = [type("Move", (), {"text": text}) for text in legal]
         first_move = match.write_act(page, 0, 1)
         line = page.between(0, page.size)

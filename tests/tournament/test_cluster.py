@@ -210,9 +210,11 @@ def test_paused_and_frozen_workers_hold_nothing_up_and_seen_cards_are_not_dealt_
     cluster.worker("fit", flags=["--memory-limit", 0])
     cluster.joined("frozen", "full", "fit")
     frozen.send_signal(signal.SIGSTOP)
-    seen, hold = arena.folder / "seen", arena.write("hold", "")
+    seen = arena.folder / "seen"
+    hold = arena.write("hold", "")
     arena.write("held.py", HELD.format(seen=str(seen), hold=str(hold)))
-    settings, warnings = load_config(arena.config("held.py", "random", time_ms=60_000, **BRIEF), print), []
+    settings = load_config(arena.config("held.py", "random", time_ms=60_000, **BRIEF), print)
+    warnings = []
 
     with started(cluster, settings, warnings) as executor:
         assert any("worker full" in warning and "--memory-limit" in warning for warning in warnings)
@@ -222,7 +224,8 @@ def test_paused_and_frozen_workers_hold_nothing_up_and_seen_cards_are_not_dealt_
             hold.touch()
             seen.unlink(missing_ok=True)
             warnings.clear()
-            next_task, outcomes = partial(next, iter([batch_of(settings, (0, 1), isolated=isolated)]), None), []
+            next_task = partial(next, iter([batch_of(settings, (0, 1), isolated=isolated)]), None)
+            outcomes = []
             while not seen.exists():
                 executor.feed(next_task)
                 outcomes += executor.collect(0.05)

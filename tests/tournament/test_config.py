@@ -54,7 +54,8 @@ def test_text_in_a_code_page_is_refused_with_its_line_and_the_cure(load, encodin
 
 
 def test_defaults(load):
-    first, second = load(START + "rules:\n", "my test.yaml"), load(START, "my test.yaml")
+    first = load(START + "rules:\n", "my test.yaml")
+    second = load(START, "my test.yaml")
     assert first.seed != second.seed and first.seed > 2**64
     assert replace(first, seed=0) == replace(second, seed=0)
     assert (first.name, first.matches, first.limits.in_flight, first.rules["target"]) == ("my test", 1000, 64, 16)
@@ -153,7 +154,8 @@ def test_the_command_exits_with_2_and_keeps_escapes_out_of_the_terminal(arena):
 
 
 def test_mangled_configs_are_read_or_refused_and_nothing_else(load):
-    chance, refused = random.Random(1), 0
+    chance = random.Random(1)
+    refused = 0
     pieces = [
         *(bytes([byte]) for byte in b"\0\t\n \"'#%&*,-:<>?[\\]{|}~!\xff"),
         b"<<: ",

@@ -13,7 +13,6 @@ from arena.referee.launch.files import fingerprint
 from arena.referee.setup import Bot
 from arena.tournament.config.load import load_config
 from arena.tournament.executors.cluster import remote, shipping
-from arena.tournament.executors.cluster.unpacking import unpack
 
 
 @pytest.fixture
@@ -59,6 +58,27 @@ def test_a_link_to_a_file_that_would_stay_behind_is_refused(home):
         shipped(bot_of(home, "run", "lib", "lib/bot.py"))
 
 
+def test_a_bot_arrives_with_all_its_files_under_their_exact_names(home):
+    names = ["venv/pyvenv.cfg", "venv/lib.py", "._data", "Thumbs.db", "back\\slash", "z\u030c"]
+    (home / "only" / "venv").mkdir(parents=True)
+    (home / "empty").mkdir()
+    for name in names:
+        (home / "only" / name).write_text(name)
+    bot = Bot("bot", "run", str(home), ("true",), ("only", "only/._data", "empty"))
+    bot = replace(bot, fingerprint=fingerprint(bot))
+    there = shipped(bot)
+    assert there.fingerprint == bot.fingerprint and Path(there.home, "empty").is_dir()
+
+
+def test_a_folder_bot_that_is_named_by_a_link_is_shipped(home):
+    (home / "real").mkdir()
+    (home / "real" / "bot.py").write_text("text")
+    (home / "latest").symlink_to("real")
+    bot = Bot("bot", "folder", str(home / "latest"), ("./bot.py",), (".",), outputs=(str(home / "latest" / "packed"),))
+    there = shipped(replace(bot, fingerprint=fingerprint(bot)))
+    assert Path(there.home, "bot.py").read_text() == "text"
+
+
 def test_a_worker_names_each_bot_that_it_cannot_run(arena, home):
     runs = ("archive", "./inside"), ("run", PYTHON, "-m", "first"), ("run", "no-such-program"), ("run", "never-sent")
     bots = tuple(bot_of(home, kind, "first.py", *run) for kind, *run in runs)
@@ -72,7 +92,8 @@ def test_a_worker_names_each_bot_that_it_cannot_run(arena, home):
 
 def member(name, kind=tarfile.REGTYPE, link=""):
     info = tarfile.TarInfo(name)
-    info.type, info.linkname = kind, link
+    info.type = kind
+    info.linkname = link
     return info
 
 
@@ -86,7 +107,7 @@ def test_files_keep_their_contents_times_links_and_run_bits(tmp_path, monkeypatc
     (source / "up").symlink_to("../lib/run")
     with tarfile.open(tmp_path / "bot.tar", "w") as tar:
         tar.add(source.parent, ".")
-    unpack(tmp_path / "bot.tar", top := tmp_path / "top")
+    shipping.unpack(tmp_path / "bot.tar", top := tmp_path / "top")
     assert {path.name: path.read_text() for path in top.glob("lib/*")} == dict.fromkeys(["run", "twin", "up"], "text")
     facts = (top / "lib" / "run").stat()
     assert (facts.st_mode & 0o7777, facts.st_mtime) == (0o755, 7) and (top / "lib" / "up").is_symlink()
@@ -113,6 +134,6 @@ def test_nothing_leads_out(tmp_path, members):
         for each in members:
             each.name = each.name.format(outside=outside)
             tar.addfile(each)
-    with pytest.raises((tarfile.TarError, FileExistsError)):
-        unpack(tmp_path / "bot.tar", tmp_path / "top")
+    with pytest.raises(ArenaError, match="its archive is refused"):
+        shipping.unpack(tmp_path / "bot.tar", tmp_path / "top")
     assert not list(outside.iterdir())

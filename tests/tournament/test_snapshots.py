@@ -45,7 +45,8 @@ def league(tmp_path, request, monkeypatch):
 def test_a_reader_goes_on_with_what_it_began_while_a_bot_joins(league):
     before = records(league)
     with RunReader(league.parent) as run:
-        report, exporting = format_report(run, "json"), run.records()
+        report = format_report(run, "json")
+        exporting = run.records()
         first = next(exporting)
         with RunWriter(league.parent) as store:
             submit(store)
@@ -81,7 +82,8 @@ def test_a_writer_reads_what_it_has_written_and_stores_nothing_twice(league):
 @pytest.mark.parametrize("state", ["closed", "killed", "killed, and copied without its index", "left in log mode"])
 def test_a_read_only_folder_is_read(tmp_path, state):
     bwrap = required_program("bwrap")  # Permissions would not hold back root.
-    path, folder = write_league(tmp_path / "ladder", [0]), tmp_path / "copy"
+    path = write_league(tmp_path / "ladder", [0])
+    folder = tmp_path / "copy"
     with RunWriter(path.parent) as store:
         store.add([played_block(store, 1)], Discipline({}))
         if state.startswith("killed"):

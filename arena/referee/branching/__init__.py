@@ -1,1 +1,1 @@
-"""Branching finds what another bot would have done in a played match, and plays on from where it differs."""
+"""Branching: find what another bot would have done in a played match, and play on from where it differs."""

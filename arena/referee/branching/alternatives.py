@@ -1,4 +1,4 @@
-"""Two moves from one position of a recorded match are each played out on the true cards, by one bot in every seat."""
+"""Compare two moves from a position of a recorded match, by playing both out on the true cards with one bot."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,15 +17,15 @@ from arena.referee.setup import Setup
 
 
 class Alternative(NamedTuple):
-    """At this move of this deal, another move could have been made `instead`."""
+    """A move that could have been made `instead` at this move of this deal."""
 
     deal: int
     move: int
     instead: str
 
 
-class _Rest(LiveMatch):
-    """This plays the rest of a deal. It stops at a fault."""
+class _Playout(LiveMatch):
+    """A playout of the rest of a deal. It stops at a fault."""
 
     def __init__(self, setup: Setup, dealer: Dealer, seed: int, label: str, state: State) -> None:
         super().__init__(find_game(setup.game), setup, dealer, seed, dealer.block, label)
@@ -45,11 +45,11 @@ def gains_of(
 ) -> list[float | Failure]:
     """Return what each alternative gains over the move that was made, in points for the side that had the choice.
 
-    If the player faulted in either way, its failure takes the place of the gain.
+    If the player faulted in either playout, its failure takes the place of the gain.
     """
     game = find_game(setup.game)
     referee = Referee(setup, pool, seed, None)
-    pairs: list[tuple[int, list[_Rest]]] = []
+    pairs: list[tuple[int, list[_Playout]]] = []
     for record, alternatives in matches:
         dealer = Dealer(game.pack, seed, record.match or 0)
         wanted = {(each.deal, each.move): each.instead for each in alternatives}
@@ -57,19 +57,22 @@ def gains_of(
             if (instead := wanted.get((step.deal, step.move))) is None:
                 continue
             position = step.match.state
-            rests = []
-            for way, move in enumerate((instead, str(step.played))):
-                rest = _Rest(setup, dealer, seed, f"/{step.deal}/{step.move}/{way}", position.copy())
-                rest.seats += [referee.seat_for(seat, Slot(player, seat)) for seat in range(position.seats)]
-                rest.play(position.legal.index(game.move_type.parse(move)))
-                rests.append(rest)
-            pairs.append((step.match.sides[position.turn], rests))
-    referee.play_out(rest for _, rests in pairs for rest in rests)
+            playouts = []
+            for variant, move in enumerate((instead, str(step.played))):
+                playout = _Playout(setup, dealer, seed, f"/{step.deal}/{step.move}/{variant}", position.copy())
+                playout.seats += [referee.seat_for(seat, Slot(player, seat)) for seat in range(position.seats)]
+                playout.play(position.legal.index(game.move_type.parse(move)))
+                playouts.append(playout)
+            pairs.append((step.match.sides[position.turn], playouts))
+    referee.play_out(playout for _, playouts in pairs for playout in playouts)
     scoring = game.scoring(setup.rules)
     # A game that is ranked by score can also value what a deal leaves for later, such as a refa.
     points = scoring.prospects if scoring.ranked_by == "score" else scoring.leads
     gains: list[float | Failure] = []
     for side, (other, played) in pairs:
         charges = other.charges + played.charges
-        gains.append(charges[0].failure if charges else points(other.state)[side] - points(played.state)[side])
+        if charges:
+            gains.append(charges[0].failure)
+        else:
+            gains.append(points(other.state)[side] - points(played.state)[side])
     return gains

@@ -1,4 +1,4 @@
-"""Candidates are bots that are tried in one side's place on the same cards, to see which does best."""
+"""Score candidates: bots that are tried in one side's place on the same cards, to see which does best."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
-from arena.referee.branching.audit import Audit, audit, remembering
+from arena.referee.branching.audit import Audit, audit, stateful_bots
 from arena.referee.branching.gains import gain_of, holders
-from arena.referee.branching.lines import Branch, Stage, lines_of
+from arena.referee.branching.lines import Branch, BranchContext, lines_of
 from arena.referee.live_match import Charge, LiveMatch
 from arena.referee.pool import BotPool
 from arena.referee.referee import Referee
@@ -16,24 +16,25 @@ from arena.referee.setup import Seating, Setup
 
 
 class Field(NamedTuple):
-    """The `candidates` take the place of the bot `centre`."""
+    """The `candidates` that are tried in place of the bot `centre`."""
 
     centre: int
     candidates: Sequence[int]
     by_branches: bool
-    """If so, the centre plays the matches and the candidates branch from them. Otherwise each plays them whole."""
+    """If true, the centre plays the matches and the candidates branch from them. Otherwise each plays whole matches."""
     audited_in: int | None = None
-    """Values may turn a bot's memory on. So at this block's table, each candidate also plays a match to be audited."""
+    """The block at whose table each candidate also plays a match to be audited, since options may turn on its memory.
+    """
 
 
 class Scored(NamedTuple):
     results: dict[tuple[int, int], float]
-    """Each block and candidate has a result in the game's `prospects`, unless some other bot faulted in the block."""
+    """The game's `prospects` by block and candidate. Blocks in which some other bot faulted are left out."""
     faults: dict[int, Charge]
-    """These bots faulted, each first in this way. Such a candidate's results mean nothing."""
+    """The first fault of each bot that faulted. Such a candidate's results are meaningless."""
     decisions: int
     remembering: frozenset[int]
-    """These bots chose differently without their memory, so the results of branches mean nothing."""
+    """The bots that depend on their memory. If there are any, the results of branches are meaningless."""
 
 
 def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[int, Sequence[int]]) -> Scored:
@@ -47,15 +48,15 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
     audits: list[Audit] = []
     own_matches: list[LiveMatch] = []
     if field.by_branches:
-        stage = Stage(setup, seed, Referee(setup, pool, seed, None, on_trial=field.candidates))
+        context = BranchContext(setup, seed, Referee(setup, pool, seed, None, on_trial=field.candidates))
         lines = [line for match in played if not match.faults for line in lines_of(match)]
-        audits = audit(stage, lines)
+        audits = audit(context, lines)
         branches = [
-            Branch(stage, line, tables[line.dealer.block].index(field.centre), candidate)
+            Branch(context, line, tables[line.dealer.block].index(field.centre), candidate)
             for line in lines
             for candidate in field.candidates
         ]
-        stage.referee.play_out(branches)
+        context.referee.play_out(branches)
         for branch in branches:
             results[branch.dealer.block, branch.bot] += gain_of(branch, scoring)
         played += branches
@@ -63,9 +64,10 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
             own_matches, own_audits = _audit_candidates(setup, pool, seed, field, tables[field.audited_in])
             audits += own_audits
     else:
-        for match in (match for match in played if match.state.over):  # A fault abandons a candidate's matches.
-            side = tables[match.dealer.block].index(field.centre)
-            results[match.dealer.block, holders(match)[side]] = scoring.prospects(match.state)[side]
+        for match in played:
+            if match.state.over:  # A fault abandons a candidate's matches.
+                side = tables[match.dealer.block].index(field.centre)
+                results[match.dealer.block, holders(match)[side]] = scoring.prospects(match.state)[side]
     faults: dict[int, Charge] = {}
     for match in played:
         for charge in match.charges:
@@ -74,7 +76,7 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
                 results = {key: result for key, result in results.items() if key[0] != match.dealer.block}
     decisions = sum(seat.decisions for match in (*played, *own_matches, *audits) for seat in match.seats)
     listening = pool.listening(field.candidates if field.by_branches else ())
-    return Scored(results, faults, decisions, remembering(audits) | listening)
+    return Scored(results, faults, decisions, stateful_bots(audits) | listening)
 
 
 def _audit_candidates(
@@ -85,10 +87,11 @@ def _audit_candidates(
     referee.seat({candidate: _seatings(candidate, table, field, [candidate]) for candidate in field.candidates})
     matches = referee.play()
     lines = (line for match in matches if not match.faults for line in lines_of(match))
-    return matches, audit(Stage(setup, seed, Referee(setup, pool, seed, None)), lines, one_in=1)
+    return matches, audit(BranchContext(setup, seed, Referee(setup, pool, seed, None)), lines, one_in=1)
 
 
 def _seatings(block: int, table: Sequence[int], field: Field, players: Sequence[int]) -> list[Seating]:
+    """Return one seating of the table for each of the `players`, in the centre's place."""
     return [
         Seating(block * len(players) + place, [player if bot == field.centre else bot for bot in table])
         for place, player in enumerate(players)

@@ -1,24 +1,24 @@
-"""A plan says how matches are branched, and the findings say what came of it for one match."""
+"""The plan for how matches are branched, and the findings for one match."""
 
 import msgspec
 
 
 class BranchPlan(msgspec.Struct, frozen=True):
     scouts: int = 0
-    """Each deal's standing is also played with this many other decks, as far as `last_phase`."""
+    """The number of other decks with which each deal's standing is also played, as far as `last_phase`."""
     last_phase: int = 0
     every_move: bool = False
-    """The other bot is asked for every move, and not only until it first differs."""
+    """Whether the other bot is asked for every move, and not only until it first differs."""
     with_history: bool = False
-    """A branch's processes are first asked for the whole match up to it, so that they remember what they would."""
+    """Whether a branch's processes first follow the whole match up to it, so that they remember what they would."""
 
 
 class Obstacles(msgspec.Struct, frozen=True):
-    """These bots have shown that branches would not give the answer of whole matches."""
+    """The bots that have shown that branches would not give the same answer as whole matches."""
 
     faulty: frozenset[int] = frozenset()
     remembering: frozenset[int] = frozenset()
-    """These bots ask for notices, or have answered a request differently out of its match."""
+    """The bots that ask for notices, or have answered a request differently outside its match."""
 
     def __bool__(self) -> bool:
         return bool(self.faulty or self.remembering)
@@ -28,23 +28,25 @@ class Obstacles(msgspec.Struct, frozen=True):
 
 
 class Difference(msgspec.Struct, array_like=True, gc=False):
-    """The bot that did not hold this seat would have made another move, and the deal was played out from there."""
+    """A move at which the bot that did not hold this seat would have played otherwise, and the playout from there."""
 
     deal: int
     move: int
     seat: int
     kind: str
     choices: list[int]
-    """These are the moves from there on, the other bot's own first."""
+    """The moves from there on, beginning with the other bot's."""
     note: str
     worth: float
-    """The first bot's way led to this many points more than the second's, up to the side's next such difference."""
+    """The points that bot 0's move gained over bot 1's, up to the side's next difference."""
     is_last: bool
     weight: int = 1
-    """It was drawn to stand for this many deals with a difference."""
+    """The number of deals with a difference that this one was sampled to represent."""
 
 
 class KindCount(msgspec.Struct, array_like=True, gc=False):
+    """How many decisions of one kind there were, and in how many the bots differed."""
+
     decisions: int = 0
     different: int = 0
 
@@ -53,16 +55,17 @@ class Findings(msgspec.Struct, array_like=True, gc=False):
     """The findings of a match between bots 0 and 1. Each list of numbers is by side."""
 
     gains: list[float]
-    """Bot 0 in this side's place does better than bot 1 by this much, in the game's `prospects`."""
+    """What bot 0 gains over bot 1 in this side's place, in the game's `prospects`."""
     tried: list[int]
-    """The other bot was put in the side's place in this many deals."""
+    """The number of deals in which the other bot was put in the side's place."""
     parted: list[int]
+    """The number of those deals in which the bots diverged."""
     asked: list[int]
-    """This many decisions were made besides the match's own."""
+    """The number of decisions made besides the match's own."""
     kinds: dict[str, KindCount] = {}
     differences: list[Difference] = []
     faulty: list[int] = []
-    """In a diff, a bot is listed for each fault outside the match itself, which cost only what was being measured."""
+    """In a diff, the bot of each fault outside the match itself. Such a fault loses only the measurement."""
 
     @classmethod
     def none(cls, sides: int) -> "Findings":

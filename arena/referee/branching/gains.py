@@ -1,4 +1,4 @@
-"""What one bot gains over another in a match's seats is the sum of what its branches gain over their lines.
+"""Estimate what one bot gains over another in a match's seats, as the sum of its branches' gains over their lines.
 
 By the performance difference lemma (Kakade and Langford 2002), the gains of single deals add up to that of whole
 matches, if the standings come from real matches and each is valued by what it is likely to lead to.
@@ -8,15 +8,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from arena.games.parts.scoring import Scoring
-from arena.referee.branching.audit import DEALS_AN_AUDIT, Audit, audit, remembering
+from arena.referee.branching.audit import DEALS_PER_AUDIT, Audit, audit, stateful_bots
 from arena.referee.branching.findings import BranchPlan, Findings, Obstacles
-from arena.referee.branching.lines import Branch, Line, Scout, Stage, by_match, lines_of
+from arena.referee.branching.lines import Branch, BranchContext, Line, Scout, by_match, lines_of
 from arena.referee.live_match import LiveMatch
 
 
 def gain_of(branch: Branch, scoring: Scoring) -> float:
-    """Return what the branch's bot gains over the line's. That is exactly 0 if it never parted."""
-    if branch.parted is None or not branch.complete or branch.line.end.legal:
+    """Return what the branch's bot gains over the line's. That is exactly 0 if it never diverged."""
+    if branch.diverged_at is None or not branch.complete or branch.line.end.legal:
         return 0.0
     return scoring.prospects(branch.state)[branch.side] - scoring.prospects(branch.line.end)[branch.side]
 
@@ -27,41 +27,43 @@ def holders(match: LiveMatch) -> dict[int, int]:
 
 
 class Branched(NamedTuple):
-    """This is all that came of branching one match."""
+    """The result of branching one match."""
 
     findings: Findings
     obstacles: Obstacles
     last_phase: int = 0
-    """The bots parted in no later phase."""
+    """The latest phase in which the bots diverged."""
 
 
 def obstacles_in(matches: Iterable[LiveMatch], audits: Sequence[Audit] = ()) -> Obstacles:
     faulty = frozenset(charge.bot for match in (*matches, *audits) for charge in match.charges)
-    return Obstacles(faulty, remembering(audits))
+    return Obstacles(faulty, stateful_bots(audits))
 
 
-def branch_out(stage: Stage, matches: Sequence[LiveMatch], plan: BranchPlan) -> list[Branched]:
+def branch_out(context: BranchContext, matches: Sequence[LiveMatch], plan: BranchPlan) -> list[Branched]:
     """Put the other of bots 0 and 1 in each side's place, in every deal of each match."""
     played = [line for match in matches if not match.faults for line in lines_of(match)]
     scouts = [
-        Scout(stage, Line(line.match, line.dealer.another(f"scout {number}"), line.standing, {}), plan.last_phase)
+        Scout(context, Line(line.match, line.dealer.another(f"scout {number}"), line.start, {}), plan.last_phase)
         for line in played
         for number in range(plan.scouts)
     ]
-    stage.referee.play_out(scouts)
+    context.referee.play_out(scouts)
     lines = played + [scout.line for scout in scouts if not scout.faults]
-    branches = [Branch(stage, line, side, 1 - bot) for line in lines for side, bot in holders(line.match).items()]
-    stage.referee.play_out(branches)
-    # A scout is played to its end only if a branch has to be set against it.
-    needed = {branch.line for branch in branches if branch.parted is not None}
+    branches = [Branch(context, line, side, 1 - bot) for line in lines for side, bot in holders(line.match).items()]
+    context.referee.play_out(branches)
+    # A scout is played to its end only if a branch has to be compared with it.
+    needed = {branch.line for branch in branches if branch.diverged_at is not None}
     unfinished = [scout for scout in scouts if scout.line in needed]
     for scout in unfinished:
         scout.last_phase = len(scout.game.phases)
-    stage.referee.play_out(unfinished)
-    # Scouts multiply what a lack of memory would distort, and beside them an audit of every deal costs little.
-    audits = audit(stage, played, branches, 1 if plan.scouts else DEALS_AN_AUDIT)
-    own = zip(matches, by_match(matches, scouts), by_match(matches, branches), by_match(matches, audits), strict=True)
-    return [_summed(*each, plan) for each in own]
+    context.referee.play_out(unfinished)
+    # Scouts multiply the bias from a lack of memory, and next to their cost an audit of every deal is cheap.
+    audits = audit(context, played, branches, 1 if plan.scouts else DEALS_PER_AUDIT)
+    grouped = zip(
+        matches, by_match(matches, scouts), by_match(matches, branches), by_match(matches, audits), strict=True
+    )
+    return [_summed(*group, plan) for group in grouped]
 
 
 def _summed(
@@ -73,11 +75,11 @@ def _summed(
     for branch in branches:
         found.tried[branch.side] += 1
         found.asked[branch.side] += branch.decisions
-        if branch.parted is not None:
+        if branch.diverged_at is not None:
             found.parted[branch.side] += 1
             # The early phases are tried on all the decks of a standing, and the later ones on the match's own alone.
-            decks = 1 + plan.scouts if branch.parted_in <= plan.last_phase else 1
+            decks = 1 + plan.scouts if branch.diverged_phase <= plan.last_phase else 1
             gain = gain_of(branch, scoring) / decks
-            found.gains[branch.side] += -gain if branch.bot else gain
-    last_phase = max((branch.parted_in for branch in branches), default=0)
+            found.gains[branch.side] += gain if branch.bot == 0 else -gain
+    last_phase = max((branch.diverged_phase for branch in branches), default=0)
     return Branched(found, obstacles_in([match, *scouts, *branches], audits), last_phase)

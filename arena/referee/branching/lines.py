@@ -1,4 +1,7 @@
-"""A line is one deal as it was played. A branch puts another bot in one side's place on the same cards."""
+"""Lines and branches.
+
+A line is one deal as it was played. A branch puts another bot in one side's place on the same cards.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,8 +18,8 @@ from arena.referee.referee import Referee
 from arena.referee.setup import Setup
 
 
-class Stage(NamedTuple):
-    """A stage is where lines and branches are played."""
+class BranchContext(NamedTuple):
+    """What is needed to play lines and branches."""
 
     setup: Setup
     seed: int
@@ -24,25 +27,26 @@ class Stage(NamedTuple):
 
 
 class Line:
-    """A line has its `standing` before the deal, its `choices` so far, and the state in which they `end`."""
+    """One deal as it was played: the state at its `start`, its `choices` so far, and the state in which they `end`."""
 
-    def __init__(self, match: LiveMatch, dealer: Dealer, standing: State, seen_by: Mapping[int, int]) -> None:
+    def __init__(self, match: LiveMatch, dealer: Dealer, start: State, seen_by: Mapping[int, int]) -> None:
         self.match = match
         self.dealer = dealer
-        self.standing = standing
+        self.start = start
         self.choices: Sequence[int] = ()
-        self.end = standing
+        self.end = start
         self._seen_by = Counter(seen_by)
         self._matches = 0
 
     def fresh_slot(self, bot: int) -> Slot:
-        """Return a process of a bot that has not seen these cards, and from now on has."""
+        """Return a slot for a process of this bot that has not seen these cards, and count it as having seen them."""
         self._seen_by[bot] += 1
         return Slot(bot, self._seen_by[bot] - 1)
 
     def fresh_label(self) -> str:
+        """Return a new label, from which an extra deal on this line gets a match key of its own."""
         self._matches += 1
-        return f"/{self.dealer.name}/{self.standing.deals}/{self._matches}"
+        return f"/{self.dealer.name}/{self.start.deals}/{self._matches}"
 
 
 def lines_of(match: LiveMatch, seen_by: Mapping[int, int] | None = None) -> Iterator[Line]:
@@ -56,16 +60,16 @@ def lines_of(match: LiveMatch, seen_by: Mapping[int, int] | None = None) -> Iter
         yield line
 
 
-class SideDeal(LiveMatch):
-    """A side deal plays a line's cards from its standing, under a `match` of its own. A fault abandons it."""
+class ExtraDeal(LiveMatch):
+    """A deal played outside its match: a line's cards from its start, under a new match key. A fault abandons it."""
 
-    def __init__(self, stage: Stage, line: Line, bots: Sequence[int]) -> None:
-        game = find_game(stage.setup.game)
-        super().__init__(game, stage.setup, line.dealer, stage.seed, line.match.number, line.fresh_label())
+    def __init__(self, context: BranchContext, line: Line, bots: Sequence[int]) -> None:
+        game = find_game(context.setup.game)
+        super().__init__(game, context.setup, line.dealer, context.seed, line.match.number, line.fresh_label())
         self.line = line
-        self.state = line.standing.copy()
+        self.state = line.start.copy()
         self._bots = bots
-        self._referee = stage.referee
+        self._referee = context.referee
         self._seated: dict[int, Seat] = {}
         self.next_deal()
 
@@ -85,7 +89,7 @@ class SideDeal(LiveMatch):
             self.play_unasked()
 
     def take_over(self, match: LiveMatch) -> None:
-        """Go on with another match's key and processes, so that the bots remember what they saw there."""
+        """Continue with another match's key and processes, so that the bots remember what they saw there."""
         self.set_key(match.key)
         self.seats = match.seats
         self._seated = dict(enumerate(match.seats))
@@ -104,22 +108,22 @@ class SideDeal(LiveMatch):
         """Send no notices, because these processes never hear of the rest of the match."""
 
 
-SideDealT = TypeVar("SideDealT", bound=SideDeal)
+ExtraDealT = TypeVar("ExtraDealT", bound=ExtraDeal)
 
 
-def by_match(matches: Sequence[LiveMatch], deals: Iterable[SideDealT]) -> list[list[SideDealT]]:
-    """Return for each match the side deals that were played from its lines."""
-    grouped: dict[LiveMatch, list[SideDealT]] = {match: [] for match in matches}
+def by_match(matches: Sequence[LiveMatch], deals: Iterable[ExtraDealT]) -> list[list[ExtraDealT]]:
+    """Return for each match the extra deals that were played from its lines."""
+    grouped: dict[LiveMatch, list[ExtraDealT]] = {match: [] for match in matches}
     for deal in deals:
         grouped[deal.line.match].append(deal)
     return list(grouped.values())
 
 
-class Scout(SideDeal):
-    """A scout gives a match's own bots other cards at one of its standings. It pauses after `last_phase`."""
+class Scout(ExtraDeal):
+    """A deal in which a match's own bots play other cards from one of its standings. It pauses after `last_phase`."""
 
-    def __init__(self, stage: Stage, line: Line, last_phase: int) -> None:
-        super().__init__(stage, line, [seat.bot for seat in line.match.seats])
+    def __init__(self, context: BranchContext, line: Line, last_phase: int) -> None:
+        super().__init__(context, line, [seat.bot for seat in line.match.seats])
         self.last_phase = last_phase
         line.choices = self.deals[-1].choices
         line.end = self.state
@@ -128,33 +132,36 @@ class Scout(SideDeal):
         return self.state.phase() > self.last_phase
 
 
-class Branch(SideDeal):
-    """A branch asks `bot` for one side's moves, and repeats the line's for as long as it agrees.
+class Branch(ExtraDeal):
+    """A deal that asks `bot` for one side's moves, and repeats the line's moves for as long as it agrees with them.
 
-    From the move where it has `parted`, every seat is asked. A branch that is given an `opening` parts at its end.
+    Once it has diverged, every seat is asked. A branch that is given an `opening` diverges at the last move of that.
     """
 
-    def __init__(self, stage: Stage, line: Line, side: int, bot: int, opening: Sequence[int] = ()) -> None:
+    def __init__(self, context: BranchContext, line: Line, side: int, bot: int, opening: Sequence[int] = ()) -> None:
         match = line.match
-        super().__init__(stage, line, [bot if match.sides[each.number] == side else each.bot for each in match.seats])
+        super().__init__(context, line, [bot if match.sides[each.number] == side else each.bot for each in match.seats])
         self.side = side
         self.bot = bot
-        self.parted: int | None = None
-        self.parted_in = 0
-        """It parted in this phase."""
+        self.diverged_at: int | None = None
+        """The index of the first move that differs from the line's."""
+        self.diverged_phase = 0
+        """The phase of that move."""
         self._script = tuple(line.choices)
         for choice in opening:
             self.play(choice)
 
     def play(self, choice: int, note: str = "") -> None:
-        if self.parted is None and choice != self._script[move := len(self.state.history)]:
-            self.parted = move
-            self.parted_in = self.state.phase()
+        if self.diverged_at is None:
+            move = len(self.state.history)
+            if choice != self._script[move]:
+                self.diverged_at = move
+                self.diverged_phase = self.state.phase()
         super().play(choice, note)
 
     def queue_next_request(self) -> None:
         state = self.state
-        while self.parted is None and not self.faults:
+        while self.diverged_at is None and not self.faults:
             if (move := len(state.history)) == len(self._script):
                 return
             if len(state.legal) > 1 and self.sides[state.turn] == self.side:

@@ -1,1 +1,1 @@
-"""A check tries a bot in every phase and form of a game, and says what is wrong with it."""
+"""`arena check`: try a bot in every phase and form of a game, and say what is wrong with it."""

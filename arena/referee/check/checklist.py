@@ -1,4 +1,4 @@
-"""A checklist holds what a check found. Its JSON has format 1."""
+"""The results of a check. Their JSON has format 1."""
 
 from collections.abc import Collection, Iterator
 from typing import Literal
@@ -14,7 +14,7 @@ OPTIONAL = 'This matters only under these rules, which it may also refuse at `he
 
 
 class Item(msgspec.Struct):
-    """An item is the result of one check in one form of a game, with the evidence and the likely cure."""
+    """The result of one check in one form of a game, with the evidence and the likely fix."""
 
     form: str
     check: str
@@ -24,6 +24,7 @@ class Item(msgspec.Struct):
     reply: str = ""
     stderr: str = ""
     cure: str = ""
+    """The advice on how to fix it."""
 
 
 class Checklist(msgspec.Struct, kw_only=True):
@@ -50,18 +51,30 @@ class Checklist(msgspec.Struct, kw_only=True):
             if not everything and item.result in ("passed", "skipped"):
                 continue
             if item.form != form:
-                yield (form := item.form)
+                form = item.form
+                yield form
             yield f"  {MARKS[item.result]} {item.check}" + (f": {item.detail}" if item.detail else "")
             if item.cure and (item.check, item.cure) not in explained:
                 explained.add((item.check, item.cure))
-                facts = [
-                    ("request", item.request),
-                    ("reply", shorten(item.reply, 300) or ("(none)" if item.request else "")),
-                ]
-                # A compiler's first error is at the top, and a crash's cause at the bottom.
-                output = item.stderr.splitlines()[-STDERR_LINES if item.request else 0 :]
-                facts += [("stderr", shorten(line.expandtabs(), 200)) for line in output]
-                yield from (f"      {label:8}{text}" for label, text in [*facts, ("cure", item.cure)] if text)
-        failures, warnings = (sum(item.result == result for item in self.items) for result in ("failed", "warning"))
+                yield from _explanation(item)
+        failures = sum(item.result == "failed" for item in self.items)
+        warnings = sum(item.result == "warning" for item in self.items)
         verdict = f"fails {counted(failures, 'check')}" if failures else "passes"
         yield f"{self.bot} {verdict}" + (f", with {counted(warnings, 'warning')}." if warnings else ".")
+
+
+def _explanation(item: Item) -> Iterator[str]:
+    """Yield the lines with an item's evidence and advice."""
+    stderr = item.stderr.splitlines()
+    if item.request:
+        # A crash's cause is at the bottom. A build's output is shown whole, as its first error is at the top.
+        stderr = stderr[-STDERR_LINES:]
+    rows = [
+        ("request", item.request),
+        ("reply", shorten(item.reply, 300) or ("(none)" if item.request else "")),
+        *(("stderr", shorten(line.expandtabs(), 200)) for line in stderr),
+        ("cure", item.cure),
+    ]
+    for label, text in rows:
+        if text:
+            yield f"      {label:8}{text}"

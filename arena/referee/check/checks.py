@@ -1,4 +1,4 @@
-"""A bot goes through these checks, in order, in each form of a game. A form is one set of rules."""
+"""The checks that a bot goes through, in order, in each form of a game. A form is one set of rules."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,7 +12,7 @@ from arena.core import protocol
 from arena.core.text import counted, listed
 from arena.games.registry import find_game
 from arena.referee.botlog import BotLog
-from arena.referee.check import cures, scenarios
+from arena.referee.check import advice, scenarios
 from arena.referee.check.checklist import Item
 from arena.referee.check.tested_bot import Faulted, TestedBot
 from arena.referee.failures import Cause
@@ -21,19 +21,20 @@ from arena.referee.match import ProtocolMatch
 from arena.referee.setup import Setup
 
 THINKING_SECONDS = 1.0
-"""A bot may think this long in each stage. A slow bot gets fewer requests, but at least one in each situation."""
-FEWEST_REQUESTS = 4
-MOST_REQUESTS = 400
+"""The thinking time for each stage. A slow bot gets fewer requests, but at least one in each situation."""
+MIN_REQUESTS = 4
+MAX_REQUESTS = 400
 FOLLOW_UPS = 3
-MOST_FAILURES = 3
+MAX_FAILURES = 3
 NEAR_THE_LIMIT = 0.7
+"""The share of the time limit from which the slowest move earns a warning."""
 EXIT_SECONDS = 1.0
 
 
 class _Answered(NamedTuple):
     request: protocol.Message
     choice: int | None
-    """A notice is answered without a choice."""
+    """None for a notice."""
 
 
 class _Unknown(protocol.Message, tag="something_new"):
@@ -50,11 +51,11 @@ class FormChecks:
         self._game = find_game(setup.game)
         self._form = self._game.title(setup.rules)
         self._bot = TestedBot(setup, launch, log)
-        self._chance = Random(0)
+        self._rng = Random(0)
         self._answered: list[list[_Answered]] = []
-        """The answered requests are kept in one list for each match, to be sent again later."""
+        """The answered requests, in one list for each match, kept to be sent again."""
         self._fault: Faulted | None = None
-        """The last check failed with this fault, or passed if it is None."""
+        """The fault with which the last check failed, or None if it passed."""
 
     @property
     def hangs_at_hello(self) -> bool:
@@ -74,29 +75,36 @@ class FormChecks:
         yield start
         if start.result != "passed":
             return
-        yield (whole := self._run_check("Plays matches from every seat", self._whole_matches))
+        whole = self._run_check("Plays matches from every seat", self._whole_matches)
+        yield whole
         if whole.result == "failed":
             return
-        yield from (in_situations := list(self._situations()))
+        in_situations = list(self._situations())
+        yield from in_situations
         if any(item.result == "failed" for item in in_situations):
             return
         repeats = self._replayed("Repeats its moves", interleaved=False)
         mixed = self._replayed("Handles interleaved matches", interleaved=True)
         yield repeats
-        # The moves of a bot that never repeats them are bound to differ.
-        yield Item(self._form, mixed.check) if repeats.result == mixed.result == "warning" else mixed
+        if repeats.result == mixed.result == "warning":
+            mixed = Item(self._form, mixed.check)  # The moves of a bot that never repeats them are bound to differ.
+        yield mixed
+        yield self._clock()
+        yield self._run_check(
+            "Ignores unknown types and fields", self._send_unknown_type_and_field, advice.UNKNOWN_TYPE
+        )
+        yield self._exit()
+
+    def _clock(self) -> Item:
         slowest = 1000 * self._bot.slowest
         limit = self._setup.limits.time_ms
         item = Item(self._form, "Keeps to the clock", detail=f"the slowest move took {slowest:,.1f} of {limit:,} ms")
-        yield (
-            item
-            if slowest < NEAR_THE_LIMIT * limit
-            else msgspec.structs.replace(item, result="warning", cure=cures.SLOW)
-        )
-        yield self._run_check("Ignores unknown types and fields", self._send_unknown_type_and_field, cures.UNKNOWN_TYPE)
-        yield self._exit()
+        if slowest < NEAR_THE_LIMIT * limit:
+            return item
+        return msgspec.structs.replace(item, result="warning", cure=advice.SLOW)
 
-    def _run_check(self, check: str, attempt: Callable[[], str | None], cure: str = "") -> Item:
+    def _run_check(self, check: str, attempt: Callable[[], str | None], hint: str = "") -> Item:
+        """Run `attempt`, which returns the item's detail or raises Faulted."""
         self._fault = None
         try:
             return Item(self._form, check, detail=attempt() or "")
@@ -104,15 +112,15 @@ class FormChecks:
             self._fault = fault
             failure = fault.failure
             request = protocol.encode(fault.request).decode()
-            cure = cure or cures.cure_for(failure, fault.request)
-            return Item(self._form, check, "failed", failure.detail, request, failure.reply, failure.stderr, cure)
+            hint = hint or advice.advice_for(failure, fault.request)
+            return Item(self._form, check, "failed", failure.detail, request, failure.reply, failure.stderr, hint)
 
     def _whole_matches(self) -> str:
         seats = len(self._game.sides(self._setup.rules))
         for seat in range(seats):
             until = self._bot.thinking + THINKING_SECONDS / seats
-            match = scenarios.new_match(self._game, self._setup.rules, self._chance)
-            self._play(match, seat, FEWEST_REQUESTS, MOST_REQUESTS, until)
+            match = scenarios.new_match(self._game, self._setup.rules, self._rng)
+            self._play(match, seat, MIN_REQUESTS, MAX_REQUESTS, until)
         return counted(sum(map(len, self._answered)), "request")
 
     def _situations(self) -> Iterator[Item]:
@@ -121,26 +129,29 @@ class FormChecks:
 
         def play(matches: list[ProtocolMatch]) -> None:
             for number, match in enumerate(matches):
-                if not number or self._bot.thinking < until:
+                if number == 0 or self._bot.thinking < until:
                     self._play(match, match.state.turn, 1, FOLLOW_UPS, until)
 
         failures = []
-        for name, matches in scenarios.situations(self._game, self._setup.rules, self._chance).items():
+        for name, matches in scenarios.situations(self._game, self._setup.rules, self._rng).items():
             item = self._run_check(f"Plays {name}", partial(play, matches))
             if self._fault is None:
                 passed.append(name)
                 continue
             if self._fault.failure.cause is Cause.ILLEGAL_MOVE or item.stderr:
-                item.cure += cures.JOINED
+                item.cure += advice.JOINED
             failures.append(item)
-            if len(failures) == MOST_FAILURES:
+            if len(failures) == MAX_FAILURES:
                 break
         if passed:
             yield Item(self._form, "Plays these situations", detail=listed(passed))
         yield from failures
 
     def _play(self, match: ProtocolMatch, seat: int, fewest: int, most: int, until: float) -> None:
-        """Play on with the bot in one seat, while the others move at random."""
+        """Play on with the bot in one seat, while the others move at random.
+
+        It is sent from `fewest` to `most` requests, stopping when its total thinking time reaches `until` seconds.
+        """
         state = match.state
         answered = list[_Answered]()
         self._answered.append(answered)
@@ -149,7 +160,9 @@ class FormChecks:
             try:
                 (choice,) = self._bot.ask([request])
             except Faulted as fault:
-                raise fault if match.between_deals else Faulted(request, match.explained(fault.failure)) from None
+                if match.between_deals:
+                    raise fault from None
+                raise Faulted(request, match.explained(fault.failure)) from None
             answered.append(_Answered(request, choice))
             return choice
 
@@ -161,12 +174,13 @@ class FormChecks:
                 act = match.act(self._setup.limits.time_ms)
                 act.view = msgspec.Raw(protocol.encode(act.view))  # It is sent again when the match has moved on.
                 choice = ask(act)
-            match.play(self._chance.randrange(len(state.legal)) if choice is None else choice)
-            for notice in match.notices(seat, self._bot.wants) if match.between_deals else ():
-                ask(notice)
+            match.play(self._rng.randrange(len(state.legal)) if choice is None else choice)
+            if match.between_deals:
+                for notice in match.notices(seat, self._bot.wants):
+                    ask(notice)
 
     def _replayed(self, check: str, interleaved: bool) -> Item:
-        """Put the same requests to a fresh process, and warn if its moves differ."""
+        """Send the same requests to a fresh process, and warn if its moves differ."""
         rounds = [[entry] for answered in self._answered for entry in answered]
         if interleaved:
             rounds = [[entry for entry in row if entry] for row in zip_longest(*self._answered)]
@@ -183,17 +197,19 @@ class FormChecks:
 
         item = self._run_check(check, replay)
         if self._fault and interleaved and (failure := self._fault.failure).cause is not Cause.LATE_REPLY:
-            item.cure = cures.IN_FLIGHT if failure.kind == "timeout" else cures.INTERLEAVED
+            item.cure = advice.IN_FLIGHT if failure.kind == "timeout" else advice.INTERLEAVED
         if self._fault or not differences:
             return item
         detail = f"{counted(len(differences), 'request')} got another move the second time"
-        cure = cures.REMEMBERS if interleaved else cures.IGNORES_SEED
-        return Item(self._form, check, "warning", detail, *differences[0], "", cure)
+        hint = advice.REMEMBERS if interleaved else advice.IGNORES_SEED
+        first_request, first_change = differences[0]
+        return Item(self._form, check, "warning", detail, first_request, first_change, cure=hint)
 
     def _send_unknown_type_and_field(self) -> None:
         acts = [request for line in self._answered for request, _ in line if isinstance(request, protocol.Act)]
-        for act in acts[:1]:
-            self._bot.ask([msgspec.structs.replace(_LongerAct(*msgspec.structs.astuple(act)), match=0)])
+        if acts:
+            longer = _LongerAct(*msgspec.structs.astuple(acts[0]))
+            self._bot.ask([msgspec.structs.replace(longer, match=0)])
         self._bot.ask([_Unknown(0)])
 
     def _exit(self) -> Item:
@@ -202,4 +218,4 @@ class FormChecks:
             exits = self._bot.exits(EXIT_SECONDS)
         except Faulted:
             exits = False
-        return item if exits else msgspec.structs.replace(item, result="warning", cure=cures.STAYS)
+        return item if exits else msgspec.structs.replace(item, result="warning", cure=advice.STAYS)

@@ -1,4 +1,4 @@
-"""A check tries one bot in several forms. It ends stray child processes, so it runs in a worker."""
+"""Check one bot in several forms. This kills stray child processes, so it must run in a worker."""
 
 from collections.abc import Callable, Sequence
 
@@ -24,7 +24,8 @@ def check(forms: Sequence[Setup], secrets: Sequence[str], log: BotLog, on_built:
     else:
         on_built()
         for setup in forms:
-            items += (checks := FormChecks(setup, launch, log)).items()
+            checks = FormChecks(setup, launch, log)
+            items += checks.items()
             if checks.hangs_at_hello:
                 break  # It would be the same long wait in every form.
     if all(item.result == "skipped" for item in items):

@@ -1,4 +1,4 @@
-"""The bot under test is asked through this module, which raises each failure with the request that caused it."""
+"""The bot under test. Each of its failures is raised with the request that caused it."""
 
 from collections.abc import Sequence
 from time import monotonic
@@ -18,7 +18,7 @@ from arena.referee.setup import Setup
 
 SLOT = Slot(0)
 PATIENCE_MS = 3000
-"""A check waits this long beyond the clock, to tell a slow bot from one that never answers."""
+"""The extra wait beyond the time limit, to tell a slow bot from one that never answers."""
 
 
 class Faulted(Exception):
@@ -30,13 +30,16 @@ class Faulted(Exception):
 
 
 class TestedBot:
-    """A tested bot is the first bot of the setup, run in one process at a time."""
+    """The first bot of the setup, run in one process at a time."""
 
     def __init__(self, setup: Setup, launch: Launch, log: BotLog) -> None:
         self._setup = setup
         self._game = find_game(setup.game)
         self._pool = BotPool(setup, lambda bot: launch, {0: log})
-        self.slowest = self.thinking = 0.0
+        self.slowest = 0.0
+        """The seconds that its slowest reply took."""
+        self.thinking = 0.0
+        """The seconds that all its replies took."""
 
     @property
     def wants(self) -> Sequence[str]:
@@ -51,7 +54,7 @@ class TestedBot:
             self._pool.discard(SLOT)
 
     def exits(self, seconds: float) -> bool:
-        """Close the bot's input, and say whether it then exits by itself within this time."""
+        """Close the bot's input, and return whether it then exits by itself within this time."""
         process = self._process()
         process.close_input()
         return process.wait_for_exit(monotonic() + seconds)
@@ -62,12 +65,13 @@ class TestedBot:
         limit = self._setup.limits.time_ms
         answers = process.exchange(requests, limit)
         self.slowest = max([self.slowest, *answers.seconds])
-        self.thinking = self.thinking + sum(answers.seconds)
+        self.thinking += sum(answers.seconds)
         moves = [
             self._move(request, reply, line, process) if isinstance(request, protocol.Act) else None
             for request, reply, line in zip(requests, answers.replies, answers.lines, strict=False)
         ]
-        for repeat in answers.repeats:
+        if answers.repeats:
+            repeat = answers.repeats[0]
             raise Faulted(requests[max(repeat.place, 0)], repeat.failure)
         if failure := answers.failure:
             self.close()
@@ -90,6 +94,7 @@ class TestedBot:
         return choice
 
     def _look_for_late_reply(self, act: protocol.Act[Any], limit: int) -> None:
+        """Ask again with more time, and raise Faulted if the bot turns out to be slow rather than silent."""
         answers = self._process().exchange([msgspec.structs.replace(act)], limit + PATIENCE_MS)
         self.close()
         if answers.replies and answers.seconds[0] * 1000 > limit / 2:

@@ -1,1 +1,1 @@
-"""A bot's files become a command that runs it, once they are copied, built and confined as needed."""
+"""Turn a bot's files into a command that runs it: copied, built and confined as needed."""

@@ -1,4 +1,4 @@
-"""A bot may come as a zip or a tar, however it was made."""
+"""Unpack a bot that comes as a zip or a tar, whichever tool made it."""
 
 import hashlib
 import lzma
@@ -22,14 +22,15 @@ from msgspec.structs import replace
 
 from arena.core.text import quoted
 from arena.referee.launch import cache, snapshots
-from arena.referee.launch.mending import is_program
 from arena.referee.launch.packages import BoundedCopy, Bounds, Package
+from arena.referee.launch.repair import is_program
 
 SLACK = 20
-LEAST_SLACK_MB = 1024
-"""With what is left out of the bot, such as `.git`, an archive may hold this many times its limits, or this much."""
+"""An archive may exceed the bot's limits by this factor, counting what is left out of the bot, such as `.git`."""
+MIN_SLACK_MB = 1024
+"""Counted that way, an archive of this size is allowed whatever the limits are."""
 OEM = "cp852"
-"""Windows writes the names in a zip in this code page where these games are played."""
+"""The code page in which Windows writes a zip's names, in the countries where these games are played."""
 
 _BROKEN = (
     zipfile.BadZipFile,
@@ -50,14 +51,14 @@ class _Member(NamedTuple):
     name: str
     size: int
     mode: int
-    """The mode is 0 if the archive's maker knew of none."""
+    """The Unix mode, or 0 if the archive has none."""
     modified: float
     open: Callable[[], IO[bytes]]
     link: str | None = None
 
 
 def cached(archive: Path) -> Package:
-    """Return an archive as it is unpacked in the cache."""
+    """Return an archive's contents, unpacked into the cache."""
 
     def make(folder: Path) -> None:
         package = extract(archive, BoundedCopy(str(archive), folder / "contents", Bounds()))
@@ -66,23 +67,43 @@ def cached(archive: Path) -> Package:
 
     with archive.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
-    folder = cache.entry(cache.group("archive", snapshots.RECIPE, str(archive)), digest[:32], make)
+    folder = cache.entry(cache.group("archive", snapshots.SNAPSHOT_VERSION, str(archive)), digest[:32], make)
     package = msgspec.json.decode((folder / "package").read_bytes(), type=Package)
     return replace(package, folder=str(folder / package.folder))
 
 
 def extract(archive: Path, copy: BoundedCopy) -> Package:
+    """Unpack the files that belong to the bot, with normalised names. Raise InputError if the archive is refused."""
     try:
         _require_listable(copy, archive.stat().st_size, 0)
-        with _members(archive, copy) as listed:
-            chosen = copy.choose([member.name for member in listed])
-            members = [member for member in listed if member.name in chosen]
+        with _members(archive, copy) as all_members:
+            chosen = copy.choose([member.name for member in all_members])
+            members = [member for member in all_members if member.name in chosen]
             copy.check_size(sum(member.size for member in members), len(members))
             for member in members:
                 _add(member, copy)
         # People pack the folder as often as its contents.
         top = os.path.commonpath([posixpath.dirname(member.name) for member in members] or [""])
         return copy.finish(copy.folder / top, posixpath.basename(top) or _stem(archive))
+    except _BROKEN as error:
+        raise copy.explain(error) from None
+
+
+def extract_verbatim(archive: Path, copy: BoundedCopy) -> None:
+    """Unpack a tar that the arena made: every file, link and folder, under its exact name.
+
+    Nothing is left out, and no top folder is stripped. Raise InputError if the archive is refused.
+    """
+    try:
+        with tarfile.open(archive) as tar:
+            # A name occurs twice if a bot lists both a folder and a file in it.
+            entries = {entry.name: entry for entry in tar}
+            for entry in entries.values():
+                if entry.isdir():
+                    copy.add_folder(entry.name)
+                else:
+                    _add(_tar_member(tar, entry, copy), copy)
+        copy.finish(copy.folder, archive.name)
     except _BROKEN as error:
         raise copy.explain(error) from None
 
@@ -103,7 +124,10 @@ def _add(member: _Member, copy: BoundedCopy) -> None:
 
 @contextmanager
 def _members(archive: Path, copy: BoundedCopy) -> Iterator[list[_Member]]:
-    """Yield an archive's files and links. It is known by its content, as downloads often get the wrong ending."""
+    """Yield an archive's files and links.
+
+    Its type is detected by content, as downloads often get the wrong extension.
+    """
     # A tar is tried first, since one that ends with a jar passes for a zip.
     if tarfile.is_tarfile(archive):
         with tarfile.open(archive, encoding="utf-8") as tar:
@@ -162,7 +186,16 @@ def _require_whole(archive: tarfile.TarFile, copy: BoundedCopy) -> None:
 
 
 def _tar_members(archive: tarfile.TarFile, copy: BoundedCopy) -> Iterator[_Member]:
-    def opener(entry: tarfile.TarInfo) -> IO[bytes]:
+    for count, entry in enumerate(archive):
+        _require_listable(copy, entry.offset_data + entry.size, count)  # Reaching the next means unpacking this one.
+        if not entry.isdir():
+            name = _name(entry.name.encode(errors="surrogateescape"))
+            link = _name(entry.linkname.encode(errors="surrogateescape"), tidy=False) if entry.issym() else None
+            yield _tar_member(archive, entry, copy)._replace(name=name, link=link)
+
+
+def _tar_member(archive: tarfile.TarFile, entry: tarfile.TarInfo, copy: BoundedCopy) -> _Member:
+    def opener() -> IO[bytes]:
         try:
             content = archive.extractfile(entry)  # A hard link becomes a copy.
         except KeyError:
@@ -171,23 +204,21 @@ def _tar_members(archive: tarfile.TarFile, copy: BoundedCopy) -> Iterator[_Membe
             raise copy.refusal(f"{quoted(entry.name)} is not a file, a folder or a link to one")
         return content
 
-    for count, entry in enumerate(archive):
-        _require_listable(copy, entry.offset_data + entry.size, count)  # Reaching the next means unpacking this one.
-        if not entry.isdir():
-            name, target = (text.encode(errors="surrogateescape") for text in (entry.name, entry.linkname))
-            link = _name(target, tidy=False) if entry.issym() else None
-            yield _Member(_name(name), entry.size, entry.mode, entry.mtime, partial(opener, entry), link)
+    return _Member(entry.name, entry.size, entry.mode, entry.mtime, opener, entry.linkname if entry.issym() else None)
 
 
 def _require_listable(copy: BoundedCopy, size: int, count: int) -> None:
     """Refuse an archive that would take long even to list. A repository's history may be large beside a small bot."""
-    most_mb = max(SLACK * copy.bounds.mb, LEAST_SLACK_MB)
-    if size > most_mb << 20 or count > SLACK * copy.bounds.entries:
+    max_mb = max(SLACK * copy.bounds.mb, MIN_SLACK_MB)
+    if size > max_mb << 20 or count > SLACK * copy.bounds.entries:
         copy.check_size(size, count)
 
 
 def _name(raw: bytes, tidy: bool = True) -> str:
-    """Return a name as a bot's code spells it. macOS writes ž as two characters, and Windows may write backslashes."""
+    """Decode a name as a bot's code would spell it.
+
+    macOS writes ž as two characters, and Windows may use backslashes.
+    """
     try:
         name = raw.decode()
     except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""A bot's `build` command runs within limits on its time, its memory and the size of what it writes."""
+"""Run a bot's `build` command within limits on its time, its memory and the size of what it writes."""
 
 import logging
 import os
@@ -18,9 +18,9 @@ from arena.referee.launch.command import Launch, spawn
 
 MAX_SECONDS = 600
 MAX_FILES = 500_000
-LEAST_MEMORY_MB = 4096
+MIN_MEMORY_MB = 4096
 KEPT_BYTES = 4000
-"""This much of each end of the output is kept: compilers put the first error at the top, build tools at the bottom."""
+"""The output kept from each end: compilers put the first error at the top, and build tools at the bottom."""
 
 _log = logging.getLogger(__name__)
 
@@ -38,11 +38,12 @@ def build(name: str, launch: Launch, folder: Path, step: str = "its build") -> N
     try:
         overrun = _watch(child, launch.memory_mb, folder, output)
     finally:
-        # Whatever ended the watch, nothing may run on without it.
+        # However the watch ended, no process of the build may keep running unwatched.
         with child:
             orphans.kill_tree(child.pid)
         orphans.kill_children(spare=earlier.__contains__)
-    if (overrun := overrun or _excess_in(folder)) or child.returncode:
+    overrun = overrun or _excess_in(folder)
+    if overrun or child.returncode:
         problem = overrun or describe_exit(child.returncode)
         raise BotError(f"bot {quoted(name)} cannot be built: {step} {problem}", as_text(bytes(output)))
 
@@ -50,13 +51,15 @@ def build(name: str, launch: Launch, folder: Path, step: str = "its build") -> N
 def _watch(child: subprocess.Popen[bytes], memory_mb: int, folder: Path, output: bytearray) -> str | None:
     """Gather the output until the build ends. If it passes a limit first, return a phrase that says which."""
     assert child.stdout
-    started = checked = monotonic()
+    started = monotonic()
+    checked = started
     pipes = [child.stdout]
     while True:
         ended = os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) if usage.LINUX else child.poll()
         if select.select(pipes, [], [], 0 if ended is not None else 0.02)[0]:
             data = os.read(child.stdout.fileno(), 1 << 16)
-            pipes = pipes if data else []
+            if not data:
+                pipes = []
             output += data
             if len(output) > 2 * KEPT_BYTES:
                 output[KEPT_BYTES:-KEPT_BYTES] = b"\n...\n"
@@ -73,8 +76,12 @@ def _watch(child: subprocess.Popen[bytes], memory_mb: int, folder: Path, output:
 
 
 def _excess_in(folder: Path) -> str | None:
-    """Return a phrase for the limit that a folder's contents pass. What cannot be measured passes them too."""
-    size = count = 0
+    """Return a phrase for the limit that a folder's contents exceed, if any.
+
+    An unreadable folder counts as an excess.
+    """
+    size = 0
+    count = 0
     unread = [(str(folder), 0)]
     while unread:
         path, depth = unread.pop()
@@ -87,7 +94,8 @@ def _excess_in(folder: Path) -> str | None:
                         size += entry.stat(follow_symlinks=False).st_size
                     if entry.is_dir(follow_symlinks=False):
                         unread.append((entry.path, depth + 1))
-                    if (count := count + 1) > MAX_FILES:
+                    count += 1
+                    if count > MAX_FILES:
                         return f"wrote more than {MAX_FILES:,} files"
         except OSError as error:
             return f"made a folder that cannot be measured: {error.strerror}"

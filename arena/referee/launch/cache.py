@@ -1,4 +1,4 @@
-"""The user's cache holds what is made once for a bot: copies, builds, unpacked archives and Python environments.
+"""The user's cache of what is made once for a bot: copies, builds, unpacked archives and Python environments.
 
 An entry is one version within a group. It counts only once it is marked ready, and is never removed while in use.
 """
@@ -39,6 +39,7 @@ def cache_folder(name: str) -> Path:
 
 
 def group(*key: object) -> Path:
+    """Return the folder that holds all versions of the thing with this key."""
     return cache_folder("bots") / hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
 
 
@@ -48,32 +49,34 @@ def entry(versions: Path, version: str, make: Callable[[Path], None]) -> Path:
     ready = folder / "ready"
     try:
         with _locked(versions, fcntl.LOCK_EX):
-            if is_new := not ready.exists():
+            is_new = not ready.exists()
+            if is_new:
                 remove_tree(folder)
                 folder.mkdir()
                 make(folder)
             ready.touch()
-            held = ready.open("rb")
-            fcntl.flock(held, fcntl.LOCK_SH)
+            ready_file = ready.open("rb")
+            fcntl.flock(ready_file, fcntl.LOCK_SH)
             if folder in _in_use:
                 _in_use[folder].close()
-            _in_use[folder] = held
+            _in_use[folder] = ready_file
     except BaseException:
         prune(versions)
         raise
-    for other in list(versions.parent.iterdir()) if is_new else ():
-        prune(other)
+    if is_new:
+        for other in list(versions.parent.iterdir()):
+            prune(other)
     return folder
 
 
 def prune(versions: Path, kept: int = VERSIONS_KEPT) -> None:
-    """Remove a group's unfinished entries, those long unused, and all but the newest. Leave it if it is being made."""
+    """Remove a group's unfinished entries, those long unused, and all but the newest `kept`. Skip a locked group."""
     with suppress(OSError), _locked(versions, fcntl.LOCK_EX | fcntl.LOCK_NB):
         markers = sorted(versions.glob("*/ready"), key=lambda marker: -marker.stat().st_mtime)
         for place, marker in enumerate(markers):
             if place >= kept or time.time() - marker.stat().st_mtime > DAYS_KEPT * 86_400:
-                with marker.open("r+b") as held, suppress(BlockingIOError):
-                    fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                with marker.open("r+b") as ready_file, suppress(BlockingIOError):
+                    fcntl.flock(ready_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     marker.unlink()
         for folder in versions.iterdir():
             if folder.is_dir() and not (folder / "ready").exists():

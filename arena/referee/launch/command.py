@@ -1,4 +1,4 @@
-"""A bot's command becomes a process that has a memory limit and dies with its parent."""
+"""Turn a bot's command into a process that has a memory limit and dies with its parent."""
 
 import os
 import re
@@ -16,27 +16,27 @@ PYTHON = "{python}"
 """As a command's first word, this stands for the Python that the arena gives the bot."""
 RUNTIMES = {".py": (PYTHON,), ".js": ("node",), ".mjs": ("node",), ".cjs": ("node",), ".jar": ("java", "-jar")}
 RUNTIME_MB = 64
-"""A runtime needs about this much beside its heap, and a tenth more for its collector."""
+"""The memory that a runtime needs besides its heap. Its garbage collector needs a further tenth."""
 THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 TOKEN_VARIABLE = "ARENA_TOKEN"
 _PYTHON_FLAGS = re.compile("-(?=.)([bBdEiIOPqRsSuvx]*)(?:([WXcm])(.*))?", re.DOTALL)
-"""A word of Python's options holds some switches, and may end with one that takes a value."""
+"""One word of Python's options: some switches, then perhaps an option that takes a value, then that value."""
 
 
 class Launch(NamedTuple):
-    """A launch is all that is needed to start a bot's process."""
+    """All that is needed to start a bot's process."""
 
     command: Sequence[str]
     folder: str
     memory_mb: int
     environment: Mapping[str, str] = {}
-    """The process gets these variables on top of the arena's own."""
+    """Variables added to the arena's own."""
     user: int | None = None
-    """The command switches to this user if it is started as root and drops that privilege."""
+    """The user that the command switches to, if it is started as root and drops that privilege."""
     reads: int | None = None
-    """The command reads the file of this descriptor, from its start."""
+    """A descriptor whose file the command reads from the start."""
     python: str = sys.executable
-    """The arena gives the bot this Python: its own, or an environment that it has made."""
+    """The Python that the arena gives the bot: its own, or that of an environment that it has made."""
 
 
 def with_runtime(words: Sequence[str], python: str = sys.executable) -> list[str]:
@@ -48,6 +48,7 @@ def with_runtime(words: Sequence[str], python: str = sys.executable) -> list[str
 
 
 def names_python(word: str) -> bool:
+    """Return whether a command's word is the name or the path of a Python interpreter."""
     return word == PYTHON or re.fullmatch(r"(py|python[\d.]*)(\.exe)?", Path(word).name.lower()) is not None
 
 
@@ -60,7 +61,8 @@ def with_heap_limits(launch: Launch) -> Launch:
     program, *rest = launch.command
     options = {"NODE_OPTIONS": f"--max-old-space-size={heap}"}
     if Path(program).name != "java":
-        options["JAVA_TOOL_OPTIONS"] = f"-Xmx{heap}m"  # A script may start Java, which remarks on this variable.
+        # A script may start Java. Java announces this variable on stderr, so a direct command gets a flag instead.
+        options["JAVA_TOOL_OPTIONS"] = f"-Xmx{heap}m"
     elif not any(re.match(r"-Xm[sx]|-XX:\w*(RAM|HeapSize)", word) for word in rest):
         rest.insert(0, f"-Xmx{heap}m")
     environment = {"GOMEMLIMIT": f"{heap}MiB", **options, **launch.environment}
@@ -76,25 +78,28 @@ def with_one_thread(launch: Launch) -> Launch:
 def with_hash_seed(launch: Launch) -> Launch:
     """Fix the order of Python's sets, which would otherwise make a bot another player in each process.
 
-    Every bot gets the variable, since a script may start Python. The flags -E and -I would have it ignored, so they are
-    traded for settings that do the rest of their work. To Python, a variable that is empty is not set.
+    Every bot gets PYTHONHASHSEED, since a script may start Python. The flags -E and -I would make Python ignore it, so
+    they are replaced by settings with their other effects. Python treats an empty variable as unset.
     """
     program, *words = launch.command
     flags: list[str] = []
-    given = ""
+    all_switches = ""
     while names_python(program) and words and (found := _PYTHON_FLAGS.fullmatch(words[0])):
-        switches, last, attached = found.groups("")
-        given += switches
-        flags += [f"-{kept}"] if (kept := switches.replace("E", "").replace("I", "s") + last + attached) else []
         del words[0]
-        if last in ("c", "m"):
+        switches, option, value = found.groups("")
+        all_switches += switches
+        rewritten = switches.replace("E", "").replace("I", "s") + option + value
+        if rewritten:
+            flags.append(f"-{rewritten}")
+        if option in ("c", "m"):  # The remaining words belong to the program.
             break
-        if last and not attached and words:
+        if option and not value and words:  # The value is the next word.
             flags.append(words.pop(0))
     environment = dict(launch.environment)
-    if "E" in given or "I" in given:
+    if "E" in all_switches or "I" in all_switches:
         environment |= {name: "" for name in os.environ if name.startswith("PYTHON")}
-        environment |= {"PYTHONSAFEPATH": "1"} if "I" in given else {}
+    if "I" in all_switches:
+        environment["PYTHONSAFEPATH"] = "1"
     return launch._replace(command=[program, *flags, *words], environment=environment | {"PYTHONHASHSEED": "0"})
 
 
@@ -107,6 +112,7 @@ def find_program(word: str, folder: str) -> str | None:
 
 
 def spawn(launch: Launch, stdin: int = subprocess.PIPE, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+    """Start a process in its own process group, with resource limits."""
     # Resident memory is what is judged. This limit only stops a runaway between two measurements. It is wide
     # because runtimes reserve far more than they use: Java reserves a 64th of the machine's memory.
     machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
@@ -117,7 +123,8 @@ def spawn(launch: Launch, stdin: int = subprocess.PIPE, stderr: int = subprocess
         orphans.adopt_orphans()  # A daemon that the bot starts then still counts as its own.
         if launch.user is not None:
             # The new user must own the pipes to open /dev/stdin and its like.
-            for pipe in (0, 1, 2) if stdin == subprocess.PIPE else (1, 2):
+            pipes = (0, 1, 2) if stdin == subprocess.PIPE else (1, 2)
+            for pipe in pipes:
                 os.fchown(pipe, launch.user, launch.user)
         if launch.reads is not None:
             # An inherited descriptor would share its position with every other process that was started.

@@ -20,8 +20,8 @@ from arena.referee.launch.runtimes import Runtime, own_python, package_folders
 from arena.referee.setup import Bot
 
 SDK_PACKAGES = ("msgspec", "numpy")
-"""`arena.sdk` and `arena.search` import these, so every bot has them."""
-IMPLIED_CURE = (
+"""The packages that `arena.sdk` and `arena.search` import, and that every bot therefore has."""
+IMPLIED_ADVICE = (
     "Without `requirements` in its bot.yaml, a bot needs all that its requirements.txt lists, or else all that was "
     "installed in its virtual environment. Name only what it needs under that key, or write `requirements: []`."
 )
@@ -52,7 +52,7 @@ def python_for(bot: Bot, confined: bool) -> Runtime:
     try:
         home = cache.entry(versions, "environment", make) / "python"
     except BotError as error:
-        raise BotError(error.problem, f"{error.output}\n{IMPLIED_CURE}" if implied else error.output) from None
+        raise BotError(error.problem, f"{error.output}\n{IMPLIED_ADVICE}" if implied else error.output) from None
     own = own_python().paths
     program = str(home / "bin" / "python")
     if visible is None:
@@ -66,7 +66,7 @@ def applicable(requirements: Iterable[str]) -> list[str]:
 
 
 def are_installed(requirements: Iterable[str], visible: Collection[str] | None = None) -> bool:
-    """Say whether the arena's own Python meets these requirements, with its `visible` packages or else with all."""
+    """Return whether the arena's own Python meets these requirements, with its `visible` packages or else with all."""
     wanted = list(map(Requirement, applicable(requirements)))
     if visible is not None and any(canonicalize_name(each.name) not in visible for each in wanted):
         return False
@@ -77,15 +77,16 @@ def are_installed(requirements: Iterable[str], visible: Collection[str] | None =
 
 
 def files_of(packages: Iterable[str]) -> list[Path]:
-    """Return the top files and folders of those of these packages that are installed."""
+    """Return the top-level files and folders of these packages, as far as they are installed."""
     found: set[Path] = set()
     for name in packages:
         with suppress(metadata.PackageNotFoundError):
             installed = metadata.distribution(name)
             # A system's package manager may leave out the list of files, and keep only that of the modules.
             modules = (installed.read_text("top_level.txt") or name.replace("-", "_")).split()
-            tops = {file.parts[0] for file in installed.files or ()}.union(modules) - {"..", "__pycache__"}
-            found.update(path for top in tops if (path := Path(str(installed.locate_file(top)))).exists())
+            top_names = {file.parts[0] for file in installed.files or ()}.union(modules) - {"..", "__pycache__"}
+            paths = (Path(str(installed.locate_file(top_name))) for top_name in top_names)
+            found.update(path for path in paths if path.exists())
     return sorted(found)
 
 

@@ -1,4 +1,4 @@
-"""A bot consists of files, and its fingerprint is a hash that changes when they do."""
+"""The files that make up a bot, and its fingerprint: a hash that changes when they do."""
 
 import hashlib
 import os
@@ -16,7 +16,7 @@ MAX_DEPTH = 100
 STORE_FILE = "run.db"
 LOCK_FILE = "run.lock"
 ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz2", ".xz", ".txz", ".zst", ".7z", ".rar")
-"""A file with such an ending is no program. Those that cannot be unpacked are refused with the cure."""
+"""The extensions of files that are not programs. Those that cannot be unpacked are refused with advice."""
 COMPILED_SOURCES = (
     *(".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".rs", ".go", ".java", ".kt", ".scala"),
     *(".cs", ".swift", ".hs", ".ml", ".zig", ".nim", ".pas", ".f90"),
@@ -60,20 +60,21 @@ def fingerprint(bot: Bot) -> str:
     digest = hashlib.sha256(repr((bot.run, bot.build)).encode())
     try:
         for path in _within_limits(bot):
-            facts = [os.path.relpath(path, bot.home), str(path.readlink()) if path.is_symlink() else ""]
+            fields = [os.path.relpath(path, bot.home), str(path.readlink()) if path.is_symlink() else ""]
             if path.is_file():
                 with path.open("rb") as file:
-                    facts.append(hashlib.file_digest(file, "sha256").hexdigest())
-                facts.append(str(path.stat().st_mode & stat.S_IXUSR))
-            digest.update(ascii(facts).encode())
+                    fields.append(hashlib.file_digest(file, "sha256").hexdigest())
+                fields.append(str(path.stat().st_mode & stat.S_IXUSR))
+            digest.update(ascii(fields).encode())
     except OSError as error:
         raise InputError(f"bot {quoted(bot.name)}: cannot read {error.filename}: {error.strerror}") from None
     return digest.hexdigest()
 
 
 def stamp(bot: Bot) -> list[tuple[Path, int, int]]:
-    """Return what changes whenever the fingerprint may, and is much quicker to find."""
-    return [(path, facts.st_ctime_ns, facts.st_size) for path in _within_limits(bot) for facts in [_stat(path)]]
+    """Return each file's change time and size: a cheap value that changes whenever the fingerprint may."""
+    stats = ((path, _stat(path)) for path in _within_limits(bot))
+    return [(path, status.st_ctime_ns, status.st_size) for path, status in stats]
 
 
 def _stat(path: Path) -> os.stat_result:
@@ -87,10 +88,11 @@ def changed_since(bot: Bot, moment: float) -> list[str]:
 
 
 def _within_limits(bot: Bot) -> list[Path]:
+    """Return all the bot's files, or raise InputError if they are too many or too large."""
     found: list[Path] = []
     size = 0
     for root in paths(bot):
-        root.stat()
+        root.stat()  # This raises OSError if the path is missing.
         for path in walk(bot, root):
             found.append(path)
             size += path.stat().st_size if path.is_file() else 0

@@ -1,6 +1,7 @@
-"""A Python bot is started as a copy of a template, which saves starting an interpreter and its imports.
+"""A fork server for Python bots: forking a template process saves starting an interpreter and its imports.
 
-The copy has the same pipes, limits, parent and process group as one from `spawn`. This needs a subreaper, so Linux.
+The fork has the same pipes, limits, parent and process group as a process from `spawn`. This needs a subreaper, and so
+works only on Linux.
 """
 
 import json
@@ -17,7 +18,7 @@ from arena.referee.launch.command import Launch, spawn
 
 TEMPLATE = str(Path(__file__).with_name("template.py"))
 SDK = "arena.sdk", "arena.games.skopa.rules.view", "arena.games.preferans.rules.view"
-"""These modules start no thread and read no setting. They are loaded only for a bot that imports the arena."""
+"""The modules preloaded for a bot that imports the arena. They start no thread and read no setting."""
 PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.0005
 _IMPORTS_ARENA = re.compile(rb"^(from|import) arena\b", re.MULTILINE)
@@ -25,7 +26,7 @@ _PLAIN_FLAG = re.compile("-[BOSsu]+")
 
 
 class ForkedProcess:
-    """A copy has what the arena uses of a `Popen`."""
+    """A forked bot, with the part of `Popen`'s interface that the arena uses."""
 
     def __init__(self, pid: int, stdin: int, stdout: int, stderr: int) -> None:
         self.pid = pid
@@ -53,28 +54,31 @@ Child = subprocess.Popen[bytes] | ForkedProcess
 
 
 class _Template:
+    """The worker's handle on one process that runs template.py."""
+
     def __init__(self, launch: Launch) -> None:
         self._socket, other_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._socket.settimeout(PATIENCE_SECONDS)
         with other_end:
             self.process = spawn(launch, other_end.fileno())
 
-    def copy(self, launch: Launch, place: int) -> ForkedProcess:
-        """Raise OSError or ValueError if the template does not answer."""
-        descriptors: list[int] = []
+    def fork(self, launch: Launch, script_index: int) -> ForkedProcess:
+        """Start a bot. Raise OSError or ValueError if the template does not answer."""
+        to_close: list[int] = []
         try:
             for _ in range(3):
-                descriptors += os.pipe()
-            reads, stdin, stdout, writes, stderr, logs = descriptors
-            message = json.dumps([launch.command, place, launch.folder]).encode()
-            socket.send_fds(self._socket, [message], [reads, writes, logs])
+                to_close += os.pipe()
+            child_stdin, stdin, stdout, child_stdout, stderr, child_stderr = to_close
+            child_ends = [child_stdin, child_stdout, child_stderr]
+            message = json.dumps([launch.command, script_index, launch.folder]).encode()
+            socket.send_fds(self._socket, [message], child_ends)
             pid = int(self._socket.recv(20))
-            if not self._socket.recv(1):
+            if not self._socket.recv(1):  # This byte says that the fork has become this process's child.
                 raise ConnectionError
-            descriptors = [reads, writes, logs]
+            to_close = child_ends
             return ForkedProcess(pid, stdin, stdout, stderr)
         finally:
-            for descriptor in descriptors:
+            for descriptor in to_close:
                 os.close(descriptor)
 
     def close(self) -> None:
@@ -83,7 +87,7 @@ class _Template:
 
 
 class Forks:
-    """This keeps a template for each set of flags, imports and limits that Python bots are started with."""
+    """The templates: one for each set of flags, imports and limits that Python bots are started with."""
 
     def __init__(self) -> None:
         self._templates: dict[object, _Template] = {}
@@ -93,20 +97,21 @@ class Forks:
         self._is_possible = is_plain and orphans.adopts_orphans()
 
     def start(self, launch: Launch) -> Child:
-        """Start a bot as a copy if it is a script for the Python that the arena gives it, and else as `spawn` does."""
-        if self._is_possible and (place := _place_of_script(launch)):
+        """Fork a bot if it is a script for the Python that the arena gives it, and otherwise `spawn` it."""
+        if self._is_possible and (script_index := _script_index(launch)):
             with suppress(OSError, ValueError):
-                return self._copy(launch, place)
+                return self._copy(launch, script_index)
         return spawn(launch)
 
-    def _copy(self, launch: Launch, place: int) -> ForkedProcess:
-        uses_sdk = _IMPORTS_ARENA.search(Path(launch.folder, launch.command[place]).read_bytes())
-        command = *launch.command[:place], TEMPLATE, "random", *(SDK if uses_sdk else ())  # `random` reseeds at a fork.
+    def _copy(self, launch: Launch, script_index: int) -> ForkedProcess:
+        uses_sdk = _IMPORTS_ARENA.search(Path(launch.folder, launch.command[script_index]).read_bytes())
+        preloaded = ("random", *SDK) if uses_sdk else ("random",)  # `random` reseeds itself at a fork.
+        command = (*launch.command[:script_index], TEMPLATE, *preloaded)
         key = command, launch.memory_mb, *launch.environment.items()
         if key not in self._templates:
             self._templates[key] = _Template(launch._replace(command=command))
         try:
-            return self._templates[key].copy(launch, place)
+            return self._templates[key].fork(launch, script_index)
         except (OSError, ValueError):
             self._templates.pop(key).close()
             raise
@@ -119,12 +124,13 @@ class Forks:
             self._templates.popitem()[1].close()
 
 
-def _place_of_script(launch: Launch) -> int | None:
+def _script_index(launch: Launch) -> int | None:
+    """Return the index of the script in the command, or None if the command cannot be forked from a template."""
     if launch.command[0] != launch.python or launch.user is not None or launch.reads is not None:
         return None
     if launch.environment.get("PYTHONSAFEPATH"):
         return None
-    for place, word in enumerate(launch.command[1:], 1):
+    for script_index, word in enumerate(launch.command[1:], 1):
         if not _PLAIN_FLAG.fullmatch(word):
-            return place if word.endswith(".py") else None
+            return script_index if word.endswith(".py") else None
     return None

@@ -26,7 +26,7 @@ _TOOL_OUTPUTS = {
     "Package.swift": (".build",),
     "dune-project": ("_build",),
 }
-"""A folder with a file that matches the key holds a build tool's output under these names."""
+"""For each pattern of a marker file, the names of the build tool's outputs in the same folder."""
 _TOOL_STATE = (".ninja_log", ".ninja_deps", "*.tsbuildinfo", ".sconsign.dblite")
 _OBJECTS = (".o", ".obj", ".class", ".gch", ".pch")
 _LIBRARIES = (".a", ".jar", ".dll", ".wasm")
@@ -35,11 +35,11 @@ _SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".sh")
 """A script that is run is nearly always a source, from which the build may compute data."""
 _EXECUTABLE_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _TICK_SECONDS = 2
-"""Every file system can tell apart two times that lie this far apart."""
+"""A difference in time that every file system can represent."""
 
 
 def clear(folder: Path, run: Sequence[str]) -> None:
-    """Clear the copy in `folder` of a bot that the command `run` starts."""
+    """Remove or backdate the build products in `folder`, the copy of a bot that the command `run` starts."""
     _remove_tool_outputs(folder)
     tree = list(os.walk(folder))
     paths = [Path(parent, name) for parent, _, names in tree for name in names]
@@ -47,7 +47,7 @@ def clear(folder: Path, run: Sequence[str]) -> None:
     stems = set(map(_bare_name, sources))
     typescript = {_bare_name(path) for path in paths if path.suffix in (".ts", ".mts")}
     started = {Path(os.path.normpath(folder / word)) for word in run}
-    oldest = [Path(parent) for parent, _, _ in tree]  # A folder can be a target too.
+    products = [Path(parent) for parent, _, _ in tree]  # A folder can be a target too.
     others: list[Path] = []
     for path in paths:
         if sources and _is_built_from(path, sources, stems, path in started):
@@ -55,13 +55,17 @@ def clear(folder: Path, run: Sequence[str]) -> None:
         elif not path.is_symlink():
             is_compiled = path.suffix in (*_OBJECTS, *_LIBRARIES) or _is_executable(path)
             is_script = path.suffix in _SCRIPTS and _bare_name(path) not in typescript
-            is_stamp = path.stat().st_size == 0
+            is_stamp = path.stat().st_size == 0  # Makefiles use empty files to mark finished steps.
             is_product = is_compiled or is_stamp or (path in started and not is_script)
-            (oldest if is_product else others).append(path)
-    _set_times(oldest, others)
+            (products if is_product else others).append(path)
+    _set_times(products, others)
 
 
 def _is_built_from(path: Path, sources: Sequence[Path], stems: set[str], is_started: bool) -> bool:
+    """Return whether a file is surely a product of these sources.
+
+    `is_started` means that the bot's command names it.
+    """
     if path.suffix in _OBJECTS:
         return _bare_name(path) in stems
     if path.suffix == ".jar":
@@ -105,12 +109,12 @@ def _is_executable(path: Path) -> bool:
         return file.read(4) in _EXECUTABLE_STARTS
 
 
-def _set_times(oldest: Iterable[Path], others: Sequence[Path]) -> None:
+def _set_times(products: Iterable[Path], others: Sequence[Path]) -> None:
     """Move all times into the past. The `others` keep their order, which shows when a generated source is stale."""
     times = {path: path.stat().st_mtime_ns for path in others}
     ranks = {moment: rank for rank, moment in enumerate(sorted(set(times.values())), 1)}
     start = int(time.time()) - _TICK_SECONDS * (len(ranks) + 2)
-    for path in oldest:
+    for path in products:
         os.utime(path, (start, start))
     for path, moment in times.items():
         new = start + _TICK_SECONDS * ranks[moment]

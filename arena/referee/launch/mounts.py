@@ -1,4 +1,4 @@
-"""A sandbox is described by bubblewrap's arguments: its mounts, its namespaces and its environment."""
+"""Build bubblewrap's arguments for a sandbox: its mounts, its namespaces and its environment."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from arena.referee.launch import runtimes, seccomp
 from arena.referee.launch.command import Launch
 
 MAX_TASKS = 256
-"""A confined bot may have this many processes and threads together."""
+"""The limit on a confined bot's processes and threads together."""
 NOBODY = 65534
 
 _SYSTEM_PARTS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share")
@@ -24,7 +24,7 @@ _INNER_BWRAP = "/.bwrap"
 
 
 class Mounts:
-    """The mounts make up a sandbox's file system, which begins with only the system's programs and scratch folders."""
+    """A sandbox's file system, which begins with only the system's programs and scratch folders."""
 
     def __init__(self, scratch_mb: int) -> None:
         self.words = ["--proc", "/proc", "--dev", "/dev"]
@@ -41,13 +41,15 @@ class Mounts:
                 self._shown.append(path)
 
     def add(self, option: str, path: Path, source: Path | None = None) -> None:
+        """Add one of bubblewrap's mount options, after creating the parents of `path`."""
         for parent in reversed(path.parents):
             if parent not in self._made and not self._shows(parent):
                 self._made.add(parent)
                 self.words += ["--perms", "0755", "--dir", str(parent)]  # bwrap's own would be private to root.
-        self.words += [option, *([str(source)] if source else []), str(path)]
+        self.words += [option, str(source), str(path)] if source else [option, str(path)]
 
     def show(self, path: Path) -> None:
+        """Make a path of the host visible, read-only."""
         if self._shows(path):
             return
         if path.is_symlink() and path.is_file():
@@ -73,35 +75,38 @@ class Mounts:
                 self.show(path)
 
     def package_folders(self) -> list[Path]:
-        """Return the folders of Python packages in all that is shown, be it the system's Python or any other."""
+        """Return the folders of Python packages in all that is shown, whichever Python they belong to."""
         return runtimes.package_folders(self._shown)
 
     def cover(self, path: Path, is_folder: bool) -> None:
-        self.words += [*(["--size", "4096", "--tmpfs"] if is_folder else ["--ro-bind", os.devnull]), str(path)]
+        """Mount an empty folder or file over a path."""
+        options = ["--size", "4096", "--tmpfs"] if is_folder else ["--ro-bind", os.devnull]
+        self.words += [*options, str(path)]
 
     def confine(self, launch: Launch, program_folders: Sequence[str]) -> Launch:
         """Return a launch of the same command inside these mounts, with the `program_folders` first on its PATH."""
-        calls = seccomp.program()
-        confinement = ["--unshare-user", "--disable-userns", "--seccomp", str(calls)]
-        if as_root := os.geteuid() == 0:
+        filter_descriptor = seccomp.program()
+        confinement = ["--unshare-user", "--disable-userns", "--seccomp", str(filter_descriptor)]
+        as_root = os.geteuid() == 0
+        if as_root:
             # The kernel does not limit root's processes. So root builds the mounts, and the bot runs as nobody.
-            users = ["--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
-            then = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
-            then += [_INNER_BWRAP, *confinement, "--dev-bind", "/", "/"]
-            users += ["--ro-bind", _bwrap(), _INNER_BWRAP]
+            user_options = ["--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
+            inner_command = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+            inner_command += [_INNER_BWRAP, *confinement, "--dev-bind", "/", "/"]
+            user_options += ["--ro-bind", _bwrap(), _INNER_BWRAP]
         else:
-            users = confinement
-            then = []
+            user_options = confinement
+            inner_command = []
         environment = _environment(launch.environment, program_folders)
         command = [
             # bwrap itself gets no environment, as the bot could read that of the sandbox's first process.
             *("env", "-i", *(f"{name}={value}" for name, value in environment.items()), _bwrap()),
             *("--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"),
-            *("--new-session", "--die-with-parent", *users, *self.words),
+            *("--new-session", "--die-with-parent", *user_options, *self.words),
             *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", launch.folder),
-            *(*then, "prlimit", f"--nproc={MAX_TASKS}", "--", *launch.command),
+            *(*inner_command, "prlimit", f"--nproc={MAX_TASKS}", "--", *launch.command),
         ]
-        return Launch(command, "/", launch.memory_mb, user=NOBODY if as_root else None, reads=calls)
+        return Launch(command, "/", launch.memory_mb, user=NOBODY if as_root else None, reads=filter_descriptor)
 
     def _shows(self, path: Path) -> bool:
         return any(path.is_relative_to(root) for root in self._shown)

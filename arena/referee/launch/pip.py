@@ -52,7 +52,7 @@ def install(bot: Bot, options: Sequence[str], home: Path) -> None:
     step = "pip, which installs its requirements" + (" from wheels alone," if options else ",")
     with _logged() as pip:
         command = [*pip, "--python", str(home / "bin" / "python"), "install", *options, "--", *bot.requirements]
-        build.build(bot.name, Launch(command, "/", build.LEAST_MEMORY_MB), home, step)
+        build.build(bot.name, Launch(command, "/", build.MIN_MEMORY_MB), home, step)
 
 
 @contextmanager

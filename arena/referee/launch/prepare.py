@@ -1,4 +1,4 @@
-"""A bot is prepared for its start: it is unpacked, mended and built if need be, and confined if the limits ask."""
+"""Prepare a bot's start: unpack, repair and build it if need be, and confine it if the limits ask."""
 
 import os
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from arena.core.errors import ArenaError, BotError
 from arena.core.text import quoted
-from arena.referee.launch import build, files, leftovers, mending, sandbox
+from arena.referee.launch import build, files, leftovers, repair, sandbox
 from arena.referee.launch.command import (
     PYTHON,
     RUNTIMES,
@@ -28,9 +28,8 @@ def prepare(bot: Bot, setup: Setup, secrets: Sequence[str] = ()) -> Launch:
     """Return how to start a bot. If confined, it cannot see the paths in `secrets`, the config or the other bots."""
     hidden = [*secrets, *filter(None, [bot.config])]
     if setup.limits.confine(bot):
-        hidden += map(
-            str, sorted({path for other in setup.bots for path in files.paths(other)} - set(files.paths(bot)))
-        )
+        all_paths = {path for other in setup.bots for path in files.paths(other)}
+        hidden += [str(path) for path in sorted(all_paths - set(files.paths(bot)))]
     try:
         return _Preparation(_unpacked(bot) if bot.kind == "archive" else bot, setup.limits, hidden).launch()
     except OSError as error:
@@ -55,13 +54,13 @@ class _Preparation:
 
     def launch(self) -> Launch:
         bot = self._bot
-        damaged = {word for word in bot.run if self._needs_mending(word)}
+        damaged = {word for word in bot.run if self._needs_repair(word)}
         if self._confined or bot.build or bot.by_content or (damaged and bot.kind == "folder"):
             if bot.kind == "bundled":
                 # It is known by its declared version, but its copy must follow its files.
                 bot = replace(bot, fingerprint=files.fingerprint(bot))
             return self._in_copies(bot.run, snapshot(bot, self._confined, self._build), building=False)
-        words = [str(mending.stand_in(Path(bot.home, word))) if word in damaged else word for word in bot.run]
+        words = [str(repair.repaired_copy(Path(bot.home, word))) if word in damaged else word for word in bot.run]
         return self._plain(words, bot.home, self._limits.memory_mb)
 
     def _find_python(self) -> Runtime:
@@ -71,12 +70,15 @@ class _Preparation:
 
         return python_for(self._bot, self._confined)
 
-    def _needs_mending(self, word: str) -> bool:
-        """A file that is only given to a runtime needs no run bit, and Python, node and Java take any line ending."""
+    def _needs_repair(self, word: str) -> bool:
+        """Return whether a word of the command names a damaged program.
+
+        A file that is only given to a runtime needs no run bit, and Python, node and Java take any line ending.
+        """
         is_path = "/" in word if word == self._bot.run[0] else word.endswith(".sh")
-        return (
-            is_path and Path(word).suffix.lower() not in RUNTIMES and mending.needs_mending(Path(self._bot.home, word))
-        )
+        if not is_path or Path(word).suffix.lower() in RUNTIMES:
+            return False
+        return repair.needs_repair(Path(self._bot.home, word))
 
     def _build(self, copies: list[Path]) -> None:
         if self._bot.build:
@@ -95,17 +97,20 @@ class _Preparation:
             )
 
     def _in_copies(self, words: Sequence[str], copies: list[Path], building: bool) -> Launch:
-        memory_mb = max(self._limits.memory_mb, build.LEAST_MEMORY_MB if building else 0)
+        """Return the launch of a command that works on the snapshot of the bot's files."""
+        memory_mb = max(self._limits.memory_mb, build.MIN_MEMORY_MB if building else 0)
         if not self._confined:
             return self._plain(words, str(copies[0]), memory_mb)  # Only a folder bot comes here.
         launch = self._plain(words, self._bot.home, memory_mb)
         return sandbox.confined(self._bot, launch, copies, self._hidden, self._python, building)
 
     def _plain(self, words: Sequence[str], folder: str, memory_mb: int) -> Launch:
+        """Return the launch of a command without a sandbox."""
         environment = {}
         if self._bot.has_own_python:
             # Whichever Python the bot names, itself or in a script, it gets the one with its packages.
             words = [PYTHON if names_python(words[0]) else words[0], *words[1:]]
             environment["PATH"] = os.pathsep.join([str(Path(self._python.program).parent), *os.get_exec_path()])
-        launch = Launch(with_runtime(words, self._python.program), folder, memory_mb, environment)
-        return with_one_thread(with_hash_seed(with_heap_limits(launch._replace(python=self._python.program))))
+        command = with_runtime(words, self._python.program)
+        launch = Launch(command, folder, memory_mb, environment, python=self._python.program)
+        return with_one_thread(with_hash_seed(with_heap_limits(launch)))

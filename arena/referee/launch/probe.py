@@ -1,4 +1,4 @@
-"""The probe finds out whether bots can be confined on this machine and, if not, what would allow it."""
+"""Find out whether bots can be confined on this machine and, if not, what would allow it."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from arena.referee.botlog import as_text
 from arena.referee.launch import runtimes
 from arena.referee.launch.command import Launch, spawn
 from arena.referee.launch.mounts import Mounts
-from arena.referee.setup import TRUST_CURE, Bot, Limits
+from arena.referee.setup import TRUST_ADVICE, Bot, Limits
 
 OLDEST_BWRAP = (0, 8)
 PATIENCE_SECONDS = 30
@@ -40,7 +40,7 @@ _ROOT = (
     "This is root without CAP_SYS_ADMIN, as in a Docker container. Run the arena as an ordinary user, and start the "
     f"container with `{_DOCKER_OPTIONS}`. To stay root, add `--cap-add SYS_ADMIN --cap-add NET_ADMIN` to those."
 )
-_SWITCHES = {"kernel.unprivileged_userns_clone": 1, "user.max_user_namespaces": 10_000}
+_NAMESPACE_SETTINGS = {"kernel.unprivileged_userns_clone": 1, "user.max_user_namespaces": 10_000}
 
 
 def require_sandbox_for(limits: Limits, bots: Iterable[Bot]) -> None:
@@ -51,11 +51,11 @@ def require_sandbox_for(limits: Limits, bots: Iterable[Bot]) -> None:
         try:
             require_sandbox()
         except ArenaError as error:
-            raise ArenaError(f"cannot confine {listed(untrusted, 5)}: {error}\n{TRUST_CURE}") from None
+            raise ArenaError(f"cannot confine {listed(untrusted, 5)}: {error}\n{TRUST_ADVICE}") from None
 
 
 def require_sandbox() -> None:
-    """Raise ArenaError, with the cure, unless the arena's Python starts in a sandbox on this machine."""
+    """Raise ArenaError, with advice, unless the arena's Python starts in a sandbox on this machine."""
     if not usage.LINUX:
         raise ArenaError(f"the sandbox works only on Linux; use a Linux machine or container. {_INSTALL}")
     if (bwrap := shutil.which("bwrap")) is None:
@@ -64,7 +64,7 @@ def require_sandbox() -> None:
     if not (problem := _problem_of([python.program, "-c", "import json"], python.paths)):
         return
     if _problem_of(["true"], []):
-        raise ArenaError(f"the sandbox is not available: {problem}\n{_cure(os.path.realpath(bwrap))}")
+        raise ArenaError(f"the sandbox is not available: {problem}\n{_advice(os.path.realpath(bwrap))}")
     raise ArenaError(
         f"the sandbox works, but {python.program} does not start in it: {problem}\n"
         "Install the arena with a Python whose files are all below its own prefix, and readable by every user."
@@ -72,6 +72,7 @@ def require_sandbox() -> None:
 
 
 def _problem_of(command: list[str], shown: list[Path]) -> str | None:
+    """Run a command in a sandbox, and return what went wrong, or None."""
     mounts = Mounts(scratch_mb=1)
     for path in sorted(shown):
         mounts.show(path)
@@ -87,8 +88,8 @@ def _problem_of(command: list[str], shown: list[Path]) -> str | None:
     return (as_text(output) or "bwrap failed") if child.returncode else None
 
 
-def _cure(bwrap: str) -> str:
-    """Return the cure for what the machine's own settings show to be in the way."""
+def _advice(bwrap: str) -> str:
+    """Return advice on whichever of the machine's settings is in the way."""
     version = _version_of(bwrap)
     if version and version < OLDEST_BWRAP:
         return _UPGRADE.format(version=".".join(map(str, version)))
@@ -97,7 +98,7 @@ def _cure(bwrap: str) -> str:
     apparmor = _APPARMOR.format(bwrap=bwrap)
     if _kernel_setting("kernel.apparmor_restrict_unprivileged_userns") == "1":
         return apparmor
-    for name, value in _SWITCHES.items():
+    for name, value in _NAMESPACE_SETTINGS.items():
         if _kernel_setting(name) == "0":
             return f"User namespaces are switched off. Allow them with `sudo sysctl {name}={value}`."
     return f"The system must allow user namespaces. Start a Docker container with `{_DOCKER_OPTIONS}`.\n{apparmor}"

@@ -1,4 +1,4 @@
-"""A runtime is a program with the files that it needs in a sandbox, beyond the system's own."""
+"""Runtimes: programs, each with the files that it needs in a sandbox beyond the system's own."""
 
 import json
 import os
@@ -17,7 +17,7 @@ import arena
 # A whole prefix is never shown: one such as ~/.local or a project's folder holds private files too.
 _PYTHON_PARTS = ("bin", "lib", "lib64", "include", "pyvenv.cfg")
 _OTHER_PARTS = ("lib", "lib64", "libexec", "conf")
-_MOST_LINKS = 40
+_MAX_LINKS = 40
 _ASK_PYTHON = "import json, sys; print(json.dumps([sys.executable, sys.prefix, sys.base_prefix]))"
 
 
@@ -25,7 +25,7 @@ class Runtime(NamedTuple):
     program: str
     paths: list[Path]
     hidden: Sequence[Path] = ()
-    """A sandbox covers these folders within the `paths`, and shows only what is `uncovered` in them."""
+    """Folders within `paths` that a sandbox covers, except for what is `uncovered` in them."""
     uncovered: Sequence[Path] = ()
 
 
@@ -52,10 +52,9 @@ def runtime_of(program: str) -> Runtime:
     if (rustup := Path(program).with_name("rustup")).exists() and rustup.samefile(program):
         # The program is rustup's proxy for whichever toolchain is in use.
         with suppress(OSError, subprocess.SubprocessError):
-            asked = [str(rustup), "which", Path(program).name]
-            program = subprocess.run(
-                asked, capture_output=True, text=True, timeout=30, cwd="/", check=True
-            ).stdout.strip()
+            question = [str(rustup), "which", Path(program).name]
+            which = subprocess.run(question, capture_output=True, text=True, timeout=30, cwd="/", check=True)
+            program = which.stdout.strip()
     real = Path(program).resolve()
     prefix = real.parent.parent
     if real.parent.name != "bin" or prefix in (Path.home(), Path("/")):
@@ -77,7 +76,7 @@ def interpreter_of(script: Path) -> str | None:
 
 
 def on_path(program: str) -> bool:
-    """Say whether the organiser's PATH offers this program. Any other that a bot names is not trusted."""
+    """Return whether the organiser's PATH offers this program. Any other that a bot names is not trusted."""
     return program == sys.executable or str(Path(program).parent) in os.get_exec_path()
 
 
@@ -94,7 +93,7 @@ def _python_paths(executable: str, prefixes: Sequence[str]) -> list[Path]:
 def _links(program: str) -> list[Path]:
     """Return a program's path, each link that this leads through, and the real file."""
     paths = [Path(program)]
-    while paths[-1].is_symlink() and len(paths) < _MOST_LINKS:
+    while paths[-1].is_symlink() and len(paths) < _MAX_LINKS:
         paths.append(Path(os.path.normpath(paths[-1].parent / paths[-1].readlink())))
     return [path for path in (*paths, Path(program).resolve()) if path.exists()]
 

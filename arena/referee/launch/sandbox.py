@@ -1,4 +1,4 @@
-"""The sandbox confines a bot with bubblewrap. docs/sandbox.md says what it does and does not protect against."""
+"""Confine a bot with bubblewrap. docs/sandbox.md says what that does and does not protect against."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -41,7 +41,7 @@ def confined(
     for path, copy in sorted(zip(own, copies, strict=True)):
         mounts.add("--bind" if building else "--ro-bind", path, source=copy)
         for secret in map(Path, secrets):
-            if secret.is_relative_to(path) and (inner := copy / secret.relative_to(path)).exists() and inner != copy:
+            if secret != path and secret.is_relative_to(path) and (inner := copy / secret.relative_to(path)).exists():
                 mounts.cover(secret, inner.is_dir())
     if lone_files:
         mounts.words += ["--remount-ro", bot.home]
@@ -65,9 +65,10 @@ def _runtimes(bot: Bot, word: str, own: Sequence[Path], python: runtimes.Runtime
         return word, [python]
     program = find_program(word, bot.home)
     is_own = program is not None and any(Path(program).is_relative_to(root) for root in own)
-    needs = runtimes.interpreter_of(Path(program)) if program and is_own else program
+    needed = runtimes.interpreter_of(Path(program)) if program and is_own else program
     # A config is the organiser's, but a bot.yaml or a #! line may be a stranger's.
-    if needs is None or not (runtimes.on_path(needs) or (bot.kind == "run" and not is_own)):
+    named_by_config = bot.kind == "run" and not is_own
+    if needed is None or not (runtimes.on_path(needed) or named_by_config):
         return word, [python]
-    runtime = runtimes.runtime_of(needs)
-    return word if is_own else runtime.program, [runtime, python]
+    runtime = runtimes.runtime_of(needed)
+    return (word if is_own else runtime.program), [runtime, python]

@@ -1,4 +1,4 @@
-"""A scratch folder is removed however this process ends, and whatever was put in it."""
+"""Scratch folders that are removed however this process ends, and whatever was put in them."""
 
 import os
 import subprocess
@@ -21,7 +21,7 @@ def remove_tree(folder: Path) -> None:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Yield a private folder. A small process removes it when its input ends, which even a kill brings about."""
+    """Yield a private folder. A helper process removes it when its stdin closes, so even if this one is killed."""
     _sweep()
     folder = Path(tempfile.mkdtemp(prefix=PREFIX)).resolve()
     quiet = subprocess.DEVNULL

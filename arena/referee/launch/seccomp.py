@@ -1,4 +1,4 @@
-"""A confined process may make only the system calls that are listed here. libseccomp compiles the list.
+"""The seccomp filter: the system calls that a confined process may make, compiled by libseccomp.
 
 Two sandboxes see the same files, so every call that attaches state to a file would let two processes pass cards.
 A call that is not listed fails with ENOSYS, as on an older kernel, which runtimes know how to do without.
@@ -79,7 +79,7 @@ _ALL_BITS = 0xFFFFFFFF
 
 
 class _Condition(ctypes.Structure):
-    """A condition holds if the masked bits of an argument have a value. This is libseccomp's `scmp_arg_cmp`."""
+    """libseccomp's `scmp_arg_cmp`: a condition that holds if the masked bits of an argument equal a value."""
 
     _fields_ = (
         ("argument", ctypes.c_uint),

@@ -1,4 +1,4 @@
-"""A snapshot is a copy of a bot, kept by content in the user's cache. Builds and sandboxes work on snapshots.
+"""Snapshots: copies of a bot, kept by content in the user's cache, on which builds and sandboxes work.
 
 So a build never litters a bot's own folder or changes its fingerprint, and a sandbox shows the bot
 exactly the files that were fingerprinted.
@@ -13,11 +13,11 @@ from pathlib import Path
 from arena.core.errors import ArenaError
 from arena.core.text import quoted
 from arena.referee.launch import cache, files
-from arena.referee.launch.mending import mend
+from arena.referee.launch.repair import repair_file
 from arena.referee.setup import Bot
 
-RECIPE = 2
-"""This number changes with the way in which snapshots are made, so that none from the cache outlives a correction."""
+SNAPSHOT_VERSION = 2
+"""The version of how snapshots are made. Raise it after a correction, so that cached ones are not reused."""
 
 
 def snapshot(bot: Bot, confined: bool, finish: Callable[[list[Path]], None]) -> list[Path]:
@@ -39,7 +39,7 @@ def discard(bot: Bot, confined: bool) -> None:
 
 
 def _group(bot: Bot, confined: bool) -> Path:
-    return cache.group(RECIPE, bot.fingerprint if bot.by_content else bot.home, bot.files, confined)
+    return cache.group(SNAPSHOT_VERSION, bot.fingerprint if bot.by_content else bot.home, bot.files, confined)
 
 
 def _copy(bot: Bot, copies: list[Path]) -> None:
@@ -55,8 +55,9 @@ def _copy(bot: Bot, copies: list[Path]) -> None:
                 shutil.copyfile(path, target, follow_symlinks=path == root)
                 if not target.is_symlink():
                     target.chmod(0o755 if path.stat().st_mode & stat.S_IXUSR else 0o644)
-                    mend(target)
-                    os.utime(target, ns=(path.stat().st_mtime_ns,) * 2)  # Build tools go by the times of files.
+                    repair_file(target)
+                    modified = path.stat().st_mtime_ns
+                    os.utime(target, ns=(modified, modified))  # Build tools go by the times of files.
     finally:
         os.umask(mask)
     if files.fingerprint(bot) != bot.fingerprint:

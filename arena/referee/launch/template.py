@@ -1,8 +1,8 @@
-"""A template is a Python that has done the usual imports, and that forks a copy of itself for each bot to be started.
+"""The fork server's template: a Python that has done the usual imports, and forks itself for each bot to be started.
 
 It is run as a script, with the flags of those bots and with the modules to import as its arguments. Its stdin is a
-socket from the worker, where each message brings a command, a folder and three pipes. It never runs a bot's code and is
-never shown a card, so no copy knows more than a new process would.
+socket from the worker, on which each message brings a command, a folder and three pipes. It never runs a bot's code and
+is never shown a card, so no fork knows more than a new process would.
 """
 
 import sys
@@ -29,42 +29,47 @@ SIGKILL = 9
 prctl = ctypes.CDLL(None).prctl
 
 
-def next_copy() -> tuple[list[str], int, str]:
-    """Serve the worker. This returns only in a copy, with its command, the script's place in that, and its folder."""
+def serve_forks() -> tuple[list[str], int, str]:
+    """Serve the worker. Return only in a bot's process, with its command, the script's index in that, and its folder.
+
+    Each bot is a double fork: the intermediate process exits at once, so that the worker, a subreaper, adopts the bot.
+    """
     with socket.socket(fileno=os.dup(0)) as worker:
         while True:
             message, pipes, *_ = socket.recv_fds(worker, MESSAGE_BYTES, 3)
             if not message:
                 os._exit(0)
-            gate, opener = os.pipe()
-            if not (go_between := os.fork()):
+            adopted_read, adopted_write = os.pipe()  # Closing this pipe tells the bot that it has been adopted.
+            intermediate = os.fork()
+            if intermediate == 0:
                 break
-            for descriptor in (*pipes, gate):
+            for descriptor in (*pipes, adopted_read):
                 os.close(descriptor)
-            if os.waitpid(go_between, 0)[1]:
+            _, status = os.waitpid(intermediate, 0)
+            if status:
                 os._exit(1)
-            os.close(opener)
-            worker.send(b".")  # The copy is the worker's child by now.
-        # The go-between ends at once, which leaves the copy to the worker as a child like any other.
-        if copy := os.fork():
-            os.setpgid(copy, copy)
-            worker.send(b"%d" % copy)
+            os.close(adopted_write)
+            worker.send(b".")  # The bot is the worker's child by now.
+        if bot := os.fork():
+            os.setpgid(bot, bot)
+            worker.send(b"%d" % bot)
             os._exit(0)
-    os.close(opener)
+    os.close(adopted_write)
     for standard, pipe in enumerate(pipes):
         os.dup2(pipe, standard)
         os.close(pipe)
-    command, place, folder = json.loads(message)
-    os.read(gate, 1)  # Any earlier, the parent whose death is to end the copy would be the go-between.
-    os.close(gate)
+    command, script_index, folder = json.loads(message)
+    # Set before the adoption, the parent-death signal would fire when the intermediate process exits.
+    os.read(adopted_read, 1)
+    os.close(adopted_read)
     prctl(SET_PARENT_DEATH_SIGNAL, SIGKILL, 0, 0, 0)
     prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    return command, place, folder
+    return command, script_index, folder
 
 
-def run(command: list[str], place: int, preloaded: set[str]) -> None:
-    """Run a script as the command would. Wherever that could differ, the command itself takes over."""
-    path = os.path.join(os.getcwd(), command[place])
+def run(command: list[str], script_index: int, preloaded: set[str]) -> None:
+    """Run a script as the command would. If it does not compile, or shadows a preloaded module, exec the command."""
+    path = os.path.join(os.getcwd(), command[script_index])
     beside = os.path.dirname(os.path.realpath(path))
     code = None
     with suppress(Exception), open(path, "rb") as file:
@@ -73,9 +78,10 @@ def run(command: list[str], place: int, preloaded: set[str]) -> None:
     if code is None:
         os.execv(command[0], command)
     sys.path.insert(0, beside)
-    sys.argv = command[place:]
+    sys.argv = command[script_index:]
     sys.orig_argv = command
-    script = sys.modules["__main__"] = ModuleType("__main__")
+    script = ModuleType("__main__")
+    sys.modules["__main__"] = script
     loader = SourceFileLoader("__main__", path)
     builtins = sys.modules["builtins"]
     vars(script).update(__file__=path, __cached__=None, __loader__=loader, __builtins__=builtins, __annotations__={})
@@ -93,11 +99,11 @@ def main() -> None:
         for name in sys.argv[1:]:
             import_module(name)
     preloaded = {name.partition(".")[0] for name in sys.modules.keys() - _AT_START}
-    gc.freeze()  # A collection in a copy would touch, and so duplicate, all the memory that it shares.
+    gc.freeze()  # A collection in a fork would touch, and so duplicate, all the memory that it shares.
     atexit.register(gc.unfreeze)  # What is frozen may come to hold a bot's files, which must be flushed.
-    command, place, folder = next_copy()
+    command, script_index, folder = serve_forks()
     os.chdir(folder)
-    run(command, place, preloaded)
+    run(command, script_index, preloaded)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""A config is YAML as people type it. It is read here, checked, and turned into frozen settings."""
+"""Read and validate configs, which are YAML as people type it, and turn them into frozen settings."""

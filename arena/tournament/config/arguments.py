@@ -1,4 +1,4 @@
-"""Command-line arguments and Python values become the nodes of a config, so that all are read and checked alike."""
+"""Turn command-line arguments and Python values into config nodes, so that all are read and checked alike."""
 
 import math
 import os
@@ -14,7 +14,7 @@ from arena.tournament.config.document import MAX_DEPTH, Node, Warn
 
 
 def word(argument: str, value: object) -> Node:
-    """Return a node that holds a value as text. An error names the `argument` as its place."""
+    """Return a scalar node with this value as its text. Errors name the `argument` as their location."""
     text = str(value)
     if any("\udc80" <= char <= "\udcff" for char in text):
         raise InputError(f"{argument}: {quoted(text)} is not UTF-8")

@@ -1,4 +1,4 @@
-"""Bots are read from a config's `bots`."""
+"""Read the `bots` section of a config."""
 
 import glob
 import os
@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from arena.core.errors import InputError
 from arena.core.resources import bundled
-from arena.core.text import listed, near_miss, quoted, suggestion
+from arena.core.text import did_you_mean, listed, quoted, suggestion
 from arena.referee.launch.command import RUNTIMES, with_runtime
 from arena.referee.launch.files import ARCHIVES
-from arena.referee.launch.mending import is_program
+from arena.referee.launch.repair import is_program
 from arena.referee.setup import Bot
 from arena.tournament.config import values
 from arena.tournament.config.commands import read_command, runnable
@@ -22,7 +22,7 @@ from arena.tournament.config.keys import MAX_BOTS, MAX_NAME_CHARS, BotEntry
 from arena.tournament.settings import LeftOut
 
 BUNDLED = "bundled:"
-"""A name with this before it means the bundled bot, whatever the folder holds."""
+"""The prefix that makes a name mean the bundled bot, whatever the folder holds."""
 _DOCUMENTS = ("", ".md", ".txt", ".pdf", ".html", ".yaml", ".yml", ".json", ".csv", ".log")
 
 
@@ -36,10 +36,10 @@ def pinned(use: str) -> str:
 
 
 class BotReader:
-    """Read the bots of one config. Their paths are relative to `folder`.
+    """A reader of the bots of one config, whose paths are relative to `folder`.
 
     `sandbox` is None if the user has not said whether to confine bots. Archives and the matches of a pattern are then
-    taken for strangers' code.
+    treated as untrusted.
     """
 
     def __init__(self, folder: Path, config: str, game: str | None, sandbox: bool | None, warn: Warn) -> None:
@@ -50,9 +50,10 @@ class BotReader:
         self._warn = warn
         self._matched: set[str] = set()
         self.unplayable: list[LeftOut] = []
-        """A pattern matched these programs, which cannot be run as they are."""
+        """The programs that a pattern matched, but that cannot be run as they are."""
 
     def read(self, node: Node) -> tuple[Bot, ...]:
+        """Return the bots of a list. Default names that collide get a suffix such as `#2`."""
         if node.items is None and not glob.has_magic(node.text or ""):
             raise node.error("bots must be a list, with a `- ` before each bot")
         entries = self.expanded(node)
@@ -83,6 +84,7 @@ class BotReader:
         return [each for entry in values.one_or_more(node) for each in self._matching(entry)]
 
     def _matching(self, entry: Node) -> list[Node]:
+        """Return an entry for each bot that this entry's pattern matches, or the entry itself if it has no pattern."""
         pairs = entry.entries(values.keyword)
         use = pairs["use"][1] if "use" in pairs else entry
         pattern = (use.text or "").strip()
@@ -140,11 +142,14 @@ class BotReader:
         return replace(bot, options=bot.options | given)
 
     def check_option(self, bot: Bot, option: str, place: Node) -> None:
-        """Refuse a misspelt option, as the bot would play with its default. Its list may simply lack any other."""
+        """Refuse a misspelt option, as the bot would play with its default.
+
+        Any other unknown option only gets a warning, since the bot's list may be incomplete.
+        """
         if bot.takes is not None and option not in bot.takes:
             hint = suggestion(option, bot.takes) if bot.takes else "It has none."
             error = place.error(f"bot {quoted(bot.name)} has no option {quoted(option)}. {hint}")
-            if near_miss(option, bot.takes):
+            if did_you_mean(option, bot.takes):
                 raise error
             self._warn(str(error))
 
@@ -155,8 +160,8 @@ class BotReader:
         path = _path(self._folder, word)
         if word.lower() not in bundled_bots():
             bot = self._bot_at(node, word, path)
-            is_strange = bot.kind == "archive" or node.text in self._matched
-            return replace(bot, untrusted=is_strange and self._sandbox is None)
+            is_foreign = bot.kind == "archive" or node.text in self._matched
+            return replace(bot, untrusted=is_foreign and self._sandbox is None)
         if os.path.isdir(path):
             is_own = bool(manifest_in(path) or program_in(path))
         else:
@@ -179,10 +184,11 @@ class BotReader:
         if is_manifest(path) and os.path.isfile(path):
             return folder_bot(node, path.parent, self._game, self._warn)
         if not os.path.isfile(path):
-            nearby = os.listdir(path.parent)[:1000] if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []
+            can_list = os.access(path.parent, os.R_OK) and path.parent.is_dir()
+            nearby = os.listdir(path.parent)[:1000] if can_list else []
             advice = "For a command with arguments, write `run:`." if " " in word else ""
             hint = (
-                near_miss(path.name, [*bundled_bots(), *nearby])
+                did_you_mean(path.name, [*bundled_bots(), *nearby])
                 or advice
                 or f"The bundled bots are {listed(bundled_bots())}."
             )
@@ -207,7 +213,8 @@ class BotReader:
         folder = self._folder
         run = read_command(node, "run", folder, self._warn)
         # Without `files`, the words that name files are the best guess at what the bot consists of.
-        words = run if "/" in run[0] or run[0] != with_runtime(run)[0] else run[1:]
+        starts_own_file = "/" in run[0] or run[0] != with_runtime(run)[0]
+        words = run if starts_own_file else run[1:]
         named = [_path(folder, word) for word in words if os.path.isfile(folder / word)]
         if files is None and self._sandbox:
             raise node.error("in a sandbox, a `run` bot needs `files`: the files and folders that it consists of")
@@ -215,8 +222,9 @@ class BotReader:
             self._warn(str(node.error("without `files`, a change to this bot cannot be noticed on resume")))
         paths = named if files is None else [self._listed_file(entry) for entry in values.one_or_more(files)]
         scripts = [path for path in named if path.suffix.lower() in RUNTIMES]
-        name = (scripts or named or [Path(run[0])])[0].stem[:MAX_NAME_CHARS]
-        return Bot(name, "run", str(folder), run, tuple(dict.fromkeys(os.path.relpath(path, folder) for path in paths)))
+        main_file = (scripts or named or [Path(run[0])])[0]
+        relative_paths = tuple(dict.fromkeys(os.path.relpath(path, folder) for path in paths))
+        return Bot(main_file.stem[:MAX_NAME_CHARS], "run", str(folder), run, relative_paths)
 
     def _listed_file(self, node: Node) -> Path:
         path = _path(self._folder, values.text(node, "a file"))

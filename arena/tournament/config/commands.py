@@ -1,4 +1,4 @@
-"""A bot's commands are read as people write them, on any system, and refused early if they cannot start."""
+"""Read a bot's commands as people write them, on any system, and refuse them early if they cannot start."""
 
 import os
 import re
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.core.text import quoted
 from arena.referee.launch.command import PYTHON, RUNTIMES, find_program, names_python, with_runtime
-from arena.referee.launch.mending import is_program
+from arena.referee.launch.repair import is_program
 from arena.tournament.config import values
 from arena.tournament.config.document import Node, Warn
 
@@ -16,7 +16,7 @@ _SEPARATOR = re.compile(r"\\+(?=[\w.])")
 
 
 def read_command(node: Node, what: str, folder: Path, warn: Warn, built: bool = False) -> tuple[str, ...]:
-    """Return a command that starts in `folder`. If it is `built`, the build may make its program."""
+    """Return a command that starts in `folder`. If the bot is `built`, its program need not exist yet."""
     return runnable(node, _with_slashes(node, what, folder, warn), folder, warn, built)
 
 
@@ -26,7 +26,7 @@ def runnable(node: Node, words: tuple[str, ...], folder: Path, warn: Warn, built
         warn(str(node.error(f"no shell runs this command, so {quoted(min(shell_words))} is an argument")))
     first = os.path.expanduser(words[0])
     if names_python(first) and not _is_there(first, folder) and not (built and "/" in first):
-        # The author's Python, be it `py` or a virtual environment's, did not come along with the bot.
+        # The author's Python, such as `py` or a virtual environment's, did not come along with the bot.
         if first != PYTHON:
             warn(str(node.error(f"{quoted(first)} is not there, so the arena's Python runs the bot")))
         return PYTHON, *(word for word in words[1:] if not re.fullmatch(r"-3[\d.]*", word))
@@ -74,8 +74,8 @@ def _with_slashes(node: Node, what: str, folder: Path, warn: Warn) -> tuple[str,
         return words
     # A backslash that survives the splitting was quoted, and may be meant for the program, as in a pattern.
     chosen = tuple(
-        path if not place or "\\" not in word or os.path.exists(folder / path) else word
-        for place, (word, path) in enumerate(zip(words, slashed, strict=True))
+        path if index == 0 or "\\" not in word or os.path.exists(folder / path) else word
+        for index, (word, path) in enumerate(zip(words, slashed, strict=True))
     )
     if changed := [path for word, path in zip(words, chosen, strict=True) if word != path]:
         warn(str(node.error(f"a backslash is read as a slash here. Write {quoted(changed[0])}")))

@@ -1,4 +1,4 @@
-"""A YAML file is read as a tree of texts with their line numbers. What each text means is left to the schema.
+"""Read a YAML file as a tree of strings with their line numbers. What each string means is left to the schema.
 
 PyYAML's own loader would let a repeated key win, read `no` as false and `010` as 8, and expand
 aliases without bound. So only its parser is used.
@@ -20,7 +20,7 @@ from arena.core.textfiles import read_text
 MAX_BYTES = 256 << 10
 MAX_DEPTH = 32
 MAX_EXPANDED = 1 << 20
-"""A document may hold this many characters once every alias is written out."""
+"""The limit on a document's characters once every alias is expanded."""
 
 STDIN = Path("-")
 
@@ -30,7 +30,7 @@ _CURLY_QUOTED = re.compile(r"[“„‘‚«](.*)[”“’‘»]")
 
 @dataclass
 class Node:
-    """A node is a scalar, a list or a mapping, with the place where it was written."""
+    """A scalar, a list or a mapping, with the place where it was written."""
 
     path: Path | str
     line: int
@@ -41,9 +41,9 @@ class Node:
     items: list["Node"] | None = None
     pairs: list[tuple["Node", "Node"]] | None = None
     merged: list["Node"] = field(default_factory=list)
-    """The key `<<` brings in these mappings. Where they share a key, the earlier one wins."""
+    """The mappings that the merge key `<<` brings in. Where they share a key, the earlier one wins."""
     size: int = 1
-    """The size counts the node's characters with every alias written out."""
+    """The node's size in characters, with every alias expanded."""
     depth: int = 0
 
     @property
@@ -51,7 +51,7 @@ class Node:
         return self.plain and self.text is not None and self.text.lower() in ("", "~", "null")
 
     def error(self, message: str) -> InputError:
-        """Return an error that names this node's place. A typed value has line 0, and its argument as `path`."""
+        """Return an error that names this node's location. An argument's node has line 0, and its flag as `path`."""
         place = f"{self.path}, line {self.line}" if self.line else self.path
         return InputError(f"{place}: {message}" if place else message)
 
@@ -142,7 +142,7 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputEr
 
 
 class _Composer:
-    """The composer builds nodes from the parser's events, within the limits on depth and size."""
+    """A builder of nodes from the parser's events, within the limits on depth and size."""
 
     def __init__(self, path: Path, events: Iterator[yaml.Event]) -> None:
         self._path = path

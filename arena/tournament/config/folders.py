@@ -1,4 +1,4 @@
-"""A folder bot is read from its bot.yaml. One that came packed may do without, if its program is plain to see."""
+"""Read a folder bot from its bot.yaml. A packed bot may do without one, if it is obvious which program to run."""
 
 import os
 import re
@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from arena.core.errors import InputError
 from arena.core.text import listed, quoted
 from arena.referee.launch.command import RUNTIMES, names_python
-from arena.referee.launch.mending import is_program
 from arena.referee.launch.packages import Package
+from arena.referee.launch.repair import is_program
 from arena.referee.setup import Bot
 from arena.tournament.config import values
 from arena.tournament.config.commands import read_command, runnable
@@ -34,8 +34,8 @@ def file_in(folder: Path, *names: str) -> Path | None:
     """Return the first of these files in a folder, or else its only one that differs from them in letter case."""
     if exact := next((folder / name for name in names if os.path.isfile(folder / name)), None):
         return exact
-    held = os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
-    alike = sorted(name for name in held if name.lower() in names and os.path.isfile(folder / name))
+    present = os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
+    alike = sorted(name for name in present if name.lower() in names and os.path.isfile(folder / name))
     if len(alike) > 1:
         raise InputError(f"{folder}/{alike[0]} and {alike[1]} could both be its {names[0]}. Keep one.")
     return folder / alike[0] if alike else None
@@ -84,6 +84,7 @@ def packed_bot(source: str, package: Package, game: str | None, warn: Warn) -> B
 
 
 def left_out(environment: str) -> str:
+    """Return the warning that a virtual environment was left out of a bot."""
     return (
         f"the virtual environment {quoted(environment)} is left out, as it works only where it was made. "
         "Name the bot's packages under `requirements` in its bot.yaml."
@@ -104,9 +105,8 @@ def _described(node: Node, manifest: Path, usual_name: str, game: str | None, wa
     run = read_command(fields["run"], "run", folder, warn, bool(build))
     bot = Bot(name, "folder", str(folder), run, (".",), build, games=tuple(games))
     if "options" in fields:
-        bot = replace(
-            bot, takes=tuple(values.text(each, "an option") for each in values.one_or_more(fields["options"]))
-        )
+        options = values.one_or_more(fields["options"])
+        bot = replace(bot, takes=tuple(values.text(option, "an option") for option in options))
     if "requirements" in fields:
         from arena.tournament.config.requirements import declared
 
@@ -115,6 +115,7 @@ def _described(node: Node, manifest: Path, usual_name: str, game: str | None, wa
 
 
 def _with_implied(bot: Bot, installed: tuple[str, ...]) -> Bot:
+    """Return the bot with the requirements that its files imply, unless it declares its own."""
     if bot.requirements_are == "declared" or not _runs_python(bot):
         return bot
     listing = file_in(Path(bot.home), "requirements.txt")
@@ -126,13 +127,18 @@ def _with_implied(bot: Bot, installed: tuple[str, ...]) -> Bot:
 
 
 def _runs_python(bot: Bot) -> bool:
-    """Say whether a bot's commands, or the scripts that they start, use Python. One named by its path is the user's."""
+    """Return whether a bot's commands, or the scripts that they start, use Python.
+
+    A Python that is named by its path does not count, since the user manages its packages.
+    """
     if names_python(bot.run[0]) and "/" in bot.run[0]:
         return False
     words = (*bot.run, *bot.build)
     if any(names_python(word) or word.lower().endswith(".py") for word in words):
         return True
-    scripts = [Path(bot.home, word) for word in (*words, *["Makefile"] * ("make" in words))]
+    scripts = [Path(bot.home, word) for word in words]
+    if "make" in words:
+        scripts.append(Path(bot.home, "Makefile"))
     return any(_mentions_python(script) for script in scripts if os.path.isfile(script))
 
 
@@ -145,12 +151,12 @@ def _mentions_python(script: Path) -> bool:
 
 def program_in(folder: Path) -> Path | None:
     """Return a folder's only program, or else the only one that has a usual name."""
-    held = sorted(path for path in folder.iterdir() if os.path.isfile(path)) if os.access(folder, os.R_OK) else []
-    programs = [path for path in held if path.suffix.lower() in RUNTIMES or is_program(path)]
-    for candidates in (
-        programs,
-        *([path for path in programs if path.stem.lower() == name] for name in _USUAL_PROGRAMS),
-    ):
+    paths = sorted(path for path in folder.iterdir() if os.path.isfile(path)) if os.access(folder, os.R_OK) else []
+    programs = [path for path in paths if path.suffix.lower() in RUNTIMES or is_program(path)]
+    if len(programs) == 1:
+        return programs[0]
+    for name in _USUAL_PROGRAMS:
+        candidates = [path for path in programs if path.stem.lower() == name]
         if len(candidates) == 1:
             return candidates[0]
     return None

@@ -1,6 +1,6 @@
-"""These types name the keys of a config and of a bot.yaml, and their JSON Schemas are made from them.
+"""The keys of a config and of a bot.yaml, as types from which their JSON Schemas are generated.
 
-The readers take their keys and limits from here. They are more forgiving than these types, and know each line.
+The readers take their keys and limits from here. They are more lenient than these types, and report line numbers.
 """
 
 from typing import Annotated, Any, Literal

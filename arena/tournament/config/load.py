@@ -1,4 +1,4 @@
-"""A config file is turned into settings here. docs/config.md describes every key."""
+"""Turn a config file into settings. docs/config.md describes every key."""
 
 import secrets
 from collections.abc import Mapping
@@ -55,6 +55,7 @@ def settings_of(root: Node, name: str, folder: Path, config: str, warn: Warn, sa
 
 
 def stated_sandbox(fields: Mapping[str, Node]) -> bool | None:
+    """Return the value of `sandbox`, or None if the user has not given one."""
     return values.switch(fields["sandbox"], "sandbox") if "sandbox" in fields else None
 
 

@@ -1,4 +1,4 @@
-"""The parameters of a tuning are read from `--param NAME=RANGE`, or from a config's `params`."""
+"""Read the parameters of a tuning from `--param NAME=RANGE`, or from a config's `params`."""
 
 import re
 from collections.abc import Mapping
@@ -10,15 +10,15 @@ from arena.tournament.config.document import Node
 from arena.tournament.config.keys import MAX_CHOICES, RangeEntry
 from arena.tournament.tuning.state import Parameter, Value
 
-WIDEST = 1e12
-NARROWEST = 1e-12
+MAX_MAGNITUDE = 1e12
+MIN_WIDTH = 1e-12
 _WORD = re.compile(r"(?!.*\.\.(?!/)|.* [-+.]?\d)(\d+[^\W\d]\w*|(\.{0,2}/)?[^\W\d][\w ./+#-]*)")
 """A word begins with a letter, as `bold`, `ucb-1` and `nets/a.npz` do, or is like `2ply`."""
 _FORMS = "Write LOW:HIGH, such as 0.5:2.5, or the choices with commas between them"
 
 
 def read_parameter(name: str, node: Node, start: Mapping[str, object]) -> Parameter:
-    """Return a parameter that holds its value in `start`, if it has one there."""
+    """Return a parameter. Raise InputError if `start` has a value for it that lies outside its range."""
     parameter = _parameter(name, node, isinstance(start.get(name), float))
     if name in start and not _holds(parameter, start[name]):
         raise node.error(f"the starting value {quoted(assigned({name: start[name]}))} is not {described(parameter)}")
@@ -28,7 +28,8 @@ def read_parameter(name: str, node: Node, start: Mapping[str, object]) -> Parame
 def described(parameter: Parameter) -> str:
     if parameter.kind == "choice":
         return f"one of {', '.join(map(typed, parameter.choices))}"
-    return f"a {'whole ' * (parameter.kind == 'integer')}number from {parameter.low:.12g} to {parameter.high:.12g}"
+    noun = "whole number" if parameter.kind == "integer" else "number"
+    return f"a {noun} from {parameter.low:.12g} to {parameter.high:.12g}"
 
 
 def _parameter(name: str, node: Node, starts_real: bool) -> Parameter:
@@ -54,11 +55,13 @@ def _parameter(name: str, node: Node, starts_real: bool) -> Parameter:
 def _range(name: str, node: Node, first: Node, second: Node, kind: str | None) -> Parameter:
     low = values.real(first, "LOW")
     high = values.real(second, "HIGH")
-    if not (-WIDEST <= low <= high - NARROWEST and low < high <= WIDEST):
-        raise node.error(f"the low end of {quoted(name)} must be below its high end, and both within ±{WIDEST:.0e}")
+    if not (-MAX_MAGNITUDE <= low <= high - MIN_WIDTH and low < high <= MAX_MAGNITUDE):
+        raise node.error(
+            f"the low end of {quoted(name)} must be below its high end, and both within ±{MAX_MAGNITUDE:.0e}"
+        )
     if kind == "integer" and not (low.is_integer() and high.is_integer()):
         raise node.error(f"the ends of the integer {quoted(name)} must be whole numbers")
-    # Whoever writes 0:1 means a share, and not a choice between the two.
+    # A range of 0:1 means a fraction, and not a choice between the two integers.
     is_share = low == 0 and high == 1
     looks_whole = not is_share and all(re.fullmatch(r"[-+−]?[\d_]+", end.text or "") for end in (first, second))
     chosen: Literal["real", "integer"] = "integer" if kind == "integer" or (looks_whole and not kind) else "real"

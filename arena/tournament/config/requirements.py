@@ -1,4 +1,4 @@
-"""A bot's Python requirements are listed in its bot.yaml, or in a file of pip's format."""
+"""Read a bot's Python requirements from its bot.yaml, or from a file in pip's format."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from packaging.utils import canonicalize_name
 from arena.core.errors import InputError
 from arena.core.text import quoted
 from arena.core.textfiles import read_text
-from arena.referee.launch.environments import IMPLIED_CURE
+from arena.referee.launch.environments import IMPLIED_ADVICE
 from arena.tournament.config import values
 from arena.tournament.config.document import Node
 
@@ -29,14 +29,14 @@ def declared(node: Node, folder: Path) -> tuple[str, ...]:
 
 
 def implied(folder: Path, listing: Path | None, installed: Iterable[str]) -> tuple[str, ...]:
-    """Return those of a bot without the key: the `listing` in its folder, or else what its environment had."""
+    """Return the requirements of a bot that declares none: its `listing` file's, or else its environment's packages."""
     origin = Node(str(folder), 0)
     try:
         if listing:
             return _checked(_lines_of_file(origin, listing, folder))
         return _checked(Node(origin.path, 0, text) for text in installed)
     except InputError as error:
-        raise InputError(f"{str(error).removesuffix('.')}.\n{IMPLIED_CURE}") from None
+        raise InputError(f"{str(error).removesuffix('.')}.\n{IMPLIED_ADVICE}") from None
 
 
 def _lines_of_item(item: Node, folder: Path) -> Iterator[Node]:
@@ -61,6 +61,7 @@ def _lines_of_file(origin: Node, path: Path, folder: Path, depth: int = 0) -> It
 
 
 def _checked(lines: Iterable[Node]) -> tuple[str, ...]:
+    """Return the distinct, validated requirements on these lines."""
     found: dict[str, None] = {}
     for count, line in enumerate(lines):
         if len(found) >= MAX_REQUIREMENTS or count > MAX_FILE_BYTES // 16:

@@ -1,4 +1,4 @@
-"""A tuning's settings come from its arguments, laid over its config file if it has one."""
+"""Read a tuning's settings from its arguments, which override its config file if it has one."""
 
 import math
 from collections.abc import Mapping
@@ -18,17 +18,17 @@ from arena.tournament.settings import Settings
 from arena.tournament.tuning.state import CANDIDATES, OPTIMISERS, Parameter, Tuning
 
 TEST_SHARE = 0.2
-"""This share of the budget is kept for the final test."""
-FEWEST_MATCHES = 40
-FEWEST_ROUNDS = 2
-MOST_ROUNDS = 60
+"""The share of the budget that is kept for the final test."""
+MIN_MATCHES = 40
+MIN_ROUNDS = 2
+MAX_ROUNDS = 60
 
 
 def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) -> Settings:
     """Return a tuning's settings. `given` holds the arguments, under the config's keys or as `options`."""
     root = read_document(config) if config else mapping("", {})
     written = values.section(root, "the config", TuningConfig.__struct_fields__, _misplaced)
-    fields = written | {key: _laid_over(written.get(key), node) for key, node in given.items()}
+    fields = written | {key: _overridden(written.get(key), node) for key, node in given.items()}
     for required, flag in (("bot", "BOT"), ("game", "--game"), ("params", "--param NAME=LOW:HIGH")):
         if required not in fields:
             raise root.error(f"{flag} is missing" + (f", and so is `{required}` in the file" if config else ""))
@@ -47,22 +47,22 @@ def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) 
     opponents = reader["against"].expanded(own["against"]) if own["against"] else []
     if len(opponents) > MAX_OPPONENTS:
         raise opponents[-1].error(f"there are {len(opponents)} opponents, and the limit is {MAX_OPPONENTS}")
-    if settings.matches < FEWEST_MATCHES:
-        raise fields["matches"].error(f"a tuning needs at least {FEWEST_MATCHES} matches, and thousands to be of use")
+    if settings.matches < MIN_MATCHES:
+        raise fields["matches"].error(f"a tuning needs at least {MIN_MATCHES} matches, and thousands to be of use")
     optimiser = values.choice(own["optimiser"], "optimiser", OPTIMISERS) if own["optimiser"] else game.optimiser
     tuning = Tuning(
         _parameters(own["params"], start, reader["bot"]),
         optimiser,
-        0,
-        0,
-        tuple(map(reader["against"].read_one, opponents)),
+        planned_rounds=0,  # `_budgeted` sets this and the next.
+        blocks_a_round=0,
+        against=tuple(map(reader["against"].read_one, opponents)),
     )
     tuned = replace(start, name=f"{start.name[: MAX_NAME_CHARS - 6]} tuned")
     return _budgeted(replace(settings, name=settings.name or f"tuning {start.name}", bots=(tuned, start)), tuning)
 
 
-def _laid_over(written: Node | None, given: Node) -> Node:
-    """An argument replaces what the file says, but mappings such as the rules are joined."""
+def _overridden(written: Node | None, given: Node) -> Node:
+    """Return the argument's node in place of the file's, or both merged if they are mappings, such as the rules."""
     if written is None or written.pairs is None or given.pairs is None:
         return given
     return Node(given.path, 0, pairs=given.pairs, merged=[written])
@@ -86,9 +86,9 @@ def _parameters(node: Node, start: Bot, reader: BotReader) -> tuple[Parameter, .
 
 
 def _budgeted(settings: Settings, tuning: Tuning) -> Settings:
-    """Share the budget between the rounds and the test. Rounds grow both in number and in size."""
+    """Split the budget between the rounds and the final test. A larger budget gives both more and larger rounds."""
     blocks = int(settings.matches * (1 - TEST_SHARE)) // CANDIDATES
-    rounds = min(max(round(math.sqrt(blocks / 2)), FEWEST_ROUNDS), MOST_ROUNDS)
+    rounds = min(max(round(math.sqrt(blocks / 2)), MIN_ROUNDS), MAX_ROUNDS)
     tuning = replace(tuning, planned_rounds=rounds, blocks_a_round=blocks // rounds)
     left = settings.matches - tuning.matches_in(rounds)
     return replace(settings, matches=left - left % settings.shape.block_matches, tuning=tuning)

@@ -1,4 +1,4 @@
-"""These functions read a node as a number, a switch, a command or a section."""
+"""Read a node as a number, a switch, a command or a section."""
 
 import math
 import re
@@ -16,7 +16,7 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 _NUMBER = re.compile(r"[-+]?(\d+(_\d+)*(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+", re.ASCII)
 _DOTTED = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
-_LONGEST_NUMBER = 100
+_MAX_NUMBER_CHARS = 100
 
 
 def keyword(text: str) -> str:
@@ -56,18 +56,20 @@ def parse_whole(word: str) -> int | None:
     word = word.strip()
     if _GROUPED.fullmatch(word):
         word = re.sub("[, ]", "", word)
-    if len(word) > _LONGEST_NUMBER or not _NUMBER.fullmatch(word) or _DOTTED.fullmatch(word):
+    if len(word) > _MAX_NUMBER_CHARS or not _NUMBER.fullmatch(word) or _DOTTED.fullmatch(word):
         return None
     number = Decimal(word)
     return int(number) if number == number.to_integral_value() else None
 
 
 def span(allowed: range) -> str:
+    """Describe a range of integers for a message."""
     top = f"2^{allowed.stop.bit_length() - 1} - 1" if allowed.stop > 1 << 64 else f"{allowed[-1]:,}"
     return f"a whole number from {allowed[0]:,} to {top}"
 
 
 def whole(node: Node, what: str, allowed: range, alternative: str = "") -> int:
+    """Read an integer within a range. `alternative` names any other accepted value, for the error."""
     number = parse_whole(node.text or "")
     if number is None or number not in allowed:
         digits = re.fullmatch(r"(\d{1,9})\s*(ms|mb|mib)|(\d{1,3})\.(\d{3})", (node.text or "").lower())
@@ -80,7 +82,7 @@ def real(node: Node, what: str) -> float:
     """Read a number such as `0.05` or `5%`."""
     word = (node.text or "").strip().replace("−", "-")
     digits = word.removesuffix("%").strip()
-    if len(word) > _LONGEST_NUMBER or not _NUMBER.fullmatch(digits) or not math.isfinite(float(digits)):
+    if len(word) > _MAX_NUMBER_CHARS or not _NUMBER.fullmatch(digits) or not math.isfinite(float(digits)):
         raise node.error(f"{what} must be a number, such as 5 or 0.05, not {_described(node)}")
     return float(digits) / (100 if word.endswith("%") else 1)
 
@@ -131,13 +133,16 @@ def free(node: Node) -> Any:
         return [free(item) for item in node.items]
     if node.text is None:
         return {name: free(value) for name, (_, value) in node.entries().items()}
-    if node.empty or not node.plain:
-        return None if node.empty else node.text
+    if node.empty:
+        return None
+    if not node.plain:
+        return node.text
     word = node.text.lower()
-    if len(word) > _LONGEST_NUMBER or not _NUMBER.fullmatch(word) or not math.isfinite(float(word)):
+    if len(word) > _MAX_NUMBER_CHARS or not _NUMBER.fullmatch(word) or not math.isfinite(float(word)):
         return _SWITCHES.get(word, node.text)
-    number = None if "." in word or ("e" in word and abs(float(word)) > 2**53) else parse_whole(word)
-    return float(word) if number is None else number
+    is_float = "." in word or ("e" in word and abs(float(word)) > 2**53)
+    integer = None if is_float else parse_whole(word)
+    return float(word) if integer is None else integer
 
 
 def _described(node: Node) -> str:

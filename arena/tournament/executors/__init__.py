@@ -1,1 +1,1 @@
-"""An executor plays batches of blocks in worker processes, on this machine or on a cluster."""
+"""Executors, which play batches of blocks in worker processes, on this machine or on a cluster."""

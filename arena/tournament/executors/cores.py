@@ -1,4 +1,4 @@
-"""The system limits how many cores and open files this process may use."""
+"""The system's limits on this process's cores and open files."""
 
 import math
 import os
@@ -15,7 +15,7 @@ def usable_cores() -> int:
 
 
 def cores_for(workers: int) -> list[int | None]:
-    """Return the core that each worker and its bots keep to, or None for each unless cores and workers are as many.
+    """Return the core to pin each worker and its bots to, or None for each unless there are as many cores as workers.
 
     A worker and its bots take turns, and on one core they hand over without waking another.
     """
@@ -36,8 +36,8 @@ def _quotas() -> list[int]:
 
 
 def allow_open_files(count: int) -> None:
+    """Raise the soft limit on open files to `count`, as far as the hard limit allows."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft != resource.RLIM_INFINITY and soft < count:
-        resource.setrlimit(
-            resource.RLIMIT_NOFILE, (count if hard == resource.RLIM_INFINITY else min(count, hard), hard)
-        )
+        new_soft = count if hard == resource.RLIM_INFINITY else min(count, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (new_soft, hard))

@@ -1,4 +1,4 @@
-"""An executor does the runner's tasks, on this machine or elsewhere."""
+"""The interface through which the runner has its tasks done, on this machine or elsewhere."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -7,21 +7,21 @@ from arena.tournament.executors.tasks import Outcome, Task, Trial
 
 
 class Executor(Protocol):
-    """Each worker has one task at a time. The task of a worker that dies goes to another, so each has one outcome."""
+    """Workers that each do one task at a time. A dead worker's task goes to another, so every task has one outcome."""
 
     batch_seconds: float
-    """A batch should last this long, so that handing it over costs little."""
+    """The target duration of a batch, long enough that handing it over costs little."""
 
     @property
     def size(self) -> int:
-        """The executor has this many workers."""
+        """The number of workers."""
 
     @property
     def busy(self) -> bool: ...
 
     @property
     def oversubscribed(self) -> bool:
-        """An executor is oversubscribed if it is known to have more workers than cores."""
+        """Whether the executor is known to have more workers than cores."""
 
     def trials(self, bots: Sequence[int]) -> list[Trial]:
         """Return the tasks that are still needed to show that these bots can start."""

@@ -1,4 +1,4 @@
-"""A worker runs as the child of a small guard, so that no bot outlives it and its caller need not clean up.
+"""The guard: a small parent of each worker, so that no bot outlives the worker and the caller need not clean up.
 
 Both are subreapers, and each watches the other. Whichever is left when one dies kills all below it. The guard also
 holds a lifeline from the supervisor, and ends the worker when that closes. Its arguments are the descriptors of the
@@ -18,7 +18,7 @@ from typing import NoReturn
 from arena.referee import orphans
 
 PATIENCE_SECONDS = 0.5
-"""The worker has this long to end its own bots, which it does better where there are no subreapers."""
+"""The worker's time to end its own bots, which it does better than the guard where there are no subreapers."""
 
 
 def main() -> NoReturn:
@@ -41,6 +41,7 @@ def main() -> NoReturn:
 
 
 def _guard(worker: int, link: socket.socket, lifeline: int) -> NoReturn:
+    """Wait until the worker dies or the lifeline closes, then kill all that is left and exit as the worker did."""
     # Descriptors that a busy caller passed on can be too high for `select`.
     ends = select.poll()
     ends.register(link, select.POLLIN)
@@ -60,6 +61,8 @@ def _guard(worker: int, link: socket.socket, lifeline: int) -> NoReturn:
 
 
 def _work(link: socket.socket, tasks: int, log: int) -> NoReturn:
+    """Serve tasks, and kill all bots on a signal or when the link to the guard closes."""
+
     def leave(*signal_and_frame: object) -> NoReturn:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         orphans.kill_children()

@@ -1,4 +1,4 @@
-"""The local executor has worker processes on this machine."""
+"""The executor whose workers are processes on this machine."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from arena.tournament.executors.supervisor import Supervisor
 from arena.tournament.executors.tasks import Briefing, Outcome, Task, Trial, trials
 from arena.tournament.schedule import pace
 
-FILES_A_WORKER = 4
+FILES_PER_WORKER = 4
 OTHER_FILES = 128
 
 
@@ -21,7 +21,7 @@ class LocalExecutor:
         self.size = workers
         self.oversubscribed = workers > usable_cores()
         self._workers = [Supervisor(Briefing(setup, secrets, core), log) for core in cores_for(workers)]
-        allow_open_files(FILES_A_WORKER * workers + OTHER_FILES)
+        allow_open_files(FILES_PER_WORKER * workers + OTHER_FILES)
 
     @property
     def busy(self) -> bool:

@@ -1,4 +1,4 @@
-"""The workers' logs and the runner's own are gathered into one file."""
+"""Gather the workers' logs and the runner's own into one file."""
 
 import logging
 import queue
@@ -14,7 +14,7 @@ from arena.core.text import printable_lines
 from arena.tournament.executors.supervisor import private_logger
 
 MAX_BYTES = 4 << 20
-"""A log of this size is set aside, and replaces the one that was set aside before."""
+"""The size at which the log is rotated. One older file is kept."""
 
 
 class _LogFile(RotatingFileHandler):
@@ -26,7 +26,7 @@ class _LogFile(RotatingFileHandler):
 
 
 class _Destination(logging.Handler):
-    """The destination holds the first records until the run has a folder, and then writes to its file."""
+    """A handler that buffers the first records until the run has a folder, and then writes to its file."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,8 +48,8 @@ class _Destination(logging.Handler):
                 self._file.close()
 
 
-class _Gatherer(MultiProcessingHandler):  # type: ignore[misc]
-    """The gatherer is the library's handler on a queue between threads, since only threads feed it.
+class _ThreadedHandler(MultiProcessingHandler):  # type: ignore[misc]
+    """The handler of multiprocessing-logging, but on a queue between threads, since only threads feed it.
 
     Its own queue between processes would fix the start method of the caller's `multiprocessing`, and it ends by
     polling `qsize`, which is slow and which macOS lacks.
@@ -73,11 +73,11 @@ class _Gatherer(MultiProcessingHandler):  # type: ignore[misc]
 
 
 class RunLog:
-    """A run's log writes all that its `logger` is given, by the runner or on behalf of a worker, to one file."""
+    """A run's log file, with the `logger` that the runner writes to, for itself and on behalf of its workers."""
 
     def __init__(self) -> None:
         self._destination = _Destination()
-        self._gatherer = _Gatherer(self._destination)
+        self._gatherer = _ThreadedHandler(self._destination)
         self.logger = private_logger(self._gatherer)
 
     def open(self, path: Path) -> None:

@@ -1,4 +1,4 @@
-"""An executor is started here, locally or on a cluster, and given tasks."""
+"""Start an executor, locally or on a cluster, and feed it tasks."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The supervisor keeps one worker process going, for runs, clusters, checks and games with people alike."""
+"""Keep one worker process going, for runs, clusters, checks and games with people alike."""
 
 import logging
 import subprocess
@@ -16,11 +16,11 @@ from arena.referee.failures import describe_exit
 from arena.referee.launch.command import inherited_environment
 from arena.tournament.executors.tasks import Batch, Briefing, Outcome, Played, Task
 
-MOST_DEATHS = 8
-"""A task is given up after this many workers die on it in a row."""
+MAX_DEATHS = 8
+"""The number of workers that may die in a row on one task before it is given up."""
 POLL_SECONDS = 0.1
 FINISH_SECONDS = 3.0
-"""A worker has this long to let its bots exit by themselves, and again to kill those that do not."""
+"""A worker's time to let its bots exit by themselves, and again to kill those that do not."""
 
 # The worker imports the same copy of the package as this process, whatever is in the current folder.
 _START = "import sys; sys.path.append(sys.argv.pop(1)); from arena.tournament.executors.guard import main; main()"
@@ -31,7 +31,7 @@ class Cancelled(ArenaError):
 
 
 class _WorkerProcess:
-    """A worker process is held with its pipes, from its start until it dies."""
+    """A worker's guard process and its pipes, from its start until it dies."""
 
     def __init__(self, log: Callable[[logging.LogRecord], None]) -> None:
         self.tasks, their_tasks = Pipe()
@@ -55,13 +55,13 @@ class _WorkerProcess:
         with suppress(OSError):  # Its death shows when its pipe is read.
             self.tasks.send(message)
 
-    def let_go(self) -> None:
+    def release(self) -> None:
         """Make the worker kill its bots and exit."""
         with suppress(OSError), self._lifeline:
             self._lifeline.send_bytes(b"")  # Closing would not be enough if the caller has forked meanwhile.
 
     def reap(self) -> int:
-        self.let_go()
+        self.release()
         try:
             self.guard.wait(FINISH_SECONDS)
         except subprocess.TimeoutExpired:
@@ -73,19 +73,20 @@ class _WorkerProcess:
     def _read_log(self, records: Connection, log: Callable[[logging.LogRecord], None]) -> None:
         with records, suppress(EOFError, OSError):
             while True:
-                log(record := records.recv())
+                record = records.recv()
+                log(record)
                 if record.levelno >= logging.ERROR:
                     self.last_error = record.getMessage()
 
 
 class Supervisor:
-    """A supervisor gives its worker one task at a time. If the worker dies, a new one gets the same task."""
+    """The owner of one worker, which gives it one task at a time. If the worker dies, a new one gets the same task."""
 
-    def __init__(self, briefing: Briefing, log: logging.Logger | None = None, most_deaths: int = MOST_DEATHS) -> None:
+    def __init__(self, briefing: Briefing, log: logging.Logger | None = None, most_deaths: int = MAX_DEATHS) -> None:
         self.briefing = briefing
         self.task: Task | None = None
         self._log = log or private_logger(logging.NullHandler())
-        self._most_deaths = most_deaths
+        self._max_deaths = most_deaths
         self._worker: _WorkerProcess | None = None
         self._deaths = 0
         self._closed = False
@@ -153,7 +154,7 @@ class Supervisor:
         """Close several supervisors side by side, which is quicker than one after another."""
         for each in supervisors:
             if each._worker:
-                each._worker.let_go()
+                each._worker.release()
         for each in supervisors:
             each.close()
 
@@ -172,17 +173,17 @@ class Supervisor:
         task = self.task
         self._worker = None
         self.task = None
-        self._deaths = self._deaths + 1
+        self._deaths += 1
         ending = describe_exit(dead.reap())
-        spent = task if isinstance(task, Batch) and task.isolated else None
-        fate = "dropped" if spent else "played again"
+        dropped_batch = task if isinstance(task, Batch) and task.isolated else None
+        fate = "dropped" if dropped_batch else "played again"
         self._log.warning("worker %d died: it %s. Its blocks will be %s", dead.guard.pid, ending, fate)
-        if self._deaths >= self._most_deaths:
+        if self._deaths >= self._max_deaths:
             self._deaths = 0
             cause = dead.last_error or "Is the machine out of memory, or does a bot kill its parent?"
-            raise ArenaError(f"{self._most_deaths} workers in a row died on the same task; the last {ending}.\n{cause}")
-        if spent:
-            return Outcome(Played.nothing_of(spent), {})  # Its bots may have seen the cards.
+            raise ArenaError(f"{self._max_deaths} workers in a row died on the same task; the last {ending}.\n{cause}")
+        if dropped_batch:
+            return Outcome(Played.nothing_of(dropped_batch), {})  # Its bots may have seen the cards.
         if task is not None:
             self.submit(task)
         return None

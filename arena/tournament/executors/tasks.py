@@ -1,4 +1,4 @@
-"""A worker is given one of these tasks at a time, and sends back an outcome."""
+"""The tasks that a worker can be given, and the outcomes that it sends back."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,35 +20,35 @@ from arena.tournament.store.rows import BlockRows
 
 BOTS_TRIED_AT_ONCE = 4
 BUILT = "the bot is built"
-"""A worker logs this in the middle of a check."""
+"""The message that a worker logs in the middle of a check."""
 
 
 class Briefing(NamedTuple):
-    """A briefing holds what a worker is told once, before its first task."""
+    """What a worker is told once, before its first task."""
 
     setup: Setup
     secrets: Sequence[str] = ()
-    """No confined bot may see these paths."""
+    """The paths that no confined bot may see."""
     core: int | None = None
-    """The worker and its bots keep to this core while they play."""
+    """The core that the worker and its bots are pinned to while they play."""
     forks: bool = True
-    """A template pays only where many processes are started."""
+    """Whether to fork Python bots from a template, which pays only where many processes are started."""
 
 
 class Trial(NamedTuple):
-    """A trial builds these bots, and starts each once."""
+    """The task of building these bots and starting each once."""
 
     bots: Sequence[int]
 
 
-class Tried(NamedTuple):
-    """A trial's result says which optional bots are absent, and why. Any other that cannot start is an error."""
+class StartupResult(NamedTuple):
+    """The optional bots that could not start, each with its error. For any other bot, the error is raised."""
 
     absent: dict[int, BotError]
 
 
 class Batch(NamedTuple):
-    """A batch plays these blocks of one table."""
+    """The task of playing these blocks of one table."""
 
     table: Table
     blocks: Sequence[int]
@@ -56,34 +56,34 @@ class Batch(NamedTuple):
     seed: int
     luck: bool
     discipline: Discipline
-    """The discipline covers the table's bots in the run so far. A disqualification calls the batch off."""
+    """The faults of the table's bots in the run so far. A disqualification cancels the batch."""
     isolated: bool = False
-    """No process lives through two seatings of such a batch, and it is never dealt again if its worker dies."""
+    """If true, no process lives through two seatings, and the batch is never dealt again if its worker dies."""
     branching: BranchPlan | None = None
     worst_deals: bool = False
     deck_seed: int | None = None
-    """If this is given, the cards follow from it, and only the keys of the matches from `seed`."""
+    """If given, the cards are derived from this, and only the keys of the matches from `seed`."""
 
 
 @dataclass
 class Played:
-    """The result of a batch holds its blocks, and figures that cover this batch alone."""
+    """The result of a batch: its blocks, and figures that cover this batch alone."""
 
     batch: Batch
     conduct: dict[int, Conduct]
     thinking: dict[int, float]
-    """Each bot thought for this many seconds."""
+    """Each bot's thinking time in seconds."""
     blocks: list[BlockRows] = field(default_factory=list)
     disqualified: frozenset[int] = frozenset()
     decisions: int = 0
     seconds: float = 0.0
-    """The play took this long, without the start of processes."""
+    """The duration of the play, without the start of processes."""
     core_wait: float = 0.0
-    """The bots waited this many seconds for a core."""
+    """The seconds that the bots waited for a core."""
     starting: float = 0.0
-    """An isolated batch spent this many seconds on starting and ending processes."""
+    """The seconds that an isolated batch spent on starting and ending processes."""
     running: tuple[int, ...] = ()
-    """The worker has processes of these bots afterwards."""
+    """The bots that the worker has processes of afterwards."""
 
     @classmethod
     def nothing_of(cls, batch: Batch) -> "Played":
@@ -91,12 +91,12 @@ class Played:
 
 
 class Query(NamedTuple):
-    """A query puts ready-made requests to a bot, outside any batch."""
+    """The task of sending ready-made requests to a bot, outside any batch."""
 
     bot: int
     requests: Sequence[str]
     ticket: int = 0
-    """The result carries the ticket back, so that the caller can tell which query it answers."""
+    """An id that the result carries back, so that the caller can tell which query it answers."""
     seat: int = 0
     """Each seat has its own process."""
 
@@ -107,13 +107,13 @@ class Answered(NamedTuple):
 
 
 class Check(NamedTuple):
-    """A check tries one bot under the rules of each of these setups."""
+    """The task of checking one bot under the rules of each of these setups."""
 
     forms: Sequence[Setup]
 
 
 class Probe(NamedTuple):
-    """A probe finds out whether the bots at these tables may be branched. Its other arguments are a `Prober`'s."""
+    """The task of finding out whether the bots at these tables can be branched. See `Prober` for the fields."""
 
     tables: Sequence[Sequence[int]]
     seed: int
@@ -121,7 +121,7 @@ class Probe(NamedTuple):
 
 
 class Audition(NamedTuple):
-    """An audition tries a field of candidates on some blocks, each with its table. Some bots get new `options`."""
+    """The task of scoring candidates on some blocks, each with its table. Some bots get new `options` first."""
 
     field: Field
     tables: Mapping[int, Sequence[int]]
@@ -130,7 +130,7 @@ class Audition(NamedTuple):
 
 
 class PlayOut(NamedTuple):
-    """The `player` plays out some alternatives to the moves of these matches, each in the order of play."""
+    """The task of having `player` play out alternatives to the moves of these matches, each in the order of play."""
 
     player: int
     matches: Sequence[tuple[Record, Sequence[Alternative]]]
@@ -147,18 +147,19 @@ Task = Trial | Batch | Query | Check | Probe | Audition | PlayOut
 
 
 class Outcome(NamedTuple):
-    result: Tried | Played | Answered | Checklist | Probed | Scored | PlayedOut | None
+    result: StartupResult | Played | Answered | Checklist | Probed | Scored | PlayedOut | None
     logs: dict[int, bytes]
-    """Each bot has written this to its log since the last outcome."""
+    """What each bot has written to its log since the last outcome."""
 
 
 def absent_in(outcomes: Iterable[Outcome]) -> dict[int, BotError]:
     """Return the optional bots that could not start in these trials, each with its error."""
-    tried = (outcome.result for outcome in outcomes if isinstance(outcome.result, Tried))
-    return dict(sorted({bot: error for result in tried for bot, error in result.absent.items()}.items()))
+    tried = (outcome.result for outcome in outcomes if isinstance(outcome.result, StartupResult))
+    errors = {bot: error for result in tried for bot, error in result.absent.items()}
+    return dict(sorted(errors.items()))
 
 
 def trials(bots: Sequence[int], workers: int = 1) -> list[Trial]:
-    """Share out the trial of these bots. A worker starts those of one trial side by side."""
+    """Split these bots into startup tasks for the workers. A worker starts the bots of one task in parallel."""
     size = max(min(len(bots) // workers, BOTS_TRIED_AT_ONCE), 1)
     return [Trial(bots[start : start + size]) for start in range(0, len(bots), size)]

@@ -1,4 +1,4 @@
-"""A worker process does one task after another, and keeps its bots from task to task.
+"""The worker process, which does one task after another and keeps its bots from task to task.
 
 Nothing here depends on whether it runs beside the runner or on a cluster.
 """
@@ -28,16 +28,16 @@ from arena.referee.branching.alternatives import gains_of
 from arena.referee.branching.differences import find_differences
 from arena.referee.branching.findings import BranchPlan, Findings, Obstacles
 from arena.referee.branching.gains import Branched, branch_out
-from arena.referee.branching.lines import Stage
+from arena.referee.branching.lines import BranchContext
 from arena.referee.branching.probe import Probed, Prober
-from arena.referee.check.cures import missing_package_cure
+from arena.referee.check.advice import missing_package_advice
 from arena.referee.failures import Cause, Failure
 from arena.referee.isolation import Isolation
 from arena.referee.launch.prepare import prepare
 from arena.referee.live_match import LiveMatch
 from arena.referee.pool import BotPool, Slot
 from arena.referee.referee import Referee
-from arena.referee.setup import TRUST_CURE, Bot
+from arena.referee.setup import TRUST_ADVICE, Bot
 from arena.tournament.executors.cores import allow_open_files
 from arena.tournament.executors.tasks import (
     BUILT,
@@ -52,15 +52,15 @@ from arena.tournament.executors.tasks import (
     PlayOut,
     Probe,
     Query,
+    StartupResult,
     Task,
     Trial,
-    Tried,
 )
 from arena.tournament.store.rows import pack_block
 
 # A process holds one seat in each block, so more blocks at once than `in_flight` would only crowd the cache.
-FEWEST_AT_ONCE = 16
-MOST_AT_ONCE = 256
+MIN_BLOCKS_AT_ONCE = 16
+MAX_BLOCKS_AT_ONCE = 256
 OPEN_FILES = 1024
 
 ResultT = TypeVar("ResultT")
@@ -72,14 +72,12 @@ _log = logging.getLogger(__name__)
 
 
 class TaskRunner:
-    def __init__(self, briefing: Briefing) -> None:
-        setup = briefing.setup
-        secrets = briefing.secrets
-        self._setup = setup
-        self._secrets = secrets
-        self._core = briefing.core
-        self._launch_of = cache(lambda bot: prepare(setup.bots[bot], setup, secrets))
-        self._pool = BotPool(setup, self._launch_of, forks=briefing.forks)
+    def __init__(self, config: Briefing) -> None:
+        self._setup = config.setup
+        self._secrets = config.secrets
+        self._core = config.core
+        self._launch_of = cache(lambda bot: prepare(self._setup.bots[bot], self._setup, self._secrets))
+        self._pool = BotPool(self._setup, self._launch_of, forks=config.forks)
 
     def do(self, task: Task) -> Outcome:
         match task:
@@ -90,12 +88,14 @@ class TaskRunner:
             case Trial():
                 return Outcome(self._try(task), self._pool.collect_logs())
             case Probe():
-                return Outcome(self._within_clocks(partial(self._probe, task)), self._pool.collect_logs())
+                return Outcome(self._retrying_overruns(partial(self._probe, task)), self._pool.collect_logs())
             case Audition():
-                return Outcome(self._within_clocks(partial(self._audition, task)), self._pool.collect_logs())
+                return Outcome(
+                    self._retrying_overruns(partial(self._score_candidates, task)), self._pool.collect_logs()
+                )
             case PlayOut():
                 play_out = partial(gains_of, self._setup, self._pool, task.seed, task.player, task.matches)
-                gains = self._within_clocks(play_out)
+                gains = self._retrying_overruns(play_out)
                 return Outcome(PlayedOut(task.ticket, gains), self._pool.collect_logs())
             case Check():
                 from arena.referee.check.run import check
@@ -108,7 +108,7 @@ class TaskRunner:
         self._pool.close()
         return Outcome(None, self._pool.collect_logs())
 
-    def _within_clocks(self, play: Callable[[], ResultT]) -> ResultT:
+    def _retrying_overruns(self, play: Callable[[], ResultT]) -> ResultT:
         """Play, and start over after an Overrun, with processes that have not seen the cards."""
         while True:
             try:
@@ -120,13 +120,15 @@ class TaskRunner:
         return Prober(self._setup, self._pool, task.seed, task.tables).probe(task.parting_below)
 
     def _play(self, batch: Batch) -> Played:
-        self._keep_to_core()
+        self._pin_to_core()
         played = Played.nothing_of(batch)
-        # Each wave of an isolated batch starts its processes anew, so those waves are as large as can be.
-        wave = MOST_AT_ONCE if batch.isolated else min(max(self._setup.limits.in_flight, FEWEST_AT_ONCE), MOST_AT_ONCE)
+        if batch.isolated:
+            wave = MAX_BLOCKS_AT_ONCE  # Each wave starts its processes anew, so it is as large as can be.
+        else:
+            wave = min(max(self._setup.limits.in_flight, MIN_BLOCKS_AT_ONCE), MAX_BLOCKS_AT_ONCE)
         for start in range(0, len(batch.blocks), wave):
             if not played.disqualified:
-                self._within_clocks(partial(self._play_at_once, batch.blocks[start : start + wave], played))
+                self._retrying_overruns(partial(self._play_at_once, batch.blocks[start : start + wave], played))
         played.running = self._pool.running()
         _log.debug("played %d blocks from block %d in %.2f s", len(played.blocks), batch.blocks[0], played.seconds)
         return played
@@ -135,13 +137,13 @@ class TaskRunner:
         batch = played.batch
         referee = Referee(self._setup, self._pool, batch.seed, batch.discipline.after(played.conduct))
         referee.seat({block: batch.rota.seatings(block, batch.table) for block in blocks}, batch.deck_seed)
-        strangers = [bot for bot in batch.table if batch.isolated and self._setup.bots[bot].kind != "bundled"]
-        if not strangers:
+        untrusted = [bot for bot in batch.table if batch.isolated and self._setup.bots[bot].kind != "bundled"]
+        if not untrusted:
             referee.start_processes()
         waits = {pid: usage.core_wait(pid) for pid in self._pool.pids_of(batch.table)}
         started = monotonic()
-        if strangers:
-            with closing(Isolation(self._pool, batch.seed, strangers)) as isolation:
+        if untrusted:
+            with closing(Isolation(self._pool, batch.seed, untrusted)) as isolation:
                 matches = referee.play_isolated(isolation)
             played.starting += isolation.seconds
             started += isolation.seconds
@@ -166,25 +168,22 @@ class TaskRunner:
         played.seconds += monotonic() - started
         played.core_wait += sum(max(usage.core_wait(pid) - before, 0) for pid, before in waits.items())
 
-    def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: BranchPlan, called_off: bool) -> list[Branched]:
-        if called_off:
+    def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: BranchPlan, cancelled: bool) -> list[Branched]:
+        if cancelled:
             return [Branched(Findings.none(len(match.state.scores())), Obstacles()) for match in matches]
-        stage = Stage(self._setup, seed, Referee(self._setup, self._pool, seed, None))
-        return (
-            find_differences(stage, self._pool, matches, plan) if plan.every_move else branch_out(stage, matches, plan)
-        )
+        context = BranchContext(self._setup, seed, Referee(self._setup, self._pool, seed, None))
+        if plan.every_move:
+            return find_differences(context, self._pool, matches, plan)
+        return branch_out(context, matches, plan)
 
-    def _audition(self, task: Audition) -> candidates.Scored:
-        self._keep_to_core()
+    def _score_candidates(self, task: Audition) -> candidates.Scored:
+        self._pin_to_core()
         for bot, options in task.options.items():
             self._pool.give_options(bot, options)
         return candidates.score(self._setup, self._pool, task.seed, task.field, task.tables)
 
-    def _keep_to_core(self) -> None:
-        """Pin the worker and its bots to their core.
-
-        This is put off until play begins, so that builds have every core.
-        """
+    def _pin_to_core(self) -> None:
+        """Pin the worker and its bots to their core. This waits until play begins, so that builds have every core."""
         if self._core is not None and sys.platform == "linux":
             for pid in (0, *self._pool.pids()):
                 with suppress(OSError):
@@ -192,8 +191,9 @@ class TaskRunner:
         self._core = None
 
     def _query(self, query: Query) -> Answered:
-        """Put a query's requests to its bot. Notices that the bot does not want are left out, and have no reply."""
-        process = self._pool.process(slot := Slot(query.bot, query.seat))
+        """Send a query's requests to its bot. Notices that the bot does not want are left out, and have no reply."""
+        slot = Slot(query.bot, query.seat)
+        process = self._pool.process(slot)
         if isinstance(process, Failure):
             raise _cannot_start(self._setup.bots[query.bot], process)
         wants = self._pool.wants[query.bot]
@@ -208,7 +208,7 @@ class TaskRunner:
             self._pool.discard(slot)
         return Answered(query.ticket, answers)
 
-    def _try(self, trial: Trial) -> Tried:
+    def _try(self, trial: Trial) -> StartupResult:
         bots = self._setup.bots
         errors = dict[int, BotError]()
         for bot in trial.bots:
@@ -225,7 +225,7 @@ class TaskRunner:
         if fatal := [error for bot, error in errors.items() if not bots[bot].optional]:
             first, *others = fatal
             raise BotError(first.problem, "\n".join(filter(None, [first.output, *map(str, others)])))
-        return Tried(errors)
+        return StartupResult(errors)
 
 
 def _cannot_start(bot: Bot, failure: Failure) -> BotError:
@@ -236,14 +236,15 @@ def _cannot_start(bot: Bot, failure: Failure) -> BotError:
         lines.append(f"The last line on its stdout:\n    {failure.reply}")
     if failure.stderr:
         lines.append("The end of its stderr:\n    " + failure.stderr.replace("\n", "\n    "))
-    lines += filter(None, [missing_package_cure(failure.stderr)])
+    if advice := missing_package_advice(failure.stderr):
+        lines.append(advice)
     if bot.untrusted:
-        lines.append(TRUST_CURE)
+        lines.append(TRUST_ADVICE)
     return BotError(f"bot {quoted(bot.name)} cannot start: {failure.detail}", "\n".join(lines))
 
 
 class _PipeHandler(logging.Handler):
-    """Each worker logs to its own pipe, because a shared queue stays locked for ever if one of them is killed."""
+    """A handler on the worker's own pipe, because a shared queue stays locked for ever if a worker is killed."""
 
     def __init__(self, pipe: Connection) -> None:
         super().__init__()

@@ -1,1 +1,1 @@
-"""A run can be played on a Dask cluster. docs/cluster.md describes how."""
+"""Play a run on a Dask cluster. docs/cluster.md describes how."""

@@ -1,4 +1,4 @@
-"""The runner connects to a Dask scheduler with Dask's own settings for TLS."""
+"""Connect to a Dask scheduler, with Dask's own settings for TLS."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ CONNECT_SECONDS = 4
 
 
 def list_workers(client: Any) -> dict[str, dict[str, Any]]:
-    """Return the facts of every worker by its address.
+    """Return the scheduler's information on every worker, by address.
 
     Up to distributed 2026.8, `scheduler_info` returns a cache that the client meanwhile refills with a cut list.
     """

@@ -1,4 +1,4 @@
-"""A `DaskWorker` is the runner's handle on one Dask worker. Its methods block, so they are called from threads."""
+"""The runner's handle on one Dask worker. Its methods block, so they are called from threads."""
 
 import functools
 import logging
@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from arena.core.errors import ArenaError, BotError
 from arena.referee.setup import Bot, Setup
 from arena.tournament.executors.cluster import remote, shipping
-from arena.tournament.executors.tasks import Batch, Outcome, Task, Tried, trials
+from arena.tournament.executors.tasks import Batch, Outcome, StartupResult, Task, trials
 
 CHUNK_BYTES = 4 << 20
 # The question is text, because a worker with another arena, or none, could not import a function of this one.
@@ -36,13 +36,14 @@ class DaskWorker:
         self.threads = threads
         self.title = title_of(address, name)
         self.found = monotonic()
+        """The monotonic time at which the worker was first listed."""
         self.has_answered = False
         self.gone = False
         self.absent: dict[int, BotError] = {}
-        """The worker cannot start these optional bots."""
+        """The optional bots that this worker cannot start."""
         self._client = client
         self._log = log
-        # Dask would repeat a task on a worker that restarts at the same address. No such worker knows this name.
+        # Dask would repeat a task on a worker that restarts at the same address. A restarted worker lacks this id.
         self._run = uuid.uuid4().hex
 
     def prepare(self, setup: Setup, archives: Mapping[int, Path | None], identity: str) -> list[Outcome]:
@@ -59,13 +60,12 @@ class DaskWorker:
                     sent.add(archive)
                 except ArenaError as error:
                     self._do_without(setup, bot, str(error))
-        for bot, problem in self._call(
-            remote.register_run, self._run, setup, self._present(playing), self.threads
-        ).items():
+        problems = self._call(remote.register_run, self._run, setup, self._present(playing), self.threads)
+        for bot, problem in problems.items():
             self._do_without(setup, bot, problem)
         outcomes = list(map(self.do, trials(self._present(playing))))
         for outcome in outcomes:
-            assert isinstance(outcome.result, Tried)
+            assert isinstance(outcome.result, StartupResult)
             self.absent |= outcome.result.absent
         # Another worker may have the bots that this one lacks, so it is for the executor to call them absent.
         return [outcome._replace(result=None) for outcome in outcomes]
@@ -96,7 +96,9 @@ class DaskWorker:
         upload_name = uuid.uuid4().hex
         with archive.open("rb") as file:
             while chunk := file.read(CHUNK_BYTES):
-                self._call(shipping.receive, bot, upload_name, file.tell() - len(chunk), chunk, not file.peek(1))
+                offset = file.tell() - len(chunk)
+                is_last = not file.peek(1)
+                self._call(shipping.receive, bot, upload_name, offset, chunk, is_last)
 
     def _do_without(self, setup: Setup, bot: int, problem: str) -> None:
         if not setup.bots[bot].optional:
@@ -138,5 +140,5 @@ class DaskWorker:
                 raise ArenaError(str(error) if isinstance(error, ArenaError) else repr(error)) from None
         finally:
             if future:
-                future.release()  # If the task is still there, this calls it off.
+                future.release()  # This cancels the task if it is still there.
         raise Gone

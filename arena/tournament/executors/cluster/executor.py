@@ -1,4 +1,4 @@
-"""The cluster executor is the runner's side of a cluster. Each thread of a Dask worker counts as one worker."""
+"""The runner's side of a cluster. Each thread of a Dask worker counts as one worker."""
 
 import logging
 import queue
@@ -17,19 +17,22 @@ from arena.referee.setup import Setup
 from arena.tournament.executors.cluster import remote, shipping
 from arena.tournament.executors.cluster.connection import connect, list_workers
 from arena.tournament.executors.cluster.dask_worker import DaskWorker, Gone, title_of
-from arena.tournament.executors.tasks import Batch, Outcome, Played, Task, Trial, Tried
+from arena.tournament.executors.tasks import Batch, Outcome, Played, StartupResult, Task, Trial
 
 LISTING_SECONDS = 0.5
 SILENT_SECONDS = 60.0
-"""A scheduler that does not answer for this long is lost."""
+"""The silence after which a scheduler counts as lost."""
 PATIENCE_SECONDS = 10.0
-"""The start waits this long for a worker's first answer."""
+"""How long the start of a run waits for a worker's first answer."""
 _FINISH_SECONDS = 3.0
 _CLOSE_SECONDS = 0.5
 
 
 class ClusterExecutor:
-    """Threads wait for the cluster and queue callbacks. The caller of `start` or `collect` runs those callbacks."""
+    """An executor on a Dask cluster.
+
+    Background threads wait for the cluster and queue callbacks, which the caller of `start` or `collect` runs.
+    """
 
     oversubscribed = False
     batch_seconds = 5.0
@@ -53,13 +56,14 @@ class ClusterExecutor:
         self._overdue: set[DaskWorker] = set()
         self._paused: set[str] = set()
         self._absent: set[int] = set()
-        """These optional bots have been reported as absent."""
+        """The optional bots that have been reported as absent."""
         self._tasks: dict[DaskWorker, list[Task]] = {}
-        """Each worker that is ready is listed here, with the tasks that it is doing."""
+        """Each worker that is ready, with the tasks that it is doing."""
         self._waiting: deque[Task] = deque()
         self._outcomes: list[Outcome] = []
         self._closed = threading.Event()
-        self._started = self._warned_of_none = False
+        self._started = False
+        self._warned_of_no_workers = False
         self._silence = 0.0
 
     @property
@@ -107,7 +111,8 @@ class ClusterExecutor:
                 outcomes.extend(worker.dismiss())
 
         deadline = monotonic() + _FINISH_SECONDS
-        for thread in [self._in_thread(partial(dismiss, worker)) for worker in self._tasks]:
+        threads = [self._in_thread(partial(dismiss, worker)) for worker in self._tasks]
+        for thread in threads:
             thread.join(max(deadline - monotonic(), 0))
         return outcomes.copy()
 
@@ -131,7 +136,7 @@ class ClusterExecutor:
             if not bot.optional:
                 raise
             self._absent.add(place)
-            self._outcomes.append(Outcome(Tried({place: BotError(str(error))}), {}))
+            self._outcomes.append(Outcome(StartupResult({place: BotError(str(error))}), {}))
 
     def _task_for(self, worker: DaskWorker, next_task: Callable[[], Task | None]) -> Task | None:
         """Return a task that this worker has the bots for. A few that it lacks them for are kept for the others."""
@@ -152,12 +157,12 @@ class ClusterExecutor:
         absent = {bot for bot in first.absent if all(bot in other.absent for other in others)}
         batches = [task for task in self._waiting if isinstance(task, Batch)]
         for batch in batches:
-            # Each of a table's bots may have its workers, and yet no worker have them all.
+            # Each of a table's bots may run on some worker, and yet no single worker can run them all.
             if (self._absent | absent).isdisjoint(batch.table) and not any(each.can_do(batch) for each in self._tasks):
                 absent |= first.absent.keys() & batch.table
-        if news := {bot: first.absent[bot] for bot in absent - self._absent}:
-            self._absent.update(news)
-            self._outcomes.append(Outcome(Tried(news), {}))
+        if newly_absent := {bot: first.absent[bot] for bot in absent - self._absent}:
+            self._absent.update(newly_absent)
+            self._outcomes.append(Outcome(StartupResult(newly_absent), {}))
         for batch in batches:
             if not self._absent.isdisjoint(batch.table):
                 self._waiting.remove(batch)
@@ -168,10 +173,13 @@ class ClusterExecutor:
             self._client.close(_CLOSE_SECONDS)
 
     def _wait(self, seconds: float) -> None:
+        """Wait up to `seconds` for a callback, and run all that are queued."""
         try:
-            self._events.get(timeout=seconds)()
+            callback = self._events.get(timeout=seconds)
+            callback()
             while not self._events.empty():
-                self._events.get()()
+                callback = self._events.get()
+                callback()
         except queue.Empty:
             self._silence += seconds
         if self._silence > SILENT_SECONDS:
@@ -183,6 +191,8 @@ class ClusterExecutor:
         return thread
 
     def _ask(self, worker: DaskWorker, question: Callable[[], Any], then: Callable[[Any], None]) -> None:
+        """Call `question` in a thread, and queue the callback `then` with its result."""
+
         def ask() -> None:
             try:
                 self._events.put(partial(then, question()))
@@ -208,7 +218,7 @@ class ClusterExecutor:
     def _update_workers(self, listed: dict[str, dict[str, Any]]) -> None:
         self._silence = 0.0
         # Dask starts no task on a worker that is paused or closing, so such a one counts as having left.
-        running = [address for address, facts in listed.items() if facts["status"] == "running"]
+        running = [address for address, info in listed.items() if info["status"] == "running"]
         for address in self._workers.keys() - running:
             self._lose(self._workers[address])
         for address in running:
@@ -216,13 +226,13 @@ class ClusterExecutor:
                 self._invite(address, listed[address])
         self._warn_of_paused(listed)
         self._warn_of_overdue()
-        none = not self._tasks and not self._joining
-        if none and not self._warned_of_none:
+        no_workers = not self._tasks and not self._joining
+        if no_workers and not self._warned_of_no_workers:
             self._warn(f"the cluster has no worker that can play. Waiting for one: dask worker {self._address}")
-        self._warned_of_none = none
+        self._warned_of_no_workers = no_workers
 
     def _warn_of_paused(self, listed: dict[str, dict[str, Any]]) -> None:
-        paused = {address for address, facts in listed.items() if facts["status"] == "paused"}
+        paused = {address for address, info in listed.items() if info["status"] == "paused"}
         for address in sorted(paused - self._paused):
             self._warn(
                 f"{title_of(address, str(listed[address]['name']))} is left out while Dask has it paused for lack of "
@@ -236,8 +246,8 @@ class ClusterExecutor:
                 self._overdue.add(worker)
                 self._warn(f"{worker.title} is left out until it answers. Is it frozen, or busy with other work?")
 
-    def _invite(self, address: str, facts: dict[str, Any]) -> None:
-        worker = DaskWorker(self._client, address, str(facts["name"]), facts["nthreads"], self._log)
+    def _invite(self, address: str, info: dict[str, Any]) -> None:
+        worker = DaskWorker(self._client, address, str(info["name"]), info["nthreads"], self._log)
         self._workers[address] = worker
         self._joining.add(worker)
         prepare = partial(worker.prepare, self._setup, self._archives, self._identity)

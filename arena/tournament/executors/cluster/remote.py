@@ -1,4 +1,4 @@
-"""This code runs inside a Dask worker. It hands each task to an ordinary worker process, kept from task to task.
+"""The code that runs inside a Dask worker. It hands each task to an ordinary worker process, kept from task to task.
 
 That process kills its bots when its lifeline closes. So none is left if this Dask worker dies, if the task is
 cancelled because the runner has gone, or if no more tasks come.
@@ -24,7 +24,7 @@ from arena.referee.launch.probe import require_sandbox_for
 from arena.referee.launch.runtimes import interpreter_of
 from arena.referee.setup import Bot, Setup
 from arena.tournament.executors.cluster import shipping
-from arena.tournament.executors.cluster.interest import watching_interest
+from arena.tournament.executors.cluster.cancellation import watching_cancellation
 from arena.tournament.executors.cores import cores_for
 from arena.tournament.executors.supervisor import Cancelled, Supervisor, private_logger
 from arena.tournament.executors.tasks import Briefing, Outcome, Task
@@ -36,12 +36,12 @@ _LOG_LINES = 1000
 
 class Answer(NamedTuple):
     outcomes: bytes
-    """The outcomes, or the task's error, are pickled so that Dask does not look inside."""
+    """The outcomes, or the task's error, pickled so that Dask does not look inside."""
     log: list[tuple[int, str]]
 
 
 class _LogLines(logging.Handler):
-    """The latest lines of the workers' log wait here for the next answer."""
+    """A handler that keeps the latest lines of the workers' log for the next answer."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class _LogLines(logging.Handler):
 
 
 class _RunWorkers:
-    """A run has one worker process in this Dask worker for each thread that is busy."""
+    """One run's worker processes in this Dask worker: one for each busy thread."""
 
     def __init__(self, setup: Setup, threads: int) -> None:
         self.used = monotonic()
@@ -70,7 +70,7 @@ class _RunWorkers:
             worker = next(reversed(self.idle_since), None) or self._new_worker()
             self.idle_since.pop(worker, None)
         try:
-            with watching_interest() as wanted:
+            with watching_cancellation() as wanted:
                 outcome = worker.do(task, partial(self._in_use, wanted))
         except BaseException:
             self.close([worker])
@@ -80,7 +80,7 @@ class _RunWorkers:
         return outcome
 
     def take_idle(self, seconds: float) -> list[Supervisor]:
-        """Remove and return the workers that have been idle for at least this many seconds."""
+        """Remove and return the workers that have been idle for at least `seconds`."""
         with _lock:
             taken = [worker for worker, since in self.idle_since.items() if monotonic() - since >= seconds]
             self.idle_since = {worker: since for worker, since in self.idle_since.items() if worker not in taken}
@@ -114,7 +114,7 @@ def identity() -> str:
 
 
 def lacking(bots: Sequence[Bot]) -> list[int]:
-    """Return the places of the bots whose files are not yet on this machine."""
+    """Return the indices of the bots whose files are not yet on this machine."""
     return [place for place, bot in enumerate(bots) if not shipping.is_here(bot)]
 
 
@@ -133,13 +133,14 @@ def register_run(run: str, setup: Setup, playing: Sequence[int], threads: int) -
             problems[place] = str(error)
         except OSError as error:
             problems[place] = f"bot {name}: cannot use {error.filename}: {error.strerror}"
-    _runs[run] = workers = _RunWorkers(setup._replace(bots=tuple(bots)), threads)
+    workers = _RunWorkers(setup._replace(bots=tuple(bots)), threads)
+    _runs[run] = workers
     threading.Thread(target=_end_idle_workers, args=[run, workers], daemon=True).start()
     return problems
 
 
 def perform(run: str, task: bytes) -> Answer | None:
-    """Return None if this Dask worker is closing, or does not know the run, as after a restart."""
+    """Do a pickled task. Return None if this Dask worker is closing, or does not know the run, as after a restart."""
     if (workers := _runs.get(run)) is None:
         return None
     try:
@@ -155,12 +156,14 @@ def dismiss(run: str) -> Answer:
     """Let the idle workers end their bots' input. Their last outcomes hold the last of the bots' logs."""
     if (workers := _runs.pop(run, None)) is None:
         return Answer(pickle.dumps([]), [])
-    outcomes = Supervisor.finish_all(idle := workers.take_idle(0))
+    idle = workers.take_idle(0)
+    outcomes = Supervisor.finish_all(idle)
     workers.close(idle)
     return Answer(pickle.dumps(outcomes), workers.log.take())
 
 
 def _missing_program(bot: Bot) -> str | None:
+    """Return the first program or interpreter that a bot needs and this machine lacks."""
     if bot.kind == "archive":
         return None  # Its commands name files that are not unpacked yet, so it is left to its trial.
     for command in filter(None, (bot.build, bot.run)):

@@ -1,7 +1,8 @@
-"""A bot's files are shipped to a worker's machine once for each fingerprint."""
+"""Ship a bot's files to a worker's machine, once for each fingerprint."""
 
 import os
 import shutil
+import sys
 import tarfile
 import tempfile
 import time
@@ -13,23 +14,21 @@ from msgspec.structs import replace
 from arena.core.errors import ArenaError
 from arena.core.resources import bundled
 from arena.core.text import quoted
-from arena.referee.launch import files
+from arena.referee.launch import archives, files
 from arena.referee.launch.cache import cache_folder
+from arena.referee.launch.packages import BoundedCopy, Bounds
 from arena.referee.setup import Bot
-from arena.tournament.executors.cluster.unpacking import unpack
 
 KEPT_SECONDS = 30 * 86_400
-"""A shipped bot is kept for this long after it was last used."""
+"""How long a shipped bot is kept after its last use."""
+_BOUNDS = Bounds(depth=sys.maxsize)
+"""The runner has checked the depth below each of a bot's paths, and those may lie at any depth in the archive."""
 
 
 def _top(bot: Bot) -> str:
     """Return the folder that holds all of a bot. A `run` bot's files may lie above or beside its own folder."""
-    return os.path.commonpath(
-        [
-            bot.home,
-            *(path.parent if entry != "." else path for entry, path in zip(bot.files, files.paths(bot), strict=True)),
-        ]
-    )
+    folders = [path if entry == "." else path.parent for entry, path in zip(bot.files, files.paths(bot), strict=True)]
+    return os.path.commonpath([bot.home, *folders])
 
 
 def pack(bot: Bot, archive: Path) -> None:
@@ -67,8 +66,13 @@ def _place(bot: Bot) -> Path:
 
 
 def is_here(bot: Bot) -> bool:
-    """Say whether this machine has the bot. A copy appears whole, and is never replaced, as a bot may run in it."""
+    """Return whether this machine has the bot. A copy appears atomically and is never replaced, as it may be in use."""
     return bot.kind == "bundled" or _place(bot).is_dir()
+
+
+def unpack(archive: Path, top: Path) -> None:
+    """Unpack into the new folder `top`. Raise InputError for a special file, or for anything that leads out of it."""
+    archives.extract_verbatim(archive, BoundedCopy("its archive", top, _BOUNDS))
 
 
 def receive(bot: Bot, upload_name: str, offset: int, chunk: bytes, is_last: bool) -> None:
@@ -82,17 +86,21 @@ def receive(bot: Bot, upload_name: str, offset: int, chunk: bytes, is_last: bool
         if not is_last:
             return
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            unpack(upload, top := Path(scratch, "bot"))
+            top = Path(scratch, "bot")
+            unpack(upload, top)
             with suppress(OSError):  # Another worker of this machine may have been quicker.
                 top.rename(_place(bot))
-    except (tarfile.TarError, OSError, UnicodeError) as error:
+    except (ArenaError, OSError) as error:
         upload.unlink(missing_ok=True)
         raise ArenaError(f"bot {quoted(bot.name)} cannot be shipped: {error}") from None
     upload.unlink()
     for old in folder.iterdir():
         with suppress(OSError):
             if time.time() - old.stat().st_mtime > KEPT_SECONDS and old != _place(bot):
-                shutil.rmtree(old) if old.is_dir() else old.unlink()
+                if old.is_dir():
+                    shutil.rmtree(old)
+                else:
+                    old.unlink()
 
 
 def localised(bot: Bot) -> Bot:

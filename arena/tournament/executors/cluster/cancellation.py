@@ -1,4 +1,4 @@
-"""A Dask task learns here whether anybody still wants its result, since Dask cannot stop a task that has begun."""
+"""Cooperative cancellation: Dask cannot stop a running task, so the task asks whether its result is still wanted."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ ASKING_SECONDS = 1.0
 
 
 @contextmanager
-def watching_interest() -> Iterator[Callable[[], bool]]:
+def watching_cancellation() -> Iterator[Callable[[], bool]]:
     """Yield a function that says whether the task of this thread is still wanted. The function never blocks."""
     from distributed import get_worker
 

@@ -1,4 +1,4 @@
-"""A cure is the advice that a check gives for one way of failing."""
+"""The advice that a check gives for each way of failing."""
 
 import re
 
@@ -33,25 +33,25 @@ _BY_CAUSE = {
 }
 
 
-def cure_for(failure: Failure, request: protocol.Message) -> str:
+def advice_for(failure: Failure, request: protocol.Message) -> str:
     at_hello = isinstance(request, protocol.Hello)
     if failure.cause in _BY_CAUSE:
         return _BY_CAUSE[failure.cause]
     if failure.kind == "protocol":
         return 'Write exactly one line for each request, such as {"id": 1, "move": "7D"}.'
     if failure.kind == "timeout":
-        return _cure_for_silence(failure, request)
+        return _advice_for_silence(failure, request)
     if failure.exit_status == 0:
         return "It must go on reading until stdin ends: loop over its lines, or with arena.sdk call serve(choose)."
-    if cure := missing_package_cure(failure.stderr):
-        return cure
+    if advice := missing_package_advice(failure.stderr):
+        return advice
     if at_hello and "KeyError" in failure.stderr and ("legal" in failure.stderr or "view" in failure.stderr):
         return 'The first request is `hello`, which has no `legal` or `view`. Answer it with {"id": 0}.'
     return "Its stderr should say why." + ("" if at_hello else " To debug it, pipe `hello` and this request to it.")
 
 
-def missing_package_cure(stderr: str) -> str:
-    """Return the cure if a bot's stderr shows that it lacks a Python module, and otherwise nothing."""
+def missing_package_advice(stderr: str) -> str:
+    """Return advice if a bot's stderr shows that it lacks a Python module, and otherwise ""."""
     missing = re.findall(r"ModuleNotFoundError: No module named '(\w+)", stderr)
     if not missing:
         return ""
@@ -64,7 +64,7 @@ def missing_package_cure(stderr: str) -> str:
     )
 
 
-def _cure_for_silence(failure: Failure, request: protocol.Message) -> str:
+def _advice_for_silence(failure: Failure, request: protocol.Message) -> str:
     """Guess the mistake from what the bot wrote in place of a reply."""
     reply = failure.reply.strip()
     if "'id'" in reply and "'type'" not in reply:  # With a type it is only the request, printed for debugging.

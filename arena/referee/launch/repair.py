@@ -1,6 +1,6 @@
-"""A program that has been through Windows has lost its run bit, and a script may have gained CRLF and a BOM.
+"""Repair programs that have been through Windows, which drops the run bit and may add CRLF and a BOM to a script.
 
-The arena mends these in its own copies, and never touches the original.
+The arena repairs only its own copies, and never touches the original.
 """
 
 import hashlib
@@ -16,30 +16,30 @@ _LINE_BYTES = 4096
 
 
 def is_program(path: Path) -> bool:
-    """Say whether a file is a script or an executable of Linux or macOS, whatever its run bit says."""
+    """Return whether a file is a script or an executable of Linux or macOS, whatever its run bit says."""
     return _first_line(path).startswith(_PROGRAM_STARTS)
 
 
-def needs_mending(path: Path) -> bool:
+def needs_repair(path: Path) -> bool:
     return _has_windows_text(path) or (is_program(path) and not os.access(path, os.X_OK))
 
 
-def mend(path: Path) -> None:
+def repair_file(path: Path) -> None:
     if _has_windows_text(path):
         path.write_bytes(path.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n"))
     if is_program(path):
         path.chmod(0o755)
 
 
-def stand_in(program: Path) -> Path:
-    """Return a mended copy of a program, among links to its neighbours, which it may look for beside itself."""
+def repaired_copy(program: Path) -> Path:
+    """Return a repaired copy of a program, among links to its neighbours, which it may look for beside itself."""
     neighbours = sorted(set(program.parent.iterdir()) - {program})
 
     def make(folder: Path) -> None:
         (folder / "copy").mkdir()
         for neighbour in neighbours:
             (folder / "copy" / neighbour.name).symlink_to(neighbour)
-        mend(shutil.copyfile(program, folder / "copy" / program.name))
+        repair_file(shutil.copyfile(program, folder / "copy" / program.name))
 
     version = hashlib.sha256(program.read_bytes() + ascii(neighbours).encode()).hexdigest()[:32]
     return cache.entry(cache.group("stand-in", str(program)), version, make) / "copy" / program.name
