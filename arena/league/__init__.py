@@ -1,1 +1,1 @@
-"""A league is a standing ladder: a stored run that bots join and leave. docs/league.md describes it."""
+"""Leagues: permanent ladders, each a stored run that bots join and leave. docs/league.md describes them."""

@@ -1,4 +1,4 @@
-"""A league plays a newcomer's placement matches, and more matches wherever its order is least certain."""
+"""A league's jobs: a newcomer's placement matches, and further matches wherever the ranking is least certain."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -20,29 +20,29 @@ from arena.tournament.stats.matchmaking import Belief, Survey, after_blocks, bes
 from arena.tournament.store.rows import BlockRows
 from arena.tournament.store.writer import RunWriter
 
-FEWEST_PLACEMENT_BLOCKS = 30
+MIN_PLACEMENT_BLOCKS = 30
 BLOCKS_WITH_EACH_ANCHOR = 5
-CLEAR_OF_THE_FIELD = 3.0
-"""A bot that is this many standard deviations above or below all others has its place.
+DECISIVE_Z_SCORE = 3.0
+"""A lead or deficit over all other bots, in standard deviations, that ends a placement.
 
-More wins would not settle its rating.
+The bot's rank is then certain, and more wins would not settle its rating.
 """
-SMALLEST_BATCH = 2
+MIN_BATCH_BLOCKS = 2
 RESERVED_BLOCKS = 10_000
-"""This many blocks at once are marked as dealt before any is, so that no bot meets a match's key twice."""
+"""The number of blocks marked as dealt ahead of play, so that no bot meets a match's key twice."""
 GRACE_SECONDS = 10
-"""A job that should make way gives up its batches once somebody has waited this long. A bot may be very slow."""
-LONGEST = 5
-"""A placement ends after this many times its patience, even if nobody waits."""
+"""How long another writer may wait before a job abandons its running batches. A bot may be very slow."""
+MAX_PATIENCE_MULTIPLE = 5
+"""A placement ends after this multiple of its `patience`, even if nobody is waiting."""
 
 
 class LeagueJob(Job):
-    """A league job plays up to a number of matches. It makes way for anyone else who wants to write the league."""
+    """A job that plays up to `matches` league matches, and yields to anyone else who wants to write the league."""
 
     isolated = True
     more_log = "To keep more, use `arena league set --log-mb`."
-    _batches_a_bot = 3
-    """A batch holds at most one in so many of the blocks that its least known bot has played."""
+    _batch_divisor = 3
+    """A batch grows with the blocks that its least known bot has played, divided by this."""
 
     def __init__(self, store: RunWriter, settings: Settings, matches: int) -> None:
         super().__init__(store, settings)
@@ -60,8 +60,8 @@ class LeagueJob(Job):
         self._next_block = max(store.next_block(), ladder.league_of(settings).dealt or 0)
         self._reserved = self._next_block
         self._in_play: list[TableBlocks] = []
-        self.made_way = False
-        self._unwanted_since: float | None = None
+        self.yielded = False
+        self._contended_since: float | None = None
 
     @property
     def left(self) -> int:
@@ -70,11 +70,11 @@ class LeagueJob(Job):
     def is_abandoned(self) -> bool:
         now = monotonic()
         if not self._has_had_its_turn() or not ladder.somebody_waits(self.store.folder):
-            self._unwanted_since = None
+            self._contended_since = None
             return False
-        self._unwanted_since = self._unwanted_since or now
-        is_overdue = now > self._unwanted_since + GRACE_SECONDS
-        self.made_way |= is_overdue
+        self._contended_since = self._contended_since or now
+        is_overdue = now > self._contended_since + GRACE_SECONDS
+        self.yielded |= is_overdue
         return is_overdue
 
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
@@ -86,15 +86,16 @@ class LeagueJob(Job):
             belief = after_blocks(belief, pending.table, len(pending.numbers))
         table = self._choose(belief, active)
         # A batch is small while one of its bots is little known, so that the next choice can use its results.
-        size = min(
-            size_for(table), self._budget, SMALLEST_BATCH + int(self._played[list(table)].min()) // self._batches_a_bot
-        )
-        if self._next_block + size > self._reserved:
-            self._mark_dealt(self._next_block + size + RESERVED_BLOCKS)
-        self._in_play.append(TableBlocks(table, list(range(self._next_block, self._next_block + size))))
+        fewest_played = int(self._played[list(table)].min())
+        size = min(size_for(table), self._budget, MIN_BATCH_BLOCKS + fewest_played // self._batch_divisor)
+        end = self._next_block + size
+        if end > self._reserved:
+            self._mark_dealt(end + RESERVED_BLOCKS)
+        blocks = TableBlocks(table, list(range(self._next_block, end)))
+        self._in_play.append(blocks)
         self._budget -= size
-        self._next_block += size
-        return self._in_play[-1]
+        self._next_block = end
+        return blocks
 
     def drop(self, bot: int) -> int:
         return 0
@@ -126,12 +127,12 @@ class LeagueJob(Job):
         return best_table(belief, active, self._shape.table_size)
 
     def _has_had_its_turn(self) -> bool:
-        """Two jobs that make way for each other must each get something done."""
+        """Return whether this job has made progress. Without that, two jobs could yield to each other for ever."""
         return self.done > 0
 
     def _should_pause(self) -> bool:
-        self.made_way = self.made_way or (self._has_had_its_turn() and ladder.somebody_waits(self.store.folder))
-        return self.made_way
+        self.yielded = self.yielded or (self._has_had_its_turn() and ladder.somebody_waits(self.store.folder))
+        return self.yielded
 
     def _record(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
         super().keep(batch, blocks)
@@ -142,13 +143,13 @@ class LeagueJob(Job):
 
 
 class PlacementJob(LeagueJob):
-    """A placement plays the settings' last bot until its rating is settled. No match is stored before `commit`.
+    """A job that plays the settings' last bot until its rating is settled. No match is stored before `commit`.
 
-    Until then its output goes to `log`, since a refused bot's name passes to the next submission. After
-    `patience` seconds, it too makes way for anyone else who wants to write the league.
+    Until then the bot's output goes to `log`, since a refused bot's name passes to the next submission. After
+    `patience` seconds, this job too yields to anyone else who wants to write the league.
     """
 
-    _batches_a_bot = 10
+    _batch_divisor = 10
 
     def __init__(self, store: RunWriter, settings: Settings, log: Path, patience: float) -> None:
         super().__init__(store, settings, settings.matches)
@@ -157,8 +158,8 @@ class PlacementJob(LeagueJob):
         self.logs.paths[self.newcomer] = log
         self.blocks: list[BlockRows] = []
         self.settled = False
-        self._gives_way_at = monotonic() + patience
-        self._ends_at = monotonic() + LONGEST * patience
+        self._yields_at = monotonic() + patience
+        self._ends_at = monotonic() + MAX_PATIENCE_MULTIPLE * patience
 
     def is_abandoned(self) -> bool:
         return monotonic() > self._ends_at or super().is_abandoned()
@@ -174,18 +175,20 @@ class PlacementJob(LeagueJob):
     def _choose(self, belief: Belief, active: list[int]) -> Table:
         """Choose the newcomer's next table. It meets every anchor first, so its rating never rests on one opponent."""
         size = self._shape.table_size
-        own = self.newcomer
-        met = self._survey.met[own] + [
-            sum(len(pending.numbers) for pending in self._in_play if bot in pending.table) for bot in range(own + 1)
+        newcomer = self.newcomer
+        in_play = [
+            sum(len(pending.numbers) for pending in self._in_play if bot in pending.table)
+            for bot in range(newcomer + 1)
         ]
+        blocks_with = self._survey.met[newcomer] + in_play  # An element-wise sum, by opponent.
         entries = ladder.league_of(self.settings).entries
-        anchors = sorted((bot for bot in active if entries[bot].anchor), key=lambda bot: met[bot])
-        if len(anchors) >= size - 1 and met[anchors[0]] < BLOCKS_WITH_EACH_ANCHOR:
-            return *sorted(anchors[: size - 1]), own
-        return best_table(belief, active, size, own)
+        anchors = sorted((bot for bot in active if entries[bot].anchor), key=lambda bot: blocks_with[bot])
+        if len(anchors) >= size - 1 and blocks_with[anchors[0]] < BLOCKS_WITH_EACH_ANCHOR:
+            return *sorted(anchors[: size - 1]), newcomer
+        return best_table(belief, active, size, newcomer)
 
     def _has_had_its_turn(self) -> bool:
-        return monotonic() > self._gives_way_at
+        return monotonic() > self._yields_at
 
     def _should_pause(self) -> bool:
         return self.settled or self.newcomer in self.discipline.disqualified or super()._should_pause()
@@ -195,12 +198,11 @@ class PlacementJob(LeagueJob):
         self.done += sum(rows.matches for rows in blocks)
         # Misfit is left out, since the newcomer's own matches could never remove it.
         belief = self._survey.belief(with_misfit=False)
-        own = self.newcomer
-        others = [bot for bot in ladder.active(self.settings, self.discipline.disqualified) if bot != own]
-        deviations = np.sqrt(belief.gap_variances()[own, others])
-        leads = (belief.values[own] - belief.values[others]) / deviations
+        others = [bot for bot in ladder.active(self.settings, self.discipline.disqualified) if bot != self.newcomer]
+        deviations = np.sqrt(belief.gap_variances()[self.newcomer, others])
+        leads = (belief.values[self.newcomer] - belief.values[others]) / deviations
         # The precision is that of the newcomer's best-measured gap, so that doubt about the others' ratings does not
         # prolong its placement.
         precise = 1.96 * deviations.min(initial=np.inf) <= ladder.league_of(self.settings).precision
-        clear = (leads > CLEAR_OF_THE_FIELD).all() or (leads < -CLEAR_OF_THE_FIELD).all()
-        self.settled = self._played[own] >= FEWEST_PLACEMENT_BLOCKS and bool(precise or clear)
+        clear = (leads > DECISIVE_Z_SCORE).all() or (leads < -DECISIVE_Z_SCORE).all()
+        self.settled = self._played[self.newcomer] >= MIN_PLACEMENT_BLOCKS and bool(precise or clear)

@@ -1,4 +1,7 @@
-"""These functions make a league's folder, take turns to write it, and change which bots are in it."""
+"""Create a league's folder, take turns to write it, and change which bots are in it.
+
+A bot's "place" is its index in `settings.bots`, and also in the league's `entries`.
+"""
 
 import fcntl
 import re
@@ -29,7 +32,7 @@ from arena.tournament.watcher import Watcher
 
 QUEUE_FILE = "queue.lock"
 MAX_ENTRIES = 1000
-MOST_MARKS = 200
+MAX_MARKS = 200
 POLL_SECONDS = 0.05
 
 
@@ -43,9 +46,9 @@ def create(folder: Path, settings: Settings, precision: float | None, max_mb: in
             raise InputError(f"all users share {folder}, and a league must be private. Give a new folder.")
         make_private(folder)
     scoring = find_game(settings.game).scoring(settings.rules)
-    usual = 40.0 if scoring.ranked_by == "elo" else float(round(scoring.swing / 7.5))
+    default_precision = 40.0 if scoring.ranked_by == "elo" else float(round(scoring.swing / 7.5))
     anchors = tuple(Entry(bot.name, 1, anchor=True) for bot in settings.bots)
-    league = League(anchors, precision or usual, max_mb, dealt=0, **terms)
+    league = League(anchors, precision or default_precision, max_mb, dealt=0, **terms)
     RunWriter.create(folder, replace(settings, league=league)).close()
     (folder / QUEUE_FILE).touch()
     Registry(folder)
@@ -57,13 +60,14 @@ def league_of(settings: Settings) -> League:
 
 
 def changed(settings: Settings, **fields: Any) -> Settings:
+    """Return the settings with these fields of their `League` replaced."""
     return replace(settings, league=replace(league_of(settings), **fields))
 
 
 def with_mark(settings: Settings, next_block: int, dealt: int) -> Settings:
-    """Return the settings with the blocks that are `dealt`, and with the present time marked at the next block."""
+    """Return the settings with a new count of `dealt` blocks, and a mark that dates `next_block` to the present."""
     marks = [*league_of(settings).marks, (float(round(time.time())), next_block)]
-    if len(marks) > MOST_MARKS:
+    if len(marks) > MAX_MARKS:
         # The mark that lies closest between its neighbours says least about the dates of the blocks.
         del marks[min(range(1, len(marks) - 1), key=lambda at: marks[at + 1][0] - marks[at - 1][0])]
     return changed(settings, dealt=dealt, marks=tuple(marks))
@@ -71,13 +75,15 @@ def with_mark(settings: Settings, next_block: int, dealt: int) -> Settings:
 
 def with_entries(settings: Settings, places: Collection[int], **fields: Any) -> Settings:
     """Return the settings with these fields changed in the entries at `places`."""
-    entries = enumerate(league_of(settings).entries)
-    return changed(
-        settings, entries=tuple(replace(entry, **fields) if at in places else entry for at, entry in entries)
+    entries = tuple(
+        replace(entry, **fields) if place in places else entry
+        for place, entry in enumerate(league_of(settings).entries)
     )
+    return changed(settings, entries=entries)
 
 
 def read(folder: Path) -> RunReader:
+    """Open a league for reading, or raise InputError if the folder holds none."""
     if not holds_store(folder):
         nearby = [str(queue.parent) for queue in sorted(folder.parent.glob(f"*/{QUEUE_FILE}"))]
         if re.fullmatch(r"[\w.-]+:\d+", folder.parts[0] if folder.parts else ""):
@@ -93,7 +99,7 @@ def read(folder: Path) -> RunReader:
 
 @contextmanager
 def writing(folder: Path, watcher: Watcher) -> Iterator[RunWriter]:
-    """Wait for a turn to write. The next in line holds the queue's lock, which tells a `league run` to make way."""
+    """Wait for a turn to write. The next in line holds the queue's lock, which tells a `league run` to yield."""
     read(folder).close()
     make_private(folder)
     store = None
@@ -115,6 +121,7 @@ def writing(folder: Path, watcher: Watcher) -> Iterator[RunWriter]:
 
 
 def somebody_waits(folder: Path) -> bool:
+    """Return whether another writer is waiting for its turn."""
     with explained(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
         try:
             fcntl.flock(queue, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -124,6 +131,7 @@ def somebody_waits(folder: Path) -> bool:
 
 
 def active(settings: Settings, disqualified: Collection[int]) -> list[int]:
+    """Return the places of the bots that are in play and not disqualified."""
     return [bot for bot, entry in enumerate(league_of(settings).entries) if entry.in_play and bot not in disqualified]
 
 
@@ -137,17 +145,20 @@ def entrants(settings: Settings) -> list[str]:
     return list(dict.fromkeys(entry.family for entry in league_of(settings).entries if not entry.anchor))
 
 
-def spelling(name: str, known: Collection[str]) -> str:
-    """Return a name as it is already spelt among the `known`, if it is there in any letter case."""
-    return name if name in known else next((each for each in known if folded(each) == folded(name)), name)
+def known_spelling(name: str, known: Collection[str]) -> str:
+    """Return the name among `known` that differs from this one at most in letter case, or else this one."""
+    if name in known:
+        return name
+    return next((each for each in known if folded(each) == folded(name)), name)
 
 
 def within_versions(settings: Settings, disqualified: Collection[int], favoured: int | None = None) -> Settings:
-    """Return the settings with each name's oldest versions retired, beyond the limit. The `favoured` one stays."""
+    """Return the settings with each name's oldest versions retired, down to the limit. The `favoured` one stays."""
     league = league_of(settings)
     seen = Counter[str]()
     surplus = set[int]()
-    for place in sorted(range(len(league.entries)), key=lambda place: (place != favoured, -place)):
+    newest_first = sorted(range(len(league.entries)), key=lambda place: (place != favoured, -place))
+    for place in newest_first:
         entry = league.entries[place]
         if not (entry.retired or entry.anchor or place in disqualified):
             seen[entry.family] += 1
@@ -156,12 +167,12 @@ def within_versions(settings: Settings, disqualified: Collection[int], favoured:
     return with_entries(settings, surplus, retired=True, outgrown=True)
 
 
-def require_name(name: str, cure: str) -> str:
-    """Return a name under which bots can be entered, without the spaces around it."""
+def require_name(name: str, advice: str) -> str:
+    """Return the name without the spaces around it, or raise InputError if bots cannot be entered under it."""
     name = name.strip()
     if not name or len(name) > MAX_NAME_CHARS or "@" in name or not name.isprintable():
         raise InputError(
-            f"a name takes 1 to {MAX_NAME_CHARS} printable characters and no @, unlike {quoted(name)}. {cure}"
+            f"a name takes 1 to {MAX_NAME_CHARS} printable characters and no @, unlike {quoted(name)}. {advice}"
         )
     return name
 
@@ -179,7 +190,7 @@ def joined(settings: Settings, bot: Bot, anchor: bool = False) -> Settings:
     return replace(settings, bots=bots, league=replace(league, entries=(*league.entries, entry)))
 
 
-def with_present_anchors(settings: Settings) -> Settings:
+def with_current_anchors(settings: Settings) -> Settings:
     """Return the settings with a new version of each anchor that an upgrade of the arena has changed.
 
     The old version is retired, and keeps its results.
@@ -187,11 +198,8 @@ def with_present_anchors(settings: Settings) -> Settings:
     for place, entry in enumerate(league_of(settings).entries):
         bot = settings.bots[place]
         if entry.anchor and not entry.retired and (fingerprint := present_fingerprint(bot)) != bot.fingerprint:
-            settings = joined(
-                with_entries(settings, [place], retired=True),
-                replace(bot, name=entry.family, fingerprint=fingerprint),
-                True,
-            )
+            settings = with_entries(settings, [place], retired=True)
+            settings = joined(settings, replace(bot, name=entry.family, fingerprint=fingerprint), anchor=True)
     return settings
 
 

@@ -1,4 +1,4 @@
-"""These functions play a league's matches, among the entries that can start."""
+"""Play a league's matches among the entries that can start."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
@@ -20,15 +20,16 @@ JobT = TypeVar("JobT", bound=LeagueJob)
 
 
 def run(folder: Path, matches: int, watcher: Watcher, workers: int | None, cluster: str | None = None) -> None:
+    """Play `matches` matches, taking the league back each time after yielding it to another writer."""
     while matches > 0 and not watcher.interrupted:
         with ladder.writing(folder, watcher) as store:
-            settings = ladder.with_present_anchors(store.settings)
+            settings = ladder.with_current_anchors(store.settings)
             if settings != store.settings:
                 store.add(settings=settings)
-            # Every suspended entry gets another trial.
+            # Every suspended entry gets another chance to start.
             settings = ladder.with_entries(settings, range(len(settings.bots)), suspended=None)
             job = play(store, settings, partial(LeagueJob, store, matches=matches), watcher, workers, cluster)
-        matches = matches - job.done if job and job.made_way else 0
+        matches = matches - job.done if job and job.yielded else 0
 
 
 def play(
@@ -64,6 +65,7 @@ def play(
 
 
 def _suspending(settings: Settings, tried: Sequence[int], absent: Mapping[int, BotError]) -> Settings:
+    """Return the settings with the `absent` bots suspended, and the rest of the `tried` ones no longer suspended."""
     settings = ladder.with_entries(settings, set(tried), suspended=None)
     for bot, error in absent.items():
         settings = ladder.with_entries(settings, [bot], suspended=error.problem)

@@ -1,4 +1,4 @@
-"""A league's registry lists its entrants, their choices for the final, and every submission.
+"""The registry of a league's entrants, their choices for the final, and every submission.
 
 It is a database of its own, so that an upload never waits for the matches. docs/formats.md describes format 2.
 """
@@ -34,7 +34,7 @@ _TABLES = (
 
 
 class Ticket(NamedTuple):
-    """A ticket is one row of `submissions`."""
+    """One row of the table `submissions`."""
 
     id: int | None
     entrant: str
@@ -42,25 +42,25 @@ class Ticket(NamedTuple):
     received: float
     state: State = "queued"
     upload: str = ""
-    """The file waits in this folder under `uploads`. A submission that did not come over the network has none."""
+    """The folder under `uploads` that holds the file, or "" if it did not come over the network."""
     sha256: str = ""
     started: float = 0.0
     entry: str = ""
-    """The league has its files as this version."""
+    """The name of the version under which the league has its files."""
     message: str = ""
     log: str = ""
-    """A refused submission's log has this path within the league."""
+    """The path of a refused submission's log, relative to the league."""
 
 
 class Invitation(NamedTuple):
     name: str
     token: str
     is_first: bool
-    """The entrant had no token before."""
+    """Whether the entrant had no token before."""
 
 
 def folded(name: str) -> str:
-    """Return a name in the form that it shares with all that people would take for the same."""
+    """Return a name's normalised, case-folded form, which is equal for names that people would take for the same."""
     return unicodedata.normalize("NFKC", name.encode(errors="replace").decode()).casefold()
 
 
@@ -89,7 +89,10 @@ def _migrate(connection: sqlite3.Connection) -> None:
 
 
 class Registry:
-    """Each method is one transaction on a connection of its own, so any thread or process may call it."""
+    """A league's contest.db.
+
+    Each method is one transaction on its own connection, so any thread or process may call it.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -101,7 +104,7 @@ class Registry:
             raise InputError(f"{self.path} has format {found}, newer than this arena's {FORMAT}. Upgrade arena.")
 
     def invite(self, names: Iterable[str], key: int) -> list[Invitation]:
-        """Return each entrant's token, which is derived from the secret `key`. One who is known keeps their spelling.
+        """Return each entrant's token, which is derived from the secret `key`. A known entrant keeps their spelling.
 
         An entrant whose token cannot be derived gets another, and both work.
         """
@@ -111,18 +114,18 @@ class Registry:
                 entrant = folded(name)
                 connection.execute("INSERT OR IGNORE INTO entrants VALUES (?, ?)", (entrant, name))
                 (spelling,) = connection.execute("SELECT name FROM entrants WHERE folded = ?", [entrant]).fetchone()
-                held = dict(connection.execute("SELECT token_hash, nonce FROM tokens WHERE folded = ?", [entrant]))
-                derived = (_token(key, nonce) for nonce in held.values() if nonce)
-                token = next((each for each in derived if _hashed(each) in held), None)
+                nonces = dict(connection.execute("SELECT token_hash, nonce FROM tokens WHERE folded = ?", [entrant]))
+                derived = (_token(key, nonce) for nonce in nonces.values() if nonce)
+                token = next((each for each in derived if _hashed(each) in nonces), None)
                 if token is None:
                     nonce = secrets.token_hex(16)
                     token = _token(key, nonce)
                     connection.execute("INSERT INTO tokens VALUES (?, ?, ?)", (_hashed(token), entrant, nonce))
-                invitations.append(Invitation(spelling, token, is_first=not held))
+                invitations.append(Invitation(spelling, token, is_first=not nonces))
         return invitations
 
     def revoke(self, name: str) -> bool:
-        """Revoke an entrant's tokens, and say whether there is such an entrant."""
+        """Revoke an entrant's tokens, and return whether there is such an entrant."""
         with self.locked() as connection:
             connection.execute("DELETE FROM tokens WHERE folded = ?", [folded(name)])
             return bool(connection.execute("SELECT 1 FROM entrants WHERE folded = ?", [folded(name)]).fetchone())
@@ -136,6 +139,7 @@ class Registry:
             return [name for (name,) in connection.execute("SELECT name FROM entrants ORDER BY rowid")]
 
     def owner(self, token: str) -> str | None:
+        """Return the name of the entrant who has this token, if any."""
         with self._connected() as connection:
             found = connection.execute(
                 "SELECT name FROM entrants JOIN tokens USING (folded) WHERE token_hash = ?", [_hashed(token.strip())]
@@ -154,9 +158,9 @@ class Registry:
 
     def put(self, ticket: Ticket) -> Ticket:
         """Store a ticket, and return it with its id."""
-        ticket = Ticket._make(
-            part.encode(errors="replace").decode() if isinstance(part, str) else part for part in ticket
-        )
+        # SQLite refuses lone surrogates, which a file's name may hold.
+        fields = (field.encode(errors="replace").decode() if isinstance(field, str) else field for field in ticket)
+        ticket = Ticket._make(fields)
         with self.locked() as connection:
             stored = connection.execute(f"REPLACE INTO submissions VALUES ({','.join('?' * len(ticket))})", ticket)
             return ticket._replace(id=stored.lastrowid)
@@ -169,7 +173,7 @@ class Registry:
         return self._tickets(f"state IN ({','.join('?' * len(states))})", *states)
 
     def unfinished(self) -> list[Ticket]:
-        """Return the submissions that are still due, without any failed one whose entrant has placed a later."""
+        """Return the pending submissions, and each failed one whose entrant has had no later one placed."""
         later = "SELECT 1 FROM submissions AS later WHERE later.entrant = submissions.entrant"
         overtaken = f"EXISTS ({later} AND later.id > submissions.id AND later.state = 'placed')"
         return self._tickets(f"state IN (?,?,?,?) OR (state = 'failed' AND NOT {overtaken})", *PENDING)
@@ -179,15 +183,16 @@ class Registry:
 
         One that was cut off by a stop of the server comes before all.
         """
-        queued = self.in_states("queued")  # This is read first, so that `served` has all their entrants.
+        queued = self.in_states("queued")  # This is read first, so that `last_served` has all their entrants.
         with self._connected() as connection:
-            served = dict(connection.execute("SELECT entrant, max(started) FROM submissions GROUP BY entrant"))
-        own_earlier = Counter[str]()
-        turns = {}
+            last_served = dict(connection.execute("SELECT entrant, max(started) FROM submissions GROUP BY entrant"))
+        queued_before = Counter[str]()
+        sort_keys = {}
         for ticket in queued:
-            turns[ticket] = not ticket.started, own_earlier[ticket.entrant], served[ticket.entrant]
-            own_earlier[ticket.entrant] += 1
-        return sorted(turns, key=turns.__getitem__)
+            was_interrupted = bool(ticket.started)
+            sort_keys[ticket] = (not was_interrupted, queued_before[ticket.entrant], last_served[ticket.entrant])
+            queued_before[ticket.entrant] += 1
+        return sorted(queued, key=lambda ticket: sort_keys[ticket])
 
     @contextmanager
     def locked(self) -> Iterator[sqlite3.Connection]:
@@ -198,9 +203,8 @@ class Registry:
 
     def _tickets(self, where: str, *values: object) -> list[Ticket]:
         with self._connected() as connection:
-            return list(
-                map(Ticket._make, connection.execute(f"SELECT * FROM submissions WHERE {where} ORDER BY id", values))
-            )
+            rows = connection.execute(f"SELECT * FROM submissions WHERE {where} ORDER BY id", values)
+            return [Ticket._make(row) for row in rows]
 
     def _format(self) -> int:
         with self._connected() as connection:
@@ -215,7 +219,7 @@ class Registry:
             ):
                 yield connection
         except DamagedStore as error:
-            cure = (
+            advice = (
                 "Restore it from a backup, or move it aside and invite the entrants again. The ladder does not need it."
             )
-            raise InputError(f"{self.path} is damaged: {error.problem}. {cure}") from None
+            raise InputError(f"{self.path} is damaged: {error.problem}. {advice}") from None

@@ -1,4 +1,4 @@
-"""A submission is copied, checked and placed. The ladder changes in one transaction at the very end, or not at all."""
+"""Copy, check and place a submission. The ladder changes in one transaction at the very end, or not at all."""
 
 import secrets
 import shutil
@@ -38,18 +38,21 @@ REFUSALS_KEPT = 500
 
 @dataclass
 class Submission:
-    """A submission says what to enter, and how. Its `name` and `log` are filled in as they become known."""
+    """What to enter, and how. `name` and `log` are filled in as they become known."""
 
     source: str
     name: str | None = None
     workers: int | None = None
     among_rivals: bool = False
-    """It then cannot bring back another name's entry, or one that the organiser has retired."""
+    """Whether it comes from one of several entrants.
+
+    If so, it cannot reinstate another name's entry, or one that the organiser has retired.
+    """
     patience: float = inf
-    """After so many seconds, its placement gives way to others."""
+    """The seconds after which its placement yields to other writers."""
     on_stage: Callable[[State], None] = lambda stage: None
     log: Path | None = None
-    """A refused submission has left this log."""
+    """The log, if it was refused."""
 
 
 class Submitted(NamedTuple):
@@ -59,7 +62,7 @@ class Submitted(NamedTuple):
 
     @property
     def remark(self) -> str:
-        """Say what was unusual, if anything."""
+        """A sentence about what was unusual, or ""."""
         return {
             "placed": "",
             "unsettled": "Its placement ended before its rating settled, so more matches may move it.",
@@ -86,9 +89,9 @@ def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
     with scratch_folder() as scratch:
         bot = unpacked(submission.source, scratch, settings.game, league.max_mb, watcher.warn, submission.among_rivals)
         name = ladder.require_name(submission.name or bot.name, "Use --name, with this bot alone.")
-        # One bot by itself may take a name that differs from another only in its case, unless that is an entrant's.
+        # Outside a contest a name may differ from another only in case, unless the other is an invited entrant's.
         others = ladder.entrants(settings) if submission.among_rivals else []
-        submission.name = ladder.spelling(name, [*Registry(folder).entrants(), *others])
+        submission.name = ladder.known_spelling(name, [*Registry(folder).entrants(), *others])
         bot = replace(bot, name=submission.name, fingerprint=files.fingerprint(bot))
         known = _place_of(settings, bot)
         if known is None:
@@ -112,7 +115,7 @@ def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
 def _answer_to_known(
     submission: Submission, settings: Settings, disqualified: Collection[int], place: int
 ) -> Submitted | None:
-    """Answer files that the league has already, or return None if they may bring their entry back."""
+    """Return the outcome for files that the league already has, or None if they may reinstate their entry."""
     name = settings.bots[place].name
     entry = ladder.league_of(settings).entries[place]
     if submission.among_rivals and entry.family != submission.name:
@@ -125,7 +128,10 @@ def _answer_to_known(
 
 
 def _place_of(settings: Settings, bot: Bot) -> int | None:
-    """Find the entry with this content. An anchor goes by its version, so its files are compared too."""
+    """Return the index of the entry with this content.
+
+    An anchor's fingerprint is its version, so its files are hashed.
+    """
     league = ladder.league_of(settings)
     for place, (other, entry) in enumerate(zip(settings.bots, league.entries, strict=True)):
         if bot.fingerprint == other.fingerprint and not lacks_packages(other, bot, league.packages):
@@ -139,7 +145,10 @@ def _place_of(settings: Settings, bot: Bot) -> int | None:
 def _refusal_logged(
     submission: Submission, folder: Path, settings: Settings, bot: Bot, watcher: Watcher
 ) -> Iterator[Path]:
-    """Yield a log among those of refused submissions, where it stays unless the bot is taken. A refused build goes."""
+    """Yield the path of a log among those of refused submissions.
+
+    If the bot is accepted, the log is removed. If it is refused, the log stays and the bot's build is discarded.
+    """
     refused = folder / "logs" / "refused"
     log = log_path(refused, f"{safe_name(bot.name)}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}")
     try:
@@ -149,7 +158,8 @@ def _refusal_logged(
         append_log(log, message.encode(errors="replace"), settings.limits.log_mb << 20)
         snapshots.discard(bot, settings.limits.sandbox)
         with suppress(OSError):
-            for old in sorted(refused.iterdir(), key=lambda path: -path.stat().st_mtime)[REFUSALS_KEPT:]:
+            newest_first = sorted(refused.iterdir(), key=lambda path: -path.stat().st_mtime)
+            for old in newest_first[REFUSALS_KEPT:]:
                 old.unlink()
         if isinstance(error, ArenaError) and log.exists():
             submission.log = log
@@ -162,24 +172,19 @@ def _refusal_logged(
 def _check(
     bot: Bot, settings: Settings, folder: Path, log: Path, watcher: Watcher, on_built: Callable[[], None]
 ) -> None:
-    found, output = check_bot(
-        [Setup(settings.game, settings.rules, (bot,), settings.limits)], folder, watcher, on_built
-    )
+    setup = Setup(settings.game, settings.rules, (bot,), settings.limits)
+    checklist, output = check_bot([setup], folder, watcher, on_built)
     append_log(log, output, settings.limits.log_mb << 20)
-    if not found.passed:
-        raise ArenaError("the submission is refused.\n" + "\n".join(found.lines(everything=False)))
-    watcher.tell("\n".join(found.lines(everything=False)))
+    summary = "\n".join(checklist.lines(everything=False))
+    if not checklist.passed:
+        raise ArenaError(f"the submission is refused.\n{summary}")
+    watcher.tell(summary)
 
 
 def _place(submission: Submission, store: RunWriter, bot: Bot, log: Path, watcher: Watcher) -> Submitted:
-    settings = ladder.joined(ladder.with_present_anchors(store.settings), bot)
-    job = play(
-        store,
-        settings,
-        partial(PlacementJob, store, log=log, patience=submission.patience),
-        watcher,
-        submission.workers,
-    )
+    settings = ladder.joined(ladder.with_current_anchors(store.settings), bot)
+    job_for = partial(PlacementJob, store, log=log, patience=submission.patience)
+    job = play(store, settings, job_for, watcher, submission.workers)
     if job is None or watcher.interrupted:
         raise KeyboardInterrupt
     if job.newcomer in job.discipline.disqualified:
@@ -207,7 +212,7 @@ def _reinstate(store: RunWriter, place: int, bot: Bot) -> Submitted:
 
 
 def _keep_files(store: RunWriter, bot: Bot) -> Path:
-    """Copy a bot into the league and through to the disk, where it must be before the store names it."""
+    """Copy a bot into the league and flush it to the disk, where it must be before the store refers to it."""
     home = entry_folder(store.folder, bot)
     with suppress(ArenaError):
         if files.fingerprint(replace(bot, home=str(home))) == bot.fingerprint:

@@ -1,4 +1,4 @@
-"""A submitted file, folder or archive is copied to a private folder, within the league's limits."""
+"""Copy a submitted file, folder or archive to a private folder, within the league's limits."""
 
 import os
 import stat
@@ -32,10 +32,11 @@ def unpacked(source: str, scratch: Path, game: str, max_mb: int, warn: Warn, as_
         # Reading the copy gives the same warnings again.
         package = _duplicate(named_bot("BOT", source, game, lambda warning: None), copy)
     bot = packed_bot(source, package, game, warn)
-    held = list(Path(bot.home).iterdir())
-    if len(held) == 1 and bot.run == (f"./{held[0].name}",):
-        # Every single program gets one file name, so that it is the same entry whatever it was called.
-        bot = replace(bot, run=(f"./{held[0].rename(held[0].with_stem('bot')).name}",))
+    contents = list(Path(bot.home).iterdir())
+    if len(contents) == 1 and bot.run == (f"./{contents[0].name}",):
+        # Every single-file bot gets the same file name, so that it is the same entry whatever it was called.
+        program = contents[0].rename(contents[0].with_stem("bot"))
+        bot = replace(bot, run=(f"./{program.name}",))
     return replace(bot, by_content=True)
 
 
@@ -48,7 +49,7 @@ def copied_folder(source: str, scratch: Path, max_mb: int, warn: Warn) -> Path:
 
 
 def _unread(source: str) -> Bot:
-    """Return a folder as a bot that may have a build, so that the output of an earlier one is left out."""
+    """Return a folder as a bot without reading its bot.yaml. The dummy `build` makes `walk` skip old build output."""
     return Bot(source, "folder", str(Path(source).expanduser().resolve()), (), (".",), build=("perhaps",))
 
 
@@ -64,9 +65,9 @@ def _duplicate(bot: Bot, copy: BoundedCopy) -> Package:
             if path.is_symlink() and path != top:
                 copy.add_link(name, os.readlink(path))
             else:
-                facts = path.stat()
+                status = path.stat()
                 with path.open("rb") as content:
-                    copy.add_file(name, content, bool(facts.st_mode & stat.S_IXUSR), facts.st_mtime)
+                    copy.add_file(name, content, bool(status.st_mode & stat.S_IXUSR), status.st_mtime)
         return copy.finish(copy.folder, bot.name)
     except OSError as error:
         raise copy.explain(error) from None

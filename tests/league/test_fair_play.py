@@ -51,7 +51,8 @@ def test_no_process_is_left_from_one_seating_when_the_next_begins(league):
     diary.unlink()
     # Two workers play it at once, so each has to wait for the other's processes too.
     league("league", "run", "ladder", "--matches", 300, "--workers", 2)
-    lives, seed = defaultdict(list), seed_of(league)
+    lives = defaultdict(list)
+    seed = seed_of(league)
     for note in notes(diary):
         lives[note["pid"]].append(note["time"])
     process_of = {note["match"]: note["pid"] for note in notes(diary) if "match" in note}
@@ -154,7 +155,8 @@ def test_a_run_plays_on_without_a_broken_bot_if_asked(arena):
     config = arena.config("broken.py", "greedy", "unbuilt", "first.py")
     assert "--skip-broken" in arena("run", config, status=1).stderr
     done = arena("run", config, "--skip-broken", "--format", "json")
-    report, records = json.loads(done.stdout), arena.records()
+    report = json.loads(done.stdout)
+    records = arena.records()
     assert [each["bot"] for each in report["left_out"]] == ["broken", "unbuilt"] and "goes on without" in done.stderr
     assert "Left out: bot 'broken' cannot start" in arena("report").stdout
     arena.run("greedy", "first.py")

@@ -1,4 +1,4 @@
-"""A standing league, with real submissions."""
+"""A league, with real submissions."""
 
 import json
 import shutil
@@ -130,10 +130,12 @@ def test_a_stored_league_opens_and_plays_on(arena):
 
 
 def test_matches_go_where_the_order_is_in_doubt():
-    survey, chance, elo = Survey(5, 2, 2, None), np.random.default_rng(1), [0, 400, 400, 800, 800]
+    survey = Survey(5, 2, 2, None)
+    rng = np.random.default_rng(1)
+    elo = [0, 400, 400, 800, 800]
     for one in range(5):
         for other in range(one + 1, 5):
-            won = chance.binomial(2, 1 / (1 + 10 ** ((elo[other] - elo[one]) / 400)), (60, 1)).astype(float)
+            won = rng.binomial(2, 1 / (1 + 10 ** ((elo[other] - elo[one]) / 400)), (60, 1)).astype(float)
             won = np.ones((60, 1)) if one == 3 else won  # Twins, whose every block is level.
             survey.add(Blocks(np.tile([one, other], (60, 1)), np.full((60, 1), 2.0), won, *np.ones((2, 60, 2))))
     assert best_table(survey.belief(), range(5), 2) == (1, 2)
@@ -143,11 +145,12 @@ def test_matches_go_where_the_order_is_in_doubt():
 def test_matchmaking_does_not_let_equal_bots_keep_their_luck():
     errors = []
     for seed in range(12):
-        chance, survey = np.random.default_rng(seed), Survey(12, 2, 2, None)
+        rng = np.random.default_rng(seed)
+        survey = Survey(12, 2, 2, None)
         for newcomer in range(1, 12):
             for batch in range(8):
                 table = best_table(survey.belief(), range(newcomer + 1), 2, newcomer) if batch else (0, newcomer)
-                won = chance.binomial(2, 0.5, (5, 1)).astype(float)
+                won = rng.binomial(2, 0.5, (5, 1)).astype(float)
                 survey.add(Blocks(np.tile(table, (5, 1)), np.full((5, 1), 2.0), won, *np.ones((2, 5, 2))))
         belief = survey.belief(with_misfit=False)
         errors += list(np.diff(belief.values) ** 2 / np.diag(belief.gap_variances(), 1))

@@ -32,7 +32,9 @@ def cached_files(arena):
 @pytest.mark.parametrize("piece", [1000, 300_000, 5_000_000])
 def test_a_full_log_keeps_its_start_and_its_end(tmp_path, piece):
     whole = "".join(f"red {number} žč\n" for number in range(300_000)).encode()
-    limit, path, held = 1 << 20, tmp_path / "bot.log", BotLog(1)
+    limit = 1 << 20
+    path = tmp_path / "bot.log"
+    held = BotLog(1)
     for start in range(0, len(whole), piece):
         held.write(whole[start : start + piece])
         append_log(path, held.collect(), limit)

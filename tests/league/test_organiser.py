@@ -97,7 +97,7 @@ def test_a_long_placement_gives_way_only_after_its_patience_and_if_somebody_wait
 def test_a_batch_is_given_up_for_one_who_waits_and_its_bot_is_rated_later(league, monkeypatch):
     began = []
     monkeypatch.setattr(jobs, "GRACE_SECONDS", -1)
-    monkeypatch.setattr(jobs, "LONGEST", 1e9)
+    monkeypatch.setattr(jobs, "MAX_PATIENCE_MULTIPLE", 1e9)
     monkeypatch.setattr(LocalExecutor, "collect", stalling(LocalExecutor.collect, began))
     monkeypatch.setattr(ladder, "somebody_waits", lambda folder: bool(began))
     monkeypatch.setenv("XDG_CACHE_HOME", league.environment["XDG_CACHE_HOME"])
@@ -150,7 +150,7 @@ def test_the_marks_of_time_stay_few_and_keep_their_span(tmp_path, monkeypatch):
         monkeypatch.setattr(time, "time", lambda minute=minute: 60 * minute)
         settings = ladder.with_mark(settings, minute, minute)
     blocks = [block for _, block in settings.league.marks]
-    assert len(blocks) == ladder.MOST_MARKS and (blocks[0], blocks[-1]) == (0, 999)
+    assert len(blocks) == ladder.MAX_MARKS and (blocks[0], blocks[-1]) == (0, 999)
     assert max(later - block for block, later in pairwise(blocks)) < 20
 
 

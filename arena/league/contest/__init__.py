@@ -1,1 +1,1 @@
-"""A contest is a league with entrants, a queue of their uploads, and a final. docs/contest.md describes it."""
+"""Contests: leagues with entrants, a queue of their uploads, and a final. docs/contest.md describes them."""

@@ -1,4 +1,4 @@
-"""A league is copied whole while it plays and takes submissions."""
+"""Back up a league while it is playing and taking submissions."""
 
 import os
 import shutil
@@ -19,7 +19,7 @@ from arena.tournament.store.writer import RunWriter
 
 
 def back_up(folder: Path, copy: Path) -> None:
-    """Make a copy that is itself a league. It appears under its name only once it is whole."""
+    """Make a copy that is itself a league. It appears under its name only once it is complete."""
     ladder.read(folder).close()
     if copy.resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{copy} lies within the league. Give a folder outside it.")
@@ -40,12 +40,13 @@ def _fill(folder: Path, copy: Path) -> None:
         with closing(sqlite3.connect(registry.path)) as source:
             _copy_database(source, copy / REGISTRY_FILE)
     for run in (folder, *all_finals(folder)):
-        (twin := copy / run.relative_to(folder)).mkdir(parents=True, exist_ok=True)
+        run_copy = copy / run.relative_to(folder)
+        run_copy.mkdir(parents=True, exist_ok=True)
         with closing(connect(run / STORE_FILE, writing=False)) as source:
-            _copy_database(source, twin / STORE_FILE)
-        (twin / LOCK_FILE).touch()
-        with suppress(FileNotFoundError, shutil.Error):  # Logs come and go meanwhile.
-            shutil.copytree(run / "logs", twin / "logs")
+            _copy_database(source, run_copy / STORE_FILE)
+        (run_copy / LOCK_FILE).touch()
+        with suppress(FileNotFoundError, shutil.Error):  # Logs may be created or removed during the copy.
+            shutil.copytree(run / "logs", run_copy / "logs")
     (copy / ladder.QUEUE_FILE).touch()
     with RunWriter(copy) as store:
         store.check_pages()

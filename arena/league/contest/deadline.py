@@ -1,4 +1,4 @@
-"""Read a deadline as people type it. Whatever could mean two moments is refused."""
+"""Parse a deadline as people type it. Ambiguous input is refused."""
 
 import re
 from contextlib import suppress
@@ -21,13 +21,13 @@ _TIME = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _OFFSET = re.compile(r"(?:UTC|GMT|Z)? ?(?:([+-])(\d\d?)(?::?([0-5]\d))?)?", re.ASCII | re.IGNORECASE)
-_WIDEST_OFFSET = timedelta(hours=14)
+_MAX_OFFSET = timedelta(hours=14)
 
 
 def read_deadline(typed: str) -> float:
-    """Return a deadline in seconds since 1970.
+    """Return a deadline as a Unix timestamp.
 
-    A day lasts to its end, a time without a day is the next such time, and one without a zone is this machine's.
+    A date alone means the end of that day, and a time alone its next occurrence. The default zone is this machine's.
     """
     text = " ".join(typed.split())
     try:
@@ -38,7 +38,8 @@ def read_deadline(typed: str) -> float:
         zone = _zone(zone_name)
         if day is None:
             now = datetime.now(zone)
-            day = now.date() + timedelta(days=datetime.combine(now.date(), time(), zone) + clock <= now)
+            has_passed_today = datetime.combine(now.date(), time(), zone) + clock <= now
+            day = now.date() + timedelta(days=1 if has_passed_today else 0)
         moment = datetime.combine(day, time(), zone) + clock
         if not 1970 < moment.year < 9999:
             raise ValueError
@@ -55,12 +56,13 @@ def read_deadline(typed: str) -> float:
 
 
 def _is_negative_offset(text: str, after_day: str) -> bool:
-    """Say whether a dash begins an offset. It could also be part of a time, as in 18-30, or of a span: 9:00-12:00."""
+    """Return whether a dash begins a UTC offset, rather than being part of a time (18-30) or a span (9:00-12:00)."""
     hours = re.match(r"(\d\d?)[:.]\d\d.*-(\d\d?)", after_day)
     return bool(re.search(r"\d[Tt]\d", text) or (hours and int(hours[2]) < int(hours[1])))
 
 
 def _split_day(text: str) -> tuple[date | None, str]:
+    """Return the date at the start of the text, if there is one, and the rest of the text."""
     if not (found := _DAY.match(text)):
         return None, text
     if found["iso"]:
@@ -80,7 +82,7 @@ def _split_time(text: str, has_day: bool) -> tuple[timedelta, str]:
         return timedelta(days=1, seconds=-1), text
     hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
     if not (has_day or found["half"] or ":" in text[: found.start("zone")]):
-        raise ValueError  # 12.01 could be a day as well.
+        raise ValueError  # 12.01 could also be a date.
     if found["half"]:
         if not 1 <= hour <= 12:
             raise ValueError
@@ -96,7 +98,7 @@ def _zone(name: str) -> tzinfo | None:
     if name and (found := _OFFSET.fullmatch(name)):
         sign, hours, minutes = found.groups("0")
         offset = timedelta(hours=int(hours), minutes=int(minutes))
-        if offset > _WIDEST_OFFSET:
+        if offset > _MAX_OFFSET:
             raise ValueError
         return timezone(-offset if sign == "-" else offset)
     if "/" in name:
@@ -108,7 +110,7 @@ def _zone(name: str) -> tzinfo | None:
 
 
 def _in_local_zone(moment: datetime, abbreviation: str) -> float:
-    """Many zones share an abbreviation, so only this machine's own is understood."""
+    """Return the timestamp of a local time. Zones share abbreviations, so only this machine's own is accepted."""
     for fold in (0, 1):
         local = moment.replace(fold=fold).astimezone()
         if local.tzname() == abbreviation and local.replace(tzinfo=None) == moment:

@@ -1,4 +1,4 @@
-"""A submission is entered, and its ticket says what became of it."""
+"""Enter submissions into a league, and record each outcome on a ticket."""
 
 import re
 import time
@@ -22,9 +22,14 @@ def with_outcome(ticket: Ticket, outcome: Submitted | ArenaError, submission: Su
 
 
 def name_of(source: str) -> str:
-    """Return an entrant's name from that of their file or folder."""
+    """Derive an entrant's name from the name of their file or folder."""
     path = Path(source).absolute()
-    name = path.name if path.is_dir() else path.stem.removesuffix(".tar" * (path.suffix.lower() in files.ARCHIVES))
+    if path.is_dir():
+        name = path.name
+    elif path.suffix.lower() in files.ARCHIVES:
+        name = path.stem.removesuffix(".tar")
+    else:
+        name = path.stem
     return name.replace("@", "_")[:MAX_NAME_CHARS]
 
 
@@ -37,13 +42,13 @@ def enter(submission: Submission, folder: Path, watcher: Watcher) -> tuple[Ticke
     try:
         outcome = submit(submission, folder, watcher)
     except Unavailable:
-        raise  # This is no verdict on the bot.
+        raise  # An outage is not the bot's fault, so it gets no ticket.
     except ArenaError as error:
         outcome = error
     ticket = Ticket(None, submission.name or name_of(submission.source), Path(submission.source).name, received)
     ticket = with_outcome(ticket, outcome, submission, folder)
     parent = Path(submission.source).expanduser().parent
-    # The message will be handed out, and where the organiser keeps the files is no part of it.
+    # The entrant will read the message, so the organiser's own paths are removed from it.
     folders = (re.escape(f"{path}/") for path in (parent.resolve(), parent.absolute(), parent) if path.name)
     message = re.sub(rf"(?<![\w/])({'|'.join(folders)})", "", ticket.message)
     return registry.put(ticket._replace(message=message)), outcome
@@ -51,9 +56,12 @@ def enter(submission: Submission, folder: Path, watcher: Watcher) -> tuple[Ticke
 
 def enter_all(sources: Sequence[str], folder: Path, workers: int | None, watcher: Watcher) -> Iterator[Ticket]:
     """Enter each bot under the name of its file or folder. A class's bots often all call themselves `my_bot`."""
-    firsts: dict[str, str] = {}
+    first_sources: dict[str, str] = {}
     for number, source in enumerate(sources, 1):
-        if (first := firsts.setdefault(folded(name_of(source)), source)) != source:
+        name = name_of(source)
+        first = first_sources.setdefault(folded(name), source)
+        if first != source:
             watcher.warn(f"{source} has the same name as {first}, so it becomes that entrant's later version.")
         watcher.tell(f"{number} of {len(sources)}: {source}")
-        yield enter(Submission(source, name_of(source), workers, among_rivals=True), folder, watcher)[0]
+        ticket, _ = enter(Submission(source, name, workers, among_rivals=True), folder, watcher)
+        yield ticket

@@ -1,11 +1,10 @@
-"""A final is a round-robin of one version of each entrant, on fresh decks. It is an ordinary run in the league."""
+"""The final: a round-robin of one version of each entrant, on fresh decks, stored as a run inside the league."""
 
 import secrets
 import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from itertools import count
-from math import comb
+from math import ceil, comb
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -22,20 +21,20 @@ from arena.tournament.store.folders import FINALS
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.writer import RunWriter
 
-MATCHES_AN_ENTRANT = 500
-MOST_FOR_EVERY_TABLE = 4
-"""By default every table plays equally often, unless that takes more than this many times the usual matches."""
+MATCHES_PER_ENTRANT = 500
+MAX_CYCLE_FACTOR = 4
+"""By default every table plays equally often, unless that would multiply the usual matches by more than this."""
 
 
 def eligible(settings: Settings, disqualified: Collection[int], entrant: str) -> dict[str, int]:
-    """Return the versions that an entrant may choose for the final, each with its place."""
+    """Return the versions that an entrant may choose for the final, each with its index in `settings.bots`."""
     entries = ladder.league_of(settings).entries
     own = (bot for bot in ladder.versions_of(settings, entrant) if bot not in disqualified)
     return {settings.bots[bot].name: bot for bot in own if not entries[bot].is_barred}
 
 
 def finalists(settings: Settings, disqualified: Collection[int], choices: Mapping[str, str]) -> dict[str, int]:
-    """Return each entrant's version: the chosen one, or else the latest in play. One who has neither is out.
+    """Return each entrant's version: the chosen one, or else the latest in play. An entrant with neither is left out.
 
     A suspended version counts, as the cause may have been the machine's.
     """
@@ -52,12 +51,19 @@ def choose(folder: Path, entrant: str, entry: str | None) -> str | None:
     with ladder.read(folder) as league:
         settings = league.settings
         disqualified = league.discipline().disqualified
-    if (entrant := ladder.spelling(entrant, known := ladder.entrants(settings))) not in known:
+    entrants = ladder.entrants(settings)
+    entrant = ladder.known_spelling(entrant, entrants)
+    if entrant not in entrants:
         raise InputError(f"no bot has been entered as {quoted(entrant)}")
-    own = eligible(settings, disqualified, entrant)
-    if entry is not None and (entry := ladder.spelling(entry, own)) not in own:
-        raise InputError(f"{quoted(entry)} cannot play for {quoted(entrant)}. The choices are {listed(own) or 'none'}.")
-    (registry := Registry(folder)).choose(entrant, entry)
+    versions = eligible(settings, disqualified, entrant)
+    if entry is not None:
+        entry = ladder.known_spelling(entry, versions)
+        if entry not in versions:
+            raise InputError(
+                f"{quoted(entry)} cannot play for {quoted(entrant)}. The choices are {listed(versions) or 'none'}."
+            )
+    registry = Registry(folder)
+    registry.choose(entrant, entry)
     place = finalists(settings, disqualified, registry.choices()).get(entrant)
     return None if place is None else settings.bots[place].name
 
@@ -88,12 +94,22 @@ def plan(
         raise InputError(f"a final takes two entrants, and {folder} has {len(bots)} in play. Anchors take no part.")
     final = replace(settings, name=f"{settings.name} final", bots=bots, league=None, final=True)
     final = replace(final, skip_broken=skip_broken, unpublished=trial)
-    cycle = comb(len(bots), final.shape.table_size) * final.shape.block_matches
-    usual = MATCHES_AN_ENTRANT * len(bots)
-    matches = matches or (-(-usual // cycle) * cycle if cycle <= MOST_FOR_EVERY_TABLE * usual else usual)
-    stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
-    out = next(path for number in count() if not (path := folder / FINALS / (stamp + "+" * number)).exists())
-    return replace(final, seed=secrets.randbits(128), matches=matches), out
+    return replace(final, seed=secrets.randbits(128), matches=matches or _default_matches(final)), _new_folder(folder)
+
+
+def _default_matches(final: Settings) -> int:
+    usual = MATCHES_PER_ENTRANT * len(final.bots)
+    cycle = comb(len(final.bots), final.shape.table_size) * final.shape.block_matches  # One block at every table.
+    if cycle > MAX_CYCLE_FACTOR * usual:
+        return usual
+    return ceil(usual / cycle) * cycle
+
+
+def _new_folder(league: Path) -> Path:
+    name = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
+    while (league / FINALS / name).exists():
+        name += "+"
+    return league / FINALS / name
 
 
 def all_finals(folder: Path) -> list[Path]:
@@ -108,13 +124,13 @@ def latest_final(folder: Path) -> Path | None:
             if run.finished() and not run.settings.unpublished:
                 with ladder.read(folder) as league:
                     deadline = ladder.league_of(league.settings).deadline
-                # While entries still come, as after an extension, no final can stand.
+                # A final that began before the deadline, as after an extension, does not count.
                 return final if run.started >= (deadline or 0) else None
     return None
 
 
 def withdraw_finals(folder: Path) -> int:
-    """Hide a league's finals from its entrants, and return how many that were. Their folders stay."""
+    """Hide a league's finals from its entrants, and return the number hidden. Their folders stay."""
     ladder.read(folder).close()
     withdrawn = 0
     for final in all_finals(folder):

@@ -1,4 +1,4 @@
-"""An upload is accepted within the organiser's terms, and is on the disk before its entrant hears so."""
+"""Accept uploads within the organiser's limits. An upload is on the disk before it is acknowledged."""
 
 import secrets
 import shutil
@@ -19,13 +19,13 @@ from arena.tournament.store.folders import safe_name
 
 UPLOADS = "uploads"
 MOST_PENDING = 3
-"""An entrant may have this many submissions in the queue at once."""
-MOST_FAILED = 10
+"""The number of submissions that one entrant may have in the queue at once."""
+MAX_FAILED_PER_DAY = 10
 DAY_SECONDS = 86_400
 
 
 class Closed(ArenaError):
-    """The league takes nothing from this entrant: for good, or for about `seconds`."""
+    """The league refuses this entrant's submissions: for about `seconds`, or for good if that is None."""
 
     def __init__(self, message: str, seconds: float | None = None) -> None:
         super().__init__(message)
@@ -37,6 +37,7 @@ def moment_text(seconds: float) -> str:
 
 
 def counted_today(tickets: Sequence[Ticket]) -> list[Ticket]:
+    """Return the uploads of the last 24 hours that count towards the daily limit."""
     since = time.time() - DAY_SECONDS
     return [ticket for ticket in tickets if ticket.upload and ticket.received > since and ticket.state != "failed"]
 
@@ -45,46 +46,52 @@ def require_open(league: League, own: Sequence[Ticket]) -> None:
     """Raise Closed unless the entrant who has these tickets may submit now."""
     if league.deadline is not None and time.time() > league.deadline:
         raise Closed(f"the deadline has passed: it was {moment_text(league.deadline)}")
-    if len(today := counted_today(own)) >= league.per_day:
-        then = today[-league.per_day].received + DAY_SECONDS
+    today = counted_today(own)
+    if len(today) >= league.per_day:
+        reopens = today[-league.per_day].received + DAY_SECONDS
         limit = counted(league.per_day, "submission")
+        message = f"you have reached the limit of {limit} a day. The next is at {moment_text(reopens)}"
+        raise Closed(message, reopens - time.time())
+    failed_today = sum(ticket.state == "failed" and ticket.received > time.time() - DAY_SECONDS for ticket in own)
+    if failed_today >= MAX_FAILED_PER_DAY:
         raise Closed(
-            f"you have reached the limit of {limit} a day. The next is at {moment_text(then)}", then - time.time()
+            f"the server has trouble, and already keeps {MAX_FAILED_PER_DAY} of your submissions to try again", 600
         )
-    if sum(ticket.state == "failed" and ticket.received > time.time() - DAY_SECONDS for ticket in own) >= MOST_FAILED:
-        raise Closed(f"the server has trouble, and already keeps {MOST_FAILED} of your submissions to try again", 600)
     if sum(ticket.state in PENDING for ticket in own) >= MOST_PENDING:
         raise Closed(f"you have {MOST_PENDING} submissions in the queue, which is the limit. Wait for one to end", 30)
 
 
 class Intake:
+    """The uploads folder of a contest, and the step from an upload to a queued ticket."""
+
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
         self.uploads = registry.folder / UPLOADS
         self._accepting = threading.Lock()
 
     def league(self) -> League:
-        """Return the terms as they are now. The organiser may change them while the server runs."""
+        """Return the league's current terms. The organiser may change them while the server runs."""
         with ladder.read(self.registry.folder) as stored:
             return ladder.league_of(stored.settings)
 
     def new_upload(self, file_name: str) -> Path:
-        """Return the path for a file that is coming in. It keeps the ending that says what kind of bot it is."""
+        """Return the path for an incoming file. It keeps the extension, which says what kind of bot it is."""
         given = Path(file_name.replace("\\", "/"))
         name = safe_name(given.stem) + (f".{safe_name(given.suffix)[:10]}" if given.suffix else "")
+        folder = self.uploads / secrets.token_hex(8)
         with explained(self.uploads, writing=True):
-            (folder := self.uploads / secrets.token_hex(8)).mkdir(parents=True)
+            folder.mkdir(parents=True)
         return folder / name
 
     def accept(self, entrant: str, upload: Path, sha256: str) -> Ticket:
-        """Queue a file that has come whole. If the same one is pending, as after a lost answer, return its ticket."""
+        """Queue a complete upload. If the same file is pending, as after a lost response, return that ticket."""
         try:
             with explained(upload, writing=True):
                 sync(upload, upload.parent, self.uploads)
             with self._accepting:
                 own = self.registry.tickets(entrant)
                 pending = {(each.sha256, each.file): each for each in own if each.state in PENDING}
-                if not (twin := pending.get((sha256, upload.name))):
+                if not (duplicate := pending.get((sha256, upload.name))):
                     require_open(self.league(), own)
                     ticket = Ticket(None, entrant, upload.name, time.time(), "queued", upload.parent.name, sha256)
                     return self.registry.put(ticket)
@@ -92,7 +99,7 @@ class Intake:
             self.discard(upload.parent.name)
             raise
         self.discard(upload.parent.name)
-        return twin
+        return duplicate
 
     def discard(self, upload: str) -> None:
         shutil.rmtree(self.uploads / upload, ignore_errors=True)
@@ -102,6 +109,6 @@ class Intake:
         unfinished = self.registry.unfinished()
         for ticket in unfinished:
             self.registry.put(ticket._replace(state="queued", message=""))
-        held = {path.name for path in self.uploads.glob("*") if path.is_dir()}
-        for upload in held - {ticket.upload for ticket in unfinished}:
+        on_disk = {path.name for path in self.uploads.glob("*") if path.is_dir()}
+        for upload in on_disk - {ticket.upload for ticket in unfinished}:
             self.discard(upload)

@@ -1,4 +1,4 @@
-"""Entrants are invited by name, or from a class list as a spreadsheet or a school's system saves it."""
+"""Invite entrants by name, or from a class list exported by a spreadsheet or a school's system."""
 
 import csv
 import io
@@ -21,11 +21,14 @@ _WHOLE_NAMES = (
     *("name", "full name", "student name", "team name", "entrant", "student", "team"),
     *("ime i prezime", "prezime i ime", "učenik", "username"),
 )
-MOST_TITLE_ROWS = 10
+MAX_TITLE_ROWS = 10
 
 
 def invite(folder: Path, names: Mapping[str, str], again: bool) -> list[Invitation]:
-    """Invite all these entrants or none. Each key is a name's place. Unless `again`, none may have a token yet."""
+    """Invite all these entrants or none.
+
+    The keys of `names` say where each name was written, for messages. Unless `again`, no entrant may have a token yet.
+    """
     with ladder.read(folder) as league:
         key = league.settings.seed
         entered = ladder.entrants(league.settings)
@@ -48,28 +51,24 @@ def invite(folder: Path, names: Mapping[str, str], again: bool) -> list[Invitati
                 f"{quoted(name)} has a token already. To print it, add --again. "
                 "For a new one, first use `arena league revoke`."
             )
-        clean.append(ladder.spelling(name, entered))
+        clean.append(ladder.known_spelling(name, entered))
     return registry.invite(clean, key)
 
 
 def read_class_list(path: Path, encoding: str | None = None) -> dict[str, str]:
-    """Return the names in a file by their places. It has a name on each line, or a header over a column of names."""
+    """Return the names in a file, keyed by location. It has a name on each line, or a header over a column of names."""
     try:
         text = read_text(path, MAX_LIST_BYTES, encoding)
     except NotUnicode as error:
-        cure = "Or name its code page, as in --encoding windows-1250 or windows-1251."
-        raise InputError(
-            f"{path} is not text. Save the list as CSV." if error.is_binary else f"{error} {cure}"
-        ) from None
+        if error.is_binary:
+            raise InputError(f"{path} is not text. Save the list as CSV.") from None
+        raise InputError(f"{error} Or name its code page, as in --encoding windows-1250 or windows-1251.") from None
     if "\0" in text:
         raise InputError(f"{path} is not text. Save the list as CSV.")
     rows = _rows(path, text)
-    # A title may stand above the header. A row of one cell there could be an entrant who is called Team.
-    tops = list(rows.values())[:MOST_TITLE_ROWS]
-    top = next((at for at, row in enumerate(tops) if _name_columns(row) and (not at or len(row) > 1)), None)
-    header = [] if top is None else tops[top]
+    header, body = _split_header(rows)
     names = {}
-    for place, row in list(rows.items())[0 if top is None else top + 1 :]:
+    for place, row in body.items():
         if len(row) > len(header) > 1:
             raise InputError(f"{place}: this line has more cells than the header. Put a name with a comma in quotes.")
         if len(header) > 1:
@@ -82,8 +81,18 @@ def read_class_list(path: Path, encoding: str | None = None) -> dict[str, str]:
     return names
 
 
+def _split_header(rows: dict[str, list[str]]) -> tuple[list[str], dict[str, list[str]]]:
+    """Return the header, or [] if there is none, and the rows below it. A title may stand above the header."""
+    numbered = list(rows.items())
+    for index, (_, row) in enumerate(numbered[:MAX_TITLE_ROWS]):
+        # Below the first row, a single cell could be an entrant who is called Team.
+        if _name_columns(row) and (index == 0 or len(row) > 1):
+            return row, dict(numbered[index + 1 :])
+    return [], rows
+
+
 def _rows(path: Path, text: str) -> dict[str, list[str]]:
-    """Return the rows that hold anything, by their places, and without empty cells at their ends."""
+    """Return the non-empty rows, keyed by location, without their trailing empty cells."""
     lines = io.StringIO(re.sub(r"(?i)\Asep=.$", "", text, flags=re.M))  # Such a line tells Excel the separator.
     reader = csv.reader(lines, delimiter=max(",;\t", key=text.count), skipinitialspace=True, strict=True)
     rows = {}
@@ -98,9 +107,15 @@ def _rows(path: Path, text: str) -> dict[str, list[str]]:
 
 
 def _name_columns(header: list[str]) -> list[int]:
+    """Return the indices of the columns that together make up a name, or [] if there are none."""
     titles = [" ".join(title.casefold().replace("_", " ").split()) for title in header]
-    first, last, whole = (
-        [titles.index(title) for title in known if title in titles][:1]
-        for known in (_FIRST_NAMES, _LAST_NAMES, _WHOLE_NAMES)
-    )
-    return (first or whole) + last if last else whole or first
+
+    def column(known: tuple[str, ...]) -> list[int]:
+        return [titles.index(title) for title in known if title in titles][:1]
+
+    first = column(_FIRST_NAMES)
+    last = column(_LAST_NAMES)
+    whole = column(_WHOLE_NAMES)
+    if last:
+        return (first or whole) + last
+    return whole or first

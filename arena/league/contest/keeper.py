@@ -1,4 +1,4 @@
-"""The keeper works through a contest's queue, and plays the league while the queue is empty."""
+"""Background threads that work through a contest's queue, and play the league while the queue is empty."""
 
 import errno
 import logging
@@ -19,33 +19,40 @@ from arena.referee.launch.cache import cache_folder
 from arena.referee.launch.probe import require_sandbox
 from arena.tournament.watcher import Watcher
 
-LANES = 2
-"""This many entrants are served at once, so that one slow build holds up nobody else."""
+QUEUE_THREADS = 2
+"""The number of entrants served at once, so that one slow build holds up nobody else."""
 PATIENCE_SECONDS = 60
+"""The time after which a placement yields the league to other writers."""
 ROUND_SECONDS = 60
-"""The league is played in rounds, each with the matches that are due in this time."""
+"""The league is played in rounds of this length, each with the matches that are due in it."""
 POLL_SECONDS = 1
 STOP_SECONDS = 10
-SOONEST_RETRY_SECONDS = 15
-LATEST_RETRY_SECONDS = 600
+MIN_RETRY_SECONDS = 15
+MAX_RETRY_SECONDS = 600
 FAILED = "The server had trouble of its own with this submission. It is kept, and will be tried again."
-LEAST_FREE_BYTES = 50 << 20
+MIN_FREE_BYTES = 50 << 20
 _MACHINE_ERRORS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM
 
 _log = logging.getLogger(__name__)
 
 
 def _blames_machine(error: BaseException | None) -> bool:
-    """Say whether an error came of this machine's limits. Within a build, a full disk looks like any other failure."""
+    """Return whether an error, or one that led to it, was caused by this machine's limits.
+
+    Within a build, a full disk looks like any other failure. So at the end of the chain the free space is checked.
+    """
     if error is None:
         return any(
-            shutil.disk_usage(path).free < LEAST_FREE_BYTES for path in (tempfile.gettempdir(), cache_folder("bots"))
+            shutil.disk_usage(path).free < MIN_FREE_BYTES for path in (tempfile.gettempdir(), cache_folder("bots"))
         )
     return getattr(error, "errno", None) in _MACHINE_ERRORS or _blames_machine(error.__context__)
 
 
 class _Relay(Watcher):
-    """A relay passes warnings on while they are about the entrant's own bot. A placement's may be about any."""
+    """A watcher that collects warnings for the entrant while `is_own`, and otherwise tells them to the organiser.
+
+    During a placement a warning may be about any bot, so the entrant must not see it.
+    """
 
     def __init__(self, stop: threading.Event, tell: Callable[[str], None]) -> None:
         super().__init__()
@@ -54,7 +61,10 @@ class _Relay(Watcher):
         self.is_own = False
 
     def warn(self, message: str) -> None:
-        (self.warnings.append if self.is_own else self._tell)(message)
+        if self.is_own:
+            self.warnings.append(message)
+        else:
+            self._tell(message)
 
     def tell(self, message: str) -> None:
         if self.is_own and "\n" in message:  # A check that passes with warnings lists them.
@@ -62,6 +72,8 @@ class _Relay(Watcher):
 
 
 class Keeper:
+    """The threads that process submissions, and one that plays `per_hour` matches an hour in between."""
+
     def __init__(self, intake: Intake, workers: int | None, per_hour: int, tell: Callable[[str], None]) -> None:
         self._intake = intake
         self._registry = intake.registry
@@ -70,9 +82,11 @@ class Keeper:
         self._per_hour = per_hour
         self._tell = tell
         self._stop = threading.Event()
-        self._give_way = threading.Event()
+        self._queue_changed = threading.Event()
         self._turn = threading.Condition()
-        jobs = [self._serve_queue] * LANES + [self._play_rounds] * bool(per_hour)
+        jobs = [self._serve_queue] * QUEUE_THREADS
+        if per_hour:
+            jobs.append(self._play_rounds)
         self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
 
     def start(self) -> None:
@@ -81,8 +95,8 @@ class Keeper:
             thread.start()
 
     def wake(self) -> None:
-        """Hear that the queue has changed."""
-        self._give_way.set()
+        """Notify the threads that the queue has changed."""
+        self._queue_changed.set()
         with self._turn:
             self._turn.notify_all()
 
@@ -114,7 +128,8 @@ class Keeper:
                 if ticket.entrant not in served:
                     return self._registry.put(ticket._replace(state="building", started=time.time()))
             for ticket in self._registry.unfinished():
-                pause = min(max(ticket.started - ticket.received, SOONEST_RETRY_SECONDS), LATEST_RETRY_SECONDS)
+                # Each retry waits as long as all the earlier ones together, which is exponential backoff.
+                pause = min(max(ticket.started - ticket.received, MIN_RETRY_SECONDS), MAX_RETRY_SECONDS)
                 if ticket.state == "failed" and time.time() > ticket.started + pause and ticket.entrant not in served:
                     self._registry.put(ticket._replace(state="queued", message=""))
             self._turn.wait(POLL_SECONDS)
@@ -122,7 +137,7 @@ class Keeper:
 
     def _work_on(self, ticket: Ticket) -> Ticket:
         try:
-            # Neither of these may be what refuses a bot.
+            # These are checked first, so that their failure is never taken for the bot's.
             require_sandbox()
             self._intake.league()
             return self._enter(ticket)
@@ -137,24 +152,23 @@ class Keeper:
         relay = _Relay(self._stop, self._tell)
         relay.is_own = True
 
-        def reach(stage: State) -> None:
+        def on_stage(stage: State) -> None:
             relay.is_own = stage != "placing"
             with suppress(ArenaError):
                 self._registry.put(ticket._replace(state=stage))
 
         source = str(self._intake.uploads / ticket.upload / ticket.file)
-        submission = Submission(source, ticket.entrant, self._workers, True, PATIENCE_SECONDS, reach)
+        submission = Submission(
+            source, ticket.entrant, self._workers, among_rivals=True, patience=PATIENCE_SECONDS, on_stage=on_stage
+        )
         try:
             entered = submit(submission, self._folder, relay)
             done = with_outcome(ticket, entered, submission, self._folder)
             if entered.outcome in ("known", "reinstated"):
                 relay.warnings.append("For an older version to play the final, choose it on the page /submit.")
         except ArenaError as error:
-            if (
-                isinstance(error, Unavailable)
-                or _blames_machine(error)
-                or not (relay.is_own or isinstance(error, BotError))
-            ):
+            is_about_the_bot = relay.is_own or isinstance(error, BotError)
+            if isinstance(error, Unavailable) or _blames_machine(error) or not is_about_the_bot:
                 raise
             done = with_outcome(ticket, error, submission, self._folder)
         if self._stop.is_set() and done.state == "refused":
@@ -170,7 +184,7 @@ class Keeper:
     def _play_rounds(self) -> None:
         matches = max(self._per_hour * ROUND_SECONDS // 3600, 1)
         while not self._stop.is_set():
-            self._give_way.clear()
+            self._queue_changed.clear()
             pause = 3600 * matches / self._per_hour
             due = time.monotonic() + pause
             try:
@@ -178,8 +192,8 @@ class Keeper:
                     self._stop.wait(POLL_SECONDS)
                     continue
                 with suppress(KeyboardInterrupt):
-                    play.run(self._folder, matches, _Relay(self._give_way, self._tell), self._workers)
+                    play.run(self._folder, matches, _Relay(self._queue_changed, self._tell), self._workers)
             except ArenaError as error:
                 self._tell(f"Warning: the league cannot be played now: {error}")
-            if not self._give_way.is_set():
+            if not self._queue_changed.is_set():
                 self._stop.wait(due - time.monotonic())
