@@ -1,5 +1,6 @@
-"""A run's settings have every default, path and seed resolved. The store keeps them as JSON."""
+"""A run's settings, with every default, path and seed resolved. The store keeps them as JSON."""
 
+import hashlib
 from typing import Literal
 
 import msgspec
@@ -12,39 +13,47 @@ from arena.tournament.schedule.seatings import BlockShape
 from arena.tournament.tuning.state import Tuning
 
 
+def bundled_fingerprint(name: str, version: str) -> str:
+    """Return the fingerprint of one version of a bundled bot, which does not depend on its files."""
+    return hashlib.sha256(f"bundled/{name}/{version}".encode()).hexdigest()
+
+
 class Stop(msgspec.Struct, frozen=True):
-    """A stop is a sequential test of the first bot against the second, with bounds in the game's ranking figure."""
+    """A sequential test of the first bot against the second. The bounds are in the unit that the game ranks by."""
 
     low: float
     high: float
     alpha: float = 0.05
-    """The test says "better" with this chance when the true gap is `low`."""
+    """The type I error rate: the probability of "better" when the true gap is `low`."""
     beta: float = 0.05
-    """The test says "not better" with this chance when the true gap is `high`."""
+    """The type II error rate: the probability of "not better" when the true gap is `high`."""
     branch: Literal["never", "where it pays", "always"] = "never"
 
 
 class MethodChoice(msgspec.Struct, frozen=True):
-    """A probe of this many decisions chose how two bots are compared. `whole_because` is empty if they are branched."""
+    """A probe's choice between branches and whole matches for comparing two bots."""
 
     decisions: int
+    """The number of decisions that the probe took."""
     whole_because: str = ""
+    """The reason for playing whole matches. It is empty if the bots are branched."""
     duplicate: bool = True
+    """The `Settings.duplicate` that a branched run goes back to if it must start over with whole matches."""
     luck: bool = False
-    """A branched run goes back to this `duplicate` and this `luck` if it must start over with whole matches."""
+    """Likewise its `Settings.luck`."""
 
 
 class Entry(msgspec.Struct, frozen=True):
-    """An entry is one version of a bot in a league. All versions of a bot share their `family` name."""
+    """One version of a bot in a league. All versions of a bot share their `family` name."""
 
     family: str
     version: int
     anchor: bool = False
     retired: bool = False
     suspended: str | None = None
-    """An entry that no longer starts gets no matches, for this reason."""
+    """Why the entry no longer starts, and so gets no matches."""
     outgrown: bool = False
-    """It was retired by the limit on versions, and not by the organiser, so its entrant may still use it."""
+    """Whether it was retired by the limit on versions rather than by the organiser, so its entrant may still use it."""
 
     @property
     def is_barred(self) -> bool:
@@ -57,26 +66,26 @@ class Entry(msgspec.Struct, frozen=True):
 
 class League(msgspec.Struct, frozen=True):
     entries: tuple[Entry, ...]
-    """Each of the settings' bots has one entry. The first fixes the scale of the ratings."""
+    """One entry for each of the settings' bots. The first fixes the scale of the ratings."""
     precision: float
-    """A newcomer plays until its 95% interval is about this much either way, or for `Settings.matches` matches."""
+    """The half-width of the 95% interval that a newcomer plays to reach, within `Settings.matches` matches."""
     max_mb: int
     dealt: int | None = None
     """Any block below this number may have been played, even if it is not stored. Store 1 kept no such mark."""
     packages: tuple[str, ...] = ()
-    """An entry's `requirements` may install these Python packages."""
+    """The Python packages that an entry's `requirements` may install."""
     deadline: float | None = None
-    """The server takes no submission after this time, in seconds since 1970."""
+    """The time after which the server takes no submission, in seconds since 1970."""
     per_day: int = 20
-    """The server takes this many submissions from an entrant in any 24 hours."""
+    """The most submissions that the server takes from an entrant in any 24 hours."""
     versions: int | None = None
-    """At most this many versions of a name are in play. None sets no limit."""
+    """The most versions of one name that are in play. None sets no limit."""
     marks: tuple[tuple[float, int], ...] = ()
-    """Each mark is a time, and the number of the block that was next at that time."""
+    """Pairs of a time and the number of the block that was next at that time."""
 
 
 class LeftOut(msgspec.Struct, frozen=True):
-    """A run went on without this bot, which could not be built or started."""
+    """A bot that could not be built or started, and that the run went on without."""
 
     bot: str
     reason: str
@@ -92,7 +101,7 @@ class Settings(msgspec.Struct, frozen=True):
     matches: int = 1000
     duplicate: bool = True
     workers: int | None = None
-    """The run uses this many workers, or one for each core if this is None."""
+    """The number of workers, or None for one on each core."""
     limits: Limits = Limits()
     luck: bool = False
     stop: Stop | None = None
@@ -100,21 +109,21 @@ class Settings(msgspec.Struct, frozen=True):
     branching: BranchPlan | None = None
     """A run that is branched has two bots, and one match in each block."""
     until_enough: bool = False
-    """Such a diff ends once it has seen enough, and `matches` is only its budget."""
+    """Whether a diff ends once it has seen enough, with `matches` only as its budget."""
     tuning: Tuning | None = None
     league: League | None = None
     final: bool = False
-    """A league's final keeps its seed secret, and its bots apart, as the league does."""
+    """Whether this is a league's final, which keeps its seed secret and its bots apart, as the league does."""
     unpublished: bool = False
-    """Entrants never see such a final: it was a trial, or has been withdrawn."""
+    """Whether this final is hidden from entrants, because it was a trial or has been withdrawn."""
     skip_broken: bool = False
     left_out: tuple[LeftOut, ...] = ()
     edited: tuple[int, ...] = ()
-    """The files of the bots at these places changed while they played."""
+    """The places of the bots whose files changed while they played."""
     stored_in: str = ""
-    """The run began in this absolute folder. Its bots are found by it if the project is moved."""
+    """The absolute folder in which the run began. Its bots are found by it if the project is moved."""
     worst_deals: bool = False
-    """The store keeps each side's worst deal. All new ones do."""
+    """Whether the store keeps each side's worst deal. All new ones do."""
 
     @property
     def setup(self) -> Setup:
@@ -124,7 +133,8 @@ class Settings(msgspec.Struct, frozen=True):
     def shape(self) -> BlockShape:
         sides = find_game(self.game).sides(self.rules)
         count = len(set(sides))
-        return BlockShape(len(sides), count, count if self.league else min(count, len(self.bots)), self.duplicate)
+        table_size = count if self.league else min(count, len(self.bots))
+        return BlockShape(len(sides), count, table_size, self.duplicate)
 
     @property
     def is_diff(self) -> bool:

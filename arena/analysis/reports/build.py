@@ -162,7 +162,7 @@ class _Builder:
                 figure.key: _round(figure.value, 4) if figure.decimals else figure.value
                 for figure in self._run.scoring.figures(counters, sides, deals)
             },
-            fingerprint=self._run.settings.bots[bot].fingerprint,
+            fingerprint=self._run.stored_fingerprints[bot],
             anchor=bool(entry and entry.anchor),
             retired=bool(entry and entry.retired),
             suspended=entry.suspended if entry else None,

@@ -1,4 +1,4 @@
-"""A stored run is read here, also while it is being played.
+"""Read a stored run, even while it is being played.
 
 A reader sees the run as it stood when the reader was made. It takes the header then, and from there on only the blocks
 that the header lists, in short reads with no lock between them. So it may take any time, and no writer waits for it.
@@ -30,6 +30,7 @@ from arena.tournament.settings import Settings
 from arena.tournament.store import format1
 from arena.tournament.store.database import Damaged, DamagedStore, connect, explained, stored_format
 from arena.tournament.store.header import Header, read_header, read_run
+from arena.tournament.store.legacy_fingerprints import with_present_fingerprints
 from arena.tournament.store.rows import (
     FaultRow,
     PlayedMatch,
@@ -41,11 +42,13 @@ from arena.tournament.store.rows import (
 )
 from arena.tournament.store.schema import misshapen_table
 
-PLAYS_A_PAGE = FAULTS_A_PAGE = 200
+# The most rows that one query fetches.
+PLAYS_A_PAGE = 200
+FAULTS_A_PAGE = 200
 
 
 class PackedSides(NamedTuple):
-    """The sides of these blocks are packed one after another, by match and side."""
+    """Some blocks' numbers, and their values of `blocks.sides` joined in that order."""
 
     numbers: list[int]
     packed: bytes
@@ -100,7 +103,7 @@ class RunReader:
                 yield from whole if count == size else (record.match or 0 for record in self.block_records(block))
 
     def sides(self, page: int = 10_000, whole_only: bool = True) -> Iterator[PackedSides]:
-        """Yield many blocks at a time, in order. A block that a disqualification cut short is not whole."""
+        """Yield the blocks in order, `page` at a time. A block that a disqualification cut short is not whole."""
         size = self.shape.block_matches
         for rows in self._sides_pages(page):
             kept = [row for row in rows if row[1] == size] if whole_only else rows
@@ -181,7 +184,10 @@ class RunReader:
 
     def _read_settings(self) -> None:
         stored = msgspec.json.decode(self._header.run.settings, type=Settings)
-        self.settings = _relocated(under_present_rules(stored, self._header.run.rules_version, self.path), self.folder)
+        self.stored_fingerprints = [bot.fingerprint for bot in stored.bots]
+        """The bots' fingerprints as the store holds them. Those in `settings` may have been translated."""
+        settings = under_present_rules(stored, self._header.run.rules_version, self.path)
+        self.settings = _relocated(with_present_fingerprints(settings), self.folder)
         self.game = find_game(stored.game)
         self.shape = self.settings.shape
         self.scoring = self.game.scoring(self.settings.rules)
@@ -195,29 +201,32 @@ class RunReader:
     ) -> Iterator[list[Any]]:
         """Yield the rows of these blocks, or of all the header's. Each row begins with its block's number."""
         numbers = self.stored_blocks() if blocks is None else iter(blocks)
-        while due := list(islice(numbers, size)):
-            yield self._rows_of(table, columns, due)
+        while wanted := list(islice(numbers, size)):
+            yield self._rows_of(table, columns, wanted)
 
-    def _rows_of(self, table: Literal["blocks", "plays"], columns: str, due: list[int]) -> list[Any]:
+    def _rows_of(self, table: Literal["blocks", "plays"], columns: str, wanted: list[int]) -> list[Any]:
         query = f"SELECT block, {columns} FROM {table} WHERE block BETWEEN ? AND ? ORDER BY block"
-        rows = self._rows(query, due[0], due[-1])
-        if [row[0] for row in rows] == due:
+        rows = self._rows(query, wanted[0], wanted[-1])
+        if [row[0] for row in rows] == wanted:
             return rows
         found = {row[0]: row for row in rows}  # A writer may have filled some gaps since the header was read.
         try:
-            return [found[block] for block in due]
+            return [found[block] for block in wanted]
         except KeyError as missing:
             raise DamagedStore(self.path, f"block {missing} is missing") from None
 
     def _sides_pages(self, size: int) -> Iterator[list[tuple[int, int, int, bytes]]]:
-        each = match_bytes(self.scoring, self.shape.sides, bool(self.settings.branching), self.settings.worst_deals)
+        match_size = match_bytes(
+            self.scoring, self.shape.sides, bool(self.settings.branching), self.settings.worst_deals
+        )
         for rows in self._pages("blocks", "matches, checksum, sides", size):
             numbers, counts, sums, packed = map(list, zip(*rows, strict=True))
+            # The whole page is checked at once for speed, and row by row only to name the damaged block.
             if set(map(type, packed)) != {bytes} or checksums(numbers, packed) != sums:
                 for block, _, expected, data in rows:
                     self._checked(block, expected, data)
-            if counts != [len(data) // each for data in packed]:
-                block = next(block for block, count, _, data in rows if count != len(data) // each)
+            if counts != [len(data) // match_size for data in packed]:
+                block = next(block for block, count, _, data in rows if count != len(data) // match_size)
                 raise DamagedStore(self.path, f"block {block} has the wrong number of matches")
             yield rows
 
@@ -314,7 +323,10 @@ def entry_folder(league: Path, bot: Bot) -> Path:
 
 
 def _relocated(settings: Settings, folder: Path) -> Settings:
-    """Bundled bots are wherever the arena is installed now, and others may have moved along with the run."""
+    """Return the settings with each bot's present paths.
+
+    Bundled bots are wherever the arena is installed now, and others may have moved along with the run.
+    """
 
     def moved(path: str) -> str:
         return path and os.path.normpath(folder.resolve() / os.path.relpath(path, settings.stored_in))

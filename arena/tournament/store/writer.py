@@ -1,4 +1,4 @@
-"""A run has one writer at a time, which holds a lock on its folder."""
+"""Create and write a run's store. It has one writer at a time, which holds a lock on its folder."""
 
 import shlex
 import sqlite3
@@ -18,6 +18,7 @@ from arena.tournament.store.database import explained
 from arena.tournament.store.drafts import draft_of
 from arena.tournament.store.folders import require_free
 from arena.tournament.store.header import Header, write_header
+from arena.tournament.store.legacy_fingerprints import with_stored_fingerprints
 from arena.tournament.store.locks import take_lock
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.rows import BlockRows, with_checksum
@@ -25,7 +26,7 @@ from arena.tournament.store.schema import APPLICATION_ID, FORMAT, PAGE_BYTES, TA
 
 
 class RunWriter(RunReader):
-    """A writer reads what it has itself written since it was made."""
+    """A reader that also writes, and whose reads include what it has written."""
 
     def __init__(self, folder: Path, lock: IO[bytes] | None = None) -> None:
         with ExitStack() as undo:
@@ -72,7 +73,7 @@ class RunWriter(RunReader):
         new = list({rows.number: rows for rows in blocks if rows.number not in self._header.blocks}.values())
         header = self._header.with_blocks(new)
         if settings:
-            header = header.with_settings(settings)
+            header = header.with_settings(with_stored_fingerprints(settings, self.stored_fingerprints))
         if discipline:
             header = header.with_discipline(discipline)
         self._commit(header, new)
@@ -81,7 +82,7 @@ class RunWriter(RunReader):
 
     def start_over(self, settings: Settings) -> None:
         """Drop every match, and keep these settings for playing the run in another way."""
-        header = Header.new(settings, self.started)
+        header = Header.new(with_stored_fingerprints(settings, self.stored_fingerprints), self.started)
         with self._explained(), self._connection as connection:
             connection.execute("BEGIN IMMEDIATE")
             for table in TABLES:
