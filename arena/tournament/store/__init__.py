@@ -1,1 +1,1 @@
-"""Each run is stored in one SQLite file, with one writer. docs/formats.md describes it."""
+"""The store: one SQLite file for each run, with one writer. docs/formats.md describes it."""

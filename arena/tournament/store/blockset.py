@@ -1,15 +1,15 @@
-"""A set of block numbers takes one bit for each, however far apart its stretches lie."""
+"""A sparse bitset of block numbers."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 SHELF = 4096
-"""A shelf holds the bits of this many consecutive blocks."""
+"""The number of consecutive blocks in one chunk of the bitset. The store's schema calls a chunk a shelf."""
 _FULL = (1 << SHELF) - 1
 
 
 class BlockSet:
-    """A block set is never changed, and yields its numbers in rising order."""
+    """An immutable set of block numbers, which iterates in ascending order."""
 
     def __init__(self, shelves: Mapping[int, int] | None = None) -> None:
         self.shelves = shelves or {}
@@ -24,7 +24,7 @@ class BlockSet:
 
     @property
     def end(self) -> int:
-        """The end is the number after the highest, or 0 for an empty set."""
+        """The number after the highest, or 0 for an empty set."""
         last = max(self.shelves, default=0)
         return last * SHELF + self.shelves.get(last, 0).bit_length()
 
@@ -40,6 +40,7 @@ class BlockSet:
 
 
 def _numbers(first: int, bits: int) -> Iterable[int]:
+    """Return the positions of the set bits, counted from `first`."""
     if bits == _FULL:
         return range(first, first + SHELF)
     digits = f"{bits:b}".rstrip("0")  # A league's stretches are short, so most of their shelves are empty.

@@ -1,4 +1,4 @@
-"""A run's database is opened here, and SQLite's failures become errors that say what to do."""
+"""Open a run's database, and turn SQLite's failures into errors that say what to do."""
 
 import errno
 import shlex
@@ -21,11 +21,11 @@ _SIGNS_OF_READ_ONLY = sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY
 
 
 class Damaged(Exception):
-    """Something read from the store cannot be right."""
+    """A value read from the store cannot be right. `explained` turns this into a DamagedStore, which has the path."""
 
 
 class DamagedStore(InputError):
-    """A store is damaged. The message names the problem and the cure."""
+    """The error that users see for a damaged store. Its message names the problem and the remedy."""
 
     def __init__(self, path: Path, problem: str) -> None:
         super().__init__(path, problem)
@@ -101,6 +101,7 @@ def _connect(path: Path, access: str, index_in_memory: bool = False) -> sqlite3.
 
 
 def _code(error: sqlite3.Error) -> int:
+    """Return the primary result code, without the bits of the extended one."""
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
 
 

@@ -1,4 +1,4 @@
-"""A new store is written as a draft, which takes the store's name once it is whole."""
+"""Atomic replacement of a store: the new one is written as a draft, and renamed once it is complete."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +9,7 @@ from arena.tournament.store.database import explained
 from arena.tournament.store.locks import Busy, take_lock
 
 SIDE_FILES = ("-wal", "-shm", "-journal")
-"""SQLite keeps files with these endings beside a database. They must never meet another one."""
+"""The endings of the files that SQLite keeps beside a database. Paired with another database, they corrupt it."""
 
 
 def draft_of(path: Path) -> Path:
@@ -17,9 +17,9 @@ def draft_of(path: Path) -> Path:
 
 
 def replace_damaged(path: Path) -> Path:
-    """Put the finished draft in place of a damaged store, and return the path that this now has.
+    """Put the finished draft in place of a damaged store, and return the new path of the damaged one.
 
-    The first rename decides. If the process dies after it, `holds_store` does the rest.
+    The first rename is the commit point. If the process dies after it, `holds_store` does the rest.
     """
     sync(draft_of(path))
     original = _damaged_copy(path, _count_damaged(path) + 1)
@@ -29,7 +29,7 @@ def replace_damaged(path: Path) -> Path:
 
 
 def holds_store(folder: Path) -> bool:
-    """Say whether a folder holds a store. If a repair was killed while it put one in place, finish that first."""
+    """Return whether a folder holds a store. If a repair was killed while it put one in place, finish that first."""
     path = folder / STORE_FILE
     if _is_half_replaced(path):
         with suppress(Busy), take_lock(folder), explained(path, writing=True):

@@ -1,4 +1,4 @@
-"""Each run has a folder of its own, by default under results/."""
+"""Naming and finding the folders of runs, which by default lie under results/."""
 
 import itertools
 import re
@@ -21,7 +21,7 @@ from arena.tournament.store.rows import RunRow
 
 RESULTS = Path("results")
 FINALS = "finals"
-"""A league keeps its finals in this folder."""
+"""The name of the subfolder in which a league keeps its finals."""
 
 
 def safe_name(name: str) -> str:

@@ -1,4 +1,4 @@
-"""A store of format 1 is read as it is, and migrated by the first transaction that writes it.
+"""Support for store format 1, which is read as it is, and migrated by the first transaction that writes it.
 
 It has checksums only for the settings, the sides and the plays, and no list of its blocks. Its other columns are
 compared with those where that is possible.

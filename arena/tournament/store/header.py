@@ -1,7 +1,7 @@
-"""A store's header is all in it that can change: the run's row, the bots' totals, and which blocks are there.
+"""The mutable part of a store: the run's row, the bots' totals, and the set of stored blocks.
 
-A block's rows never change once they are stored. So whoever holds a header holds the whole store as it then stood, and
-knows of every row that should be in it.
+A block's rows never change once they are stored. So a header is a snapshot of the whole store, and tells which rows
+should be in it.
 """
 
 import sqlite3
@@ -55,7 +55,8 @@ class Header(NamedTuple):
     def with_bots(self, settings: Settings) -> "Header":
         """Return the header with a row for each of the settings' bots that has none yet."""
         joining = enumerate(settings.bots[len(self.bots) :], len(self.bots))
-        return self._replace(bots=(*self.bots, *(BotRow(number, bot.name, bot.fingerprint) for number, bot in joining)))
+        new_rows = (BotRow(number, bot.name, bot.fingerprint) for number, bot in joining)
+        return self._replace(bots=(*self.bots, *new_rows))
 
     def with_discipline(self, discipline: Discipline) -> "Header":
         bots = list(self.bots)
@@ -99,35 +100,36 @@ def write_header(connection: sqlite3.Connection, header: Header, stored: Header 
     if stored is None or header.run != stored.run:
         for table in ("run", "spare_run"):
             connection.execute(f"DELETE FROM {table}")
-            _put(connection, table, [header.run])
-    bots, shelves = (set(stored.bots), stored.blocks.shelves) if stored else (set(), {})
-    _put(connection, "bots", [row for row in header.bots if row not in bots])
-    changed = ((shelf, bits) for shelf, bits in header.blocks.shelves.items() if bits != shelves.get(shelf))
-    _put(connection, "contents", [ShelfRow(shelf, bits.to_bytes(SHELF // 8, "little")) for shelf, bits in changed])
+            _upsert(connection, table, [header.run])
+    stored_bots = set(stored.bots) if stored else set()
+    _upsert(connection, "bots", [row for row in header.bots if row not in stored_bots])
+    stored_shelves = stored.blocks.shelves if stored else {}
+    changed = ((shelf, bits) for shelf, bits in header.blocks.shelves.items() if bits != stored_shelves.get(shelf))
+    _upsert(connection, "contents", [ShelfRow(shelf, bits.to_bytes(SHELF // 8, "little")) for shelf, bits in changed])
     connection.execute("DELETE FROM totals")
-    _put(connection, "totals", [_totals(header)])
+    _upsert(connection, "totals", [_totals(header)])
 
 
 def _totals(header: Header) -> TotalsRow:
     return TotalsRow(len(header.blocks), header.matches, header.next_block, seal_of(header.run, header.bots))
 
 
-def _put(connection: sqlite3.Connection, table: str, rows: Sequence[RowT]) -> None:
+def _upsert(connection: sqlite3.Connection, table: str, rows: Sequence[RowT]) -> None:
     if rows:
         columns = *rows[0]._fields, "checksum"
         statement = f"INSERT OR REPLACE INTO {table} ({','.join(columns)}) VALUES ({','.join('?' * len(columns))})"
         connection.executemany(statement, map(with_checksum, rows))
 
 
-def _checked_rows(connection: sqlite3.Connection, table: str, shape: type[RowT]) -> list[RowT]:
-    rows = connection.execute(f"SELECT {', '.join(shape._fields)}, checksum FROM {table} ORDER BY rowid").fetchall()
+def _checked_rows(connection: sqlite3.Connection, table: str, row_type: type[RowT]) -> list[RowT]:
+    rows = connection.execute(f"SELECT {', '.join(row_type._fields)}, checksum FROM {table} ORDER BY rowid").fetchall()
     if any(row_checksum(row[:-1]) != row[-1] for row in rows):
         raise Damaged(f"a row of its table `{table}` does not match its checksum")
-    return [shape._make(row[:-1]) for row in rows]
+    return [row_type._make(row[:-1]) for row in rows]
 
 
-def _only_row(connection: sqlite3.Connection, table: str, shape: type[RowT]) -> RowT:
-    rows = _checked_rows(connection, table, shape)
+def _only_row(connection: sqlite3.Connection, table: str, row_type: type[RowT]) -> RowT:
+    rows = _checked_rows(connection, table, row_type)
     if len(rows) != 1:
         raise Damaged(f"its table `{table}` has {len(rows)} rows, not one")
     return rows[0]

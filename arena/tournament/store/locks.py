@@ -1,4 +1,4 @@
-"""A folder has one writer at a time, which holds its lock."""
+"""The lock that gives a folder one writer at a time."""
 
 import fcntl
 import os

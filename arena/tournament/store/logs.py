@@ -1,4 +1,4 @@
-"""Each bot's log is a file of limited size in the run's folder. At the limit it keeps its start and its end."""
+"""The bots' log files in a run's folder. A log that reaches its size limit keeps its start and its end."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -21,9 +21,9 @@ class BotLogs:
     def append(self, outputs: Mapping[int, bytes]) -> list[int]:
         """Add to the logs of these bots. Return the bots whose logs this object has now cut for the first time."""
         cut = {bot for bot, output in outputs.items() if not append_log(self.paths[bot], output, self._limit)}
-        newly = cut - self._cut
-        self._cut = cut | self._cut
-        return sorted(newly)
+        newly_cut = cut - self._cut
+        self._cut |= cut
+        return sorted(newly_cut)
 
 
 def log_path(folder: Path, name: str) -> Path:

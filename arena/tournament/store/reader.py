@@ -40,7 +40,7 @@ from arena.tournament.store.rows import (
     match_bytes,
     row_checksum,
 )
-from arena.tournament.store.schema import misshapen_table
+from arena.tournament.store.schema import table_with_wrong_columns
 
 # The most rows that one query fetches.
 PLAYS_A_PAGE = 200
@@ -173,7 +173,7 @@ class RunReader:
         with connection:
             connection.execute("BEGIN")
             version = stored_format(connection)
-            if table := misshapen_table(connection, version):
+            if table := table_with_wrong_columns(connection, version):
                 raise Damaged(f"its table `{table}` does not have the right columns")
             header = format1.read_header(connection) if version == 1 else read_header(connection)
             listed = dict(connection.execute("SELECT bot, count(*) FROM faults GROUP BY bot"))

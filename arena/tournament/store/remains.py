@@ -1,4 +1,4 @@
-"""The remains of a damaged store are those of its rows that still match their checksums."""
+"""The rows of a damaged store that still match their checksums."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -31,8 +31,8 @@ class IntactBlock(NamedTuple):
     play: Play
 
 
-class Remains:
-    """Rows are told apart by their shapes, which differ from table to table. Large ones stay in the file."""
+class SalvagedRows:
+    """The intact rows of a raw file, assigned to tables by their shapes. Large rows are kept only as addresses."""
 
     def __init__(self, file: RawFile) -> None:
         self._file = file
@@ -46,12 +46,12 @@ class Remains:
         self._plays: dict[int, CellAddress] = {}
         for row in file.rows():
             with suppress(msgspec.ValidationError):
-                self._sort(row)
+                self._classify(row)
 
     @property
     def run(self) -> RunRow:
-        """Of the two copies the later is taken, since a lost write leaves an older one."""
-        return max(self.runs, key=self._lateness)
+        """The later of the two copies of `run`, since a lost write leaves an older one."""
+        return max(self.runs, key=self._recency)
 
     @property
     def bots(self) -> list[BotRow]:
@@ -59,22 +59,28 @@ class Remains:
 
     @property
     def end(self) -> int:
-        """The end is the number after the last block of which there is a trace."""
+        """The number after the last block of which there is a trace."""
         return max(chain(self._sides, self._plays), default=-1) + 1
 
     def blocks(self) -> Iterator[IntactBlock]:
         """Yield in order each block whose results, moves and faults are all intact."""
         for number in sorted(self._sides.keys() & self._plays.keys()):
-            sides, packed = (self._file.row_at(places[number]).values[-1] for places in (self._sides, self._plays))
+            sides = self._file.row_at(self._sides[number]).values[-1]
+            packed = self._file.row_at(self._plays[number]).values[-1]
             play = decode_play(packed)
             if (faults := self._faults_of(play)) is not None:
                 yield IntactBlock(BlockRows.of(number, len(play.matches), sides, packed, faults), play)
 
-    def _lateness(self, run: RunRow) -> tuple[int, bool, int]:
-        """A league only gains bots. Between equals the totals bear out the later, or else the higher mark is safer."""
+    def _recency(self, run: RunRow) -> tuple[int, bool, int]:
+        """Return a key by which the later copy of `run` sorts last.
+
+        A league only gains bots, so more bots means later. Next, the seal in `totals` vouches for the later copy.
+        Failing both, the higher `dealt` is the safer, as no cards are then dealt twice.
+        """
         settings = msgspec.json.decode(run.settings, type=Settings)
         is_sealed = self.totals is not None and seal_of(run, self.bots) == self.totals.seal
-        return len(settings.bots), is_sealed, (settings.league.dealt or 0) if settings.league else 0
+        dealt = (settings.league.dealt or 0) if settings.league else 0
+        return len(settings.bots), is_sealed, dealt
 
     def _faults_of(self, play: Play) -> list[FaultRow] | None:
         """Return the evidence of all the faults in a play, or None if some is lost."""
@@ -88,14 +94,15 @@ class Remains:
                 rows.append(row)
         return rows
 
-    def _sort(self, row: RawRow) -> None:
+    def _classify(self, row: RawRow) -> None:
+        """File a row under the table whose shape and checksum it matches, if there is one."""
         match row.values:
             case [None, _, int(expected), bytes(sides)] if checksum(row.rowid, sides) == expected:
                 self._sides[row.rowid] = row.place
             case [None, int(expected), bytes(play)] if checksum(row.rowid, play) == expected:
                 self._plays[row.rowid] = row.place
             case [*columns, int(expected), str(settings)] if len(columns) == len(RunRow._fields) - 1:
-                self._sort_run(msgspec.convert([*columns, settings], RunRow), expected)
+                self._classify_run(msgspec.convert([*columns, settings], RunRow), expected)
             case [None, *columns]:
                 if found := _format_of([row.rowid, *columns], len(BotRow._fields)):
                     self._bots[found].append(msgspec.convert([row.rowid, *columns][: len(BotRow._fields)], BotRow))
@@ -105,7 +112,7 @@ class Remains:
                 fault = msgspec.convert(columns[: len(FaultRow._fields)], FaultRow)
                 self._faults[found][fault.match, fault.seat] = row.place
 
-    def _sort_run(self, run: RunRow, expected: int) -> None:
+    def _classify_run(self, run: RunRow, expected: int) -> None:
         if row_checksum(run) == expected:
             self.runs.append(run)
         elif format1.run_checksum(run) == expected:
@@ -114,7 +121,7 @@ class Remains:
 
 
 def _format_of(values: list[object], columns: int) -> int | None:
-    """Return the format in which these values are a row of so many columns, or None if there is none."""
+    """Return the store format in which these values are a row of `columns` data columns, or None if there is none."""
     if len(values) == columns + 1 and row_checksum(values[:-1]) == values[-1]:
         return FORMAT
     return 1 if len(values) == columns else None

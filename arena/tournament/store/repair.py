@@ -1,4 +1,4 @@
-"""A repair makes a new store of all that is intact in a damaged one, and keeps the damaged file beside it."""
+"""Make a new store of all that is intact in a damaged one, and keep the damaged file beside it."""
 
 import sqlite3
 from collections import defaultdict
@@ -19,20 +19,20 @@ from arena.tournament.store.header import Header, write_header
 from arena.tournament.store.locks import take_lock
 from arena.tournament.store.rawfile import RawFile
 from arena.tournament.store.reader import RunReader, under_present_rules
-from arena.tournament.store.remains import IntactBlock, Remains
+from arena.tournament.store.remains import IntactBlock, SalvagedRows
 from arena.tournament.store.writer import drafting, write_blocks
 
 
 class Repaired(NamedTuple):
     problem: str
     original: Path
-    """The damaged file now has this path."""
+    """The new path of the damaged file."""
     is_league: bool
     is_finished: bool
     blocks: int
     matches: int
     lost: int | None
-    """So many blocks were left out. It is None if the store no longer says how many it had."""
+    """The number of blocks that were left out, or None if the store no longer says how many it had."""
 
 
 def repair(folder: Path) -> Repaired | None:
@@ -44,7 +44,7 @@ def repair(folder: Path) -> Repaired | None:
         if not (problem := _problem(folder)):
             return None
         with RawFile(path) as file:
-            remains = Remains(file)
+            remains = SalvagedRows(file)
             settings = _settings(remains, path)
             with drafting(path) as connection:
                 header = _rebuild(connection, remains, settings)
@@ -65,7 +65,7 @@ def _problem(folder: Path) -> str | None:
     return "its first page forbids writing" if write_version > 2 else None
 
 
-def _settings(remains: Remains, path: Path) -> Settings:
+def _settings(remains: SalvagedRows, path: Path) -> Settings:
     if not remains.runs:
         raise InputError(
             f"{path} cannot be repaired: its settings are unreadable, and its matches mean nothing without them. "
@@ -75,12 +75,12 @@ def _settings(remains: Remains, path: Path) -> Settings:
     return under_present_rules(msgspec.json.decode(run.settings, type=Settings), run.rules_version, path)
 
 
-def _rebuild(connection: sqlite3.Connection, remains: Remains, settings: Settings) -> Header:
+def _rebuild(connection: sqlite3.Connection, remains: SalvagedRows, settings: Settings) -> Header:
     """Fill a new store with the blocks that can be kept, and with the header that goes with them."""
     disqualified = _disqualified(remains, settings)
     totals = remains.totals
     tally = _Tally()
-    for block in _worth_keeping(remains, settings, disqualified):
+    for block in _blocks_to_keep(remains, settings, disqualified):
         write_blocks(connection, [block.rows])
         tally.add(block)
     next_block = max(totals.next_block if totals else 0, remains.end)
@@ -94,11 +94,14 @@ def _rebuild(connection: sqlite3.Connection, remains: Remains, settings: Setting
     return header
 
 
-def _disqualified(remains: Remains, settings: Settings) -> frozenset[int]:
+def _disqualified(remains: SalvagedRows, settings: Settings) -> frozenset[int]:
     """Return the bots that are out. One whose row is lost, or has no checksum, is judged again by the intact blocks."""
-    sure = remains.format > 1
-    out = frozenset(row.bot for row in remains.bots if row.disqualified and (sure or row.faults >= FEWEST_FAULTS))
-    in_doubt = set(range(len(settings.bots))) - {row.bot for row in remains.bots if sure}
+    has_checksums = remains.format > 1
+    out = frozenset(
+        row.bot for row in remains.bots if row.disqualified and (has_checksums or row.faults >= FEWEST_FAULTS)
+    )
+    verified = {row.bot for row in remains.bots} if has_checksums else set()
+    in_doubt = set(range(len(settings.bots))) - verified
     if not in_doubt or (settings.stop and out):  # A comparison ends with its first disqualification.
         return out
     tally = _Tally()
@@ -107,7 +110,7 @@ def _disqualified(remains: Remains, settings: Settings) -> frozenset[int]:
     return out | (Discipline({}).after(tally.conduct).disqualified & in_doubt)
 
 
-def _worth_keeping(remains: Remains, settings: Settings, disqualified: frozenset[int]) -> Iterator[IntactBlock]:
+def _blocks_to_keep(remains: SalvagedRows, settings: Settings, disqualified: frozenset[int]) -> Iterator[IntactBlock]:
     """Yield the intact blocks, except those that would keep a resumed run from ending as an unbroken one does."""
     size = settings.shape.block_matches
     in_order = settings.stop and not disqualified
@@ -123,6 +126,8 @@ def _worth_keeping(remains: Remains, settings: Settings, disqualified: frozenset
 
 
 class _Tally:
+    """Running totals of the blocks, the matches and each bot's conduct."""
+
     def __init__(self) -> None:
         self.blocks: list[int] = []
         self.matches = 0

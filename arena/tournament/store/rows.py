@@ -1,4 +1,4 @@
-"""The store's tables have these rows, each with a checksum, and a block is packed into them."""
+"""The row types of the store's tables, their checksums, and the packing of a block into rows."""
 
 import struct
 import zlib
@@ -26,14 +26,14 @@ SIDE_FIELDS = {
     "luck_points": "f",
     "luck_result": "f",
 }
-"""`blocks.sides` holds these for each side of each match, little-endian, then the game's counters as "i".
+"""The `struct` fields of `blocks.sides` for each side of each match, little-endian. The game's counters follow as "i".
 
 Reports read nothing else, which is why it is fixed in width and kept apart from the moves.
 """
 BRANCH_FIELDS = {"gains": "f", "tried": "I", "parted": "I", "asked": "I"}
-"""In a run that is branched, these of the match's `Findings` follow the counters."""
+"""The fields of a match's `Findings` that follow the counters, in a run that is branched."""
 WORST_FIELDS = {"worst_points": "f", "worst_deal": "H"}
-"""If the settings have `worst_deals`, these come last: the deal in which the side fared worst, and by what points."""
+"""The last fields, if the settings have `worst_deals`: the deal in which the side fared worst, and by what points."""
 _WORST_LAYOUT = "<" + "".join(WORST_FIELDS.values())
 _BRANCH_LAYOUT = "<" + "".join(BRANCH_FIELDS.values())
 _SIDE_LAYOUT = "<" + "".join(SIDE_FIELDS.values())
@@ -42,11 +42,11 @@ _SIDE_LAYOUT = "<" + "".join(SIDE_FIELDS.values())
 class PlayedMatch(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     number: int
     bots: list[int]
-    """The bots are listed by seat, as are `scores` and `ranks`."""
+    """The bots by seat. `scores` and `ranks` are by seat too."""
     choices: list[int]
-    """Every move is stored as its place in `legal` under the run's `rules_version`."""
+    """Every move, as its index in `legal` under the run's `rules_version`."""
     notes: dict[int, str]
-    """Each note is keyed by its move's place in `choices`."""
+    """The notes, by their move's index in `choices`."""
     scores: list[int]
     ranks: list[int]
     faults: list[records.Fault]
@@ -55,7 +55,7 @@ class PlayedMatch(msgspec.Struct, array_like=True, omit_defaults=True, gc=False)
 
 
 class Play(msgspec.Struct, array_like=True, gc=False):
-    """The column `plays.play` holds a block's decks and moves in this form, as MessagePack."""
+    """A block's decks and moves, as the column `plays.play` holds them in MessagePack."""
 
     decks: list[bytes]
     matches: list[PlayedMatch]
@@ -88,7 +88,7 @@ class BotRow(NamedTuple):
 
 
 class ShelfRow(NamedTuple):
-    """A row of `contents` is one shelf of the set of stored blocks, little-endian."""
+    """A row of `contents`: one shelf of the set of stored blocks, little-endian."""
 
     shelf: int
     bits: bytes
@@ -99,7 +99,7 @@ class TotalsRow(NamedTuple):
     matches: int
     next_block: int
     seal: int
-    """The seal is the checksum of `run` and `bots` together, which shows that no row of theirs is an older one."""
+    """The checksum of `run` and `bots` together, which shows that none of their rows is left from an older write."""
 
 
 class FaultRow(NamedTuple):
@@ -117,12 +117,12 @@ class FaultRow(NamedTuple):
 
     @property
     def charge(self) -> tuple[int, records.Fault]:
-        """The charge is the bot and its fault, as the match's play has them."""
+        """The bot and its fault, as the match's `Play` has them."""
         return self.bot, records.Fault(self.seat, cast(records.FaultKind, self.kind), self.deal, self.move, self.detail)
 
 
 class BlockRows(NamedTuple):
-    """A worker sends a block as it will be stored: its rows in `blocks`, `plays` and `faults`."""
+    """A block as a worker sends it and as it will be stored: its rows in `blocks`, `plays` and `faults`."""
 
     number: int
     matches: int
@@ -224,15 +224,14 @@ def _packed_sides(
             packed += struct.pack(_BRANCH_LAYOUT, *(getattr(findings, name)[side] for name in BRANCH_FIELDS))
         if worst_deals:
             # From a fault on, a stand-in plays. If that leaves no deal, the first is stored, and readers ignore it.
-            own = min(
-                (fault.deal for fault in match.faults if match.sides[fault.seat] == side), default=len(match.deals)
-            )
-            packed += struct.pack(_WORST_LAYOUT, *_worst_deal(match.standings[: max(own, 1)], side, scoring))
+            fault_deals = (fault.deal for fault in match.faults if match.sides[fault.seat] == side)
+            own_deals = min(fault_deals, default=len(match.deals))
+            packed += struct.pack(_WORST_LAYOUT, *_worst_deal(match.standings[: max(own_deals, 1)], side, scoring))
     return packed
 
 
 def _worst_deal(standings: Sequence[Sequence[int]], side: int, scoring: Scoring) -> tuple[float, int]:
-    """Return a side's worst deal, after its points. Unless scores sum to zero, those are less the others' mean."""
+    """Return the points and number of a side's worst deal. Unless scores sum to zero, the others' mean is deducted."""
     share = 0 if scoring.ranked_by == "score" else 1 / (len(standings[0]) - 1)
     leads = [0, *(scores[side] - share * (sum(scores) - scores[side]) for scores in standings)]
     return min((after - before, deal) for deal, (before, after) in enumerate(pairwise(leads)))

@@ -1,4 +1,4 @@
-"""Store format 2 has these tables."""
+"""The tables of store format 2."""
 
 import sqlite3
 from contextlib import closing
@@ -29,17 +29,20 @@ TABLES = {
 """A repair can rebuild all else from the blocks but not the settings, so `spare_run` holds a second copy of `run`."""
 
 ADDED_TABLES = ("contents", "totals", "spare_run")
+"""The tables that format 1 lacks."""
 ADDED_CHECKSUMS = ("bots", "faults")
-"""Format 1 lacks the first tables, and has the others without their last column."""
+"""The tables that format 1 has without their last column, the checksum."""
 
 
 def create_table(connection: sqlite3.Connection, table: str) -> None:
     connection.execute(f"CREATE TABLE {table} {' '.join(TABLES[table].split())}")
 
 
-def misshapen_table(connection: sqlite3.Connection, version: int) -> str | None:
+def table_with_wrong_columns(connection: sqlite3.Connection, version: int) -> str | None:
     """Return a table whose columns are not those of this format. SQLite keeps them as text, which damage can change."""
-    return next((table for table, due in _shapes(version).items() if _columns(connection, table) != due), None)
+    return next(
+        (table for table, expected in _shapes(version).items() if _columns(connection, table) != expected), None
+    )
 
 
 @cache
