@@ -1,1 +1,1 @@
-"""Analysis answers questions about stored matches, with reports, replays, reviews and verification."""
+"""Questions to stored matches: reports, replays, reviews and verification."""

@@ -1,4 +1,4 @@
-"""A stored run becomes a pandas DataFrame of its matches, deals or decisions. docs/library.md lists the columns."""
+"""A stored run as a pandas DataFrame of its matches, deals or decisions. docs/library.md lists the columns."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -38,10 +38,10 @@ def _match_columns(run: RunReader) -> dict[str, Any]:
     """Return the columns of the matches. They come from the packed sides, so no match is replayed."""
     numbers, sides = every_match(run)
     numbers = numbers.repeat(run.shape.sides)
-    first = sides["rank"] == 1
+    is_first = sides["rank"] == 1
     is_left_out = np.isin(sides["bot"], list(run.discipline().disqualified)).any(1)
 
-    def whole(values: Any) -> Any:
+    def as_integers(values: Any) -> Any:
         return values.ravel().astype(np.int64)
 
     return {
@@ -49,15 +49,15 @@ def _match_columns(run: RunReader) -> dict[str, Any]:
         "block": numbers // run.shape.block_matches,
         "side": np.tile(np.arange(run.shape.sides), len(sides)),
         "bot": np.array(run.settings.names, dtype=object)[sides["bot"].ravel()],
-        "score": whole(sides["score"]),
-        "rank": whole(sides["rank"]),
-        "won": (first & (first.sum(1, keepdims=True) == 1)).ravel(),
+        "score": as_integers(sides["score"]),
+        "rank": as_integers(sides["rank"]),
+        "won": (is_first & (is_first.sum(1, keepdims=True) == 1)).ravel(),
         "forfeited": sides["forfeited"].ravel().astype(bool),
         "rated": ~is_left_out.repeat(run.shape.sides),
-        "deals": whole(sides["deals"]),
-        "decisions": whole(sides["decisions"]),
+        "deals": as_integers(sides["deals"]),
+        "decisions": as_integers(sides["decisions"]),
         "thinking_ms": 1000 * sides["thinking"].ravel().astype(np.float64),
-        **{name: whole(sides["counters"][..., place]) for place, name in enumerate(run.scoring.counters)},
+        **{name: as_integers(sides["counters"][..., place]) for place, name in enumerate(run.scoring.counters)},
     }
 
 

@@ -1,4 +1,4 @@
-"""A run's export is written as text. A long one is shared out among the cores, and comes out the same."""
+"""Write a run's export as text. A long one is shared out among the cores, and comes out the same."""
 
 import gc
 import signal
@@ -23,8 +23,9 @@ from arena.tournament.executors.cores import usable_cores
 from arena.tournament.store.reader import RunReader
 
 PAGE_SECONDS = 0.1
+"""The time that one page of blocks should take. The first blocks are timed to find its size."""
 SOLO_PAGES = 15
-"""An export of more pages than this gets helpers."""
+"""The most pages that an export does without helper processes."""
 MOST_HELPERS = 8
 
 
@@ -68,19 +69,20 @@ def export_text(stored: RunReader, export: Export) -> Generator[bytes, None, Non
 
 def _with_helpers(stored: RunReader, export: Export, pages: Iterator[list[int]]) -> Iterator[bytes]:
     count = min(usable_cores(), MOST_HELPERS)
-    due = deque[tuple[list[int], Future[bytes]]]()
+    pending = deque[tuple[list[int], Future[bytes]]]()
     with ProcessPoolExecutor(count, get_context("spawn"), orphans.die_with_parent) as helpers:
+        # The empty pages at the end flush the queue.
         for page in chain(pages, [[]] * 2 * count):
             # A helper inherits this mask, and so leaves Ctrl-C to the command.
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             try:
-                due.append((page, helpers.submit(_text_of, stored.folder, export, page)))
+                pending.append((page, helpers.submit(_text_of, stored.folder, export, page)))
             except BrokenExecutor:
                 raise ArenaError("a process that helped with the export has died") from None
             finally:
                 signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-            if len(due) > 2 * count:
-                page, text = due.popleft()
+            if len(pending) > 2 * count:
+                page, text = pending.popleft()
                 # A page that failed is done again here, so that all before the damage is printed, and then the error.
                 yield from export.pieces(stored, page) if text.exception() else [text.result()]
 

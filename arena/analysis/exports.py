@@ -1,4 +1,4 @@
-"""A match record is taken apart into rows: one for the match, one for each deal, or one for each decision."""
+"""Split a match record into rows: one for the match, one for each deal, or one for each decision."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -10,13 +10,13 @@ from arena.games.replayer import replay_record
 
 Row = dict[str, Any]
 _KEPT_WHOLE = ("view", "legal")
-"""In a flat row these lists and mappings stay in one cell. Any other list is by seat."""
+"""The lists and mappings that stay in one cell of a flat row. Any other list is by seat."""
 
 
 def match_rows(record: Record) -> Iterator[Row]:
     seats = range(len(record.scores))
     faults = {fault.seat: fault.kind for fault in record.faults}
-    yield _place(record) | {
+    yield _match_columns(record) | {
         "deals": len(record.deals),
         "seats": record.seats,
         "scores": record.scores,
@@ -34,7 +34,7 @@ def deal_rows(record: Record) -> Iterator[Row]:
             scores = step.match.scores()
             points = [after - earlier for after, earlier in zip(scores, before, strict=True)]
             own = {"deal": step.deal, "dealer": state.dealer, "seats": record.seats, "points": points, "scores": scores}
-            yield _place(record) | own | step.match.game.scoring(state.rules).deal_facts(state)
+            yield _match_columns(record) | own | step.match.game.scoring(state.rules).deal_facts(state)
             before = scores
 
 
@@ -44,7 +44,7 @@ def decision_rows(record: Record, bot: str | None = None) -> Iterator[Row]:
     for step in replay_record(record):
         state = step.match.state
         if len(state.legal) > 1 and not step.by_stand_in and bot in (None, seats[state.turn]):
-            yield _place(record) | {
+            yield _match_columns(record) | {
                 "deal": step.deal,
                 "move": step.move,
                 "seat": state.turn,
@@ -73,5 +73,5 @@ def flat(row: Row) -> Row:
     return cells
 
 
-def _place(record: Record) -> Row:
+def _match_columns(record: Record) -> Row:
     return {"match": record.match, "key": record.key, "block": record.block}

@@ -1,4 +1,4 @@
-"""A handout gives each entrant a folder of what is theirs: results, logs, faults and matches."""
+"""Write a folder for each entrant with their own results, logs, faults and matches."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from arena.analysis.privacy import published, redacted, without_paths
 from arena.analysis.private import log_text, own_faults, own_log
 from arena.analysis.reports.build import build_report
 from arena.analysis.reports.sections import fault_lines, introduction, standings
-from arena.analysis.sources import InRun
+from arena.analysis.sources import RunSource
 from arena.core.errors import InputError
 from arena.core.files import digest, draft_folder, draft_path, write_whole
 from arena.core.text import json_for_terminal, printable_lines
@@ -37,16 +37,16 @@ class HandoutManifest(msgspec.Struct):
 
     format: int = 1
     entrants: list[str] = []
-    """Their order fixes the names of their folders."""
+    """The entrants, in the order that fixes the names of their folders."""
     digests: dict[str, set[str]] = {}
-    """A file is the arena's own while it has one of these. It has two while it is being replaced."""
+    """The digests by which each file is known as the arena's own. It has two while it is being replaced."""
 
 
 class Handout(NamedTuple):
     folder: Path
     entrants: int
     kept: list[Path]
-    """These files were in the way and not the arena's own, so they have been given new names."""
+    """The new paths of files that were in the way and not the arena's own."""
 
 
 def hand_out(league: Path, out: Path | None, matches: int) -> Handout:
@@ -89,13 +89,13 @@ def _read_manifest(path: Path | None) -> HandoutManifest:
 def _move_in(draft: Path, target: Path, manifest: HandoutManifest, manifest_path: Path | None) -> list[Path]:
     """Replace the arena's own files by the draft's. Set any other that is in the way aside, and return those."""
 
-    def keep(digests: dict[str, set[str]]) -> None:
+    def save_manifest(digests: dict[str, set[str]]) -> None:
         if manifest_path:
             write_whole(manifest_path, msgspec.json.encode(replace(manifest, digests=digests)))
 
     new = {path.relative_to(draft).as_posix(): {digest(path)} for path in draft.rglob("*") if path.is_file()}
     own = {name: manifest.digests.get(name, set()) | new.get(name, set()) for name in manifest.digests | new}
-    keep(own)
+    save_manifest(own)
     kept = []
     for name, digests in own.items():
         path = target / name
@@ -110,7 +110,7 @@ def _move_in(draft: Path, target: Path, manifest: HandoutManifest, manifest_path
             path.unlink()
             with suppress(OSError):
                 path.parent.rmdir()
-    keep(new)
+    save_manifest(new)
     return kept
 
 
@@ -144,10 +144,14 @@ def _write_results(run: RunReader, league: Path, folders: dict[str, Path], match
         for bot in own:
             _write(folder / f"{safe_name(entrant)}-{names[bot].rpartition('@')[2]}.log", own_log(run, bot, league))
         _write(folder / "faults.txt", "".join(_faults(run, own, league)) or "No faults.\n")
-        searches = MatchQuery(sort="newest"), MatchQuery(fault="own", sort="newest")
-        numbers = {each.match for bot in own for search in searches for each in index.find(bot, search, 0, matches)[1]}
+        queries = MatchQuery(sort="newest"), MatchQuery(fault="own", sort="newest")
+        numbers: set[int] = set()
+        for bot in own:
+            for query in queries:
+                _, found = index.find(bot, query, 0, matches)
+                numbers.update(each.match for each in found)
         with (folder / "matches.jsonl").open("wb") as file:
-            for record in map(InRun(run).record, sorted(numbers)):
+            for record in map(RunSource(run).record, sorted(numbers)):
                 line = msgspec.json.encode(redacted(record, [names[bot] for bot in own]))
                 file.write(json_for_terminal(line) + b"\n")
 

@@ -1,4 +1,4 @@
-"""A batch of submissions is summed up: who entered, who was refused and why, and who duplicates whom."""
+"""The summary of a batch of submissions: who entered, who was refused and why, and who duplicates whom."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -44,7 +44,8 @@ def format_tickets(tickets: Sequence[Ticket], form: str) -> str:
 
 
 def _row(ticket: Ticket) -> Row:
-    entry, twin = (ticket.entry if ticket.state == state else None for state in ("placed", "duplicate"))
+    entry = ticket.entry if ticket.state == "placed" else None
+    twin = ticket.entry if ticket.state == "duplicate" else None
     return Row(ticket.file, ticket.entrant, "entered" if entry else ticket.state, entry, twin, ticket.message)
 
 
@@ -53,4 +54,5 @@ def _in_short(row: Row) -> str:
     if row.duplicates:
         return f"the same files as {row.duplicates}"
     lines = [line.strip() for line in row.reason.split("\n")]
-    return shorten(next((line for line in lines if line.startswith("✗")), lines[0].rpartition("is refused: ")[2]), 80)
+    failed_checks = [line for line in lines if line.startswith("✗")]
+    return shorten(failed_checks[0] if failed_checks else lines[0].rpartition("is refused: ")[2], 80)

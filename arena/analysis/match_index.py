@@ -1,4 +1,4 @@
-"""The index finds a bot's matches among a million, by opponent, result or fault, without replaying any."""
+"""An index that finds a bot's matches among a million, by opponent, result or fault, without replaying any."""
 
 import math
 from typing import Any, Literal
@@ -50,7 +50,7 @@ class MatchIndex:
             self._forget_stand_ins(run)
 
     def _forget_stand_ins(self, run: RunReader) -> None:
-        """A deal in which a stand-in played for a side is not that side's worst."""
+        """Unset a side's worst deal where a stand-in played it."""
         sides = run.game.sides(run.settings.rules)
         for bot, conduct in run.discipline().conduct.items():
             for fault in run.faults(bot, conduct.faults):
@@ -61,33 +61,34 @@ class MatchIndex:
     def holds(self, match: int) -> bool:
         return match in self._numbers[np.searchsorted(self._numbers, match) :][:1]
 
-    def find(self, bot: int, search: MatchQuery, first: int, count: int) -> tuple[int, list[Found]]:
-        """Return how many sides of this bot the search finds, and `count` of them from the `first` on."""
+    def find(self, bot: int, query: MatchQuery, first: int, count: int) -> tuple[int, list[Found]]:
+        """Return the number of this bot's sides that match the query, and `count` of them from the `first` on."""
         columns = self._columns
         wanted = columns["bot"] == bot
-        if search.opponent is not None:
-            theirs = columns["bot"] == search.opponent
-            wanted &= theirs.sum(0, dtype=np.uint8) > theirs
-        if search.result:
+        if query.opponent is not None:
+            is_opponent = columns["bot"] == query.opponent
+            wanted &= is_opponent.sum(0, dtype=np.uint8) > is_opponent  # It must hold some other side than this one.
+        if query.result:
             is_first = columns["rank"] == 1
             alone = is_first.sum(0, dtype=np.uint8) == 1
-            wanted &= {"won": is_first & alone, "drew": is_first & ~alone, "lost": ~is_first}[search.result]
-        if search.fault:
+            wanted &= {"won": is_first & alone, "drew": is_first & ~alone, "lost": ~is_first}[query.result]
+        if query.fault:
             forfeited = columns["forfeited"] > 0
-            wanted &= {"own": forfeited, "any": forfeited.any(0), "none": ~forfeited.any(0)}[search.fault]
+            wanted &= {"own": forfeited, "any": forfeited.any(0), "none": ~forfeited.any(0)}[query.fault]
         rows, sides = np.nonzero(wanted.T)
-        keys = self._keys(search.sort, sides, rows)
+        keys = self._sort_keys(query.sort, sides, rows)
         end = first + count
         # Only what comes up to this page is sorted. Equal keys keep the order of their matches, so no page repeats one.
         near = np.flatnonzero(keys <= np.partition(keys, end)[end]) if end < len(keys) else np.arange(len(keys))
         shown = near[np.argsort(keys[near], kind="stable")][first:end]
         return len(keys), [self._found(sides[at], rows[at]) for at in shown]
 
-    def _keys(self, sort: str, sides: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
+    def _sort_keys(self, sort: str, sides: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
         if sort in ("newest", "oldest"):
             return -rows if sort == "newest" else rows
         if sort == "worst" and self.has_worst_deals:
             return np.asarray(self._columns["worst_points"][sides, rows])
+        # Sort by the side's lead over the mean score, times the number of sides so that it stays an integer.
         scores = self._columns["score"].astype(np.int64)
         return np.asarray(len(scores) * scores[sides, rows] - scores.sum(0)[rows])
 

@@ -1,4 +1,4 @@
-"""Tables and sentences are written in each output format. A bot's name or words stay plain text in all of them."""
+"""Write tables and sentences in each output format. A bot's name or words stay plain text in all of them."""
 
 import csv
 import io
@@ -22,11 +22,11 @@ class Table(NamedTuple):
     headers: list[str]
     rows: list[list[str]]
     text_columns: int = 1
-    """The first columns hold words; the others hold figures."""
+    """The number of leading columns that hold words. The others hold numbers."""
 
 
 class Verbatim(NamedTuple):
-    """A verbatim section has lines that are shown exactly as they are."""
+    """A section whose lines are shown exactly as they are."""
 
     title: str
     lines: list[str]
@@ -40,14 +40,12 @@ def number_text(value: float | None, form: str) -> str:
 
 
 def interval_text(low: float | None, high: float | None, form: str) -> str:
-    if low is None or high is None:
-        return (
-            MISSING
-            if low is high
-            else f"≥ {number_text(low, form)}"
-            if high is None
-            else f"≤ {number_text(high, form)}"
-        )
+    if low is None and high is None:
+        return MISSING
+    if high is None:
+        return f"≥ {number_text(low, form)}"
+    if low is None:
+        return f"≤ {number_text(high, form)}"
     return f"{number_text(low, form)} to {number_text(high, form)}"
 
 

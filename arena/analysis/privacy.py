@@ -1,4 +1,4 @@
-"""Entrants do not trust each other. What they wrote, and where the organiser keeps it, is taken out of public pages."""
+"""Strip public pages of what entrants wrote and of the organiser's paths, since entrants do not trust each other."""
 
 import os
 import re
@@ -39,12 +39,11 @@ def published(report: Report) -> Report:
 def redacted(record: Record, own: Collection[str] = ()) -> Record:
     """Return a record with the notes, and the details of faults, of only the reader's `own` bots."""
     is_own = [name in own for name in record.seats or ()]
-    deals = [
-        replace(
-            deal, notes={move: note for move, note in deal.notes.items() if is_own[(deal.moves or [])[int(move)][0]]}
-        )
-        for deal in record.deals
-    ]
+    deals = []
+    for deal in record.deals:
+        movers = [seat for seat, _ in deal.moves or ()]
+        notes = {move: note for move, note in deal.notes.items() if is_own[movers[int(move)]]}
+        deals.append(replace(deal, notes=notes))
     faults = [fault if is_own[fault.seat] else replace(fault, detail="") for fault in record.faults]
     return replace(record, deals=deals, faults=faults)
 

@@ -1,4 +1,4 @@
-"""An entrant is shown their own faults, logs and submissions, with nothing of the organiser's machine in them."""
+"""An entrant's own faults, logs and submissions, with nothing of the organiser's machine in them."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The request of a stored fault is put to its bot once more."""
+"""Send the request of a stored fault to its bot once more."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +25,7 @@ FAULTS_NAMED = 8
 
 class Retried(NamedTuple):
     lines: list[bytes]
-    """The bot replied with these lines."""
+    """The lines of the bot's reply."""
     log: bytes
     problem: str | None
 
@@ -36,7 +36,7 @@ def find_fault(run: RunReader, match: int, seat: int | None) -> FaultRow:
             return fault
     bots = range(len(run.settings.bots))
     known = sorted((row.match, row.seat) for bot in bots for row in run.faults(bot, FAULTS_NAMED))
-    hint = listed([f"match {number} seat {guilty}" for number, guilty in known[:FAULTS_NAMED]])
+    hint = listed([f"match {number} seat {fault_seat}" for number, fault_seat in known[:FAULTS_NAMED]])
     at_seat = "" if seat is None else f" at seat {seat}"
     raise InputError(
         f"match {match} has no fault{at_seat}. " + (f"Some that do: {hint}." if known else "No match has.")

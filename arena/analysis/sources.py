@@ -1,4 +1,4 @@
-"""Matches are found by number or by bot, in a stored run or in a file of records."""
+"""Find matches by number or by bot, in a stored run or in a file of records."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -20,13 +20,14 @@ from arena.tournament.labels import labelled, run_labels
 from arena.tournament.store.folders import find_run
 from arena.tournament.store.reader import RunReader
 
-MOST_SAMPLED = 5000
-"""At most this many matches of a file are held in memory."""
-LEAST_KEY = 1 << 27
+MAX_SAMPLED = 5000
+"""The most matches of a file that are held in memory."""
+MIN_KEY = 1 << 27
+"""The lowest number that is also looked up as a match's key."""
 
 
 class Matches(ABC):
-    """A source of matches gives only records that follow the rules, each with its number and its seats' names."""
+    """A source of records that follow the rules, each with its number and its seats' names."""
 
     path: Path
 
@@ -48,7 +49,7 @@ class Matches(ABC):
         return name
 
     @abstractmethod
-    def played_by(self, name: str, chance: Random) -> Iterator[Record]:
+    def played_by(self, name: str, rng: Random) -> Iterator[Record]:
         """Yield the matches that a bot played, in random order."""
 
     def _no_match(self, number: int, known: Iterator[int]) -> InputError:
@@ -59,9 +60,9 @@ class Matches(ABC):
             else:
                 spans.append([other, other])
         held = listed((str(first) if first == last else f"{first} to {last}" for first, last in spans), 8)
-        hint = " Deals that were played on the side, for a branch or a tuning, have keys of their own." * (
-            number >= LEAST_KEY
-        )
+        hint = ""
+        if number >= MIN_KEY:
+            hint = " Deals that were played on the side, for a branch or a tuning, have keys of their own."
         return InputError(f"{self.path} has no match {number}. It has {held or 'none yet'}.{hint}")
 
 
@@ -81,20 +82,20 @@ def full_name(run: RunReader, typed: str) -> str:
 
 
 def names_run(source: Path | None) -> bool:
-    """Say whether a source names a run, rather than a file of records."""
+    """Return whether a source names a run, rather than a file of records."""
     return source is None or source.name == STORE_FILE or source.is_dir() or not (source.exists() or str(source) == "-")
 
 
 @contextmanager
 def open_matches(source: Path | None) -> Iterator[Matches]:
     if source and not names_run(source):
-        yield _InFile(source)
+        yield _FileSource(source)
     else:
         with RunReader(find_run(source)) as run:
-            yield InRun(run)
+            yield RunSource(run)
 
 
-class InRun(Matches):
+class RunSource(Matches):
     def __init__(self, run: RunReader) -> None:
         self._run = run
         self.path = run.folder
@@ -105,7 +106,7 @@ class InRun(Matches):
             if record.match == number:
                 return record
         # A key is almost never so small that it could be taken for a number, and looking for one is slow.
-        for other in self._run.stored_match_numbers() if number >= LEAST_KEY else ():
+        for other in self._run.stored_match_numbers() if number >= MIN_KEY else ():
             if match_key(self._run.settings.seed, other) == number:
                 return self.record(other)
         raise self._no_match(number, self._run.stored_match_numbers())
@@ -122,7 +123,7 @@ class InRun(Matches):
     def full_name(self, name: str) -> str:
         return full_name(self._run, name)
 
-    def played_by(self, name: str, chance: Random) -> Iterator[Record]:
+    def played_by(self, name: str, rng: Random) -> Iterator[Record]:
         from arena.tournament.results import pages
 
         names = self._run.settings.names
@@ -130,14 +131,14 @@ class InRun(Matches):
         blocks: list[int] = []
         for page in pages(self._run, ()):
             blocks += page.numbers[(page.blocks.bots == names.index(name)).any(1)].tolist()
-        chance.shuffle(blocks)
+        rng.shuffle(blocks)
         # Every block gives one match before any gives a second, because a block's matches share their cards.
         for round_ in range(size):
             for place, block in enumerate(blocks):
                 yield self._run.block_records(block)[(place + round_) % size]
 
 
-class _InFile(Matches):
+class _FileSource(Matches):
     def __init__(self, path: Path) -> None:
         self.path = path
 
@@ -150,7 +151,7 @@ class _InFile(Matches):
             known.append(record.match or 0)
         raise self._no_match(number, iter(sorted(set(known))))
 
-    def played_by(self, name: str, chance: Random) -> Iterator[Record]:
+    def played_by(self, name: str, rng: Random) -> Iterator[Record]:
         names: dict[str, None] = {}
         sample: list[tuple[str, Record]] = []
         found = 0
@@ -158,8 +159,8 @@ class _InFile(Matches):
             names |= dict.fromkeys(record.seats or ())
             if name in (record.seats or ()):
                 found += 1
-                sample.insert(chance.randrange(found), (place, record))
-                del sample[MOST_SAMPLED:]
+                sample.insert(rng.randrange(found), (place, record))  # A reservoir sample, kept in random order.
+                del sample[MAX_SAMPLED:]
         if not found:
             raise _no_bot(self.path, name, list(names))
         for place, record in sample:

@@ -1,4 +1,4 @@
-"""A record is verified by replaying it, and comparing its result with the one that the rules give."""
+"""Verify a record by replaying it, and comparing its result with the one that the rules give."""
 
 from arena.core import records
 from arena.core.errors import ArenaError, InputError
@@ -19,9 +19,8 @@ def verify_record(record: records.Record, place: str) -> int:
     except RulesError as error:
         raise InputError(f"{place}: {error}") from None
     except BrokenRecord as error:
-        raise (InputError if isinstance(error, IncompleteDeal) else ArenaError)(
-            f"{place}{error.place}: {error}"
-        ) from None
+        error_type = InputError if isinstance(error, IncompleteDeal) else ArenaError
+        raise error_type(f"{place}{error.place}: {error}") from None
     return len(match.choices())
 
 

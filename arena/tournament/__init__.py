@@ -1,1 +1,1 @@
-"""A tournament plays many matches: it reads a config, schedules blocks, runs workers and stores the results."""
+"""Playing many matches: configs, the schedule, workers, the store and the statistics."""

@@ -1,4 +1,4 @@
-"""With `skip_broken`, a run plays on without the bots that cannot be built or started."""
+"""Support for `skip_broken`, with which a run plays on without the bots that cannot be built or started."""
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,9 +18,10 @@ def with_optional(settings: Settings, bots: Collection[int]) -> Settings:
 
 @contextmanager
 def tolerating(settings: Settings) -> Iterator[Settings]:
-    """Yield the settings for a run's workers. If a bot stops the run needlessly, add the cure to its error."""
+    """Yield the settings for a run's workers. If a dispensable bot stops the run, add the remedy to its error."""
     # A gauntlet is about its first bot, and two bots leave nobody to play against.
-    dispensable = range(settings.schedule == "gauntlet", len(settings.bots) if len(settings.bots) > 2 else 0)
+    first = 1 if settings.schedule == "gauntlet" else 0
+    dispensable = range(first, len(settings.bots)) if len(settings.bots) > 2 else range(0)
     try:
         yield with_optional(settings, dispensable if settings.skip_broken else ())
     except BotError as error:

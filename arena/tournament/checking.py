@@ -1,4 +1,4 @@
-"""A bot is checked in a worker process, so that the check leaves its caller's processes alone."""
+"""Check a bot in a worker process, so that the check leaves its caller's processes alone."""
 
 import logging
 from collections.abc import Callable, Sequence

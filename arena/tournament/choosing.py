@@ -1,4 +1,4 @@
-"""A probe chooses between whole matches and branches. The choice is taken back if the branches meet an obstacle."""
+"""Choose between whole matches and branches by a probe, and take the choice back if branching meets an obstacle."""
 
 import math
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ from arena.tournament.settings import MethodChoice, Settings
 from arena.tournament.watcher import Watcher
 
 SCOUTS = 7
+"""The `BranchPlan.scouts` for bots that differ only early in a deal."""
 
 
 def probe(executor: Executor, task: Probe, watcher: Watcher) -> Probed | None:
@@ -26,8 +27,8 @@ def probe(executor: Executor, task: Probe, watcher: Watcher) -> Probed | None:
     return next((each for each in found if isinstance(each, Probed)), None)
 
 
-def parting_limit(settings: Settings) -> float:
-    """Return the share of deals in which bots may part and still be branched. That is 0 if they never are."""
+def disagreement_limit(settings: Settings) -> float:
+    """Return the share of deals with a disagreement below which two bots are branched, or 0 if they never are."""
     stop = settings.stop
     pays_below = find_game(settings.game).scoring(settings.rules).branches_below
     if not stop or stop.branch == "never" or pays_below is None:
@@ -35,41 +36,44 @@ def parting_limit(settings: Settings) -> float:
     return pays_below if stop.branch == "where it pays" else math.inf
 
 
-def with_choice(settings: Settings, executor: Executor, watcher: Watcher) -> Settings:
+def with_chosen_method(settings: Settings, executor: Executor, watcher: Watcher) -> Settings:
     """Return a comparison's settings with the way in which it is played. Any other settings come back as they are."""
-    if settings.choice or not (below := parting_limit(settings)):
+    if settings.choice:
+        return settings
+    below = disagreement_limit(settings)
+    if not below:
         return settings
     found = probe(executor, Probe(settings.shape.seatings, derived_seed(settings.seed, "probe"), below), watcher)
     if found is None:
         return settings
-    reason = reason_for(found.obstacles, settings.names)
+    reason = whole_match_reason(found.obstacles, settings.names)
     if not reason and found.parted >= below * found.tried:
         reason = "the bots choose differently in most deals"
     settings = replace(settings, choice=MethodChoice(found.decisions, reason, settings.duplicate, settings.luck))
     if reason:
         return settings
-    # Bots that part only early in a deal are best tried on many decks, of which few need to be played to the end.
+    # Bots that differ only early in a deal are best tried on many decks, of which few need to be played to the end.
     plan = BranchPlan(SCOUTS, found.last_phase) if found.parts_early else BranchPlan()
     return replace(settings, branching=plan, duplicate=False, luck=False)
 
 
-def past(obstacles: Obstacles, settings: Settings) -> tuple[Settings, str]:
+def restart_settings(obstacles: Obstacles, settings: Settings) -> tuple[Settings, str]:
     """Return the settings with which a branched run starts over, and a sentence that says why."""
-    reason = reason_for(obstacles, run_labels(settings))
-    if (plan := settings.branching) and plan.every_move:
+    reason = whole_match_reason(obstacles, run_labels(settings))
+    plan = settings.branching
+    if plan and plan.every_move:
         again = replace(settings, branching=replace(plan, with_history=True))
         return again, f"Starting over with branches that replay each match, because {reason}."
     assert settings.choice
-    choice = replace(settings.choice, whole_because=reason_for(obstacles, settings.names))
+    choice = replace(settings.choice, whole_because=whole_match_reason(obstacles, settings.names))
     again = replace(settings, choice=choice, branching=None, duplicate=choice.duplicate, luck=choice.luck)
     return again, f"Starting over with whole matches, because {reason}."
 
 
-def reason_for(obstacles: Obstacles, names: Sequence[str]) -> str:
+def whole_match_reason(obstacles: Obstacles, names: Sequence[str]) -> str:
     """Return why these bots must play whole matches, if they must."""
-    faulty, remembering = (
-        listed(dict.fromkeys(names[bot] for bot in sorted(bots))) for bots in (obstacles.faulty, obstacles.remembering)
-    )
+    faulty = listed(dict.fromkeys(names[bot] for bot in sorted(obstacles.faulty)))
+    remembering = listed(dict.fromkeys(names[bot] for bot in sorted(obstacles.remembering)))
     if faulty:
         return f"{faulty} faulted in a trial"
     return f"{remembering} may keep memory across a match" if remembering else ""

@@ -1,4 +1,4 @@
-"""The dispatcher plays a job to its end: it hands batches to the workers, and their results to the job."""
+"""The loop that plays a job to its end, handing batches to the workers and their results to the job."""
 
 import logging
 from collections.abc import Iterable
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from arena.tournament.jobs import Job
 
 OVERLOAD_SHARE = 0.3
+"""The share of playing time spent waiting for a core above which the machine counts as overloaded."""
 OVERLOAD_SECONDS = 4.0
-"""The machine is overloaded if bots wait for a core for this share of a stretch of play of so many seconds."""
+"""The seconds of play over which that share is measured."""
 
 
 class Dispatcher:
@@ -32,7 +33,8 @@ class Dispatcher:
         self._in_play = 0
         self._block_matches = job.rota.shape.block_matches
         self._total = job.done + job.left * self._block_matches
-        self._seconds = self._core_wait = 0.0
+        self._seconds = 0.0
+        self._core_wait = 0.0
         self._may_warn_of_load = not executor.oversubscribed
 
     def play(self, trials: Iterable[Outcome]) -> None:
@@ -66,8 +68,18 @@ class Dispatcher:
         self._in_play += len(taken.numbers)
         settings = job.settings
         discipline = job.discipline.of(taken.table)
-        manner = job.isolated, settings.branching, settings.worst_deals, job.deck_seed
-        return Batch(taken.table, taken.numbers, job.rota, settings.seed, settings.luck, discipline, *manner)
+        return Batch(
+            taken.table,
+            taken.numbers,
+            job.rota,
+            settings.seed,
+            settings.luck,
+            discipline,
+            job.isolated,
+            settings.branching,
+            settings.worst_deals,
+            job.deck_seed,
+        )
 
     def _keep(self, outcome: Outcome) -> None:
         job = self._job
@@ -87,7 +99,7 @@ class Dispatcher:
             self._drop(bot)
         if played.blocks and not played.disqualified:
             self._pace.learn(blocks, played.seconds, played.decisions, played.thinking, played.starting)
-        job.came_back(played.running)
+        job.note_running_bots(played.running)
         self._executor.feed(self._next_batch)  # This comes first, so that no worker waits for the disk.
         self._edits.look_if_due()
         job.keep(played.batch, played.blocks)
@@ -116,4 +128,5 @@ class Dispatcher:
                 "the machine is overloaded: the bots often wait for a core. "
                 "The clocks stay fair, but thinking times will read high."
             )
-        self._seconds = self._core_wait = 0.0
+        self._seconds = 0.0
+        self._core_wait = 0.0

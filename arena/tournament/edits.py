@@ -12,12 +12,12 @@ from arena.tournament.config.identity import changed_imports
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import Watcher
 
-REST = 50
-"""After a look at the files, this many times as long passes before the next."""
+IDLE_RATIO = 50
+"""The ratio of the pause between two checks of the files to the time that the last check took."""
 
 
 class EditWatch:
-    """Watch the bots that start from their own files. Any other plays from a copy, which no edit reaches."""
+    """A watch on the bots that start from their own files. Any other plays from a copy, which no edit reaches."""
 
     def __init__(self, store: RunWriter, watcher: Watcher) -> None:
         self._store = store
@@ -44,7 +44,7 @@ class EditWatch:
                 self._store.add(settings=replace(settings, edited=tuple(sorted({*settings.edited, place}))))
                 self._watcher.warn(f"the files of bot {quoted(bot.name)} changed during the run.")
         now = monotonic()
-        self._due = now + REST * (now - started)
+        self._due = now + IDLE_RATIO * (now - started)
 
     def _has_changed(self, place: int, bot: Bot) -> bool:
         if changed_imports(bot):

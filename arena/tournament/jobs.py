@@ -1,4 +1,4 @@
-"""A job says which blocks are played next, and what becomes of their results."""
+"""Jobs, which decide what blocks are played next and what becomes of their results."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -17,29 +17,33 @@ from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import LikelihoodRatio
 
 FIRST_BLOCKS = 48
+"""The number of blocks that a comparison may have in play from the start, as its test hardly ends sooner."""
 FIRST_BRANCHED_BLOCKS = 16
-"""A sequential test hardly ends sooner, so this many blocks may be in play from the start."""
+"""The same for a comparison on branches."""
 MATCHES_A_FAULT_OUT_OF_ORDER = 2
-"""A comparison disqualifies a bot out of schedule order only if it faults in more than one match in this many."""
-ENOUGH_PARTINGS = 3000
-ENOUGH_AGREEMENT = 30_000
-"""A diff ends after this many deals of a side with a difference, or this many decisions with none."""
+"""A comparison disqualifies a bot out of schedule order only if it has fewer matches per fault than this."""
+ENOUGH_DIFFERING_DEALS = 3000
+"""The number of deals with a difference, counted once for each side, that ends a diff."""
+ENOUGH_AGREEING_DECISIONS = 30_000
+"""The number of decisions that ends a diff which has found no difference."""
 THINKING_SECONDS = 200.0
+"""The bots' total thinking time that ends a diff which has found a difference."""
 AGREEING_SECONDS = 30.0
+"""The same for a diff which has found none."""
 SAME_BOT_SECONDS = 3.0
-"""With slow bots it ends once they have thought for so long: in any case, with no difference, and if they are one."""
+"""The same again, if the two bots have the same fingerprint and options."""
 
 
 class Job(ABC):
     decided = False
-    """A job is decided once the blocks still in play are not needed."""
+    """Whether the outcome is settled, so that the blocks still in play are not needed."""
     obstacles: Obstacles | None = None
-    """A job that has met any is decided but not finished, and must start over in another way."""
+    """What prevents branching. A job that has met any is decided but not finished, and must start over another way."""
     test: LikelihoodRatio | None = None
     isolated = False
-    """The batches of an isolated job keep each process to one seating."""
+    """Whether each bot process is kept to one seating."""
     deck_seed: int | None = None
-    """A job that has one deals from it, and not from the run's seed."""
+    """The seed of the decks, if that is not the run's seed."""
     more_log = "To keep more, raise `log_mb`."
 
     def __init__(self, store: RunWriter, settings: Settings) -> None:
@@ -49,16 +53,16 @@ class Job(ABC):
         self.logs = BotLogs(store.folder, settings.names, settings.limits.log_mb)
         self.discipline = store.discipline()
         self.done = 0
-        """The job has kept this many matches."""
+        """The number of matches kept so far."""
 
     @property
     @abstractmethod
     def left(self) -> int:
-        """The job may still hand out this many blocks."""
+        """The number of blocks that the job may still hand out."""
 
     @property
     def horizon(self) -> int:
-        """The job will probably hand out this many more blocks. Batches are sized by it."""
+        """The number of blocks that the job will probably still hand out. Batches are sized by it."""
         return self.left
 
     @abstractmethod
@@ -69,11 +73,11 @@ class Job(ABC):
     def drop(self, bot: int) -> int:
         """Skip a disqualified bot's blocks, and return their number."""
 
-    def came_back(self, running: Collection[int]) -> None:  # noqa: B027
+    def note_running_bots(self, running: Collection[int]) -> None:  # noqa: B027
         """Note that the next batch is for a worker that has these bots running."""
 
     def is_abandoned(self) -> bool:
-        """Say whether the job ends now, without the blocks that are in play. This is asked ten times a second."""
+        """Return whether the job ends now, without the blocks that are in play. This is polled ten times a second."""
         return False
 
     def keep(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
@@ -88,7 +92,7 @@ class Job(ABC):
 
 
 class RunJob(Job):
-    """A run plays every block of its queue. It leaves those of `absent` bots for later, and then stays unfinished."""
+    """A job that plays every block of its queue. If it must leave those of `absent` bots, it stays unfinished."""
 
     def __init__(self, store: RunWriter, queue: BlockQueue, absent: Collection[int] = ()) -> None:
         super().__init__(store, store.settings)
@@ -106,8 +110,8 @@ class RunJob(Job):
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
         return None if self.decided else self._queue.take(size_for)
 
-    def came_back(self, running: Collection[int]) -> None:
-        self._queue.came_back(running)
+    def note_running_bots(self, running: Collection[int]) -> None:
+        self._queue.note_running_bots(running)
 
     def drop(self, bot: int) -> int:
         return self._queue.drop(bot)
@@ -124,7 +128,7 @@ class RunJob(Job):
 
 
 class FinalJob(RunJob):
-    """A league's final keeps each process to one seating.
+    """A league's final, which keeps each process to one seating.
 
     A batch whose worker died is played again on the same cards. No bot can remember them, or be changed meanwhile.
     """
@@ -146,7 +150,7 @@ class FinalJob(RunJob):
 
 
 class OrderedJob(RunJob):
-    """An ordered job plays the blocks of its queue until it has seen enough.
+    """A job that plays the blocks of its queue until it has seen enough.
 
     Blocks are judged and stored in schedule order, and none after the deciding one. So the stored run is the
     same with any number of workers. Disqualification and obstacles are judged in that order too.
@@ -155,8 +159,10 @@ class OrderedJob(RunJob):
     def __init__(self, store: RunWriter, queue: BlockQueue) -> None:
         super().__init__(store, queue)
         self._blocks = 0
-        self._early: dict[int, BlockRows] = {}
-        self._in_order = self.discipline
+        self._out_of_order: dict[int, BlockRows] = {}
+        """The finished blocks that wait for an earlier one, by number."""
+        self._discipline_in_order = self.discipline
+        """The discipline as of the blocks that have been judged in schedule order."""
         self.discipline = self.discipline._replace(tolerated=MATCHES_A_FAULT_OUT_OF_ORDER)
         for page in pages(store, self.discipline.disqualified):
             self._blocks += self._feed(page)
@@ -170,34 +176,36 @@ class OrderedJob(RunJob):
     def _update_decision(self) -> None: ...
 
     def keep(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
-        self._early |= {rows.number: rows for rows in blocks}
+        self._out_of_order |= {rows.number: rows for rows in blocks}
         if self.discipline.disqualified:
             # These blocks are stored to keep their faults; nothing is rated.
-            self._store(list(self._early.values()), self.discipline.of(batch.table))
+            self._store(list(self._out_of_order.values()), self.discipline.of(batch.table))
         else:
             self._keep_in_order(batch.table)
         self._update_decision()
-        if not self.decided and (due := self._early.get(self._blocks)) and due.obstacles:
+        if not self.decided and (due := self._out_of_order.get(self._blocks)) and due.obstacles:
             self.obstacles = due.obstacles
             self.decided = True
 
     def _keep_in_order(self, table: Table) -> None:
         ready: list[BlockRows] = []
-        after = [self._in_order]  # `after[n]` is the discipline after the first n ready blocks.
-        first = self._blocks
-        while not after[-1].disqualified and (rows := self._early.get(first + len(ready))) and not rows.obstacles:
-            ready.append(self._early.pop(rows.number))
+        disciplines = [self._discipline_in_order]  # Item n is the discipline after the first n ready blocks.
+        while not disciplines[-1].disqualified:
+            rows = self._out_of_order.get(self._blocks + len(ready))
+            if not rows or rows.obstacles:
+                break
+            ready.append(self._out_of_order.pop(rows.number))
             faults = Counter(fault.bot for fault in rows.faults)
-            after.append(after[-1].after({bot: Conduct(faults[bot], rows.matches) for bot in table}))
+            disciplines.append(disciplines[-1].after({bot: Conduct(faults[bot], rows.matches) for bot in table}))
         taken = self._feed(BlockPage.of_rows(self.store, ready))
         self._blocks += taken
-        self._in_order = after[taken]
-        self.discipline = self.discipline.after({}, self._in_order.disqualified)
-        self._store(ready[:taken], self._in_order)
+        self._discipline_in_order = disciplines[taken]
+        self.discipline = self.discipline.after({}, self._discipline_in_order.disqualified)
+        self._store(ready[:taken], self._discipline_in_order)
 
 
 class ComparisonJob(OrderedJob):
-    """A comparison ends with its test."""
+    """A job that ends when its sequential test does."""
 
     def __init__(self, store: RunWriter, queue: BlockQueue, comparison: Comparison) -> None:
         self._comparison = comparison
@@ -219,12 +227,14 @@ class ComparisonJob(OrderedJob):
 
 
 class DiffJob(OrderedJob):
-    """A diff ends once it has enough differences to judge, or has long found none."""
+    """A job that ends once it has enough differences between two bots to judge, or has long found none."""
 
     def __init__(self, store: RunWriter, queue: BlockQueue) -> None:
         first, second = ((bot.fingerprint, bot.options) for bot in store.settings.bots)
-        self._patience = SAME_BOT_SECONDS if first == second else AGREEING_SECONDS
-        self._parted = self._decisions = self._thinking = 0.0
+        self._agreeing_seconds = SAME_BOT_SECONDS if first == second else AGREEING_SECONDS
+        self._differing_deals = 0.0
+        self._decisions = 0.0
+        self._thinking_seconds = 0.0
         super().__init__(store, queue)
 
     @property
@@ -235,15 +245,15 @@ class DiffJob(OrderedJob):
         for taken, sides in enumerate(page.sides):
             if self._has_enough():
                 return taken
-            self._parted += sides["parted"].sum()
+            self._differing_deals += sides["parted"].sum()
             self._decisions += sides["decisions"].sum()
-            self._thinking += sides["thinking"].sum()
+            self._thinking_seconds += sides["thinking"].sum()
         return len(page.sides)
 
     def _has_enough(self) -> bool:
-        if self._parted:
-            return self._parted >= ENOUGH_PARTINGS or self._thinking >= THINKING_SECONDS
-        return self._decisions >= ENOUGH_AGREEMENT or self._thinking >= self._patience
+        if self._differing_deals:
+            return self._differing_deals >= ENOUGH_DIFFERING_DEALS or self._thinking_seconds >= THINKING_SECONDS
+        return self._decisions >= ENOUGH_AGREEING_DECISIONS or self._thinking_seconds >= self._agreeing_seconds
 
     def _update_decision(self) -> None:
         self.decided = self._has_enough() or bool(self.discipline.disqualified)

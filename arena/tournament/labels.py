@@ -1,4 +1,4 @@
-"""People read the variants of one bot by the options that differ, as in `sk risk=4`. Programs keep `sk#2`."""
+"""Labels that name a bot's variants for people by the options that differ, as in `sk risk=4` for `sk#2`."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,22 +16,24 @@ _COPY_NUMBER = re.compile(r"#\d+$")
 def labels_of(names: Sequence[str], options: Sequence[Mapping[str, object]] | None) -> list[str]:
     """Return a label for each of these bots. Bots of different names never share one, and a bot may come twice."""
     families = defaultdict[str, dict[str, Mapping[str, object]]](dict)
-    for name, own in zip(names, options or [{}] * len(names), strict=True):
-        families[_COPY_NUMBER.sub("", name)][name] = own
+    for name, own_options in zip(names, options or [{}] * len(names), strict=True):
+        families[_COPY_NUMBER.sub("", name)][name] = own_options
     labels = {}
     for family, members in families.items():
-        for name, own in members.items():
-            others = [each for other, each in members.items() if other != name] or [{} if name != family else own]
+        for name, own_options in members.items():
+            others = [other_options for other, other_options in members.items() if other != name]
+            if not others:  # A lone numbered copy is set against the defaults, and a lone original against itself.
+                others = [{} if name != family else own_options]
             differing = {
                 key: value
-                for key, value in own.items()
-                if any(key not in each or each[key] != value for each in others)
+                for key, value in own_options.items()
+                if any(key not in other_options or other_options[key] != value for other_options in others)
             }
             if differing:
                 labels[name] = f"{family} {shorten(assigned(differing))}"
             else:
                 # The bare name belongs to the first variant, which `--bot` would pick.
-                labels[name] = f"{family} (defaults)" if members.get(family, own) != own else name
+                labels[name] = f"{family} (defaults)" if members.get(family, own_options) != own_options else name
     taken = Counter(labels.values())
     return [labels[name] if taken[labels[name]] == 1 else name for name in names]
 

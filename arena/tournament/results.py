@@ -1,4 +1,4 @@
-"""Stored sides are read as arrays, and turned into the results that the estimators and the sequential test take."""
+"""Stored sides as numpy arrays, and the results that the estimators and the sequential test take from them."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -18,7 +18,7 @@ from arena.tournament.store.rows import BRANCH_FIELDS, SIDE_FIELDS, WORST_FIELDS
 
 MATCHES_A_PAGE = 20_000
 BRANCH_SWING = 0.7
-"""What a match's branches gain swings by this share of a whole block's swing, and by less if it has scouts."""
+"""The ratio of the swing of a match's branches to that of a whole block. Scouts reduce it further."""
 
 
 def side_type(run: RunReader) -> np.dtype[Any]:
@@ -39,24 +39,24 @@ def every_match(run: RunReader) -> tuple[NDArray[np.int64], NDArray[Any]]:
 
 
 class BlockPage(NamedTuple):
-    """A page holds many whole blocks as arrays."""
+    """A batch of whole blocks, as arrays."""
 
     numbers: NDArray[Any]
     sides: NDArray[Any]
-    """The sides are as stored, indexed by block, match and side."""
+    """The stored sides, indexed by block, match and side."""
     blocks: Blocks
 
     @classmethod
     def of(cls, run: RunReader, stored: PackedSides, left_out: Collection[int] = ()) -> "BlockPage":
         sides = np.frombuffer(stored.packed, side_type(run)).reshape(-1, run.shape.block_matches, run.shape.sides)
-        places = np.array(stored.numbers, dtype=np.int64)
+        numbers = np.array(stored.numbers, dtype=np.int64)
         if left_out:
             kept = ~np.isin(sides["bot"], list(left_out)).any((1, 2))
             sides = sides[kept]
-            places = places[kept]
+            numbers = numbers[kept]
         names = "bot", "rank", "forfeited", "counted_score"
         bot, rank, forfeited, score = (np.ascontiguousarray(sides[name]) for name in names)
-        return cls(places, sides, Blocks.of(bot, rank, forfeited, score, run.shape.table_size))
+        return cls(numbers, sides, Blocks.of(bot, rank, forfeited, score, run.shape.table_size))
 
     @classmethod
     def of_rows(cls, run: RunReader, blocks: Sequence[BlockRows]) -> "BlockPage":
@@ -78,7 +78,7 @@ def pages(run: RunReader, disqualified: Collection[int], matches: int = MATCHES_
 
 
 class Comparison:
-    """A comparison is the test of a run's `stop`, on the first bot's share of results or its lead in mean score."""
+    """The sequential test of a run's `stop`, on the first bot's share of results or its lead in mean score."""
 
     def __init__(self, stop: Stop, scoring: Scoring, branching: BranchPlan | None = None) -> None:
         self._by_elo = scoring.ranked_by == "elo"
@@ -86,8 +86,10 @@ class Comparison:
         low = stop.low
         high = stop.high
         swing = scoring.swing
-        if self._by_elo:
-            low, high, swing = *(1 / (1 + math.exp(-elo / ELO_PER_LOGIT)) for elo in (low, high)), 0.5
+        if self._by_elo:  # The test runs on the expected share of results that each Elo gap implies.
+            low = 1 / (1 + math.exp(-stop.low / ELO_PER_LOGIT))
+            high = 1 / (1 + math.exp(-stop.high / ELO_PER_LOGIT))
+            swing = 0.5
         if branching:
             swing *= BRANCH_SWING / math.sqrt(1 + branching.scouts)
         self.test = SequentialTest(low, high, stop.alpha, stop.beta, swing)
@@ -108,7 +110,8 @@ class Comparison:
             gains = page.sides["gains"].astype(np.float64).mean((1, 2))
             sides = page.sides.shape[2]
             # What one side gains the others lose, so it shows twice in the gap at two sides, and 4/3 times at three.
-            return 0.5 + gains if self._by_elo else gains * 4 / sides, np.zeros(len(gains))
+            results = 0.5 + gains if self._by_elo else gains * 4 / sides
+            return results, np.zeros(len(gains))
         if self._by_elo:
             return page.blocks.points[:, 0] / page.blocks.weight[:, 0], page.luck("result")
         first, second = (

@@ -1,4 +1,4 @@
-"""The runner plays a run from its settings, or resumes one from its folder."""
+"""Play a run from its settings, or resume one from its folder."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -13,7 +13,7 @@ from arena.referee.launch import files
 from arena.referee.pool import MAX_PROCESSES
 from arena.referee.setup import Bot
 from arena.tournament import absences
-from arena.tournament.choosing import past, with_choice
+from arena.tournament.choosing import restart_settings, with_chosen_method
 from arena.tournament.config.identity import changed_imports, present_fingerprint
 from arena.tournament.dispatcher import Dispatcher
 from arena.tournament.executors.cores import usable_cores
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 
 class Workers(NamedTuple):
-    """These workers have been started for the bots that are `playing`, and they share a log."""
+    """A started executor, the bots that are `playing` on it, and the log that its workers share."""
 
     executor: Executor
     log: RunLog
@@ -59,7 +59,7 @@ def start_workers(
     workers: int | None = None,
     cluster: str | None = None,
 ) -> Iterator[Workers]:
-    """Start this many local `workers`, by default as the settings say, or use the `cluster` at an address."""
+    """Start local workers, `workers` in number or else as the settings say, or use the `cluster` at an address."""
     with closing(RunLog()) as log:
         if cluster:
             started = cluster_workers(settings.setup, cluster, playing, watcher, log.logger)
@@ -82,12 +82,13 @@ def run(settings: Settings, out: Path | None, watcher: Watcher, cluster: str | N
     ):
         queue = _queue(settings, (), watcher)
         trials = workers.try_bots()
-        settings = with_choice(settings, workers.executor, watcher)
+        settings = with_chosen_method(settings, workers.executor, watcher)
         if watcher.interrupted:
             return None
         if settings.choice:
             queue = _queue(settings, (), watcher)
-        if not (absent := absent_in(trials)):
+        absent = absent_in(trials)
+        if not absent:
             with new_store(settings, out) as store:
                 folder = store.folder
                 starts_over = _play(workers, _job(store, queue), trials)
@@ -101,11 +102,11 @@ def run(settings: Settings, out: Path | None, watcher: Watcher, cluster: str | N
 
 
 def _play(workers: Workers, job: "Job", trials: list[Outcome]) -> bool:
-    """Play a job. Return True if its store has been emptied, for processes that have not seen its cards to resume."""
+    """Play a job. Return True if it must start over: its store is then empty, and needs new processes to resume it."""
     workers.play(job, trials)
     if not job.obstacles or workers.watcher.interrupted:
         return False
-    settings, reason = past(job.obstacles, job.settings)
+    settings, reason = restart_settings(job.obstacles, job.settings)
     job.store.start_over(settings)
     workers.watcher.close()
     workers.watcher.tell(reason)
@@ -136,10 +137,13 @@ def resume(
             start_workers(tolerant, playing, folder, watcher, count, cluster) as workers,
         ):
             trials = workers.try_bots()
-            if not store.next_block() and (chosen := with_choice(store.settings, workers.executor, watcher)).choice:
-                store.add(settings=chosen)  # A tuning's test comes to this point with its bots only just known.
+            if not store.next_block():  # A tuning's test comes to this point with its bots only just known.
+                chosen = with_chosen_method(store.settings, workers.executor, watcher)
+                if chosen.choice:
+                    store.add(settings=chosen)
             queue = _queue(store.settings, store.stored_blocks(), watcher)
-            absences.announce(settings, absent := absent_in(trials), watcher)
+            absent = absent_in(trials)
+            absences.announce(settings, absent, watcher)
             starts_over = _play(workers, _job(store, queue, absent), trials)
     if starts_over:
         resume(folder, watcher, count, cluster, skip_broken)

@@ -1,4 +1,4 @@
-"""The bots that play with a person or a learner have the same processes, clocks and sandbox as in a tournament."""
+"""Bots that play with a person or a learner, under the same processes, clocks and sandbox as in a tournament."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from arena.tournament.executors.tasks import Answered, Briefing, Query, Trial
 
 
 class TableBots:
-    """One worker asks one bot at a time. Confined bots may not see the `secrets`."""
+    """One worker that asks one bot at a time. Confined bots may not see the `secrets`."""
 
     def __init__(self, setup: Setup, secrets: Sequence[str]) -> None:
         self._worker = Supervisor(Briefing(setup, secrets, forks=False), most_deaths=2)

@@ -31,7 +31,8 @@ def test_two_bots_at_three_seats():
 
 
 def test_without_duplicate_the_seatings_take_turns():
-    rota, tables = Rota(settings(4, 3, duplicate=False).shape, 4), table_cycle(4, 3, False, 24)
+    rota = Rota(settings(4, 3, duplicate=False).shape, 4)
+    tables = table_cycle(4, 3, False, 24)
     assert len({tuple(rota.seatings(block, tables[block % 4])[0].bots) for block in range(24)}) == 24
 
 
@@ -70,12 +71,16 @@ def test_a_dropped_bot_gets_no_more_blocks():
 
 
 def test_in_a_crowd_each_worker_is_kept_on_the_bots_that_it_runs():
-    queue, chance = BlockQueue(BlockShape(3, 3, 3, True), 40, 300, False, 48), random.Random(1)
-    running, last, played, starts = [[], []], [None, None], [], 0
+    queue = BlockQueue(BlockShape(3, 3, 3, True), 40, 300, False, 48)
+    rng = random.Random(1)
+    running = [[], []]
+    last = [None, None]
+    played = []
+    starts = 0
     while queue.left:
-        worker = chance.randrange(2)
+        worker = rng.randrange(2)
         if last[worker]:
-            queue.came_back(running[worker])
+            queue.note_running_bots(running[worker])
         last[worker], blocks = queue.take(lambda table: 1)
         starts += len(set(last[worker]) - set(running[worker]))
         running[worker] = [*(bot for bot in running[worker] if bot not in last[worker]), *last[worker]][-8:]

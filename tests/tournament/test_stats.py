@@ -7,7 +7,7 @@ import pytest
 from arena.tournament.stats.blocks import Blocks
 from arena.tournament.stats.elo import ELO_PER_LOGIT, Ratings
 from arena.tournament.stats.head_to_head import HeadToHead
-from arena.tournament.stats.intervals import Fit, ratio_estimate, student
+from arena.tournament.stats.intervals import Fit, ratio_estimate, t_quantile
 from arena.tournament.stats.ranking import Ranking
 from arena.tournament.stats.schedule import PlayedSchedule
 from arena.tournament.stats.scores import AdjustedScores, Scores
@@ -15,7 +15,8 @@ from arena.tournament.stats.scores import AdjustedScores, Scores
 
 def blocks_of(bot, score, forfeited=None):
     """`bot` and `score` are by block, match and side; ranks follow the scores."""
-    bot, score = np.array(bot), np.array(score)
+    bot = np.array(bot)
+    score = np.array(score)
     rank = 1 + (score[..., None, :] > score[..., None]).sum(-1)
     forfeited = np.zeros(bot.shape) if forfeited is None else np.array(forfeited)
     return Blocks.of(bot, rank, forfeited, score, len(set(bot[0].ravel())))
@@ -31,7 +32,7 @@ def scheduled(blocks, count=None, planned="round-robin"):
 def fitted(kind, blocks, *more, count=None, planned="round-robin"):
     estimator = kind(scheduled(blocks, count, planned), *more)
     estimator.fit()
-    estimator.add_spread(blocks)
+    estimator.add_residuals(blocks)
     return estimator
 
 
@@ -80,11 +81,11 @@ def test_the_figures_so_far_are_those_of_the_full_fit(reference):
     blocks = chain_of_duels([(bot, bot + 2) for bot in range(1, 20)])
     for estimator in (fitted(Ratings, blocks, reference), fitted(AdjustedScores, blocks, 0, reference)):
         full = estimator.result().values
-        assert estimator.so_far() == pytest.approx(full, abs=1e-3, nan_ok=True) and math.isnan(full[0])
+        assert estimator.point_estimates() == pytest.approx(full, abs=1e-3, nan_ok=True) and math.isnan(full[0])
 
 
 def test_students_quantile():
-    assert [student(degrees) for degrees in (1, 4, 9, 29, 1000)] == pytest.approx(
+    assert [t_quantile(degrees) for degrees in (1, 4, 9, 29, 1000)] == pytest.approx(
         [12.706, 2.776, 2.262, 2.045, 1.962], abs=0.002
     )
 
@@ -118,8 +119,9 @@ def test_pools_that_never_met_are_rated_apart():
     assert ratings.of(4).value is None and ranking.places(4) is None
 
 
-def test_a_block_with_a_forfeit_counts_only_for_the_guilty():
-    bot, score = [[(0, 1), (1, 0)]] * 2, [[(0, 16), (16, 4)], [(10, 16), (6, 16)]]
+def test_a_block_with_a_forfeit_counts_only_for_the_forfeiter():
+    bot = [[(0, 1), (1, 0)]] * 2
+    score = [[(0, 16), (16, 4)], [(10, 16), (6, 16)]]
     blocks = blocks_of(bot, score, forfeited=[[(1, 0), (0, 0)], [(0, 0), (0, 0)]])
     scores = fitted(Scores, blocks, 0).result()
     assert fitted(HeadToHead, blocks, 0).score_gap(0, 1).value == -3.5
@@ -134,11 +136,11 @@ def test_rare_large_losses_make_a_score_provisional():
     assert provisional(3) and not provisional(0)
 
 
-def simulated(chance, strengths, tables, blocks, luck):
+def simulated(rng, strengths, tables, blocks, luck):
     """Gumbel noise makes every pair's results follow Bradley-Terry; the luck of a seat is shared by its block."""
     bot = np.array([list(permutations(tables[block % len(tables)])) for block in range(blocks)])
-    noise = chance.gumbel(size=bot.shape)
-    shared = chance.random(blocks) < luck
+    noise = rng.gumbel(size=bot.shape)
+    shared = rng.random(blocks) < luck
     noise[shared] = noise[shared][:, :1]
     score = strengths[bot] + noise
     return bot, score - score.mean(2, keepdims=True)
@@ -146,11 +148,14 @@ def simulated(chance, strengths, tables, blocks, luck):
 
 @pytest.mark.parametrize(("count", "sides", "blocks", "luck"), [(2, 2, 100, 0.7), (4, 2, 240, 0.3), (4, 3, 120, 0.7)])
 def test_intervals_cover_the_truth_93_to_97_percent_of_the_time(count, sides, blocks, luck):
-    chance, strengths = np.random.default_rng(1), np.linspace(-0.4, 0.4, count)
-    tables, covered = list(combinations(range(count), sides)), []
+    rng = np.random.default_rng(1)
+    strengths = np.linspace(-0.4, 0.4, count)
+    tables = list(combinations(range(count), sides))
+    covered = []
     for _ in range(1200):
-        played = blocks_of(*simulated(chance, strengths, tables, blocks, luck))
-        ratings, scores = fitted(Ratings, played).result(), fitted(Scores, played, 0).result()
+        played = blocks_of(*simulated(rng, strengths, tables, blocks, luck))
+        ratings = fitted(Ratings, played).result()
+        scores = fitted(Scores, played, 0).result()
         mean = strengths[0] * (1 - 1 / sides) * count / (count - 1)
         truths = (1500 + ELO_PER_LOGIT * strengths[0], ELO_PER_LOGIT * (strengths[0] - strengths[1]), mean)
         estimates = ratings.of(0), ratings.gap(0, 1), scores.of(0)
@@ -167,30 +172,32 @@ def test_adjusted_scores_undo_an_uneven_schedule():
     assert raw.of(1).high < even[1] - 0.3
 
 
-def at_tables(chance, means, counts):
+def at_tables(rng, means, counts):
     """Play each table for its count of blocks. `means` gives its bots' mean scores, and a score's noise is 1."""
     tables = [table for table, count in counts.items() for _ in range(count)]
     orders = list(permutations(range(len(tables[0]))))
     bot, mean = (np.array(each)[:, orders] for each in (tables, [means[table] for table in tables]))
-    noise = chance.normal(size=bot.shape)
+    noise = rng.normal(size=bot.shape)
     return blocks_of(bot, mean + noise - noise.mean(2, keepdims=True))
 
 
-def unadditive(chance, count, size):
-    """Bot 1 is a copy of bot 0. Each kind of table has its own misfit, as large as the gaps between the bots."""
-    strengths, means, by_kinds = np.linspace(0.5, -0.5, count), {}, {}
+def unadditive(rng, count, size):
+    """Bot 1 is a copy of bot 0. Each kind of table has its own lack of fit, as large as the gaps between the bots."""
+    strengths = np.linspace(0.5, -0.5, count)
+    means = {}
+    by_kinds = {}
     for table in combinations(range(count), size):
         kinds = tuple(max(bot, 1) for bot in table)
-        own = {kind: strengths[kind] + chance.normal(0, 0.25) for kind in kinds}
+        own = {kind: strengths[kind] + rng.normal(0, 0.25) for kind in kinds}
         scores = np.array([by_kinds.setdefault(kinds, own)[kind] for kind in kinds])
         means[table] = scores - scores.mean()
     return means
 
 
 def test_on_an_even_schedule_adjusted_scores_are_the_plain_means_even_with_forfeits():
-    chance = np.random.default_rng(3)
-    means = unadditive(chance, 5, 3)
-    blocks = at_tables(chance, means, dict.fromkeys(means, 4))
+    rng = np.random.default_rng(3)
+    means = unadditive(rng, 5, 3)
+    blocks = at_tables(rng, means, dict.fromkeys(means, 4))
     blocks.score[blocks.bots == 2] -= 7  # A penalty is nobody's gain.
     adjusted, raw = (fitted(kind, blocks, 0).result().values for kind in (AdjustedScores, Scores))
     assert adjusted == pytest.approx(raw, abs=1e-6)
@@ -198,23 +205,25 @@ def test_on_an_even_schedule_adjusted_scores_are_the_plain_means_even_with_forfe
 
 @pytest.mark.parametrize(("size", "count"), [(2, 5), (3, 6)])
 def test_a_league_covers_what_a_round_robin_would_give_although_no_rating_fits(size, count):
-    chance, covered, split = np.random.default_rng(size), [], []
+    rng = np.random.default_rng(size)
+    covered = []
+    split = []
     kind, more = (Ratings, ()) if size == 2 else (AdjustedScores, (0,))
     for _ in range(40):
-        means = unadditive(chance, count, size)
-        truth = fitted(kind, at_tables(chance, means, dict.fromkeys(means, 3000 // size)), *more, 0).result().values
+        means = unadditive(rng, count, size)
+        truth = fitted(kind, at_tables(rng, means, dict.fromkeys(means, 3000 // size)), *more, 0).result().values
         for _ in range(4):
-            counts = {table: chance.choice([0, 5, 30, 300]) or 5 * (table[0] == 0) for table in means}
-            fit = fitted(kind, at_tables(chance, means, counts), *more, 0, planned="league").result()
+            counts = {table: rng.choice([0, 5, 30, 300]) or 5 * (table[0] == 0) for table in means}
+            fit = fitted(kind, at_tables(rng, means, counts), *more, 0, planned="league").result()
             covered += [fit.of(bot).low <= truth[bot] <= fit.of(bot).high for bot in range(1, count)]
             split.append(Ranking(fit, [range(count)]).real[[0, 1], [1, 0]].any())
     assert np.mean(covered) >= 0.92 and np.mean(split) <= 0.07
 
 
 def test_a_gauntlet_ties_a_copy_of_its_first_bot_although_no_rating_fits():
-    chance = np.random.default_rng(4)
-    means = unadditive(chance, 5, 3)
-    blocks = at_tables(chance, means, {table: 2000 for table in means if table[0] == 0})
+    rng = np.random.default_rng(4)
+    means = unadditive(rng, 5, 3)
+    blocks = at_tables(rng, means, {table: 2000 for table in means if table[0] == 0})
     leads = fitted(HeadToHead, blocks, 0, planned="gauntlet").leads()
     assert leads.of(1).low < 0 < leads.of(1).high < 0.03
     assert leads.of(4).value == pytest.approx(
@@ -225,9 +234,11 @@ def test_a_gauntlet_ties_a_copy_of_its_first_bot_although_no_rating_fits():
 
 @pytest.mark.parametrize(("size", "blocks"), [(2, 500), (3, 167)])
 def test_twenty_equal_bots_are_seldom_told_apart(size, blocks):
-    chance, tables, split = np.random.default_rng(size), list(combinations(range(20), size)), []
+    rng = np.random.default_rng(size)
+    tables = list(combinations(range(20), size))
+    split = []
     for _ in range(300):
-        played = blocks_of(*simulated(chance, np.zeros(20), chance.permutation(tables), blocks, 0))
+        played = blocks_of(*simulated(rng, np.zeros(20), rng.permutation(tables), blocks, 0))
         fit = (fitted(Ratings, played) if size == 2 else fitted(AdjustedScores, played, 0)).result()
         split.append(Ranking(fit, [range(20)]).real.any())
     assert np.mean(split) <= 0.07

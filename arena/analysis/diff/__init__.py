@@ -1,1 +1,1 @@
-"""A diff shows where two bots choose differently, and what that was worth when it was played out."""
+"""Where two bots choose differently, and what each difference gained when it was played out."""

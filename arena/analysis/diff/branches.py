@@ -1,4 +1,4 @@
-"""A stored difference is replayed here, up to where the bots part or along the other bot's way."""
+"""Replay a stored difference, up to where the bots diverge or along the other bot's line of play."""
 
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from arena.tournament.store.reader import RunReader
 
 
 class Fork(NamedTuple):
-    """The bot that held the seat `played` one move here, and the other would have played `instead`."""
+    """A decision at which the bot that held the seat `played` one move, and the other would have played `instead`."""
 
     holder: int
     played: str
@@ -39,11 +39,8 @@ def fork_of(run: RunReader, match: int, difference: Difference) -> Fork:
 def branch_record(run: RunReader, record: Record, deal: int, move: int) -> Record:
     """Return the record of a match that goes the other bot's way from this move, and ends with that deal."""
     played = run.played(record.match or 0)
-    found = (
-        {each.move: each for each in played.findings.differences if each.deal == deal}
-        if played and played.findings
-        else {}
-    )
+    differences = played.findings.differences if played and played.findings else []
+    found = {each.move: each for each in differences if each.deal == deal}
     if not played or move not in found:
         others = f"Its branches are at {listed(map(str, sorted(found)))}." if found else "An `arena diff` lists some."
         raise InputError(f"deal {deal} of match {record.match} has no branch at move {move}. {others}")

@@ -1,4 +1,4 @@
-"""A diff in format 1 sums up the findings of a stored run. docs/improving.md describes its JSON."""
+"""The summary of a stored diff, in format 1. docs/improving.md describes its JSON."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,13 +14,15 @@ from arena.games.rules import Rules
 from arena.referee.branching.findings import Difference
 from arena.tournament.results import pages
 from arena.tournament.stats.blocks import Floats
-from arena.tournament.stats.intervals import Estimate, perfect_share, ratio_estimate
+from arena.tournament.stats.intervals import Estimate, clopper_pearson_bound, ratio_estimate
 from arena.tournament.store.reader import RunReader
 
 FORMAT = 1
 POSITIONS = 6
-"""Half of the positions favour each bot, if there are enough of both."""
-DECISIONS, DIFFERENT, PLAYED_OUT, WEIGHT, WORTH = COLUMNS = range(5)
+"""The number of positions shown. Half of them favour each bot, if there are enough of both."""
+# The columns of the sums that are kept for each match and kind of decision.
+COLUMNS = range(5)
+DECISIONS, DIFFERENT, PLAYED_OUT, WEIGHT, WORTH = COLUMNS
 
 
 class Contender(msgspec.Struct):
@@ -29,13 +31,13 @@ class Contender(msgspec.Struct):
     faults: int
     disqualified: bool
     side_faults: int
-    """It faulted this often when it was asked for the other's moves, or in a branch."""
+    """The number of its faults when it was asked for the other's moves, or in a branch."""
     command: str | None
-    """This command gives it the request of its first fault in a match."""
+    """The command that sends it the request of its first fault in a match."""
 
 
 class KindWorth(msgspec.Struct):
-    """A kind of decision is summed up. A worth is in points, and is above zero if the first bot's way was better."""
+    """The summary of one kind of decision. A worth is in points, and is positive if the first bot's move was better."""
 
     kind: str
     decisions: int
@@ -45,11 +47,11 @@ class KindWorth(msgspec.Struct):
     rate_high: float | None
     played_out: int
     worth: float | None
-    """One difference that was played out was worth this much on average."""
+    """The mean gain from one difference that was played out."""
     worth_low: float | None
     worth_high: float | None
     gain: float | None
-    """All differences of this kind were worth this much a deal."""
+    """The gain in points per deal from all differences of this kind."""
     gain_low: float | None
     gain_high: float | None
 
@@ -61,12 +63,12 @@ class DiffPosition(msgspec.Struct):
     seat: int
     kind: str
     moves: list[str]
-    """The moves and notes are those of the first bot and of the second, and each command shows that bot's way."""
+    """The first bot's move and the second's. `notes` and `commands` are in the same order."""
     notes: list[str]
     worth: float
     view: dict[str, Any]
     command: str
-    """This command shows the position."""
+    """The command that shows the position. Each of the `commands` shows one bot's line of play."""
     commands: list[str]
 
 
@@ -95,22 +97,27 @@ def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
     sums = list[Floats]()
     side_faults = Counter[int]()
     for match in run.plays():
-        sums.append(own := np.zeros((len(kinds), len(COLUMNS))))
-        if not (found := match.findings):
+        match_sums = np.zeros((len(kinds), len(COLUMNS)))
+        sums.append(match_sums)
+        found = match.findings
+        if not found:
             continue
         side_faults.update(found.faulty)
         for kind, count in found.kinds.items():
-            own[kinds.index(kind), :PLAYED_OUT] = count.decisions, count.different
+            match_sums[kinds.index(kind), :PLAYED_OUT] = count.decisions, count.different
         for difference in found.differences:
-            own[kinds.index(difference.kind), PLAYED_OUT:] += 1, difference.weight, difference.weight * difference.worth
+            match_sums[kinds.index(difference.kind), PLAYED_OUT:] += (
+                1,
+                difference.weight,
+                difference.weight * difference.worth,
+            )
         # Only a side's last branch of a deal is set against the match itself, so that both ways can be replayed.
-        largest = _largest(
-            largest + [(match.number, each) for each in found.differences if each.is_last and each.worth]
-        )
+        replayable = [(match.number, each) for each in found.differences if each.is_last and each.worth]
+        largest = _largest(largest + replayable)
     deals = np.concatenate([np.zeros(0), *(page.sides["tried"].sum((1, 2)) for page in pages(run, ()))])
     by_kind = np.reshape(sums, (-1, len(kinds), len(COLUMNS)))
     bots = [_contender(run, bot, name, side_faults[bot]) for bot, name in enumerate(names)]
-    total = _kind("all", by_kind.sum(1), deals, run.scoring.deal_swing)
+    total = _summarise_kind("all", by_kind.sum(1), deals, run.scoring.deal_swing)
     diff = Diff(
         game=run.game.name,
         rules=run.settings.rules,
@@ -121,7 +128,7 @@ def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
         matches=len(sums),
         deals=int(deals.sum()),
         identical=total.decisions > 0 and not total.different and not any(bot.faults + bot.side_faults for bot in bots),
-        kinds=[_kind(kind, by_kind[:, at], deals, run.scoring.deal_swing) for at, kind in enumerate(kinds)],
+        kinds=[_summarise_kind(kind, by_kind[:, at], deals, run.scoring.deal_swing) for at, kind in enumerate(kinds)],
         total=total,
         positions=[_position(run, number, each, fork_of(run, number, each)) for number, each in largest],
         edited=[names[bot] for bot in run.settings.edited],
@@ -140,22 +147,25 @@ def _contender(run: RunReader, bot: int, name: str, side_faults: int) -> Contend
 
 
 def _largest(found: list[tuple[int, Difference]]) -> list[tuple[int, Difference]]:
+    """Return the largest differences, each with its match, shared evenly between the bots as far as possible."""
     ordered = sorted(found, key=lambda pair: -abs(pair[1].worth))
-    fair = [
-        pair for sign in (1, -1) for pair in [each for each in ordered if each[1].worth * sign > 0][: POSITIONS // 2]
-    ]
-    chosen = [*fair, *(pair for pair in ordered[:POSITIONS] if pair not in fair)][:POSITIONS]
+    for_first = [pair for pair in ordered if pair[1].worth > 0]
+    for_second = [pair for pair in ordered if pair[1].worth < 0]
+    balanced = for_first[: POSITIONS // 2] + for_second[: POSITIONS // 2]
+    others = [pair for pair in ordered[:POSITIONS] if pair not in balanced]
+    chosen = (balanced + others)[:POSITIONS]
     return sorted(chosen, key=lambda pair: -abs(pair[1].worth))
 
 
-def _kind(name: str, sums: Floats, deals: Floats, swing: float) -> KindWorth:
-    """Sum up a kind from its sums by match, as the deals of one match are not independent."""
+def _summarise_kind(name: str, sums: Floats, deals: Floats, swing: float) -> KindWorth:
+    """Summarise a kind of decision. Matches are the clusters, as the deals of one match are not independent."""
     decisions, different, played_out, weights, worths = sums.T
     rate = ratio_estimate(different, decisions, 1.0, decisions).clipped(0, 1)
     if decisions.sum() and not different.sum():
-        rate = Estimate(0.0, 0.0, 1 - perfect_share(decisions.sum()))
+        rate = Estimate(0.0, 0.0, 1 - clopper_pearson_bound(decisions.sum()))
     swing *= weights.sum() / max(played_out.sum(), 1)
-    worth, gain = (ratio_estimate(worths, counts, swing, played_out).rounded(6) for counts in (weights, deals))
+    worth = ratio_estimate(worths, weights, swing, played_out).rounded(6)
+    gain = ratio_estimate(worths, deals, swing, played_out).rounded(6)
     if different.sum() and not played_out.sum():
         gain = Estimate()
     return KindWorth(
@@ -165,7 +175,7 @@ def _kind(name: str, sums: Floats, deals: Floats, swing: float) -> KindWorth:
 
 def _position(run: RunReader, match: int, difference: Difference, fork: Fork) -> DiffPosition:
     deal = f"arena replay {as_argument(run.folder)} --match {match} --deal {difference.deal}"
-    order = slice(None, None, -1 if fork.holder else 1)
+    order = slice(None, None, -1 if fork.holder else 1)  # This puts the first bot's item first.
     return DiffPosition(
         match,
         difference.deal,

@@ -1,4 +1,4 @@
-"""A diff is laid out for reading, or written as JSON or CSV."""
+"""Lay a diff out for reading, or write it as JSON or CSV."""
 
 from collections.abc import Iterator, Sequence
 
@@ -56,15 +56,15 @@ def diff_sections(diff: Diff) -> Iterator[Section]:
 
 def _row(kind: KindWorth) -> list[str]:
     return [
-        *(
-            kind.kind,
-            f"{kind.decisions:,}",
-            f"{kind.different:,}",
-            number_text(kind.rate, ".1%"),
-            f"{kind.played_out:,}",
-        ),
-        *(number_text(kind.worth, "+,.2f"), interval_text(kind.worth_low, kind.worth_high, "+,.2f")),
-        *(number_text(kind.gain, "+,.3f"), interval_text(kind.gain_low, kind.gain_high, "+,.3f")),
+        kind.kind,
+        f"{kind.decisions:,}",
+        f"{kind.different:,}",
+        number_text(kind.rate, ".1%"),
+        f"{kind.played_out:,}",
+        number_text(kind.worth, "+,.2f"),
+        interval_text(kind.worth_low, kind.worth_high, "+,.2f"),
+        number_text(kind.gain, "+,.3f"),
+        interval_text(kind.gain_low, kind.gain_high, "+,.3f"),
     ]
 
 

@@ -1,1 +1,1 @@
-"""A replay shows a match to people, in the terminal or as frames for the HTML viewer."""
+"""Show a match to people, in the terminal or as frames for the HTML viewer."""

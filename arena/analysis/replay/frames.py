@@ -1,4 +1,4 @@
-"""The viewer in a browser steps through the matches of a block together, one frame at a time."""
+"""The data for the browser's viewer, which steps through the matches of a block together, one frame at a time."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -13,7 +13,7 @@ Frame = dict[str, Any]
 
 
 def outline(block: Sequence[Record]) -> dict[str, Any]:
-    """Return a block's matches without their moves, and for each deal the position at which its seatings part."""
+    """Return a block's matches without their moves, and for each deal the position at which its seatings diverge."""
     matches = [
         {
             "match": record.match,
@@ -25,11 +25,11 @@ def outline(block: Sequence[Record]) -> dict[str, Any]:
         for record in block
     ]
     deals = zip_longest(*(record.deals for record in block))
-    partings = [_parting([deal.moves or () for deal in same if deal]) for same in deals]
+    partings = [_divergence([deal.moves or () for deal in same if deal]) for same in deals]
     return {"matches": matches, "partings": partings}
 
 
-def _parting(lines: Sequence[Sequence[object]]) -> int | None:
+def _divergence(lines: Sequence[Sequence[object]]) -> int | None:
     """Return the position after the first move that differs. Every later one differs too, and so says nothing."""
     return next((at for at, moves in enumerate(zip_longest(*lines), 1) if len(set(moves)) > 1), None)
 

@@ -1,4 +1,4 @@
-"""A position is shown in a few lines, from the view of the seat that had to decide."""
+"""Show a position in a few lines, from the view of the seat that had to decide."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""The renderer draws a presenter's text and scenes in the terminal."""
+"""Draw a presenter's text and scenes in the terminal."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""A transcript shows a whole match, one deal or one position as lines for the terminal."""
+"""Show a whole match, one deal or one position as lines for the terminal."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +15,7 @@ MOVE_COLUMNS = 30
 
 
 class Transcript:
-    """A transcript shows what one `seat` saw, or open cards if that is None."""
+    """A match in words, as one `seat` saw it, or with open cards if that is None."""
 
     def __init__(self, record: Record, seat: int | None, colour: bool) -> None:
         self._record = record
@@ -37,14 +37,14 @@ class Transcript:
         cards = "open cards" if self._seat is None else f"as {renderer.names[self._seat]} saw it, at seat {self._seat}"
         yield renderer.styled(f"{self._title}; {cards}", "bold")
         yield from filter(None, [renderer.styled(self._presenter.legend, "dim")])
-        held: list[int] = []
+        hand_sizes: list[int] = []
         for step in replay_record(record):
             if deal not in (None, step.deal):
                 continue
             if not step.move:
                 yield ""
                 yield renderer.styled(f"Deal {step.deal}, dealt by {renderer.names[step.match.state.dealer]}", "bold")
-                held = []
+                hand_sizes = []
             if record.deals[step.deal].misdeal:
                 yield f"  A misdeal. The score is {', '.join(map(str, step.match.state.scores()))}."
                 continue
@@ -60,8 +60,8 @@ class Transcript:
                 if deal is not None:
                     return
             else:
-                yield from self._new_cards(scene, held)
-                held = [hand.size for hand in scene.hands]
+                yield from self._new_cards(scene, hand_sizes)
+                hand_sizes = [hand.size for hand in scene.hands]
         if deal is None:
             order = sorted(self._seats, key=record.ranks.__getitem__)
             results = (f"{record.ranks[seat]}. {renderer.names[seat]} {record.scores[seat]}" for seat in order)
@@ -92,16 +92,15 @@ class Transcript:
         if self._seat is not None:
             return self._presenter.scene({self._seat: step.match.state.view(self._seat)}, len(self._seats))
         deck = [card.strip().upper() for card in self._record.deals[step.deal].deck or ()]
-        return self._presenter.scene(
-            {seat: step.match.state.view(seat) for seat in self._seats}, len(self._seats), deck
-        )
+        views = {seat: step.match.state.view(seat) for seat in self._seats}
+        return self._presenter.scene(views, len(self._seats), deck)
 
-    def _new_cards(self, scene: Scene, held: list[int]) -> Iterator[str]:
+    def _new_cards(self, scene: Scene, hand_sizes: list[int]) -> Iterator[str]:
         renderer = self._renderer
         for seat, hand in enumerate(scene.hands):
-            if hand.cards and (not held or hand.size > held[seat]):
+            if hand.cards and (not hand_sizes or hand.size > hand_sizes[seat]):
                 yield f"      {renderer.name(seat)}  holds {renderer.cards(hand.cards)}"
-        if not held:
+        if not hand_sizes:
             yield from (f"    {line}" for line in renderer.spots(scene))
 
     def _move(self, step: ReplayStep) -> str:

@@ -1,1 +1,1 @@
-"""A report says what a stored run shows, in one of several formats."""
+"""Reports of what a stored run shows, in several formats."""

@@ -1,4 +1,4 @@
-"""A report is built from the totals of a stored run."""
+"""Build a report from the totals of a stored run."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -34,15 +34,17 @@ def _round(value: float | None, digits: int) -> float | None:
 
 
 class _Builder:
-    """The order, places, gaps and summary of a report all come from one ranking. Every format shows that report."""
+    """The maker of one report, whose order, places, gaps and summary all come from one ranking."""
 
     def __init__(self, run: RunReader, history: RunHistory | None, names: list[str]) -> None:
         self._run = run
         self._totals = Totals(run, history)
-        self._estimates = estimates = self._totals.estimates
+        estimates = self._totals.estimates
+        self._estimates = estimates
         self._names = names
         self._conduct = run.discipline().conduct
-        self._league = league = run.settings.league
+        league = run.settings.league
+        self._league = league
         self._fits = estimates.fits()
         benched = [bot for bot, entry in enumerate(league.entries) if not entry.in_play] if league else []
         self._ranking = Ranking(self._fits[estimates.ranked_by], estimates.schedule.pools(), benched)
@@ -64,7 +66,9 @@ class _Builder:
         met = [pair for pair in combinations(rated, 2) if estimates.head_to_head.blocks[pair]]
         matches = totals.blocks * run.shape.block_matches
         planned = settings.blocks * run.shape.block_matches
-        plain, luckless = (totals.worth.factor(saved) for saved in (0.0, totals.luck.saved()))
+        # The number of independent matches that each match is worth, without and with the control variate.
+        plain = totals.effective_size.per_match()
+        luckless = totals.effective_size.per_match(totals.luck.explained_squares())
         has_reference = self._league or (estimates.schedule.is_gauntlet and estimates.ranked_by == "adjusted_score")
         report = Report(
             game=settings.game,
@@ -107,9 +111,19 @@ class _Builder:
     def _test(self, test: SequentialTest, stop: Stop) -> Test:
         settings = self._run.settings
         lower, upper = test.bounds
-        evidence = round(test.llr, 4) + 0.0, (round(lower, 4), round(upper, 4))
         gap = self._ranking.fit.gap(0, 1).rounded(4)
-        result = Test(self._names[0], self._names[1], (stop.low, stop.high), stop.alpha, stop.beta, *evidence, *gap)
+        result = Test(
+            bot=self._names[0],
+            opponent=self._names[1],
+            bounds=(stop.low, stop.high),
+            alpha=stop.alpha,
+            beta=stop.beta,
+            llr=round(test.llr, 4) + 0.0,
+            llr_bounds=(round(lower, 4), round(upper, 4)),
+            gap=gap.value,
+            gap_low=gap.low,
+            gap_high=gap.high,
+        )
         result.whole_because = (settings.choice and settings.choice.whole_because) or None
         if settings.branching:
             result.method = "branches"
@@ -173,8 +187,8 @@ class _Builder:
 
     def _places(self, pool: list[int]) -> Iterator[Place]:
         """Give each bot the best place that it may hold, but never a worse one than a bot below it gets."""
-        lowest = [places[0] for bot in pool if (places := self._ranking.places(bot))]
-        given = list(accumulate(reversed(lowest), min))[::-1]
+        best_places = [places[0] for bot in pool if (places := self._ranking.places(bot))]
+        given = list(accumulate(reversed(best_places), min))[::-1]
         holders = Counter(given)
         return (Place(self._names[bot], place, holders[place] > 1) for bot, place in zip(pool, given, strict=True))
 

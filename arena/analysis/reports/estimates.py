@@ -1,4 +1,4 @@
-"""Each kind of run is ranked by the estimate that suits its game and its schedule. This is where that is chosen."""
+"""Choose the estimator that ranks a run, to suit its game and its schedule."""
 
 from arena.analysis.reports.model import FigureName
 from arena.tournament.results import BlockPage, Comparison
@@ -11,12 +11,12 @@ from arena.tournament.stats.scores import AdjustedScores, Scores
 from arena.tournament.stats.sequential import STOPPING_ALLOWANCE
 from arena.tournament.store.reader import RunReader
 
-LEAST_SHARE = 0.001
-"""A share that is summed from branches, or has had its luck taken out, is not bound to lie between 0 and 1."""
+MIN_SHARE = 0.001
+"""The distance from 0 and 1 at which a share is clipped. One from branches or adjusted for luck may pass either."""
 
 
 class Estimates:
-    """Give every page to `add`, call `fit`, and give all the blocks again to `add_spread`. Then ask for the `fits`."""
+    """All estimators of a run. `add` every page, `fit`, `add_residuals` for every block, and then ask for `fits`."""
 
     def __init__(self, run: RunReader) -> None:
         settings = run.settings
@@ -29,7 +29,7 @@ class Estimates:
         self.schedule = PlayedSchedule(len(settings.bots), run.shape.table_size, planned)
         self.comparison = Comparison.of(run)
         self.widening = STOPPING_ALLOWANCE if self.comparison else 1.0
-        """Every interval of the run must be widened by this factor."""
+        """The factor by which every interval of the run must be widened, to allow for optional stopping."""
         self.scores = Scores(self.schedule, swing)
         self.head_to_head = HeadToHead(self.schedule, swing)
         self._ratings = Ratings(self.schedule, reference)
@@ -37,22 +37,24 @@ class Estimates:
 
     @property
     def ranked_by(self) -> FigureName:
-        return "elo" if self._by_elo else "score" if self.schedule.evenness() == "even" else "adjusted_score"
+        if self._by_elo:
+            return "elo"
+        return "score" if self.schedule.evenness() == "even" else "adjusted_score"
 
     def add(self, page: BlockPage) -> None:
         self.schedule.add(page.blocks)
         if self.comparison:
             self.comparison.feed(page)
 
-    def so_far(self) -> Floats:
+    def point_estimates(self) -> Floats:
         """Return the figure that the bots are ranked by, from the pages so far and without intervals."""
-        if tested := self._tested():
+        if tested := self._test_fit():
             return tested.values
         if self._by_elo:
-            return self._ratings.so_far()
+            return self._ratings.point_estimates()
         if self.schedule.is_gauntlet:
-            return self.head_to_head.so_far()
-        return (self.scores if self.ranked_by == "score" else self._adjusted).so_far()
+            return self.head_to_head.point_estimates()
+        return (self.scores if self.ranked_by == "score" else self._adjusted).point_estimates()
 
     def fit(self) -> None:
         self._estimators: list[Ratings | Scores | HeadToHead | AdjustedScores]
@@ -62,19 +64,19 @@ class Estimates:
         for estimator in self._estimators:
             estimator.fit()
 
-    def add_spread(self, blocks: Blocks) -> None:
+    def add_residuals(self, blocks: Blocks) -> None:
         for estimator in self._estimators:
-            estimator.add_spread(blocks)
+            estimator.add_residuals(blocks)
 
     def fits(self) -> dict[FigureName, Fit]:
         fits: dict[FigureName, Fit] = {"elo": self._ratings.result(), "score": self.scores.result()}
         if self.ranked_by == "adjusted_score":
             fits["adjusted_score"] = self.head_to_head.leads() if self.schedule.is_gauntlet else self._adjusted.result()
-        if tested := self._tested():
+        if tested := self._test_fit():
             fits[self.ranked_by] = tested
         return {name: fit.widened(self.widening) for name, fit in fits.items()}
 
-    def _tested(self) -> Fit | None:
+    def _test_fit(self) -> Fit | None:
         """Return the estimate of a comparison's test, if that knows more than the results of the matches show."""
         if not (self.comparison and self.comparison.test.blocks and (self._is_branched or self._takes_out_luck)):
             return None
@@ -82,10 +84,10 @@ class Estimates:
         blocks = self.comparison.test.blocks
         if not self._by_elo:
             return Fit.of_two(mean, 0.0, blocks)
-        is_inside = [share is not None and LEAST_SHARE < share < 1 - LEAST_SHARE for share in mean]
+        is_inside = [share is not None and MIN_SHARE < share < 1 - MIN_SHARE for share in mean]
         if not self._is_branched and not all(is_inside):  # Near a perfect score, the plain Elo has the better bounds.
             return None
-        shares = mean.clipped(LEAST_SHARE, 1 - LEAST_SHARE)
+        shares = mean.clipped(MIN_SHARE, 1 - MIN_SHARE)
         value, *ends = (ELO_PER_LOGIT * logit(share) if share else None for share in shares)
         low, high = (end if inside else None for end, inside in zip(ends, is_inside[1:], strict=True))
         return Fit.of_two(Estimate(value, low, high), MEAN_ELO, blocks)

@@ -1,4 +1,4 @@
-"""A stored run's report is written as a table, JSON, CSV, Markdown or HTML."""
+"""Write a stored run's report as a table, JSON, CSV, Markdown or HTML."""
 
 from collections.abc import Iterator, Sequence
 
@@ -62,7 +62,8 @@ def _rows(report: Report) -> Iterator[Sequence[object]]:
     places = {each.bot: [each.place, each.tied] for each in report.places or ()}
     placing = [] if report.places is UNSET else ["place", "tied"]
     versus = [f"vs {bot.name}" for bot in report.bots]
-    yield (headers := [*placing, *columns, *report.bots[0].figures, *versus, *verdict, "options"])
+    headers = [*placing, *columns, *report.bots[0].figures, *versus, *verdict, "options"]
+    yield headers
     for bot in report.bots:
         against = [shares.get((bot.name, other.name)) for other in report.bots]
         own_verdict = [report.verdict if bot.name == report.test.bot else None] if report.test else []

@@ -1,4 +1,4 @@
-"""A run's history shows how its figures settled, and which of its blocks are worth a look."""
+"""How a run's estimates converged, and which of its blocks are worth a look."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,40 +10,45 @@ from arena.tournament.store.reader import RunReader
 
 FEWEST_CHECKPOINTS = 10
 MOST_CHECKPOINTS = 60
-FIGURES_FITTED = 10_000
-"""Each checkpoint fits every bot's figure anew, so a large field gets only as many as make up this number."""
+MAX_ESTIMATES = 10_000
+"""The budget for checkpoints times bots. Each checkpoint refits every bot, so a large field gets fewer."""
 BLOCKS_OF_EACH_KIND = 6
 
 
 class RunHistory:
     def __init__(self, run: RunReader) -> None:
-        checkpoints = min(max(FIGURES_FITTED // len(run.settings.bots), FEWEST_CHECKPOINTS), MOST_CHECKPOINTS)
+        checkpoints = min(max(MAX_ESTIMATES // len(run.settings.bots), FEWEST_CHECKPOINTS), MOST_CHECKPOINTS)
         self._stride = -(-run.stored_matches() // checkpoints)
         self.page_matches = min(self._stride, MATCHES_A_PAGE)
-        """A page should hold so many matches, since a checkpoint can only follow a page."""
-        self._seen = self._last_block = 0
+        """The number of matches that a page should hold, since a checkpoint can only follow a page."""
+        self._seen = 0
+        self._last_block = 0
         self.matches: list[int] = []
+        """For each checkpoint, the number of matches before it."""
         self.blocks: list[int] = []
-        """Each checkpoint comes after so many `matches`, and after the block of this number."""
+        """For each checkpoint, the number of the last block before it."""
         self.figures: list[Floats] = []
-        """The figure that the game ranks by is kept for each checkpoint and bot."""
-        self._firsts: list[int] = []
+        """For each checkpoint, every bot's estimate in the figure that the game ranks by."""
+        self._page_starts: list[int] = []
         self._widest: list[tuple[float, int]] = []
+
+    @property
+    def _matches_at_last_checkpoint(self) -> int:
+        return self.matches[-1] if self.matches else 0
 
     def see(self, page: BlockPage, figures: Callable[[], Floats]) -> None:
         self._seen += page.sides.shape[0] * page.sides.shape[1]
         self._last_block = int(page.numbers[-1])
-        if self._seen - sum(self.matches[-1:]) > self._stride - self.page_matches:
+        if self._seen - self._matches_at_last_checkpoint > self._stride - self.page_matches:
             self._checkpoint(figures())
-        self._firsts.append(int(page.numbers[0]))
+        self._page_starts.append(int(page.numbers[0]))
         gaps = np.ptp(page.blocks.mean_scores, axis=1) * (page.blocks.sides > 0).all(1)
-        self._widest += [
-            (-gaps[at], int(page.numbers[at])) for at in np.argsort(-gaps, kind="stable")[:BLOCKS_OF_EACH_KIND]
-        ]
+        widest = np.argsort(-gaps, kind="stable")[:BLOCKS_OF_EACH_KIND]
+        self._widest += [(-gaps[at], int(page.numbers[at])) for at in widest]
 
     def end(self, figures: Floats) -> None:
         """Let the last checkpoint come after all the matches, and hold the very figures of the report."""
-        if self._seen > sum(self.matches[-1:]):
+        if self._seen > self._matches_at_last_checkpoint:
             self._checkpoint(figures)
         elif self.figures:
             self.figures[-1] = figures
@@ -63,12 +68,12 @@ class RunHistory:
 
     @property
     def lopsided(self) -> list[int]:
-        """The lopsided blocks have the widest gaps in mean score. The widest comes first."""
+        """The blocks with the widest gaps in mean score, widest first."""
         return [block for gap, block in sorted(self._widest)[:BLOCKS_OF_EACH_KIND] if gap]
 
     @property
     def sample(self) -> list[int]:
-        """The sample holds blocks from all over the run that are not among the lopsided ones."""
+        """Blocks from all over the run that are not among the lopsided ones."""
         lopsided = self.lopsided
-        others = [block for block in self._firsts if block not in lopsided]
+        others = [block for block in self._page_starts if block not in lopsided]
         return others[:: max(-(-len(others) // BLOCKS_OF_EACH_KIND), 1)]

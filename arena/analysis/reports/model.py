@@ -1,4 +1,4 @@
-"""A report in format 1 has these fields as its JSON. docs/formats.md describes them."""
+"""The fields of a report's JSON, in format 1. docs/formats.md describes them."""
 
 from typing import Any, Literal
 
@@ -48,12 +48,12 @@ class BotResult(msgspec.Struct, kw_only=True):
 
     @property
     def benched(self) -> str:
-        """Return the word for why a league's entry has no place, if it has none."""
+        """The word for why a league's entry has no place, or "" if it has one."""
         return "retired" if self.retired else "suspended" if self.suspended else ""
 
 
 class Meeting(msgspec.Struct):
-    """A meeting holds the results of two bots against each other. `bot` is the higher placed."""
+    """The results of two bots against each other. `bot` is the higher placed."""
 
     bot: str
     opponent: str
@@ -70,7 +70,7 @@ class Meeting(msgspec.Struct):
 
 
 class Gap(msgspec.Struct):
-    """A gap lies between neighbours in the ranking. It comes from all matches, in the figure that `gaps_in` names."""
+    """The gap between two neighbours in the ranking, from all matches, in the figure that `gaps_in` names."""
 
     bot: str
     next: str
@@ -78,11 +78,11 @@ class Gap(msgspec.Struct):
     gap_low: float | None
     gap_high: float | None
     real: bool
-    """The lead holds up when all pairs of bots are tested together."""
+    """Whether the lead is significant when all pairs of bots are tested together."""
 
 
 class Place(msgspec.Struct):
-    """In a final, a bot is given the best place that it may hold."""
+    """A bot's place in a final, which is the best that it may hold."""
 
     bot: str
     place: int
@@ -105,7 +105,7 @@ class FaultShown(msgspec.Struct):
 
 
 class Test(msgspec.Struct):
-    """A sequential test sets `bot` against `opponent`. Its bounds and gap are in the figure that `gaps_in` names."""
+    """A sequential test of `bot` against `opponent`. Its bounds and gap are in the figure that `gaps_in` names."""
 
     bot: str
     opponent: str
@@ -121,12 +121,13 @@ class Test(msgspec.Struct):
     """The gap was measured on `whole matches` or on `branches`."""
     whole_because: str | None = None
     tried: int | None = None
-    """The other bot was put in a side's place in this many deals, and chose differently in `parted` of them."""
+    """The number of deals in which the other bot was put in a side's place."""
     parted: int | None = None
+    """The number of those in which it chose differently."""
 
 
 class Tuned(msgspec.Struct):
-    """A parameter's `start` is None if the bot's own default was left in place."""
+    """One tuned parameter. Its `start` is None if the bot's own default was left in place."""
 
     name: str
     kind: str
@@ -136,7 +137,7 @@ class Tuned(msgspec.Struct):
     start: Value
     best: Value
     path: list[Value]
-    """The path holds the best guess before each round, and then the last."""
+    """The best guess before each round, and then the final one."""
 
 
 class SearchSummary(msgspec.Struct):
@@ -147,7 +148,7 @@ class SearchSummary(msgspec.Struct):
     planned_rounds: int
     matches: int
     faulted: int
-    """This many candidates had no result, as a bot faulted."""
+    """The number of candidates that had no result, as a bot faulted."""
     parameters: list[Tuned]
 
 
@@ -160,10 +161,10 @@ class Report(msgspec.Struct, kw_only=True):
     name: str
     rules: Rules
     seed: str | None
-    """The seed is None for a league, which keeps it secret."""
+    """None for a league, which keeps its seed secret."""
     league: bool
     reference: str | None
-    """The reference is the bot that fixes the scale of a league, or of a gauntlet's adjusted scores."""
+    """The bot that fixes the scale of a league, or of a gauntlet's adjusted scores."""
     folder: str
     finished: bool
     blocks: int
@@ -179,7 +180,7 @@ class Report(msgspec.Struct, kw_only=True):
     independent_matches_luckless: int | None
     left_out: list[LeftOut] = []
     edited: list[str] = []
-    """The files of these bots changed during the run."""
+    """The bots whose files changed during the run."""
     time_ms: int | None = None
     places: list[Place] | msgspec.UnsetType = msgspec.UNSET
     submitted: str | msgspec.UnsetType = msgspec.UNSET

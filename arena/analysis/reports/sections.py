@@ -1,4 +1,4 @@
-"""A report is laid out as titled tables of plain text, for the terminal, Markdown and HTML alike."""
+"""Lay a report out as titled tables of plain text, for the terminal, Markdown and HTML alike."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -7,7 +7,7 @@ from math import comb
 
 from arena.analysis.output import MISSING, Section, Table, Verbatim, interval_text, number_text
 from arena.analysis.reports.model import BotResult, FaultShown, FigureName, Report
-from arena.analysis.reports.sentence import FIGURE_NAMES, method_sentence, place_range, worth_sentence
+from arena.analysis.reports.sentence import FIGURE_NAMES, effective_size_sentence, method_sentence, place_range
 from arena.analysis.reports.tuning import conclusion, search_sections
 from arena.core.text import assigned, counted, listed, shorten
 from arena.games.registry import find_game
@@ -29,7 +29,7 @@ def sections(report: Report) -> Iterator[Section]:
     rated = [bot for bot in report.bots if bot.pool is not None]
     if not report.test:
         yield report.summary
-    if worth := worth_sentence(report):
+    if worth := effective_size_sentence(report):
         yield worth
     if rated:
         yield from _head_to_head(report, [bot for bot in rated if not bot.benched])
@@ -192,42 +192,56 @@ def edited_note(bot: str) -> str:
 
 
 def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Section]:
+    if len(report.head_to_head) > MOST_PAIRS_LISTED and len(rated) <= WIDEST_MATRIX:
+        yield _share_matrix(report, rated)
+    else:
+        yield _meeting_list(report, rated)
+    if not report.test:
+        yield from _gaps(report)
+
+
+def _share_matrix(report: Report, rated: list[BotResult]) -> Table:
+    shares: defaultdict[tuple[str, str], str] = defaultdict(lambda: MISSING)
+    for meeting in report.head_to_head:
+        shares[meeting.bot, meeting.opponent] = number_text(meeting.share, ".0%")
+        shares[meeting.opponent, meeting.bot] = number_text(1 - (meeting.share or 0), ".0%")
+    places = [str(place) for place in range(1, len(rated) + 1)]
+    rows = [
+        [place, bot.name, *(shares[bot.name, other.name] for other in rated)]
+        for place, bot in zip(places, rated, strict=True)
+    ]
+    return Table("Head to head: the row's share against the column", ["#", "Bot", *places], rows, 2)
+
+
+def _meeting_list(report: Report, rated: list[BotResult]) -> Table:
     meetings = report.head_to_head
     title = "Head to head"
-    if len(meetings) > MOST_PAIRS_LISTED and len(rated) <= WIDEST_MATRIX:
-        shares: defaultdict[tuple[str, str], str] = defaultdict(lambda: MISSING)
-        for meeting in meetings:
-            shares[meeting.bot, meeting.opponent] = number_text(meeting.share, ".0%")
-            shares[meeting.opponent, meeting.bot] = number_text(1 - (meeting.share or 0), ".0%")
-        places = [str(place) for place in range(1, len(rated) + 1)]
-        rows = [
-            [place, bot.name, *(shares[bot.name, other.name] for other in rated)]
-            for place, bot in zip(places, rated, strict=True)
+    if len(meetings) > len(rated) > WIDEST_MATRIX:
+        neighbours = {(one.name, other.name) for one, other in pairwise(rated)}
+        meetings = [meeting for meeting in meetings if (meeting.bot, meeting.opponent) in neighbours]
+        title = "Head to head, of neighbours (--format json has every pair)"
+    rows = [
+        [
+            meeting.bot,
+            meeting.opponent,
+            f"{meeting.matches:,}",
+            number_text(meeting.share, ".1%"),
+            interval_text(meeting.share_low, meeting.share_high, ".1%"),
+            number_text(meeting.score_gap, "+,.2f"),
+            interval_text(meeting.score_gap_low, meeting.score_gap_high, "+,.2f"),
         ]
-        yield Table("Head to head: the row's share against the column", ["#", "Bot", *places], rows, 2)
-    else:
-        if len(meetings) > len(rated) > WIDEST_MATRIX:
-            neighbours = {(one.name, other.name) for one, other in pairwise(rated)}
-            meetings = [meeting for meeting in meetings if (meeting.bot, meeting.opponent) in neighbours]
-            title = "Head to head, of neighbours (--format json has every pair)"
-        rows = [
-            [
-                *(meeting.bot, meeting.opponent, f"{meeting.matches:,}"),
-                *(number_text(meeting.share, ".1%"), interval_text(meeting.share_low, meeting.share_high, ".1%")),
-                number_text(meeting.score_gap, "+,.2f"),
-                interval_text(meeting.score_gap_low, meeting.score_gap_high, "+,.2f"),
-            ]
-            for meeting in meetings
-        ]
-        headers = ["Bot", "Against", "Matches", "Share", "95%", "Score gap", "95%"]
-        if any(meeting.luckless_gap is not None for meeting in meetings):
-            headers += ["Without luck", "95%"]
-            for row, meeting in zip(rows, meetings, strict=True):
-                bounds = meeting.luckless_gap_low, meeting.luckless_gap_high
-                row += [number_text(meeting.luckless_gap, "+,.2f"), interval_text(*bounds, "+,.2f")]
-        yield Table(title, headers, rows, 2)
-    if report.test:
-        return
+        for meeting in meetings
+    ]
+    headers = ["Bot", "Against", "Matches", "Share", "95%", "Score gap", "95%"]
+    if any(meeting.luckless_gap is not None for meeting in meetings):
+        headers += ["Without luck", "95%"]
+        for row, meeting in zip(rows, meetings, strict=True):
+            bounds = meeting.luckless_gap_low, meeting.luckless_gap_high
+            row += [number_text(meeting.luckless_gap, "+,.2f"), interval_text(*bounds, "+,.2f")]
+    return Table(title, headers, rows, 2)
+
+
+def _gaps(report: Report) -> Iterator[Section]:
     form = "+,.0f" if report.gaps_in == "elo" else "+,.2f"
     rows = [
         [

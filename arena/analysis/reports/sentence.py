@@ -1,4 +1,4 @@
-"""A report's sentences say who is best, what a test found, and what the blocks were worth."""
+"""The sentences of a report: who is best, what a test found, and the effective sample size."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -15,11 +15,9 @@ def summary(report: Report) -> str:
     if not report.gaps:
         if any(bot.disqualified for bot in report.bots):
             return "Nothing is rated: no finished block is free of disqualified bots."
-        return (
-            "Nothing is ranked: too few rated bots are in play."
-            if report.blocks
-            else "Nothing is rated yet: no block is finished."
-        )
+        if report.blocks:
+            return "Nothing is ranked: too few rated bots are in play."
+        return "Nothing is rated yet: no block is finished."
     findings = [_finding(list(pool)) for _, pool in groupby(placed, lambda bot: bot.pool)]
     if len(findings) > 1:
         findings = [f"in pool {number}, {finding}" for number, finding in enumerate(findings, 1)]
@@ -43,9 +41,11 @@ def _finding(pool: Sequence[BotResult]) -> str:
     best = f"{leaders[0]} is the best" if len(leaders) == 1 else f"the best is one of {listed(leaders, _MOST_NAMED)}"
     if all(bot.place_low == bot.place_high for bot in pool):
         return f"{best}, and every other place is settled too"
-    if len(behind := [bot.name for bot in pool if bot.place_low != 1]) == 1:
+    behind = [bot.name for bot in pool if bot.place_low != 1]
+    if len(behind) == 1:
         return f"{best}, and it is not {behind[0]}"
-    if len(last := [bot.name for bot in pool if bot.place_high == len(pool)]) == 1:
+    last = [bot.name for bot in pool if bot.place_high == len(pool)]
+    if len(last) == 1:
         return f"{best}, and {last[0]} is the worst"
     if len(leaders) > 1:
         return f"{best}, and not one of the other {len(behind):,}"
@@ -100,7 +100,7 @@ def method_sentence(test: Test) -> str:
     )
 
 
-def worth_sentence(report: Report) -> str | None:
+def effective_size_sentence(report: Report) -> str | None:
     plain, luckless = (
         count and f"about {int(float(f'{count:.2g}')):,}"
         for count in (report.independent_matches, report.independent_matches_luckless)

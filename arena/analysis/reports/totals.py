@@ -1,4 +1,4 @@
-"""The totals take two passes over a run in constant memory: one fits the figures, and one measures their spread."""
+"""A run's totals, from two passes in constant memory: one for the estimates, and one for their variances."""
 
 import pickle
 import tempfile
@@ -13,16 +13,16 @@ from arena.analysis.reports.estimates import Estimates
 from arena.analysis.reports.history import RunHistory
 from arena.tournament.results import MATCHES_A_PAGE, BlockPage, pages
 from arena.tournament.stats.blocks import Blocks, sum_by
-from arena.tournament.stats.luck import LuckAdjusted, Worth
+from arena.tournament.stats.luck import EffectiveSampleSize, LuckAdjusted
 from arena.tournament.store.reader import RunReader
 
 _SPOOL_MEMORY = 4 << 20
-# Knuth's multiplicative hash splits the blocks into halves, because a block's parity would follow its table.
+# Knuth's multiplicative hash splits the blocks into two folds, because a block's parity would follow its table.
 _SCRAMBLE = 2654435761
 
 
 class Essentials(NamedTuple):
-    """The second pass needs only this much of a page."""
+    """The part of a page that the second pass needs."""
 
     blocks: Blocks
     bots: NDArray[Any]
@@ -34,7 +34,7 @@ def _essentials(page: BlockPage) -> Essentials:
 
 
 class _Spool(tempfile.SpooledTemporaryFile[bytes]):
-    """The spool keeps the first pass for the second, which is far quicker than reading the store again."""
+    """A temporary copy of the first pass for the second, which is far quicker than reading the store again."""
 
     def __init__(self) -> None:
         super().__init__(_SPOOL_MEMORY)
@@ -64,16 +64,18 @@ class _Spool(tempfile.SpooledTemporaryFile[bytes]):
 class Totals:
     def __init__(self, run: RunReader, history: RunHistory | None = None) -> None:
         """Read the run, and show every page of the first pass to the `history`, if there is one."""
-        self._count = count = len(run.settings.bots)
+        count = len(run.settings.bots)
+        self._count = count
         self.disqualified = run.discipline().disqualified
         self.blocks = 0
         names = ("sides", "wins", "draws", "deals", "decisions", "thinking")
         self.sums = {name: np.zeros(count) for name in names}
         self.counters = {name: np.zeros(count) for name in run.scoring.counters}
         self.slowest = np.zeros(count)
-        self.worth = Worth(count)
+        self.effective_size = EffectiveSampleSize(count)
         self.luck = LuckAdjusted(count)
-        self.estimates = estimates = Estimates(run)
+        estimates = Estimates(run)
+        self.estimates = estimates
         self.branched = dict.fromkeys(("tried", "parted", "asked") if run.settings.branching else (), 0)
 
         with _Spool() as spool:
@@ -81,14 +83,15 @@ class Totals:
                 self._add_counts(page.sides)
                 estimates.add(page)
                 if run.settings.luck:
-                    self.luck.add(page.blocks, page.luck("points"), page.numbers * _SCRAMBLE >> 31 & 1)
+                    folds = page.numbers * _SCRAMBLE >> 31 & 1
+                    self.luck.add(page.blocks, page.luck("points"), folds)
                 if history:
-                    history.see(page, estimates.so_far)
+                    history.see(page, estimates.point_estimates)
                 spool.put(_essentials(page))
             estimates.fit()
             for blocks, bots, scores in spool.pages() or map(_essentials, pages(run, self.disqualified)):
-                estimates.add_spread(blocks)
-                self.worth.add(blocks, bots, scores - estimates.scores.means[bots])
+                estimates.add_residuals(blocks)
+                self.effective_size.add(blocks, bots, scores - estimates.scores.means[bots])
 
     def _add_counts(self, sides: NDArray[Any]) -> None:
         self.blocks += len(sides)

@@ -1,4 +1,4 @@
-"""A tuning's report is that of its final test, with the values that the search found and how it got there."""
+"""A tuning's report: that of its final test, with the values that the search found and how it got there."""
 
 import json
 import shlex
@@ -20,7 +20,9 @@ def with_search(report: Report, settings: Settings) -> Report:
     assert tuning
     space = Space(tuning.parameters)
     path = [space.values(each.centre) for each in tuning.rounds]
-    report.best = best = tuning.best or (path or [space.values(space.point(start.options))])[-1]
+    guess = path[-1] if path else space.values(space.point(start.options))
+    best = tuning.best or guess
+    report.best = best
     parameters = [
         Tuned(
             each.name,
@@ -74,13 +76,13 @@ def conclusion(report: Report, search: SearchSummary) -> Iterator[Section]:
     assert report.test and report.best
     if report.verdict == "better":
         start = next(bot for bot in report.bots if bot.name == report.test.opponent)
-        yield Verbatim("To use these values", pastes(start.options | report.best))
+        yield Verbatim("To use these values", _lines_to_paste(start.options | report.best))
     if report.matches:
         yield f"Tested against the start on fresh decks. {method_sentence(report.test)}"
     yield report.summary
 
 
-def pastes(options: dict[str, Value]) -> list[str]:
+def _lines_to_paste(options: dict[str, Value]) -> list[str]:
     flags = " ".join(f"--option-a {shlex.quote(f'{name}={typed(value)}')}" for name, value in options.items())
     return [f"options: {json.dumps(options, ensure_ascii=False)}", flags]
 

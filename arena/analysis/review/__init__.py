@@ -1,1 +1,1 @@
-"""A review finds where a bot loses its points, as a stronger bot judges its decisions."""
+"""Find where a bot loses its points, by having a stronger bot judge its decisions."""

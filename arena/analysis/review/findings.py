@@ -1,11 +1,11 @@
-"""A review in format 1 is made from a judged sample of decisions. docs/comparing.md describes its JSON."""
+"""A review in format 1, made from a judged sample of decisions. docs/comparing.md describes its JSON."""
 
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from statistics import NormalDist, fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -28,23 +28,24 @@ from arena.tournament.watcher import Watcher
 FORMAT = 1
 POSITIONS = 10
 FEWEST_JUDGED = 15
-"""A kind is called a weakness only if at least this many of its decisions were judged."""
+"""The fewest judged decisions with which a kind can be called a weakness."""
 SHORTLIST = 24
+"""The number of costliest decisions that are judged again. It grows if more than POSITIONS are to be shown."""
 SECOND_LOOKS = 3
-"""The costliest decisions make a shortlist, so long for POSITIONS, and each is judged this many times more."""
+"""The number of further judgements of each decision on the shortlist."""
 JUDGE_TIME_MS = 4000
 JUDGED_SWING = 0.25
-"""A judge's estimate is a mean over many guessed deals, so it swings by only this share of what one deal does."""
+"""The ratio of the swing of a judge's estimate to that of one deal. It is a mean over many guessed deals."""
 
 
 class KindLoss(msgspec.Struct):
-    """A kind of decision, such as a bid, is summed up by how often it comes up and what it costs."""
+    """How often one kind of decision, such as a bid, comes up, and what it costs."""
 
     kind: str
     decisions: float
-    """The bot makes this many such decisions a deal. The loss is also in points a deal."""
+    """The number of such decisions per deal. The loss is in points per deal too."""
     disputed: float | None
-    """In this share of the decisions, the judge prefers a move of another value."""
+    """The share of the decisions in which the judge prefers a move of another value."""
     loss: float | None
     loss_low: float | None
     loss_high: float | None
@@ -59,7 +60,7 @@ class ReviewPosition(msgspec.Struct):
     played: str
     better: str
     loss: float
-    """If the moves were played out, this is what the better one gained on these very cards."""
+    """The points lost. If the moves were played out, it is what the better one gained on these very cards."""
     note: str
     view: dict[str, Any]
     command: str
@@ -72,7 +73,7 @@ class Review(msgspec.Struct, kw_only=True):
     bot: str
     judge: str
     played_by: str | None = None
-    """This bot played both moves out on the true cards. Without one, the losses are the judge's own estimates."""
+    """The bot that played both moves out on the true cards. Without one, the losses are the judge's own estimates."""
     matches: int
     deals: int
     decisions: int
@@ -80,8 +81,18 @@ class Review(msgspec.Struct, kw_only=True):
     """The costliest kind comes first."""
     total: KindLoss
     weakness: str | None
-    """The weakness is the costliest kind whose loss is beyond doubt."""
+    """The costliest kind whose loss is significant."""
     positions: list[ReviewPosition]
+
+
+class _Judged(NamedTuple):
+    """What the panel found. The lists are in the order of the sample's decisions."""
+
+    judgements: list[Judgement]
+    kinds: list[str]
+    losses: list[float]
+    looks: dict[int, list[Judgement]]
+    """The judgements behind each position that may be shown, by the index of its decision."""
 
 
 def review(
@@ -96,64 +107,95 @@ def review(
     top: int = POSITIONS,
 ) -> Review:
     """Review a bot. The positions are its `top` costliest, of any kind or of `only_kind`."""
-    chance = Random(seed)
+    rng = Random(seed)
     name = matches.full_name(name)
-    sample = draw_sample(matches.played_by(name, chance), name, size, chance)
+    sample = draw_sample(matches.played_by(name, rng), name, size, rng)
     if sample is None:
         raise InputError(f"bot {quoted(name)} has made no decision in {matches.path}")
     game = sample.game
-    judge, player = panel_of(game)
-    decisions = [decision for stratum in sample.strata for decision in stratum.chosen]
-    setup = Setup(game.name, sample.rules, (judge, player) if player else (judge,), Limits(time_ms=JUDGE_TIME_MS))
-    judging = game.judging(sample.rules)
-    if only_kind is not None and only_kind not in judging.kinds:
-        hint = suggestion(only_kind, judging.kinds)
+    panel = panel_of(game)
+    all_kinds = game.judging(sample.rules).kinds
+    if only_kind is not None and only_kind not in all_kinds:
+        hint = suggestion(only_kind, all_kinds)
         raise InputError(f"--kind: {game.name} has no kind of decision {quoted(only_kind)}. {hint}")
-    shortlist = max(top + SHORTLIST - POSITIONS, SHORTLIST) if top and not player else 0
-    total = len(decisions) + SECOND_LOOKS * min(shortlist, len(decisions))
-    with local_workers(setup, min(workers or usable_cores(), len(decisions)), None, watcher) as executor:
-        client = JudgeClient(setup, seed, executor, watcher, total)
-        judgements = client.judge(decisions)
-        labels = [_kind(game, sample.rules, *pair) for pair in zip(decisions, judgements, strict=True)]
-        wanted = [at for at, label in enumerate(labels) if only_kind in (None, label)]
-        wanted.sort(key=lambda at: -judgements[at].loss)
-        if player:
-            # The judge chooses the positions, since the largest gains on the true cards are mostly luck.
-            losses = client.play_out(sample.records, decisions, [each.better for each in judgements])
-            confirmed = [at for at in wanted if losses[at] > 0 and judgements[at].loss > 0][:top]
-            looks = {at: [judgements[at]._replace(loss=losses[at])] for at in confirmed}
-        else:
-            # The largest of many noisy losses are too large, so those shown are measured afresh.
-            losses = [each.loss for each in judgements]
-            again = client.judge([decisions[at] for at in wanted[:shortlist] for _ in range(SECOND_LOOKS)])
-            looks = {at: again[place * SECOND_LOOKS :][:SECOND_LOOKS] for place, at in enumerate(wanted[:shortlist])}
-    positions = [_position(game, sample.rules, matches.path, decisions[at], own) for at, own in looks.items()]
+
+    judged = _judge(sample, panel, seed, workers, watcher, only_kind, top)
+
+    decisions = sample.decisions
+    positions = [_position(game, sample.rules, matches.path, decisions[at], own) for at, own in judged.looks.items()]
     positions = [each for each in positions if each.loss > 0 and only_kind in (None, each.kind)]
-    swing = game.scoring(sample.rules).deal_swing * (1 if player else JUDGED_SWING)
-    disputed = np.array([abs(each.loss) > 1e-9 for each in judgements])
-
-    def summed(kind: str) -> KindLoss:
-        member = np.array([kind in ("all", label) for label in labels], dtype=float)
-        rate, doubted = (_per_deal(sample, member, values, 0).value or 0.0 for values in (member, disputed))
-        loss = _per_deal(sample, member, np.array(losses), swing).rounded(4)
-        return KindLoss(kind, round(rate, 4), round(doubted / rate, 4) if rate else None, *loss)
-
-    kinds = sorted(map(summed, judging.kinds), key=lambda kind: -(kind.loss or 0))
-    clear = (each.kind for each in kinds if labels.count(each.kind) >= FEWEST_JUDGED and _is_clear(each, len(kinds)))
+    swing = game.scoring(sample.rules).deal_swing * (1 if panel.player else JUDGED_SWING)
+    kinds = [_kind_loss(kind, sample, judged, swing) for kind in all_kinds]
+    kinds.sort(key=lambda kind: -(kind.loss or 0))
     return Review(
         game=game.name,
         rules=sample.rules,
         bot=name,
-        judge=judge.name,
-        played_by=player.name if player else None,
+        judge=panel.judge.name,
+        played_by=panel.player.name if panel.player else None,
         matches=len(sample.records),
         deals=sum(sample.deals),
         decisions=len(decisions),
         kinds=kinds,
-        total=summed("all"),
-        weakness=next(clear, None),
+        total=_kind_loss("all", sample, judged, swing),
+        weakness=_weakness(kinds, judged),
         positions=sorted(positions, key=lambda each: -each.loss)[:top],
     )
+
+
+def _judge(
+    sample: DecisionSample,
+    panel: Panel,
+    seed: int,
+    workers: int | None,
+    watcher: Watcher,
+    only_kind: str | None,
+    top: int,
+) -> _Judged:
+    """Have every decision judged, and measure its loss. Then pick the positions that may be among the `top`."""
+    decisions = sample.decisions
+    judge, player = panel
+    setup = Setup(
+        sample.game.name, sample.rules, (judge, player) if player else (judge,), Limits(time_ms=JUDGE_TIME_MS)
+    )
+    shortlist_size = max(top + SHORTLIST - POSITIONS, SHORTLIST) if top and not player else 0
+    total = len(decisions) + SECOND_LOOKS * min(shortlist_size, len(decisions))
+    with local_workers(setup, min(workers or usable_cores(), len(decisions)), None, watcher) as executor:
+        client = JudgeClient(setup, seed, executor, watcher, total)
+        judgements = client.judge(decisions)
+        kinds = [_kind(sample.game, sample.rules, *pair) for pair in zip(decisions, judgements, strict=True)]
+        costliest = [at for at, kind in enumerate(kinds) if only_kind in (None, kind)]
+        costliest.sort(key=lambda at: -judgements[at].loss)
+        if player:
+            # The judge chooses the positions, since the largest gains on the true cards are mostly luck.
+            losses = client.play_out(sample.records, decisions, [each.better for each in judgements])
+            confirmed = [at for at in costliest if losses[at] > 0 and judgements[at].loss > 0][:top]
+            looks = {at: [judgements[at]._replace(loss=losses[at])] for at in confirmed}
+        else:
+            # The largest of many noisy losses are too large (the winner's curse), so those shown are measured afresh.
+            losses = [each.loss for each in judgements]
+            shortlist = costliest[:shortlist_size]
+            again = client.judge([decisions[at] for at in shortlist for _ in range(SECOND_LOOKS)])
+            looks = {at: again[place * SECOND_LOOKS :][:SECOND_LOOKS] for place, at in enumerate(shortlist)}
+    return _Judged(judgements, kinds, losses, looks)
+
+
+def _kind_loss(kind: str, sample: DecisionSample, judged: _Judged, swing: float) -> KindLoss:
+    """Estimate the frequency and the cost of one kind of decision, or of "all"."""
+    is_member = np.array([kind in ("all", own) for own in judged.kinds], dtype=float)
+    is_disputed = np.array([abs(each.loss) > 1e-9 for each in judged.judgements])
+    rate = _per_deal(sample, is_member, is_member, 0).value or 0.0
+    disputed_rate = _per_deal(sample, is_member, is_disputed, 0).value or 0.0
+    loss = _per_deal(sample, is_member, np.array(judged.losses), swing).rounded(4)
+    return KindLoss(kind, round(rate, 4), round(disputed_rate / rate, 4) if rate else None, *loss)
+
+
+def _weakness(kinds: list[KindLoss], judged: _Judged) -> str | None:
+    """Return the first of these kinds that was judged often enough and whose loss is significant."""
+    for each in kinds:
+        if judged.kinds.count(each.kind) >= FEWEST_JUDGED and _is_significant(each, len(kinds)):
+            return each.kind
+    return None
 
 
 def _kind(game: Game, rules: Rules, decision: Decision, verdict: Judgement) -> str:
@@ -161,25 +203,28 @@ def _kind(game: Game, rules: Rules, decision: Decision, verdict: Judgement) -> s
     return game.judging(rules).kind_of(view, *map(game.move_type.parse, (decision.played, verdict.better)))
 
 
-def _is_clear(kind: KindLoss, kinds: int) -> bool:
-    """Say whether a loss is above zero, with an error rate of 5% for all the kinds together."""
+def _is_significant(kind: KindLoss, kinds: int) -> bool:
+    """Return whether a loss is above zero, by a one-sided test at 5% with Bonferroni's correction for all `kinds`."""
     widening = max(NormalDist().inv_cdf(1 - 0.05 / kinds) / NormalDist().inv_cdf(0.975), 1)
     return Estimate(kind.loss, kind.loss_low).widened(widening).above_zero
 
 
-def _per_deal(sample: DecisionSample, member: Floats, values: Floats, swing: float) -> Estimate:
-    """Estimate the sum of some values a deal, over the decisions that are `member`s of a kind, from those judged.
+def _per_deal(sample: DecisionSample, is_member: Floats, values: Floats, swing: float) -> Estimate:
+    """Estimate the sum per deal of some values, over the decisions of one kind, from those that were judged.
 
-    A judged decision stands for its share of its stratum. The decks are the clusters.
+    Each judged decision is weighted by the inverse of its stratum's sampling rate. The decks are the clusters.
     """
-    weights = member * np.concatenate([np.full(len(chosen), size / len(chosen)) for size, chosen in sample.strata])
-    cards = [decision.cards for stratum in sample.strata for decision in stratum.chosen]
-    totals, evidence = (np.bincount(cards, each, len(sample.deals)) for each in (weights * values, member))
-    swing *= weights.sum() / max(member.sum(), 1)
+    inverse_rates = np.concatenate([np.full(len(chosen), size / len(chosen)) for size, chosen in sample.strata])
+    weights = is_member * inverse_rates
+    decks = [decision.deck for decision in sample.decisions]
+    totals = np.bincount(decks, weights * values, len(sample.deals))
+    evidence = np.bincount(decks, is_member, len(sample.deals))
+    swing *= weights.sum() / max(is_member.sum(), 1)
     return ratio_estimate(totals.astype(float), np.array(sample.deals, float), swing, evidence.astype(float))
 
 
 def _position(game: Game, rules: Rules, path: Path, decision: Decision, looks: list[Judgement]) -> ReviewPosition:
+    """Describe a decision by the move that most `looks` prefer, and by their mean loss."""
     better, _ = Counter(look.better for look in looks).most_common(1)[0]
     agreeing = [look for look in looks if look.better == better]
     match = decision.match

@@ -1,4 +1,4 @@
-"""Decisions are put to the judge, and its moves are played out, on all the workers at once."""
+"""Put decisions to the judge, and play its moves out, on all the workers at once."""
 
 from collections.abc import Sequence
 from itertools import accumulate, groupby
@@ -23,8 +23,8 @@ from arena.tournament.watcher import Watcher
 DECISIONS_A_TASK = 10
 MATCHES_A_TASK = 16
 JUDGE, PLAYER = range(2)
-MOST_FAULTED = 0.05
-"""A review fails if its player faults in more than this share of the positions, as the losses would read too low."""
+MAX_FAULTED_SHARE = 0.05
+"""The largest share of positions in which the player may fault. With more, the losses would read too low."""
 
 
 class Judgement(NamedTuple):
@@ -35,14 +35,14 @@ class Judgement(NamedTuple):
 
 
 class JudgeClient:
-    """The setup has the judge, and then any player. `total` is how many judgements will be asked for in all."""
+    """A review's link to its panel. The setup has the judge, then any player. `total` counts all judgements to come."""
 
     def __init__(self, setup: Setup, seed: int, executor: Executor, watcher: Watcher, total: int) -> None:
         self._game = find_game(setup.game)
         self._setup = setup
         self._executor = executor
         self._watcher = watcher
-        self._chance = Random(seed)
+        self._rng = Random(seed)
         self._done = 0
         self._total = total
         watcher.begin(None, executor.size)
@@ -50,7 +50,7 @@ class JudgeClient:
 
     def judge(self, decisions: Sequence[Decision]) -> list[Judgement]:
         """Return a judgement for each decision, in order. Raise KeyboardInterrupt if the watcher asks to stop."""
-        requests = [each.request(self._chance.getrandbits(31), self._setup.limits.time_ms) for each in decisions]
+        requests = [each.request(self._rng.getrandbits(31), self._setup.limits.time_ms) for each in decisions]
         # Each task takes from all over the list, so that slow kinds do not come together at the end.
         count = -(-len(requests) // DECISIONS_A_TASK)
         tasks = (Query(JUDGE, requests[first::count], first) for first in range(count))
@@ -79,7 +79,7 @@ class JudgeClient:
             for record, own in groupby(places, lambda at: decisions[at].record)
         ]
         starts = [0, *accumulate(len(own) for _, own in matches)]
-        seed = self._chance.getrandbits(64)
+        seed = self._rng.getrandbits(64)
         tasks = (
             PlayOut(PLAYER, matches[first : first + MATCHES_A_TASK], seed, starts[first])
             for first in range(0, len(matches), MATCHES_A_TASK)
@@ -102,7 +102,7 @@ class JudgeClient:
         return gains
 
     def _require_few(self, failures: Sequence[Failure], positions: int) -> None:
-        if len(failures) > MOST_FAULTED * positions + 1:
+        if len(failures) > MAX_FAULTED_SHARE * positions + 1:
             name = quoted(self._setup.bots[PLAYER].name)
             first = failures[0]
             raise ArenaError(f"the player {name} keeps faulting: {first.detail}\n{first.stderr}".rstrip())

@@ -1,4 +1,4 @@
-"""A review needs a judge to propose better moves, and may have a player to play them out."""
+"""The bots of a review: a judge that proposes better moves, and perhaps a player that plays them out."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A review is laid out for reading as sentences, a table and its costliest positions."""
+"""Lay a review out for reading, as sentences, a table and its costliest positions."""
 
 from collections.abc import Iterator
 

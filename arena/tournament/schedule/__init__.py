@@ -1,1 +1,1 @@
-"""The schedule says who plays whom, and in which seats. The same settings always give the same schedule."""
+"""Who plays whom, and in which seats. The same settings always give the same schedule."""

@@ -1,4 +1,4 @@
-"""The queue holds the blocks that are still to be played, and hands them out in batches of one table each."""
+"""The blocks that are still to be played, handed out in batches of one table each."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -10,46 +10,50 @@ from arena.tournament.schedule.tables import table_cycle
 
 
 class TableBlocks(NamedTuple):
-    """One table is to play the blocks of these numbers."""
+    """A table, and the numbers of the blocks that it is to play."""
 
     table: Table
     numbers: list[int]
 
 
 class BlockQueue:
-    """A worker keeps `room` processes or more. That changes the order of the blocks, but not their matches."""
+    """A queue of blocks that favours the bots which a worker already has running.
+
+    A worker keeps at least `max_processes` alive. That number changes the order of the blocks, but not their matches.
+    """
 
     def __init__(
-        self, shape: BlockShape, bots: int, blocks: int, gauntlet: bool, room: int, stored: Iterable[int] = ()
+        self, shape: BlockShape, bots: int, blocks: int, gauntlet: bool, max_processes: int, stored: Iterable[int] = ()
     ) -> None:
         self.blocks = blocks
         self.tables = table_cycle(bots, shape.table_size, gauntlet, blocks)
-        self._open = bytearray(b"\1") * self.blocks
+        self._is_due = bytearray(b"\1") * self.blocks
         for block in stored:
-            self._open[block] = 0
-        self.left = self._open.count(1)
-        """This many blocks have not been handed out yet."""
-        self._next = list(range(len(self.tables)))
+            self._is_due[block] = 0
+        self.left = self._is_due.count(1)
+        """The number of blocks that have not been handed out yet."""
+        self._next_block = list(range(len(self.tables)))
         # A bot needs a process for each seat that it holds in a block. When not all bots fit, tables
         # that share bots are played together, so that processes are seldom started anew.
-        fitting = room // (shape.block_matches * shape.seats // shape.table_size)
-        self._crowded = bots > fitting
+        processes_per_bot = shape.block_matches * shape.seats // shape.table_size
+        bots_that_fit = max_processes // processes_per_bot
+        self._crowded = bots > bots_that_fit
         order = range(len(self.tables))
-        cohort = max(fitting // shape.table_size, 1)
-        self._waiting = deque(
-            sorted(order, key=lambda at: ([bot // cohort for bot in self.tables[at]], self.tables[at]))
-            if self._crowded
-            else order
-        )
-        self._seating: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
-        """Each group of bots that lacks one for a table has the places of its tables that may have blocks left."""
+        cohort_size = max(bots_that_fit // shape.table_size, 1)
+
+        def by_cohort(place: int) -> tuple[list[int], Table]:
+            return [bot // cohort_size for bot in self.tables[place]], self.tables[place]
+
+        self._waiting = deque(sorted(order, key=by_cohort) if self._crowded else order)
+        self._tables_of_group: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
+        """For each group of bots that is one short of a table, the places of its tables that may have blocks left."""
         for place in order if self._crowded else ():
             for group in combinations(self.tables[place], shape.table_size - 1):
-                self._seating[group].add(place)
+                self._tables_of_group[group].add(place)
         self._group_size = shape.table_size - 1
         self._running: Collection[int] = ()
 
-    def came_back(self, running: Collection[int]) -> None:
+    def note_running_bots(self, running: Collection[int]) -> None:
         """Note that the next batch is for a worker that has these bots running."""
         self._running = running
 
@@ -68,11 +72,11 @@ class BlockQueue:
     def _candidates(self, running: set[int]) -> Iterator[int]:
         """Yield the places of tables, each when the one before has no block left.
 
-        Tables of `running` bots go first, and then those of the one bot more that completes the most tables.
+        Tables of `running` bots go first. Next come those that lack one bot, starting with the bot that completes most.
         """
         groups = combinations(sorted(running), self._group_size) if self._crowded else ()
         by_missing: defaultdict[int, list[int]] = defaultdict(list)
-        for place in set[int]().union(*filter(None, map(self._seating.get, groups))):
+        for place in set[int]().union(*filter(None, map(self._tables_of_group.get, groups))):
             by_missing[min(set(self.tables[place]) - running, default=-1)].append(place)
         yield from sorted(by_missing.pop(-1, ()))
         for places in sorted(by_missing.values(), key=len, reverse=True):
@@ -85,16 +89,16 @@ class BlockQueue:
         """Skip the blocks that seat a bot, and return their number."""
         return sum(len(self._take_from(at, self.blocks)) for at in self._waiting if bot in self.tables[at])
 
-    def _take_from(self, place: int, most: int) -> list[int]:
+    def _take_from(self, place: int, limit: int) -> list[int]:
         blocks: list[int] = []
-        block = self._next[place]
-        while block < self.blocks and len(blocks) < most:
-            if self._open[block]:
+        block = self._next_block[place]
+        while block < self.blocks and len(blocks) < limit:
+            if self._is_due[block]:
                 blocks.append(block)
             block += len(self.tables)
-        self._next[place] = block
+        self._next_block[place] = block
         self.left -= len(blocks)
         if self._crowded and block >= self.blocks:
             for group in combinations(self.tables[place], self._group_size):
-                self._seating[group].discard(place)
+                self._tables_of_group[group].discard(place)
         return blocks

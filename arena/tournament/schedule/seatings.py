@@ -1,4 +1,4 @@
-"""A block plays the same cards in one or more matches, each with another seating of its table's bots."""
+"""The seatings of a block, which plays the same cards in one or more matches with its bots in different seats."""
 
 from itertools import permutations
 from typing import NamedTuple
@@ -6,13 +6,13 @@ from typing import NamedTuple
 from arena.referee.setup import Seating
 
 Table = tuple[int, ...]
-"""A table holds the bots that meet in a block, each given by its place in the config."""
+"""The bots that meet in a block, each given by its place in the config."""
 
 _TWO_AT_THREE_SEATS = ((0, 0, 1), (0, 1, 0), (1, 0, 0), (1, 1, 0), (1, 0, 1), (0, 1, 1))
 
 
 class BlockShape(NamedTuple):
-    """A block's shape gives a match's seats and sides, a table's number of bots, and whether play is duplicate."""
+    """The numbers of seats and sides in a match and of bots at a table, and whether play is duplicate."""
 
     seats: int
     sides: int
@@ -21,7 +21,7 @@ class BlockShape(NamedTuple):
 
     @property
     def seatings(self) -> tuple[tuple[int, ...], ...]:
-        """The seatings are all the ways to give the sides to a table's bots."""
+        """All the ways to give the sides to a table's bots."""
         return tuple(permutations(range(self.sides))) if self.table_size == self.sides else _TWO_AT_THREE_SEATS
 
     @property
@@ -33,7 +33,7 @@ class BlockShape(NamedTuple):
 
 
 class Rota(NamedTuple):
-    """A rota says who sits where in each block of a schedule that repeats after `cycle` tables."""
+    """Who sits where in each block of a schedule that repeats after `cycle` tables."""
 
     shape: BlockShape
     cycle: int = 1
@@ -42,6 +42,7 @@ class Rota(NamedTuple):
         seatings = self.shape.seatings
         if not self.shape.duplicate:
             # A table's seatings take turns. Tables start at different ones, so short runs are even too.
-            seatings = (seatings[sum(divmod(block, self.cycle)) % len(seatings)],)
+            lap, place_in_cycle = divmod(block, self.cycle)
+            seatings = (seatings[(lap + place_in_cycle) % len(seatings)],)
         first = block * len(seatings)
         return [Seating(first + at, [table[place] for place in seating]) for at, seating in enumerate(seatings)]

@@ -1,4 +1,4 @@
-"""Tables meet in a fixed order. Stored runs can be resumed only while that order stays as it is."""
+"""The fixed order in which tables meet. Stored runs can be resumed only while it stays as it is."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ import numpy as np
 
 from arena.tournament.schedule.seatings import Table
 
-_MEETING = 1 << 16  # One meeting of a pair outweighs any count of a bot's appearances.
-_TAKEN = 1 << 30
+_MEETING_COST = 1 << 16  # One meeting of a pair outweighs any count of a bot's appearances.
+_TAKEN_COST = 1 << 30
 
 
 def table_cycle(bots: int, size: int, gauntlet: bool, blocks: int) -> list[Table]:
@@ -18,19 +18,19 @@ def table_cycle(bots: int, size: int, gauntlet: bool, blocks: int) -> list[Table
     The next table is always the one whose pairs have met least, and then the one whose bots have played least.
     """
     tables = [table for table in combinations(range(bots), size) if not gauntlet or table[0] == 0]
-    holding: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
+    tables_of_group: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
     for number, table in enumerate(tables):
         for group in _groups(table):
-            holding[group].append(number)
-    places = {group: np.array(numbers) for group, numbers in holding.items()}
-    usage = np.zeros(len(tables), dtype=np.int32)
+            tables_of_group[group].append(number)
+    places = {group: np.array(numbers) for group, numbers in tables_of_group.items()}
+    costs = np.zeros(len(tables), dtype=np.int32)
     order = []
     for _ in range(min(blocks, len(tables))):
-        number = int(usage.argmin())
+        number = int(costs.argmin())
         order.append(tables[number])
-        usage[number] = _TAKEN
+        costs[number] = _TAKEN_COST
         for group in _groups(tables[number]):
-            usage[places[group]] += 1 if len(group) == 1 else _MEETING
+            costs[places[group]] += 1 if len(group) == 1 else _MEETING_COST
     return order
 
 

@@ -1,4 +1,4 @@
-"""A 95% interval is made from a variance and the number of blocks behind it."""
+"""95% confidence intervals, from a variance and the number of independent blocks behind it."""
 
 import math
 from typing import NamedTuple
@@ -8,12 +8,14 @@ import numpy as np
 from arena.tournament.stats.blocks import Floats
 
 _Z = 1.959963984540054
+"""The 97.5% quantile of the standard normal distribution."""
 _TINY = 1e-12
-_FIRST_QUANTILES = {1: 12.7062, 2: 4.3027, 3: 3.1824}
+_TABULATED_QUANTILES = {1: 12.7062, 2: 4.3027, 3: 3.1824}
+"""Student's 97.5% quantile for the degrees of freedom at which the series is too coarse."""
 
 
 class Estimate(NamedTuple):
-    """An estimate is a value with its 95% interval. A bound is None where the data set none."""
+    """A value with its 95% confidence interval. A bound is None where the data set none."""
 
     value: float | None = None
     low: float | None = None
@@ -30,6 +32,7 @@ class Estimate(NamedTuple):
         return Estimate(*(None if part is None else offset + factor * part for part in self))
 
     def widened(self, factor: float) -> "Estimate":
+        """Return the estimate with each bound `factor` times as far from the value."""
         return self.scaled(factor, (1 - factor) * (self.value or 0.0))._replace(value=self.value)
 
     def clipped(self, lowest: float, highest: float) -> "Estimate":
@@ -40,13 +43,13 @@ class Estimate(NamedTuple):
         return Estimate(*(None if part is None else round(float(part), digits) + 0.0 for part in self))
 
 
-def student(degrees: int) -> float:
+def t_quantile(degrees: int) -> float:
     """Return Student's 97.5% quantile to four digits, by Fisher's series in 1/degrees.
 
     The series is formula 26.7.5 of Abramowitz and Stegun, "Handbook of Mathematical Functions" (1972).
     """
-    if degrees in _FIRST_QUANTILES:
-        return _FIRST_QUANTILES[degrees]
+    if degrees in _TABULATED_QUANTILES:
+        return _TABULATED_QUANTILES[degrees]
     terms = (
         (_Z**3 + _Z) / 4,
         (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
@@ -56,37 +59,38 @@ def student(degrees: int) -> float:
     return _Z + math.fsum(term / degrees**power for power, term in enumerate(terms, 1))
 
 
-def quantiles(blocks: Floats) -> Floats:
-    """Return Student's 97.5% quantile for each number of blocks. It is infinite for fewer than two."""
-    counts, places = np.unique(blocks.astype(np.intp), return_inverse=True)
-    return np.array([student(count - 1) if count > 1 else np.inf for count in counts.tolist()])[places]
+def t_quantiles(blocks: Floats) -> Floats:
+    """Return Student's 97.5% quantile for each sample size in blocks. It is infinite for fewer than two."""
+    counts, indices = np.unique(blocks.astype(np.intp), return_inverse=True)
+    return np.array([t_quantile(count - 1) if count > 1 else np.inf for count in counts.tolist()])[indices]
 
 
 def interval(value: float, variance: float, blocks: float) -> Estimate:
+    """Return Student's interval for an estimate of this variance, with `blocks - 1` degrees of freedom."""
     if blocks < 2:
         return Estimate(float(value))
-    half = student(int(blocks) - 1) * math.sqrt(max(variance, 0))
-    return Estimate(float(value), float(value - half), float(value + half))
+    half_width = t_quantile(int(blocks) - 1) * math.sqrt(max(variance, 0))
+    return Estimate(float(value), float(value - half_width), float(value + half_width))
 
 
 def ratio_estimate(totals: Floats, counts: Floats, swing: float, evidence: Floats) -> Estimate:
     """Estimate the ratio of two sums from their parts in independent clusters, such as matches.
 
     See Cochran, "Sampling Techniques" (1977), chapter 6. The degrees of freedom are the clusters that hold any
-    `evidence`. A few cases that happen to agree prove little, so two imaginary ones that deviate by `swing` join the
-    scatter, much as in Agresti and Coull, "Approximate Is Better than 'Exact' for Interval Estimation of Binomial
-    Proportions" (1998).
+    `evidence`. A few cases that happen to agree prove little, so two pseudo-observations that deviate by `swing` join
+    the sum of squares, much as in Agresti and Coull, "Approximate Is Better than 'Exact' for Interval Estimation of
+    Binomial Proportions" (1998).
     """
     if not counts.sum():
         return Estimate()
     mean = totals.sum() / counts.sum()
     clusters = int(np.count_nonzero(evidence))
-    scatter = ((totals - mean * counts) ** 2).sum() * clusters / max(clusters - 1, 1) + 2 * swing**2
-    return interval(mean, scatter / counts.sum() ** 2, clusters)
+    squares = ((totals - mean * counts) ** 2).sum() * clusters / max(clusters - 1, 1) + 2 * swing**2
+    return interval(mean, squares / counts.sum() ** 2, clusters)
 
 
-def perfect_share(blocks: float) -> float:
-    """Return the lowest chance of winning at which every one of these blocks is still won 2.5% of the time.
+def clopper_pearson_bound(blocks: float) -> float:
+    """Return the lowest win probability at which a bot still wins all of its `blocks` 2.5% of the time.
 
     It is the exact bound of Clopper and Pearson, "The Use of Confidence or Fiducial Limits Illustrated in the Case of
     the Binomial" (1934).
@@ -106,21 +110,21 @@ def small_sample_factor(blocks: Floats) -> Floats:
 
 def gap_variances(covariance: Floats) -> Floats:
     """Return the variance of the gap between each two bots. Rounding never makes one zero or less."""
-    own = np.diag(covariance)
-    return np.asarray(np.maximum(own[:, None] + own - 2 * covariance, _TINY))
+    variances = np.diag(covariance)
+    return np.asarray(np.maximum(variances[:, None] + variances - 2 * covariance, _TINY))
 
 
 class Fit(NamedTuple):
-    """A fit holds a figure for each bot, and how far the 95% intervals reach from it. An open end is infinitely far."""
+    """An estimate for each bot, and the distances from it to its 95% bounds. An open end is infinitely far."""
 
     values: Floats
-    """A bot without a figure has NaN."""
+    """NaN for a bot without an estimate."""
     below: Floats
     above: Floats
     margins: Floats
-    """The interval of the lead of bot a over bot b reaches `margins[a, b]` down, and `margins[b, a]` up."""
+    """The interval of bot a's lead over bot b extends `margins[a, b]` below it, and `margins[b, a]` above it."""
     blocks: Floats
-    """Each bot's figure rests on so many blocks."""
+    """The effective number of blocks behind each bot's estimate."""
 
     @classmethod
     def normal(cls, values: Floats, covariance: Floats, blocks: Floats, swing: float) -> "Fit":
@@ -129,22 +133,24 @@ class Fit(NamedTuple):
         One lopsided block would move a gap by `swing`, divided by the number of blocks. Equal results do not rule out
         such a block, so a gap's standard error is never less. This is our own heuristic.
         """
-        quantile = quantiles(blocks)
-        least = np.maximum(swing / np.maximum(blocks, 1), _TINY)
-        reach = quantile * np.sqrt(np.maximum(np.diag(covariance), (least / 2) ** 2))
-        variances = np.maximum(gap_variances(covariance), np.maximum.outer(least, least) ** 2)
+        quantile = t_quantiles(blocks)
+        error_floor = np.maximum(swing / np.maximum(blocks, 1), _TINY)
+        half_widths = quantile * np.sqrt(np.maximum(np.diag(covariance), (error_floor / 2) ** 2))
+        variances = np.maximum(gap_variances(covariance), np.maximum.outer(error_floor, error_floor) ** 2)
         margins = np.maximum.outer(quantile, quantile) * np.sqrt(variances)
-        return cls(np.where(blocks > 0, values, np.nan), reach, reach, margins, blocks)
+        return cls(np.where(blocks > 0, values, np.nan), half_widths, half_widths, margins, blocks)
 
     @classmethod
     def of_two(cls, gap: Estimate, mean: float, blocks: int) -> "Fit":
-        """Make the fit of two bots from the first one's lead, and the mean of their figures."""
+        """Make the fit of two bots from the first one's lead, and the mean of their estimates."""
         assert gap.value is not None
         down = np.inf if gap.low is None else gap.value - gap.low
         up = np.inf if gap.high is None else gap.high - gap.value
         values = mean + np.array([gap.value, -gap.value]) / 2
-        reach = np.array([down, up]) / 2
-        return cls(values, reach, reach[::-1], np.array([[np.inf, down], [up, np.inf]]), np.full(2, float(blocks)))
+        half_widths = np.array([down, up]) / 2
+        return cls(
+            values, half_widths, half_widths[::-1], np.array([[np.inf, down], [up, np.inf]]), np.full(2, float(blocks))
+        )
 
     def of(self, bot: int) -> Estimate:
         return _estimate(self.values[bot], self.below[bot], self.above[bot])
@@ -155,8 +161,8 @@ class Fit(NamedTuple):
     def widened(self, factor: float) -> "Fit":
         return self._replace(below=factor * self.below, above=factor * self.above, margins=factor * self.margins)
 
-    def holding(self, reference: int | None) -> "Fit":
-        """Take the interval from the bot that fixes the scale, if there is one."""
+    def with_reference(self, reference: int | None) -> "Fit":
+        """Return the fit with no interval for the `reference` bot, whose value is fixed by definition."""
         held = np.arange(len(self.values)) == reference
         return self._replace(below=np.where(held, np.inf, self.below), above=np.where(held, np.inf, self.above))
 

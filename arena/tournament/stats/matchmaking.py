@@ -1,4 +1,4 @@
-"""Matchmaking chooses the table that does most to put a ladder in order. Its rule is our own heuristic."""
+"""Choose the table that does most to put a ladder in order. The rule is our own heuristic."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,40 +8,41 @@ import numpy as np
 from arena.tournament.stats.blocks import Blocks, Floats, Integers, add_at, pair_matrix, sum_by
 from arena.tournament.stats.elo import ELO_PER_LOGIT, MEAN_ELO, Ratings
 from arena.tournament.stats.intervals import gap_variances
-from arena.tournament.stats.misfit import PRIOR_BLOCKS
+from arena.tournament.stats.lack_of_fit import PRIOR_BLOCKS
 from arena.tournament.stats.schedule import PlayedSchedule
 from arena.tournament.stats.scores import AdjustedScores
 
-UNKNOWN_ELO = 400
-"""A rating has this standard deviation before its bot has played."""
-LUCK = 2.0
-"""Tables are chosen only by the part of a gap that lies beyond so many standard deviations.
+PRIOR_ELO_DEVIATION = 400
+"""The standard deviation of a rating before its bot has played."""
+LUCK_DEVIATIONS = 2.0
+"""The number of standard deviations by which each gap is shrunk towards zero before tables are chosen by it.
 
 Otherwise a lucky bot would be paired with other lucky ones, and would keep its luck while its interval shrank.
 """
 
 
 class Belief(NamedTuple):
-    """A belief is a rough estimate of all ratings, for choosing what to play. Only their differences mean anything."""
+    """An approximate Gaussian posterior over all ratings, for choosing what to play. Only differences matter."""
 
     values: Floats
     covariance: Floats
-    clear_gaps: Floats
-    """Each pair of bots is at least this far apart, beyond what luck would explain."""
+    shrunk_gaps: Floats
+    """The absolute gap of each pair of bots, less what luck would explain."""
     precision: Floats
-    """The next block between two bots adds this much to the inverse variance of their gap."""
+    """For each pair of bots, the inverse variance that their next block adds to their gap."""
     tables: Integers
-    """These tables have played, and one may be listed twice."""
-    filled: Floats
-    """Each of them has played this many times the blocks after which its misfit outweighs its noise."""
+    """The tables that have played. One may be listed twice."""
+    saturations: Floats
+    """For each of the `tables`, its number of blocks divided by `saturation`."""
     saturation: float
+    """The number of blocks after which a table's lack of fit outweighs its sampling noise."""
 
     def gap_variances(self) -> Floats:
         return gap_variances(self.covariance)
 
 
 class Survey:
-    """A survey sums a ladder's blocks in one pass to give a belief. `swing` is None for a game ranked by Elo."""
+    """A one-pass summary of a ladder's blocks, which gives the posterior. `swing` is None in a game ranked by Elo."""
 
     def __init__(self, bots: int, table_size: int, block_matches: int, swing: float | None) -> None:
         self._table_size = table_size
@@ -49,11 +50,13 @@ class Survey:
         self._swing = swing
         self._schedule = PlayedSchedule(bots, table_size, "league")
         self._estimator = Ratings(self._schedule) if swing is None else AdjustedScores(self._schedule, swing)
-        self._sum, self._squares = np.zeros((2, bots, bots))
+        # By pair of bots: the sum of the blocks' results, and of their squares.
+        self._sum = np.zeros((bots, bots))
+        self._squares = np.zeros((bots, bots))
 
     @property
     def met(self) -> Floats:
-        """Each pair of bots has played this many blocks together."""
+        """The number of blocks that each pair of bots has played together."""
         return self._schedule.meetings()
 
     def add(self, blocks: Blocks) -> None:
@@ -65,79 +68,81 @@ class Survey:
             add_at(total, blocks.bots[:, firsts], blocks.bots[:, seconds], results**power)
 
     def belief(self, with_misfit: bool = True) -> Belief:
-        """Return the belief. With the misfit, a table that has played much has little more to tell."""
+        """Return the posterior. Allowing for lack of fit, a table that has played much has little more to tell."""
         met = self.met
-        (sums, blocks, *_) = self._schedule.tables
+        sums, blocks, *_ = self._schedule.tables
         rated = met.any(1).sum()
-        values = np.nan_to_num(self._estimator.so_far(), nan=MEAN_ELO if self._swing is None else 0)
+        values = np.nan_to_num(self._estimator.point_estimates(), nan=MEAN_ELO if self._swing is None else 0)
         if self._swing is not None:
             values *= 1 - 1 / max(rated, 2)  # This turns adjusted scores into ratings.
-        saturation = self._estimator.misfit.saturation if with_misfit else np.inf
-        worth = blocks / (1 + blocks / saturation)
-        worth = pair_matrix(len(met), sums, worth, worth)
+        saturation = self._estimator.lack_of_fit.saturation if with_misfit else np.inf
+        effective_blocks = blocks / (1 + blocks / saturation)
+        pair_blocks = pair_matrix(len(met), sums, effective_blocks, effective_blocks)
         gaps = np.abs(values[:, None] - values)
-        covariance = self._covariance(worth * self._precision(gaps, met))
-        clear_gaps = np.maximum(gaps - LUCK * np.sqrt(gap_variances(covariance)), 0)
-        precision = self._precision(clear_gaps, met)
-        if with_misfit and self._swing is None:  # What a block tells of Elo depends on the gap, and so on the luck.
-            covariance = self._covariance(worth * precision)
-        tables_a_pair = max(rated - 2, 1) if self._table_size == 3 else 1
-        precision /= (1 + met / tables_a_pair / saturation) ** 2
-        return Belief(values, covariance, clear_gaps, precision, sums.bots, blocks[:, 0] / saturation, saturation)
+        covariance = self._covariance(pair_blocks * self._precision(gaps, met))
+        shrunk_gaps = np.maximum(gaps - LUCK_DEVIATIONS * np.sqrt(gap_variances(covariance)), 0)
+        precision = self._precision(shrunk_gaps, met)
+        if with_misfit and self._swing is None:  # A block's information on Elo depends on the gap, and so on the luck.
+            covariance = self._covariance(pair_blocks * precision)
+        tables_per_pair = max(rated - 2, 1) if self._table_size == 3 else 1
+        precision /= (1 + met / tables_per_pair / saturation) ** 2  # The slope of `effective_blocks`.
+        return Belief(values, covariance, shrunk_gaps, precision, sums.bots, blocks[:, 0] / saturation, saturation)
 
     def _precision(self, gaps: Floats, met: Floats) -> Floats:
-        """Return what one block adds to the inverse variance of each gap."""
+        """Return the Fisher information of one block about each gap."""
         if self._swing is None:
-            spread = 0.25 / np.cosh(gaps / ELO_PER_LOGIT / 2) ** 2
-            slope = spread / ELO_PER_LOGIT
-            usual = spread / self._block_matches
+            bernoulli_variance = 0.25 / np.cosh(gaps / ELO_PER_LOGIT / 2) ** 2
+            slope = bernoulli_variance / ELO_PER_LOGIT
+            prior_variance = bernoulli_variance / self._block_matches
         else:
             slope = self._table_size / (self._table_size - 1)
-            usual = (self._swing / 2) ** 2
-        # Two versions that play alike scatter little, so a few blocks tell them apart as far as they can be.
-        scatter = self._squares - self._sum**2 / np.maximum(met, 1)
-        variance = (scatter + scatter.T + PRIOR_BLOCKS * usual) / (np.maximum(met - 1, 0) + PRIOR_BLOCKS)
+            prior_variance = (self._swing / 2) ** 2
+        # The results of two versions that play alike vary little, so a few blocks tell them apart as far as any can.
+        squares = self._squares - self._sum**2 / np.maximum(met, 1)
+        variance = (squares + squares.T + PRIOR_BLOCKS * prior_variance) / (np.maximum(met - 1, 0) + PRIOR_BLOCKS)
         return np.asarray(slope**2 / variance * 2 / self._table_size)
 
-    def _covariance(self, known: Floats) -> Floats:
-        unknown = UNKNOWN_ELO if self._swing is None else 2 * self._swing
-        return np.asarray(np.linalg.inv(np.diag(known.sum(1) + unknown**-2.0) - known))
+    def _covariance(self, information: Floats) -> Floats:
+        """Return the posterior covariance of the ratings, given the information about each gap."""
+        prior_deviation = PRIOR_ELO_DEVIATION if self._swing is None else 2 * self._swing
+        return np.asarray(np.linalg.inv(np.diag(information.sum(1) + prior_deviation**-2.0) - information))
 
 
 def best_table(belief: Belief, active: Sequence[int], size: int, newcomer: int | None = None) -> tuple[int, ...]:
-    """Return the table at which one block is expected to correct most misplacement, counted in rating.
+    """Return the table at which one block most reduces the expected loss from wrong orderings, in rating points.
 
-    Two bots whose gap has deviation s and lies z deviations from zero are misplaced by an amount that falls by
-    φ(z) ÷ 2s for each unit of variance removed. A block removes variance from every gap that it is linked to.
+    If a gap has standard deviation s and lies z deviations from zero, its expected loss falls by φ(z) / 2s for each
+    unit of variance removed. A block removes variance from every gap that is correlated with its own.
     With a `newcomer`, only its own gaps count, and it is always seated.
     """
     among = np.ix_(active, active)
     covariance = belief.covariance[among]
     precision = belief.precision[among]
     variances = belief.gap_variances()[among]
-    z_squared = belief.clear_gaps[among] ** 2 / variances
-    # The heavier tail of a Student's curve keeps a bot from being left alone after a few freak results.
-    doubt = (1 + z_squared / 5) ** -3 / np.sqrt(variances)
-    np.fill_diagonal(doubt, 0)
+    z_squared = belief.shrunk_gaps[among] ** 2 / variances
+    # Student's density stands in for φ: its heavier tail keeps a bot from being left alone after a few freak results.
+    loss_slopes = (1 + z_squared / 5) ** -3 / np.sqrt(variances)
+    np.fill_diagonal(loss_slopes, 0)
     allowed = ~np.eye(len(active), dtype=bool)
     if newcomer is not None:
         own = np.array(active) == newcomer
         allowed &= own[:, None] | own
-        doubt *= allowed
-    spread = covariance @ (np.diag(doubt.sum(1)) - doubt) @ covariance
-    gain = (np.diag(spread)[:, None] + np.diag(spread) - 2 * spread) / (1 / precision + variances)
-    table = list(divmod(int(np.where(allowed, gain, -np.inf).argmax()), len(active)))
-    if size == 3:
+        loss_slopes *= allowed
+    weighted = covariance @ (np.diag(loss_slopes.sum(1)) - loss_slopes) @ covariance
+    gain = (np.diag(weighted)[:, None] + np.diag(weighted) - 2 * weighted) / (1 / precision + variances)
+    best_pair = int(np.where(allowed, gain, -np.inf).argmax())
+    table = list(divmod(best_pair, len(active)))
+    if size == 3:  # The third bot is the one that adds most, discounted by how saturated its table with the pair is.
         with_both = np.isin(belief.tables, [active[place] for place in table]).sum(1) == 2
-        filled = sum_by(belief.tables[with_both], belief.filled[with_both].repeat(size), len(belief.values))
-        added: Floats = gain[table].sum(0) / (1 + filled[list(active)]) ** 2
+        saturations = sum_by(belief.tables[with_both], belief.saturations[with_both].repeat(size), len(belief.values))
+        added: Floats = gain[table].sum(0) / (1 + saturations[list(active)]) ** 2
         added[table] = -np.inf
         table.append(int(added.argmax()))
     return tuple(sorted(active[place] for place in table))
 
 
 def after_blocks(belief: Belief, table: Sequence[int], blocks: int) -> Belief:
-    """Return the belief with the certainty that these blocks will add, so that tables chosen meanwhile go elsewhere.
+    """Return the posterior with the information that these blocks will add, so that the next tables go elsewhere.
 
     Each pair is a rank-one update of the covariance, by Sherman and Morrison, "Adjustment of an Inverse Matrix
     Corresponding to a Change in One Element of a Given Matrix" (1950).
@@ -145,9 +150,11 @@ def after_blocks(belief: Belief, table: Sequence[int], blocks: int) -> Belief:
     covariance = belief.covariance
     for place, one in enumerate(table):
         for other in table[:place]:
-            with_gap = covariance[one] - covariance[other]
-            noise = 1 / (blocks * belief.precision[one, other])
-            covariance = covariance - np.outer(with_gap, with_gap) / (noise + with_gap[one] - with_gap[other])
+            gap_covariance = covariance[one] - covariance[other]
+            noise_variance = 1 / (blocks * belief.precision[one, other])
+            covariance = covariance - np.outer(gap_covariance, gap_covariance) / (
+                noise_variance + gap_covariance[one] - gap_covariance[other]
+            )
     tables = np.vstack([belief.tables, table])
-    filled = np.append(belief.filled, blocks / belief.saturation)
-    return belief._replace(covariance=covariance, tables=tables, filled=filled)
+    saturations = np.append(belief.saturations, blocks / belief.saturation)
+    return belief._replace(covariance=covariance, tables=tables, saturations=saturations)

@@ -12,21 +12,21 @@ Planned = Literal["round-robin", "gauntlet", "league"]
 Evenness = Literal["even", "uneven", "gauntlet"]
 
 EVEN_ENOUGH = 0.9
-"""Counts of blocks are even if the lowest is at least this share of the highest."""
+"""The lowest ratio of the smallest count of blocks to the largest at which a schedule counts as even."""
 
 
 class Tables(NamedTuple):
-    """Each array has a row for each table that has played, in the order of their bots."""
+    """Sums with one row for each table that has played, in the order of the tables' bots."""
 
     sums: Blocks
     blocks: Floats
-    """This column counts a table's blocks."""
+    """The number of blocks that the table played, as a column."""
     counted: Floats
-    """So many of them count in each bot's mean score."""
+    """For each bot, the number of those blocks that count in its mean score."""
     won_squares: Floats
-    """This is the sum over the blocks of the square of the weight that each bot won."""
+    """For each bot, the sum over the blocks of the square of the weight that it won."""
     score_squares: Floats
-    """This is the sum over the blocks of the square of each bot's mean score."""
+    """For each bot, the sum over the blocks of the square of its mean score."""
 
     @classmethod
     def of(cls, blocks: Blocks) -> "Tables":
@@ -36,11 +36,12 @@ class Tables(NamedTuple):
 
     @property
     def columns(self) -> list[Floats]:
+        """All the arrays that are summed when rows merge, which is all but `sums.bots`."""
         return [*self.sums[1:], *self[1:]]
 
 
 class PlayedSchedule:
-    """Give it every block. The estimators then fit their figures to its tables."""
+    """An accumulator of blocks by table. These sums are what the estimators fit."""
 
     def __init__(self, bots: int, table_size: int, planned: Planned = "round-robin") -> None:
         self.bots = bots
@@ -72,21 +73,22 @@ class PlayedSchedule:
         return pair_matrix(self.bots, tables.sums, tables.blocks, tables.blocks)
 
     def pools(self) -> list[list[int]]:
-        """Return the groups of bots that are linked by meetings, in the order of their first bots."""
+        """Return the connected components of the graph of meetings, in the order of their first bots."""
         met = self.meetings() > 0
         pools = []
-        left = met.any(1)
-        while left.any():
-            pool = newest = np.arange(len(met)) == left.argmax()
-            while newest.any():
-                newest = met[newest].any(0) & ~pool
-                pool = pool | newest
+        unvisited = met.any(1)
+        while unvisited.any():
+            pool = np.arange(len(met)) == unvisited.argmax()
+            frontier = pool
+            while frontier.any():
+                frontier = met[frontier].any(0) & ~pool
+                pool = pool | frontier
             pools.append(np.flatnonzero(pool).tolist())
-            left = left & ~pool
+            unvisited = unvisited & ~pool
         return pools
 
     def same_pool(self) -> NDArray[np.bool_]:
-        """Say for each two bots whether their figures can be compared."""
+        """Return, for each pair of bots, whether they are in one pool, so that their estimates can be compared."""
         same = np.zeros((self.bots, self.bots), dtype=bool)
         for pool in self.pools():
             same[np.ix_(pool, pool)] = True
@@ -94,13 +96,18 @@ class PlayedSchedule:
 
     @property
     def is_gauntlet(self) -> bool:
-        """A gauntlet of one table is also a round-robin, and counts as that."""
+        """Whether this is a gauntlet. One with a single table is also a round-robin, and counts as that."""
         return self._planned == "gauntlet" and self.bots > self.table_size
 
-    def is_clustered(self) -> bool:
-        """Say whether some tables have had more than their turn, as in a league or in a run that was stopped."""
-        if self._planned == "league" or self.is_gauntlet or not len(counts := self.tables.blocks):
-            return self._planned == "league"
+    def is_unbalanced(self) -> bool:
+        """Return whether some tables have had more than their turn, as in a league or in a run that was stopped."""
+        if self._planned == "league":
+            return True
+        if self.is_gauntlet:
+            return False
+        counts = self.tables.blocks
+        if not len(counts):
+            return False
         rated = np.count_nonzero(np.bincount(self.tables.sums.bots.ravel()))
         fewest = counts.min() if len(counts) == comb(rated, self.table_size) else 0
         return bool(fewest < min(counts.max() - 1, EVEN_ENOUGH * counts.max()))
@@ -109,10 +116,10 @@ class PlayedSchedule:
         if self.is_gauntlet:
             return "gauntlet"
         met = self.meetings()[self.same_pool() & ~np.eye(self.bots, dtype=bool)]
-        return "uneven" if self.is_clustered() or (len(met) and met.min() < EVEN_ENOUGH * met.max()) else "even"
+        return "uneven" if self.is_unbalanced() or (len(met) and met.min() < EVEN_ENOUGH * met.max()) else "even"
 
     def effective_blocks(self, weights: Floats, blocks: Floats) -> Floats:
-        """Return what each bot's blocks are worth in equally weighted ones, given a weight for each table's blocks.
+        """Return each bot's effective number of blocks, given a weight for each table's blocks.
 
         This is the effective sample size of Kish, "Survey Sampling" (1965).
         """
@@ -123,6 +130,7 @@ class PlayedSchedule:
         return np.asarray((total**2 / np.maximum(squares, 1e-12)).round(6))
 
     def _codes(self, bots: Integers) -> Integers:
+        """Return a sortable integer for each table, whose digits in base `self.bots` are its bots."""
         return bots @ self.bots ** np.arange(self.table_size)[::-1]
 
     def _merge(self) -> None:

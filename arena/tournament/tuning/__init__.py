@@ -1,1 +1,1 @@
-"""Tuning searches for good values of a bot's options, and tests them against those that it began with."""
+"""Search for good values of a bot's options, and test them against those that it began with."""

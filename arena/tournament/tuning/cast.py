@@ -1,4 +1,4 @@
-"""A search has more bots than its run: the tuned bot takes part once for each set of values that is in play."""
+"""The bots of a search. The tuned bot takes part once for each set of values that is in play."""
 
 from msgspec.structs import replace
 
@@ -6,11 +6,14 @@ from arena.tournament.settings import Settings
 from arena.tournament.tuning.state import CANDIDATES
 
 CENTRE = 0
+"""The place of the bot with the best values so far."""
 SPARRING = 1
-"""The centre has the best values so far. The sparring partner is the opponent in self-play."""
+"""The place of its opponent in self-play."""
 
 
 class Cast:
+    """The bots in order: the centre, its sparring partner, any fixed opponents, and the candidates."""
+
     def __init__(self, settings: Settings) -> None:
         assert settings.tuning
         start = settings.bots[1]

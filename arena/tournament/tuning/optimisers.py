@@ -1,11 +1,11 @@
-"""An optimiser proposes each round's candidates. It is made anew from the stored rounds, so it needs no saving."""
+"""Optimisers, which propose each round's candidates. Each is rebuilt from the stored rounds, so none is saved."""
 
 from abc import ABC, abstractmethod
 
 import numpy as np
 
 from arena.tournament.stats.blocks import Floats
-from arena.tournament.tuning.model import Model, with_faults_last
+from arena.tournament.tuning.model import GaussianProcess, impute_faults
 from arena.tournament.tuning.space import Space
 from arena.tournament.tuning.state import CANDIDATES, Tuning
 
@@ -15,12 +15,13 @@ class Optimiser(ABC):
         self._tuning = tuning
         self._start = start
         self._space = Space(tuning.parameters)
-        self._chance = np.random.default_rng([seed, len(tuning.rounds)])
-        self.centre = self._learn()
-        """The centre is the best guess so far."""
+        self._rng = np.random.default_rng([seed, len(tuning.rounds)])
+        self.centre = self._fit()
+        """The best guess so far."""
 
     @abstractmethod
-    def _learn(self) -> Floats: ...
+    def _fit(self) -> Floats:
+        """Learn from the stored rounds, and return the centre."""
 
     @abstractmethod
     def candidates(self) -> Floats: ...
@@ -31,108 +32,117 @@ class Optimiser(ABC):
 
 
 class Bayes(Optimiser):
-    """This optimiser tries the best points of draws from its model, which is Thompson sampling."""
+    """Bayesian optimisation by Thompson sampling: each candidate is the best point of one draw from the posterior."""
 
     OPENING_ROUNDS = 3
-    CLOUD = 400
-    REACHES = (0.05, 0.1, 0.2, 0.3)
-    BOLDNESS = 2.0
-    """The draws are widened by this factor, as only the final answer counts and not the results on the way."""
+    CLOUD_POINTS = 400
+    """The number of random points over which the model is maximised."""
+    STEP_SIZES = (0.05, 0.1, 0.2, 0.3)
+    """The standard deviations with which those points are scattered about the centre."""
+    EXPLORATION = 2.0
+    """The factor by which the draws are widened, as only the final answer counts and not the results on the way."""
 
-    def _learn(self) -> Floats:
+    def _fit(self) -> Floats:
         rounds = self._tuning.rounds
         self._model = None
         if sum(not each.failed for each in rounds) < min(self.OPENING_ROUNDS, self._tuning.planned_rounds - 1):
             return self._start
-        self._model = model = Model(self._space, rounds)
+        model = GaussianProcess(self._space, rounds)
+        self._model = model
         points = self._space.snapped(np.vstack([rounds[-1].centre, model.points]))
-        for reach in (*reversed(self.REACHES), 0.02):
-            points = self._cloud(points[model.means(points).argmax()], np.array([reach]))
+        # A random local search for the maximum of the posterior mean, in ever smaller steps.
+        for step_size in (*reversed(self.STEP_SIZES), 0.02):
+            points = self._cloud(points[model.means(points).argmax()], np.array([step_size]))
         return np.asarray(points[model.means(points).argmax()])
 
     def candidates(self) -> Floats:
         if self._model is None:
             # A Latin hypercube tries all of every range.
-            strata = self._chance.permuted(np.tile(np.arange(CANDIDATES), (self._space.size, 1)), axis=1).T
-            return np.asarray((strata + self._chance.random(strata.shape)) / CANDIDATES)
-        cloud = self._cloud(self.centre, np.array(self.REACHES))
-        spread = self.BOLDNESS**2 * self._model.covariance(cloud)
-        draws = self._chance.multivariate_normal(self._model.means(cloud), spread, CANDIDATES, "ignore", method="eigh")
+            strata = self._rng.permuted(np.tile(np.arange(CANDIDATES), (self._space.size, 1)), axis=1).T
+            return np.asarray((strata + self._rng.random(strata.shape)) / CANDIDATES)
+        cloud = self._cloud(self.centre, np.array(self.STEP_SIZES))
+        means = self._model.means(cloud)
+        covariance = self.EXPLORATION**2 * self._model.covariance(cloud)
+        draws = self._rng.multivariate_normal(means, covariance, CANDIDATES, "ignore", method="eigh")
         chosen: list[int] = []
         for draw in draws:
             draw[chosen] = -np.inf
             chosen.append(draw.argmax())
         return cloud[chosen]
 
-    def _cloud(self, centre: Floats, reaches: Floats) -> Floats:
+    def _cloud(self, centre: Floats, step_sizes: Floats) -> Floats:
         """Return the centre and points around it, each of which differs in some of the parameters."""
-        chance = self._chance
-        shape = (self.CLOUD, self._space.size)
-        steps = chance.normal(size=shape) * chance.choice(reaches, (self.CLOUD, 1))
+        rng = self._rng
+        shape = (self.CLOUD_POINTS, self._space.size)
+        steps = rng.normal(size=shape) * rng.choice(step_sizes, (self.CLOUD_POINTS, 1))
         for parameter, span in zip(self._space.parameters, self._space.spans, strict=True):
-            steps[:, span] *= (chance.random((self.CLOUD, 1)) < 0.7) * (3 if parameter.choices else 1)
+            is_moved = rng.random((self.CLOUD_POINTS, 1)) < 0.7
+            steps[:, span] *= is_moved * (3 if parameter.choices else 1)
         return self._space.snapped(np.vstack([centre, centre + steps]))
 
 
 class Cma(Optimiser):
-    """This optimiser is CMA-ES, from the `cmaes` package."""
+    """CMA-ES, from the `cmaes` package."""
 
-    FIRST_STEP = 0.25
+    INITIAL_SIGMA = 0.25
 
-    def _learn(self) -> Floats:
+    def _fit(self) -> Floats:
         from cmaes import CMA
 
         self._size = self._space.size
         mean = np.append(self._start, [0.5] * (self._size == 1))  # The package needs two coordinates.
         bounds = np.array([(0.0, 1.0)] * len(mean))
-        seed = int(self._chance.integers(1 << 31))
-        self._strategy = CMA(mean, self.FIRST_STEP, bounds, seed=seed, population_size=CANDIDATES)
-        for each in (each for each in self._tuning.rounds if not each.failed):
-            points = (np.append(point, mean[self._size :]) for point in each.points)
-            self._strategy.tell(list(zip(points, -np.array(with_faults_last(each.results)), strict=True)))
+        seed = int(self._rng.integers(1 << 31))
+        self._strategy = CMA(mean, self.INITIAL_SIGMA, bounds, seed=seed, population_size=CANDIDATES)
+        for played in self._tuning.rounds:
+            if played.failed:
+                continue
+            points = (np.append(point, mean[self._size :]) for point in played.points)
+            losses = -np.array(impute_faults(played.results))
+            self._strategy.tell(list(zip(points, losses, strict=True)))
         return np.array(self._strategy.mean[: self._size]).clip(0, 1)
 
     def candidates(self) -> Floats:
         return np.array([self._strategy.ask()[: self._size] for _ in range(CANDIDATES)])
 
     def best(self) -> Floats:
-        """Average the last third of the way, as noise keeps the centre wandering about the best point."""
+        """Average the last third of the centres, as noise keeps them wandering about the best point."""
         centres = np.vstack([*(each.centre for each in self._tuning.rounds), self.centre])
         return np.asarray(np.mean(centres[2 * len(centres) // 3 :], axis=0))
 
 
 class Spsa(Optimiser):
-    """This optimiser is Spall's SPSA with fishtest's schedule, and several opposite pairs in each round.
+    """Spall's SPSA with fishtest's schedule, and several antithetic pairs in each round.
 
-    Fishtest's users choose the last step and rate. Here they are shares of the range, and of the results' own spread.
+    Fishtest's users choose the final perturbation and learning rate. Here they are shares of the range, and of the
+    results' own standard deviation.
     """
 
     ALPHA = 0.602
     GAMMA = 0.101
     STABILITY = 0.1
-    LAST_STEP = 0.1
-    LAST_RATE = 0.15
+    FINAL_PERTURBATION = 0.1
+    FINAL_RATE = 0.15
 
-    def _learn(self) -> Floats:
+    def _fit(self) -> Floats:
         centre = self._start
         planned = self._tuning.planned_rounds
         for number, each in enumerate(self._tuning.rounds, 1):
             plus, minus = np.array(each.points).reshape(2, -1, len(centre))
-            gaps = np.subtract(*np.reshape(with_faults_last(each.results), (2, -1)))
+            gaps = np.subtract(*np.reshape(impute_faults(each.results), (2, -1)))
             gaps /= np.sqrt(np.mean(gaps**2) + each.error**2) or 1
-            slowing = ((1 + self.STABILITY) * planned / (self.STABILITY * planned + number)) ** self.ALPHA
-            gain = self.LAST_RATE * self.LAST_STEP**2 * slowing / self._step(number)
+            decay = ((1 + self.STABILITY) * planned / (self.STABILITY * planned + number)) ** self.ALPHA
+            gain = self.FINAL_RATE * self.FINAL_PERTURBATION**2 * decay / self._perturbation(number)
             centre = np.clip(centre + gain * gaps @ np.sign(plus - minus) / 2, 0, 1)
         return centre
 
     def candidates(self) -> Floats:
-        steps = self._chance.choice([-1, 1], (CANDIDATES // 2, self._space.size)) * self._step(
-            len(self._tuning.rounds) + 1
-        )
+        signs = self._rng.choice([-1, 1], (CANDIDATES // 2, self._space.size))
+        steps = signs * self._perturbation(len(self._tuning.rounds) + 1)
         return np.array([*(self.centre + steps), *(self.centre - steps)]).clip(0, 1)
 
-    def _step(self, number: int) -> float:
-        return float(self.LAST_STEP * (self._tuning.planned_rounds / number) ** self.GAMMA)
+    def _perturbation(self, number: int) -> float:
+        return float(self.FINAL_PERTURBATION * (self._tuning.planned_rounds / number) ** self.GAMMA)
 
 
 def optimiser_of(tuning: Tuning, start: Floats, seed: int) -> Optimiser:

@@ -1,4 +1,4 @@
-"""A tuning is run in two stages: its search, and then the ordinary comparison of the best values with the start."""
+"""Run a tuning's two stages: the search, and then an ordinary comparison of the best values with the start."""
 
 from pathlib import Path
 
@@ -69,9 +69,8 @@ def _with_method(settings: Settings, cast: Cast, workers: runner.Workers) -> Set
 
 
 def _search(store: RunWriter, workers: runner.Workers, trials: list[Outcome]) -> None:
-    from arena.tournament.tuning.search import (
-        ParameterSearch,
-    )  # It brings in numpy, which can load while the workers start.
+    # This import brings in numpy, which can load while the workers start.
+    from arena.tournament.tuning.search import ParameterSearch
 
     workers.log.open(store.folder / RUN_LOG)
     ParameterSearch(store, workers.executor, workers.watcher).run(trials)

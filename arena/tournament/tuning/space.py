@@ -1,4 +1,4 @@
-"""Optimisers search a cube whose sides run from 0 to 1. A space turns its points into values of the parameters."""
+"""The mapping between the parameters' values and the unit cube that optimisers search."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,11 +9,11 @@ from arena.tournament.stats.blocks import Floats
 from arena.tournament.tuning.state import Parameter, Value
 
 REAL_STEPS = 300
-"""A real value is rounded to the fewest decimals that leave its range at least this many steps."""
+"""The fewest steps that a real parameter's range keeps when its values are rounded to a number of decimals."""
 
 
 class Space:
-    """A number has one coordinate. A choice has one for each alternative, and takes that of the largest."""
+    """The unit cube of some parameters. A number has one coordinate. A choice is one-hot, and decoded by argmax."""
 
     def __init__(self, parameters: Sequence[Parameter]) -> None:
         self.parameters = parameters
@@ -33,7 +33,7 @@ class Space:
         return point
 
     def snapped(self, points: Floats) -> Floats:
-        """Move each row into the cube, and to the very point of its integers and choices."""
+        """Clip each row to the cube, and move its integers and choices to their canonical coordinates."""
         points = np.clip(points, 0, 1)
         for parameter, span in zip(self.parameters, self.spans, strict=True):
             own = points[:, span]
@@ -53,7 +53,8 @@ def _value(parameter: Parameter, coordinates: Sequence[float] | Floats) -> Value
     if parameter.kind == "integer":
         return int(min(parameter.low + math.floor(share * (width + 1)), parameter.high))
     decimals = math.ceil(math.log10(REAL_STEPS / width))
-    return min(max(round(parameter.low + share * width, decimals) + 0.0, parameter.low), parameter.high)
+    value = round(parameter.low + share * width, decimals) + 0.0  # Adding 0 turns -0.0 into 0.0.
+    return min(max(value, parameter.low), parameter.high)
 
 
 def _coordinates(parameter: Parameter, value: object) -> list[float]:
@@ -61,6 +62,6 @@ def _coordinates(parameter: Parameter, value: object) -> list[float]:
         return [0.75 if choice == value else 0.25 for choice in parameter.choices]
     assert isinstance(value, int | float)
     width = parameter.high - parameter.low
-    return [
-        (value - parameter.low + 0.5) / (width + 1) if parameter.kind == "integer" else (value - parameter.low) / width
-    ]
+    if parameter.kind == "integer":
+        return [(value - parameter.low + 0.5) / (width + 1)]
+    return [(value - parameter.low) / width]

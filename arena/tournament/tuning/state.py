@@ -1,4 +1,4 @@
-"""A tuning is stored among its run's settings, with every round that has been played."""
+"""A tuning as it is stored among its run's settings, with every round that has been played."""
 
 from typing import Literal
 
@@ -8,13 +8,13 @@ from arena.referee.setup import Bot
 
 Value = float | int | str | bool | None
 CANDIDATES = 8
-"""Each round tries this many. Every one of them needs processes of its own, for its opponents too."""
+"""The number of candidates in a round. Each needs processes of its own, for its opponents too."""
 OPTIMISERS = ("cma", "bayes", "spsa")
-"""The first is the default."""
+"""The optimisers' names, with the default first."""
 
 
 class Parameter(msgspec.Struct, frozen=True):
-    """A parameter is an option that lies between `low` and `high`, or is one of some `choices`."""
+    """An option that lies between `low` and `high`, or is one of some `choices`."""
 
     name: str
     kind: Literal["real", "integer", "choice"]
@@ -24,15 +24,15 @@ class Parameter(msgspec.Struct, frozen=True):
 
 
 class Round(msgspec.Struct, frozen=True):
-    """A round tried some candidates on the same cards. Their points lie in the parameters' `Space`."""
+    """The candidates that were tried on the same cards, as points in the parameters' `Space`, and their results."""
 
     centre: list[float]
-    """The centre was the best guess when the round began."""
+    """The best guess when the round began."""
     points: list[list[float]]
     results: list[float | None]
-    """Each candidate had this mean result, or None if it faulted."""
+    """Each candidate's mean result, or None if it faulted."""
     error: float
-    """A result has this standard error, as far as it is set against the others of its round."""
+    """The standard error of a result, relative to the others of its round."""
     decisions: int
 
     @property
@@ -49,13 +49,13 @@ class Tuning(msgspec.Struct, frozen=True):
     """Without opponents, the bot plays against itself with the best values so far."""
     by_branches: bool = False
     probed: int = 0
-    """The probe that chose between branches and whole matches took this many decisions."""
+    """The number of decisions taken by the probe that chose between branches and whole matches."""
     rounds: tuple[Round, ...] = ()
     skipped_rounds: int = 0
-    """A search that has started over with whole matches skips the cards of the rounds that it had played."""
+    """The number of rounds whose cards are skipped, since they were played before the search started over."""
     best: dict[str, Value] | None = None
-    """The best values are known once the search has ended."""
+    """The best values, once the search has ended."""
 
     def matches_in(self, rounds: int) -> int:
-        """A match counts once for each candidate that is tried on it."""
+        """Return the matches in a number of rounds. A match counts once for each candidate that is tried on it."""
         return rounds * self.blocks_a_round * CANDIDATES

@@ -1,1 +1,1 @@
-"""The HTML report is one file that needs nothing else."""
+"""The HTML report, which is one self-contained file."""

@@ -1,4 +1,4 @@
-"""These charts show a run's figures."""
+"""The charts of a run's report."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ MOST_LINES = 10
 MOST_LABELLED_CELLS = 10
 MOST_ROWS = 20
 MOST_IN_OVERVIEW = 100
-"""The heat map shows so many bots. With more, it is only noise."""
+"""The most bots in the heat map. With more, it is only noise."""
 
 
 def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequence[int]) -> list[Chart]:
@@ -29,19 +29,20 @@ def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequen
     cut = f" (the first {MOST_ROWS})" if len(rated) > MOST_ROWS else ""
     wide_cut = f" (the first {MOST_IN_OVERVIEW})" if len(rated) > MOST_IN_OVERVIEW else ""
     placed = [bot for bot in rated if not bot.benched][:MOST_IN_OVERVIEW]  # The places are those of the standings.
-    shares = f"Head to head: the row's share against the column{wide_cut}; hatched where they never met"
-    rows = 0.9 + 0.27 * len(shown)
+    heat_map_title = f"Head to head: the row's share against the column{wide_cut}; hatched where they never met"
+    height = 0.9 + 0.27 * len(shown)
     breakdowns = [breakdown for bot in shown if (breakdown := scoring.breakdown(bot.figures))]
     figures = [(key, FIGURE_NAMES[key][0].upper() + FIGURE_NAMES[key][1:]) for key in shown_figures(report)]
     _, ranking_name = figures[0]
-    course = chart(f"{ranking_name} as the run went on", 3.3, _settling, history, rated, places)
-    return [
-        *(chart(f"{name}, with 95% intervals{cut}", rows, _intervals, shown, key) for key, name in figures),
-        *([chart(shares, min(rows + 1.2, 5), _heat_map, report, placed)] if placed else []),
-        course._replace(lines=[bot.name for bot in rated]),
-        *(chart(f"{first.title}, by source{cut}", rows + 0.6, _sources, shown, breakdowns) for first in breakdowns[:1]),
-        chart(f"Thinking time, ms a decision{cut}", rows + 0.6, _thinking, shown),
-    ]
+    convergence = chart(f"{ranking_name} as the run went on", 3.3, _convergence, history, rated, places)
+    drawn = [chart(f"{name}, with 95% intervals{cut}", height, _intervals, shown, key) for key, name in figures]
+    if placed:
+        drawn.append(chart(heat_map_title, min(height + 1.2, 5), _heat_map, report, placed))
+    drawn.append(convergence._replace(lines=[bot.name for bot in rated]))
+    if breakdowns:
+        drawn.append(chart(f"{breakdowns[0].title}, by source{cut}", height + 0.6, _sources, shown, breakdowns))
+    drawn.append(chart(f"Thinking time, ms a decision{cut}", height + 0.6, _thinking, shown))
+    return drawn
 
 
 def versions_chart(
@@ -67,8 +68,8 @@ def _versions(axes: Axes, history: RunHistory, times: Floats | None, versions: d
     if times is not None:
         first = np.nanmin(steps)
         last = np.nanmax(steps)
-        room = max((last - first) / 20, 1 / 1440)
-        axes.set_xlim(first - room, last + room)
+        padding = max((last - first) / 20, 1 / 1440)
+        axes.set_xlim(first - padding, last + padding)
         use_dates(axes)
 
 
@@ -128,7 +129,7 @@ def _heat_map(axes: Axes, report: Report, bots: list[BotResult]) -> None:
         axes.text(column, row, f"{shares[row, column]:.0f}%", ha="center", va="center", color=colour, size=9)
 
 
-def _settling(axes: Axes, history: RunHistory, bots: list[BotResult], places: Sequence[int]) -> None:
+def _convergence(axes: Axes, history: RunHistory, bots: list[BotResult], places: Sequence[int]) -> None:
     figures = np.array(history.figures)
     lines = axes.plot(history.matches, figures[:, places[: len(bots)]], color="#d5d5d5", linewidth=0.6, markersize=3)
     for number, line in enumerate(lines):
@@ -148,7 +149,8 @@ def _settling(axes: Axes, history: RunHistory, bots: list[BotResult], places: Se
 
 def _sources(axes: Axes, bots: list[BotResult], breakdowns: list[Breakdown]) -> None:
     parts = [breakdown.parts for breakdown in breakdowns]
-    above, below = np.zeros((2, len(bots)))
+    above = np.zeros(len(bots))
+    below = np.zeros(len(bots))
     for source, colour in zip(parts[0], COLOURS, strict=False):
         points = np.array([own[source] for own in parts])
         axes.barh(range(len(bots)), points, 0.7, np.where(points < 0, below, above), color=colour, label=source)

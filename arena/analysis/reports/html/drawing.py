@@ -1,4 +1,4 @@
-"""Every chart is drawn by matplotlib in one style, and becomes SVG."""
+"""Draw charts with matplotlib in one style, as SVG."""
 
 import io
 import logging
@@ -41,7 +41,7 @@ class Chart(NamedTuple):
     title: str
     svg: str
     lines: Sequence[str] = ()
-    """A reader can pick any of these names, to see the line of that number."""
+    """The names of the chart's lines, in order. A reader can pick one to see its line."""
 
 
 def chart(title: str, inches: float, draw: Callable[..., None], *data: object) -> Chart:

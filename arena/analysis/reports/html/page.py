@@ -1,4 +1,4 @@
-"""The page is put together from a template, the report's tables, its charts and its replays."""
+"""Put the page together from a template, the report's tables, its charts and its replays."""
 
 import base64
 import hashlib

@@ -1,4 +1,4 @@
-"""The page carries some blocks for its viewer, within a budget of time and size."""
+"""The blocks that a page carries for its viewer, within a budget of time and size."""
 
 import base64
 import gzip
@@ -13,7 +13,7 @@ import msgspec
 from arena.analysis.privacy import is_published, redacted
 from arena.analysis.replay.frames import frames, outline
 from arena.analysis.reports.history import RunHistory
-from arena.analysis.sources import InRun
+from arena.analysis.sources import RunSource
 from arena.core.errors import InputError
 from arena.core.records import Record
 from arena.core.text import printable, short_names
@@ -30,16 +30,16 @@ NAME_CHARS = 24
 class Replay(NamedTuple):
     group: str
     match: int
-    """The viewer puts this match of the block first."""
+    """The match of the block that the viewer puts first."""
     title: str
     packed: str
-    """The block's outline and frames are packed as JSON, gzipped, in base64."""
+    """The block's outline and frames, as gzipped JSON in base64."""
 
 
 def chosen_replays(run: RunReader, matches: Iterable[int]) -> list[Replay]:
     """Return the blocks of the matches that the user asks for. They are whole, whatever their size."""
     replays = []
-    for number in dict.fromkeys(InRun(run).record(asked).match or 0 for asked in matches):
+    for number in dict.fromkeys(RunSource(run).record(asked).match or 0 for asked in matches):
         records = _block(run, number // run.shape.block_matches)
         if is_published(run.settings) and len(records) < run.shape.block_matches:
             raise InputError(f"--match: the block of match {number} was cut short, so a public page leaves it out")
@@ -51,14 +51,16 @@ def chosen_replays(run: RunReader, matches: Iterable[int]) -> list[Replay]:
 
 def notable_replays(run: RunReader, history: RunHistory) -> list[Replay]:
     replays: list[Replay] = []
-    moves = size = 0
+    moves = 0
+    size = 0
     in_turns = chain.from_iterable(zip_longest(history.lopsided, history.sample))
     for block in (block for block in in_turns if block is not None):
         records = _block(run, block)
         moves += sum(len(deal.moves or ()) for record in records for deal in record.deals[:MOST_DEALS])
         if moves > MOST_MOVES and len(replays) > 1:
             break
-        if size + len(packed := _packed(records, MOST_DEALS)) <= MOST_BYTES:
+        packed = _packed(records, MOST_DEALS)
+        if size + len(packed) <= MOST_BYTES:
             size += len(packed)
             group = "The most lopsided blocks" if block in history.lopsided else "A sample"
             replays.append(Replay(group, records[0].match or 0, _block_title(block, records), packed))

@@ -1,4 +1,4 @@
-"""Pages are filled from Jinja templates, which escape everything that is not marked safe."""
+"""The Jinja templates of pages, which escape everything that is not marked safe."""
 
 from pathlib import Path
 

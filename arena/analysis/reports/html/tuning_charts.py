@@ -1,4 +1,4 @@
-"""Two charts show each parameter of a tuning: the path that it took, and its effect on the bot's strength."""
+"""Two charts for each parameter of a tuning: the path that it took, and its effect on the bot's strength."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from arena.analysis.reports.model import SearchSummary, Tuned
 from arena.core.text import printable, typed
 from arena.tournament.stats.blocks import Floats
 from arena.tournament.store.reader import RunReader
-from arena.tournament.tuning.model import Model
+from arena.tournament.tuning.model import GaussianProcess
 from arena.tournament.tuning.space import Space
 from arena.tournament.tuning.state import Value
 
@@ -25,7 +25,7 @@ def tuning_charts(run: RunReader, search: SearchSummary) -> list[Chart]:
         return []
     space = Space(tuning.parameters)
     best = {each.name: each.best for each in search.parameters}
-    model = Model(space, tuning.rounds)
+    model = GaussianProcess(space, tuning.rounds)
     unit, scale = ("Points a match", 1) if run.scoring.ranked_by == "score" else ("Share of results, in %", 100)
     for each in search.parameters:
         tried = [[space.values(point)[each.name] for point in played.points] for played in tuning.rounds]
@@ -33,6 +33,7 @@ def tuning_charts(run: RunReader, search: SearchSummary) -> list[Chart]:
         points = space.snapped(np.array([space.point(best | {each.name: value}) for value in (each.best, *values)]))
         means = scale * model.means(points)
         covariance = scale**2 * model.covariance(points)
+        # The standard error of each value's difference from the best, which is the first point.
         errors = np.sqrt(np.maximum(covariance.diagonal() + covariance[0, 0] - 2 * covariance[0], 0))
         effect = values, (means - means[0])[1:], 1.96 * errors[1:], unit
         drawn.append(chart(f"{printable(each.name)}: the values tried, and the best guess", INCHES, _path, each, tried))
@@ -49,13 +50,15 @@ def _grid(parameter: Tuned) -> list[Value]:
     return list((np.unique(values.round()) if parameter.kind == "integer" else values).tolist())
 
 
-def _places(parameter: Tuned, values: Sequence[Value]) -> Floats:
+def _coordinates(parameter: Tuned, values: Sequence[Value]) -> Floats:
     return np.array([parameter.choices.index(value) if parameter.choices else value for value in values], dtype=float)
 
 
 def _path(axes: Axes, parameter: Tuned, tried: list[list[Value]]) -> None:
-    axes.plot(range(1, len(tried) + 1), [_places(parameter, row) for row in tried], ".", color="#b5b5b5", markersize=3)
-    axes.plot(_places(parameter, parameter.path), color=COLOURS[0], marker="o", markevery=[-1])
+    axes.plot(
+        range(1, len(tried) + 1), [_coordinates(parameter, row) for row in tried], ".", color="#b5b5b5", markersize=3
+    )
+    axes.plot(_coordinates(parameter, parameter.path), color=COLOURS[0], marker="o", markevery=[-1])
     if parameter.choices:
         axes.set_yticks(range(len(parameter.choices)), labels(map(typed, parameter.choices)))
     axes.set_xlabel("Rounds")
@@ -63,17 +66,19 @@ def _path(axes: Axes, parameter: Tuned, tried: list[list[Value]]) -> None:
     margins(axes, 1.4 if parameter.choices else 0.7, 0.2, 0.55)
 
 
-def _effect(axes: Axes, parameter: Tuned, values: list[Value], means: Floats, halves: Floats, unit: str) -> None:
-    places = _places(parameter, values)
+def _effect(axes: Axes, parameter: Tuned, values: list[Value], means: Floats, half_widths: Floats, unit: str) -> None:
+    coordinates = _coordinates(parameter, values)
     if parameter.choices:
-        axes.errorbar(places, means, halves, fmt="o", color=COLOURS[0])
-        axes.set_xticks(places, labels(map(typed, values)))
+        axes.errorbar(coordinates, means, half_widths, fmt="o", color=COLOURS[0])
+        axes.set_xticks(coordinates, labels(map(typed, values)))
     else:
-        axes.fill_between(places, means - halves, means + halves, color=COLOURS[0], alpha=0.2, linewidth=0)
-        axes.plot(places, means, color=COLOURS[0])
+        axes.fill_between(
+            coordinates, means - half_widths, means + half_widths, color=COLOURS[0], alpha=0.2, linewidth=0
+        )
+        axes.plot(coordinates, means, color=COLOURS[0])
     for name, value, colour in (("start", parameter.start, COLOURS[1]), ("best", parameter.best, COLOURS[2])):
         if value is not None:
-            axes.axvline(_places(parameter, [value])[0], color=colour, linestyle="--", linewidth=1, label=name)
+            axes.axvline(_coordinates(parameter, [value])[0], color=colour, linestyle="--", linewidth=1, label=name)
     axes.legend(loc="lower right", handlelength=1)
     axes.set_ylabel(unit)
     axes.set_xlabel("The others are held at their best values")
