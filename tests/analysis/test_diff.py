@@ -13,7 +13,8 @@ from arena.tournament.store.reader import RunReader
 
 
 def diffed(arena, game="preferans", **keys):
-    bot, out = arena.folder / "knobs.py", arena.folder / f"run {len(list(arena.folder.glob('run *')))}"
+    bot = arena.folder / "knobs.py"
+    out = arena.folder / f"run {len(list(arena.folder.glob('run *')))}"
     return library.diff(bot, bot, game=game, out=out, **{"seed": 1, "rules": {"max_deals": 3}} | keys)
 
 

@@ -17,10 +17,12 @@ from arena.tournament.store.reader import RunReader
 def test_every_level_agrees_with_the_records_as_json_and_as_csv(arena, game):
     noisy = {"use": "moody.py", "options": {"mood": "note", "note": '=1+1, "x"'}}
     arena.run(noisy, "random", game=game, rules={"max_deals": 3}, matches=6)
-    records, deals = arena.records(), arena.records("--level", "deal")
+    records = arena.records()
+    deals = arena.records("--level", "deal")
     assert records == arena.records("--level", "match")
     for record in records:
-        match, own = Match(game, record["rules"], decks=[deal["deck"] for deal in record["deals"]]), []
+        match = Match(game, record["rules"], decks=[deal["deck"] for deal in record["deals"]])
+        own = []
         for deal in record["deals"]:
             for _, move in deal["moves"]:
                 match.apply(move)

@@ -125,7 +125,8 @@ def test_a_run_with_nothing_rated_has_a_page_too(arena, browser):
 def test_a_forfeit_is_shown_as_one_and_the_stand_in_is_named(arena, browser):
     arena.run("greedy", moody("illegal", one_in=3), matches=12)
     record = next(record for record in arena.records() if record["faults"])
-    (fault,), number = record["faults"], record["match"]
+    (fault,) = record["faults"]
+    number = record["match"]
     page = opened(arena, browser, "--match", number)
     expect(page.locator(".chosen h3")).to_have_text(re.compile(f"Match {number}: .*moody forfeited"))
     page.select_option("#deal", index=fault["deal"])

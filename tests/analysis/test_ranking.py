@@ -36,7 +36,8 @@ def test_a_gauntlet_has_one_order_everywhere_although_its_first_bot_met_weaker_o
     assert report["summary"].startswith("By adjusted score, at 95% confidence, mika is the best")
     assert [gap["bot"] for gap in report["gaps"]] == names[:-1]
     assert [row["name"] for row in csv.DictReader(run.render("csv").splitlines())] == names
-    text, page = run.render(), run.render("html")
+    text = run.render()
+    page = run.render("html")
     assert "\n1    mika " in text and " Score " not in text.partition("Head to head")[0]
     assert "Adjusted score as the run went on" in page and "Mean score, with" not in page
     with RunReader(run.folder) as stored:
@@ -57,7 +58,8 @@ def test_the_summary_tells_of_a_difference_that_no_neighbours_show(arena):
 def test_head_to_head_counts_forfeits_as_the_gap_does(arena):
     bots = "mika", slipping("clumsy", 0, illegal_one_in=300)
     report = arena.run(*bots, game="preferans", rules={"max_deals": 1}, matches=1200, workers=2)
-    (gap,), (meeting,) = report["gaps"], report["head_to_head"]
+    (gap,) = report["gaps"]
+    (meeting,) = report["head_to_head"]
     assert gap["real"] and gap["bot"] == "mika"
     for ending in ("", "_low", "_high"):
         assert meeting[f"score_gap{ending}"] == pytest.approx(gap[f"gap{ending}"], abs=0.05)

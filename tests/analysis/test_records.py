@@ -34,7 +34,8 @@ def clean_record():
 @pytest.mark.parametrize("game", ["skopa", "preferans"])
 def test_records_as_people_save_them(game):
     lines = fixture_lines(game)
-    text, records = "\n".join(lines), list(map(json.loads, lines))
+    text = "\n".join(lines)
+    records = list(map(json.loads, lines))
     moves = [sum(len(deal["moves"]) for deal in record["deals"]) for record in records]
     for variant in (
         text,
@@ -148,37 +149,38 @@ ODD_VALUES = [
 ]
 
 
-def with_an_odd_value(value, chance):
-    if not isinstance(value, dict | list) or not value or chance.random() < 0.15:
-        return chance.choice(ODD_VALUES)
-    place = chance.choice(list(value) if isinstance(value, dict) else range(len(value)))
+def with_an_odd_value(value, rng):
+    if not isinstance(value, dict | list) or not value or rng.random() < 0.15:
+        return rng.choice(ODD_VALUES)
+    place = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
     changed = value.copy()
-    changed[place] = with_an_odd_value(value[place], chance)
+    changed[place] = with_an_odd_value(value[place], rng)
     return changed
 
 
-def mangled(value, chance):
-    data = bytearray(json.dumps(with_an_odd_value(value, chance)).encode())
-    if chance.random() < 0.4:
-        at = chance.randrange(len(data))
-        data[at : at + chance.choice((0, 1, 30))] = chance.randbytes(chance.randrange(3))
+def mangled(value, rng):
+    data = bytearray(json.dumps(with_an_odd_value(value, rng)).encode())
+    if rng.random() < 0.4:
+        at = rng.randrange(len(data))
+        data[at : at + rng.choice((0, 1, 30))] = rng.randbytes(rng.randrange(3))
     return bytes(data)
 
 
 def test_mangled_records_are_verified_or_refused_and_nothing_else():
-    chance, refused = random.Random(1), 0
+    rng = random.Random(1)
+    refused = 0
     records = [json.loads(line) for game in ("skopa", "preferans") for line in fixture_lines(game)]
     for _ in range(3000):
         try:
-            verified(mangled(chance.choice(records), chance))
+            verified(mangled(rng.choice(records), rng))
         except ArenaError:
             refused += 1
     assert 1500 < refused < 3000
 
 
 def test_mangled_replies_are_read_or_logged_and_nothing_else():
-    chance = random.Random(2)
-    lines = [mangled({"id": 1, "move": "7D", "note": "why", "wants": ["deal_end"]}, chance) for _ in range(20_000)]
+    rng = random.Random(2)
+    lines = [mangled({"id": 1, "move": "7D", "note": "why", "wants": ["deal_end"]}, rng) for _ in range(20_000)]
     lines += [b'{"id":' + b"[" * 100_000, b'{"id":' + b"9" * 5000 + b"}", b'{"id":1,"note":' + b"9" * 4000 + b"}"]
     replies = [reply for line in lines if (reply := parse_reply(line))]
     assert 5000 < len(replies) < len(lines)

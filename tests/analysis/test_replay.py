@@ -34,7 +34,8 @@ def test_a_seat_sees_no_other_hand_discard_or_note(arena):
     number, deal = next((at, deal) for at, deal in enumerate(record["deals"]) if len(deal["moves"]) > 10)
     declarer = next(seat for seat, move in deal["moves"] if move.startswith("discard"))
     words = "replay", path, "--match", record["match"], "--deal", number
-    everything, own = arena(*words).stdout, arena(*words, "--seat", (declarer + 1) % 3).stdout
+    everything = arena(*words).stdout
+    own = arena(*words, "--seat", (declarer + 1) % 3).stdout
     assert everything.count(" holds ") == 4 and own.count(" holds ") == 1
     assert "discards two cards" in own and "discards two cards" not in everything
     theirs = [place for place in deal["notes"] if deal["moves"][int(place)][0] == (declarer + 1) % 3]

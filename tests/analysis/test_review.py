@@ -88,13 +88,15 @@ def test_a_preferans_loss_is_what_the_better_move_gains_when_it_is_played_out_wh
     arena.run("mika", "mika", game="preferans", rules={"max_deals": 1}, matches=30, duplicate=False)
     arena.write("judge.py", "from arena.sdk import serve\nserve(None, on_judge=lambda ask: (ask.legal[-1], 999.0, ''))")
     review = reviewed(arena, "--bot", "mika", "--judge", "judge.py", "--player", "first.py", "--top", 1000)
-    records, gains = arena.records(), []
+    records = arena.records()
+    gains = []
 
     def score_after(record, place, move):
         match = Match("preferans", record["rules"], decks=[record["deals"][0]["deck"]])
         for _, text in record["deals"][0]["moves"][:place]:
             match.apply(text)
-        seat, legal = match.turn, match.legal()
+        seat = match.turn
+        legal = match.legal()
         match.apply(move or legal[-1])
         while not match.over:
             match.apply(match.legal()[0])

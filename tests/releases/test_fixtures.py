@@ -89,14 +89,14 @@ def test_a_league_plays_on_with_the_same_anchors_and_entries(arena, release, gam
     then = json.loads(unpacked(folder / "report.json.gz"))
     now = json.loads(arena("league", "run", folder, "--matches", 24, "--format", "json").stdout)
     assert now["matches"] == then["matches"] + 24
-    standing = [
+    entries = [
         {
             name: (bot["fingerprint"], bot["anchor"], bot["retired"], bot["faults"])
             for name, bot in by_name(each).items()
         }
         for each in (then, now)
     ]
-    assert standing[0] == standing[1]
+    assert entries[0] == entries[1]
     assert "entry@1 is back in play" in arena("submit", "first.py", "--league", folder).stderr
     arena.write("entry.py", (arena.folder / "first.py").read_text() + "# The third version.\n")
     assert "entry@3 is number" in arena("submit", "entry.py", "--league", folder).stdout
@@ -150,7 +150,8 @@ def test_a_contest_answers_its_entrant_as_it_did(arena, release, name):
 
 @folders_with("*/checkpoint.npz")
 def test_a_trained_bot_plays_the_same_moves_and_its_training_goes_on(arena, release, name):
-    game, folder = name.removesuffix("-training"), copied(arena, release, name)
+    game = name.removesuffix("-training")
+    folder = copied(arena, release, name)
     report = arena.run(name, "random", game=game, rules={"max_deals": 2}, seed=18, matches=2, time_ms=600_000)
     assert_holds(arena.records(report["folder"]), records_in(FIXTURES / release / f"{game}.trained.jsonl.gz"))
     training = json.loads(arena("train", folder, "--minutes", 0.01, "--workers", 1, "--format", "json").stdout)

@@ -44,7 +44,7 @@ def game(request, later):
     folder = later / "arena" / "games" / request.param
     edit(folder / "game.py", '"max_deals": MAX_DEALS,', '"max_deals": MAX_DEALS, "doubled": Option(False),')
     edit(folder / "game.py", "    pack = PACK\n", "    pack = PACK\n    rules_version = 2\n")
-    edit(folder / "state.py", "self._begin_deal()", 'self._begin_deal(); assert not self.rules["doubled"]')
+    edit(folder / "rules" / "state.py", "self._begin_deal()", 'self._begin_deal(); assert not self.rules["doubled"]')
     return request.param
 
 

@@ -58,7 +58,8 @@ def test_a_flaw_too_rare_for_the_probe_starts_the_test_over_and_gives_the_answer
     words += "--game", "preferans", "--rule", "max_deals=3", "--bounds", 0, 1, "--matches", 420, "--seed", keys["seed"]
     said = arena("compare", "knobs.py", "knobs.py", *words, "--workers", 2, "--out", "restarted").stderr
     assert "Starting over with whole matches" in said and reason in said
-    restarted, whole = arena.report("restarted"), compared(arena, branch=False, **keys)
+    restarted = arena.report("restarted")
+    whole = compared(arena, branch=False, **keys)
     assert reason in restarted["test"]["whole_because"] and restarted["finished"]
     assert restarted["test"] | {"whole_because": None} == whole.report()["test"]
     assert arena.records("restarted") == list(whole.records())
@@ -110,7 +111,8 @@ def test_a_bot_that_asks_for_notices_is_not_branched(arena):
 @pytest.mark.parametrize("command", ["compare", "diff", "tune"])
 def test_no_process_is_shown_the_same_cards_in_two_matches(arena, command):
     (diary := arena.folder / "diary").mkdir()
-    bot, options = arena.folder / "knobs.py", {"diary": str(diary)}
+    bot = arena.folder / "knobs.py"
+    options = {"diary": str(diary)}
     keys = {"game": "preferans", "rules": SHORT, "seed": 1, "workers": 1, "out": arena.folder / "run"}
     if command == "tune":
         library.tune(bot, params={"bid": (5.0, 7.0)}, options=options, matches=40, **keys)

@@ -35,9 +35,9 @@ def test_the_llr_agrees_with_fastchess(pairs, bounds, llr):
 
 
 def test_how_blocks_arrive_changes_nothing():
-    chance = np.random.default_rng(2)
-    luck = chance.normal(0, 0.2, 3000)
-    results = 0.52 + luck + chance.normal(0, 0.2, 3000)
+    rng = np.random.default_rng(2)
+    luck = rng.normal(0, 0.2, 3000)
+    results = 0.52 + luck + rng.normal(0, 0.2, 3000)
     whole, piecemeal = (SequentialTest(0.5, share(20), 0.05, 0.05, 0.5) for _ in range(2))
     taken = whole.feed(results, luck)
     assert sum(map(piecemeal.feed, np.array_split(results, 211), np.array_split(luck, 211))) == taken < 3000
@@ -46,21 +46,24 @@ def test_how_blocks_arrive_changes_nothing():
 
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "better"), (30, "not better")])
 def test_both_error_rates_hold_with_luck_taken_out(elo, wrong):
-    chance, errors = np.random.default_rng(elo), 0
+    rng = np.random.default_rng(elo)
+    errors = 0
     for _ in range(600):
-        luck = chance.normal(0, 0.2, 2000)
+        luck = rng.normal(0, 0.2, 2000)
         test = SequentialTest(0.5, share(30), 0.05, 0.05, 0.5)
-        test.feed(share(elo) + 0.7 * luck + chance.normal(0, 0.2, 2000), luck)
+        test.feed(share(elo) + 0.7 * luck + rng.normal(0, 0.2, 2000), luck)
         errors += test.verdict == wrong
     assert 0.02 < errors / 600 < 0.07
 
 
 @pytest.mark.parametrize("gap", [0, 5, 20])
 def test_the_interval_after_a_stop_covers_the_truth_and_agrees_with_the_verdict(gap):
-    chance, plain, widened = np.random.default_rng(gap), [], []
+    rng = np.random.default_rng(gap)
+    plain = []
+    widened = []
     for _ in range(1500):
         test = SequentialTest(0, 20, 0.05, 0.05, 60)
-        test.feed(chance.normal(gap, 60, 1500), np.zeros(1500))
+        test.feed(rng.normal(gap, 60, 1500), np.zeros(1500))
         estimate = test.mean().widened(STOPPING_ALLOWANCE)
         plain.append(test.mean().low < gap < test.mean().high)
         widened.append(estimate.low < gap < estimate.high)
@@ -69,10 +72,11 @@ def test_the_interval_after_a_stop_covers_the_truth_and_agrees_with_the_verdict(
 
 
 def test_blocks_that_do_not_count_leave_a_bots_mean_in_the_test_as_it_is_in_the_tables():
-    chance = np.random.default_rng(1)
-    counts = chance.random(20_000) < 0.6
-    scores = chance.normal(30, 10, len(counts)) * counts
-    whole, running = RunningMeanScores().results(scores, counts), RunningMeanScores()
+    rng = np.random.default_rng(1)
+    counts = rng.random(20_000) < 0.6
+    scores = rng.normal(30, 10, len(counts)) * counts
+    whole = RunningMeanScores().results(scores, counts)
+    running = RunningMeanScores()
     parts = map(running.results, np.array_split(scores, 7), np.array_split(counts, 7))
     assert np.concatenate(list(parts)).tolist() == whole.tolist()
     assert whole.mean() == pytest.approx(scores[counts].mean(), abs=0.05)

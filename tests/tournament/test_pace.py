@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from arena.tournament.schedule.pace import Pace
 
-TABLE, PLENTY = (0, 1), 10**7
+TABLE = (0, 1)
+PLENTY = 10**7
 
 
 def taught(cost, decisions=1, blocks=1000):

@@ -35,7 +35,8 @@ def store(written, tmp_path):
 
 def repaired(path):
     """Repair a store, and check that it is sound and that the original is kept."""
-    damaged, done = path.read_bytes(), repair(path.parent)
+    damaged = path.read_bytes()
+    done = repair(path.parent)
     assert done.original.read_bytes() == damaged and repair(path.parent) is None
     return done
 
@@ -51,7 +52,8 @@ def repeatable(report):
 def test_repair_and_resume_give_the_undamaged_run(arena, kind):
     keys = {"stop": {"bounds": [0, 100]}, "matches": 400} if kind == "comparison" else {"matches": 60}
     report = arena.run("greedy", moody("illegal", one_in=20), rules={"max_deals": 1}, **keys)
-    whole, path = arena.records(), arena.folder / report["folder"] / "run.db"
+    whole = arena.records()
+    path = arena.folder / report["folder"] / "run.db"
     assert report["first_faults"]
     lose_block(path, 2)
     change(path, "UPDATE faults SET reply = 'other'", "UPDATE bots SET matches = 0 WHERE bot = 0")
@@ -63,11 +65,14 @@ def test_repair_and_resume_give_the_undamaged_run(arena, kind):
 
 
 def test_a_flipped_bit_costs_one_block_at_most_unless_it_leads_a_page(store):
-    chance, data, whole, losses = random.Random(2), store.read_bytes(), records(store), []
+    rng = random.Random(2)
+    data = store.read_bytes()
+    whole = records(store)
+    losses = []
     used = [place for place, byte in enumerate(data) if byte and place % PAGE_BYTES > 8]
-    for place in chance.sample(used, 40):
+    for place in rng.sample(used, 40):
         store.write_bytes(data)
-        flip(store, place, chance.randrange(8))
+        flip(store, place, rng.randrange(8))
         if done := repair(store.parent):
             lost = {record.block for record in whole} - {record.block for record in records(store)}
             assert records(store) == [record for record in whole if record.block not in lost], place
@@ -145,7 +150,7 @@ def test_a_league_keeps_its_settings_and_its_intact_blocks(tmp_path, also):
 
 
 def deal_up_to(run, dealt, bots=3):
-    """Store a league's mark, with so many bots. Return the settings as they are read."""
+    """Store a league's mark and its number of bots. Return the settings as they are read."""
     settings = run.settings
     while len(settings.bots) < bots:
         settings = ladder.joined(settings, replace(settings.bots[0], name="late"))
@@ -155,7 +160,8 @@ def deal_up_to(run, dealt, bots=3):
 
 @pytest.mark.parametrize("table", ["run", "spare_run", "totals", "contents", "bots"])
 def test_a_repaired_league_goes_on_beyond_its_mark_however_far_that_is(tmp_path, table):
-    blocks, dealt = [0, 100_000, 4095 + 200_000, 5 << 32], 6 << 32
+    blocks = [0, 100_000, 4095 + 200_000, 5 << 32]
+    dealt = 6 << 32
     path = write_league(tmp_path, blocks)
     with RunWriter(tmp_path) as run:
         settings = deal_up_to(run, dealt)
@@ -207,7 +213,8 @@ def test_a_repair_that_is_killed_at_any_rename_loses_nothing(tmp_path, monkeypat
         killed = shutil.copytree(path.parent, tmp_path / "results" / "killed") / "run.db"
     flip(killed, 0)
     monkeypatch.chdir(tmp_path)
-    allowed, rename = iter(range(renames)), os.rename
+    allowed = iter(range(renames))
+    rename = os.rename
 
     def mortal(*paths):
         if next(allowed, None) is None:
@@ -243,9 +250,9 @@ def test_a_repair_waits_for_no_writer_and_overwrites_no_earlier_original(store):
 def test_the_raw_file_has_the_rows_that_sqlite_reads(tmp_path):
     """The sizes lie around those at which a row begins to overflow, and at which it takes one more page."""
     sizes = [0, *range(PAGE_BYTES - 70, PAGE_BYTES - 20), *range(2 * PAGE_BYTES - 70, 2 * PAGE_BYTES - 20), 100_000]
-    chance = random.Random(4)
+    rng = random.Random(4)
     rows = {1 << 7 * power: [None, 0, 1, -(3 << 7 * power), 0.5, "Žika"] for power in range(9)}
-    rows |= {1000 + at: [None, 0, 1, 2, "", chance.randbytes(size)] for at, size in enumerate(sizes)}
+    rows |= {1000 + at: [None, 0, 1, 2, "", rng.randbytes(size)] for at, size in enumerate(sizes)}
     with closing(sqlite3.connect(tmp_path / "any.db")) as connection, connection:
         connection.executescript(f"PRAGMA page_size = {PAGE_BYTES}; CREATE TABLE t (a, b, c, d, e, f)")
         statement = "INSERT INTO t (rowid, a, b, c, d, e, f) VALUES (?,?,?,?,?,?,?)"

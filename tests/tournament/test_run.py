@@ -39,10 +39,8 @@ def test_the_tables_agree_with_the_records(arena, game, rules):
         assert bot["score"] == pytest.approx(sum(each["scores"][seat] for each, seat in held) / len(held), abs=1e-3)
         assert bot["score_low"] < bot["score"] < bot["score_high"]
         if game == "skopa":
-            points, deals = (
-                sum(each["scores"][seat] for each, seat in held),
-                sum(len(each["deals"]) for each, _ in held),
-            )
+            points = sum(each["scores"][seat] for each, seat in held)
+            deals = sum(len(each["deals"]) for each, _ in held)
             assert bot["figures"]["all"] == pytest.approx(points / deals, abs=1e-3)
         else:
             named = [

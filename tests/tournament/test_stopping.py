@@ -35,7 +35,7 @@ def stored(arena, run="out"):
 
 
 def held_workers(gate, process, count=2):
-    """Wait until so many of a command's workers have a bot at the gate, and return them."""
+    """Wait until the given number of a command's workers have a bot at the gate, and return them."""
 
     def held():
         assert process.poll() is None, process.communicate()

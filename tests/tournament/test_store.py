@@ -160,12 +160,15 @@ def test_the_store_that_is_to_be_damaged_has_faults_gaps_and_a_short_block(store
 
 
 def test_a_store_with_a_flipped_bit_is_refused_or_read_as_it_was_written(store, version):
-    chance, data, whole, refused = random.Random(1), store.read_bytes(), read(store), 0
+    rng = random.Random(1)
+    data = store.read_bytes()
+    whole = read(store)
+    refused = 0
     used = [place for place, byte in enumerate(data) if byte]
     headers = [place for page in range(0, len(data), 8192) for place in range(page, page + 16)]
-    for place in chance.sample(used, 150) + chance.sample(headers, 50):
+    for place in rng.sample(used, 150) + rng.sample(headers, 50):
         store.write_bytes(data)
-        flip(store, place, bit := chance.randrange(8))
+        flip(store, place, bit := rng.randrange(8))
         found = read(store)
         assert not misread(found, whole, version), f"bit {bit} of byte {place} was flipped"
         refused += len(found) < len(whole)
@@ -173,7 +176,8 @@ def test_a_store_with_a_flipped_bit_is_refused_or_read_as_it_was_written(store, 
 
 
 def test_a_store_with_a_lost_or_misplaced_page_is_refused_or_read_as_it_was_written(store, version):
-    data, whole = store.read_bytes(), read(store)
+    data = store.read_bytes()
+    whole = read(store)
     pages = [data[start : start + 8192] for start in range(0, len(data), 8192)]
     for place in range(len(pages)):
         for source, page in enumerate([*pages, bytes(8192)]):
@@ -182,7 +186,10 @@ def test_a_store_with_a_lost_or_misplaced_page_is_refused_or_read_as_it_was_writ
 
 
 def test_no_column_can_change_unnoticed_but_the_unchecked_ones_of_format_1(store, version):
-    data, whole, unnoticed, harmless = store.read_bytes(), read(store), set(), set()
+    data = store.read_bytes()
+    whole = read(store)
+    unnoticed = set()
+    harmless = set()
     rows = {"bots": "bot = 2", "blocks": "block = 57", "plays": "block = 57", "faults": "match = 1"}
     with closing(sqlite3.connect(store)) as connection:
         query = "SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"
@@ -238,7 +245,8 @@ def test_a_missing_row_or_a_wrong_total_is_refused(store, version, statement, re
 @pytest.mark.parametrize("block", [4, 57])
 def test_every_command_misses_a_block_that_all_tables_lack(arena, store, block):
     lose_block(store, block)
-    before, stored = store.read_bytes(), library.open_run(store.parent)
+    before = store.read_bytes()
+    stored = library.open_run(store.parent)
     readings = stored.report, lambda: list(stored.records()), lambda: stored.frame("matches")
     for reading in (*readings, lambda: stored.frame("deals"), lambda: library.resume(stored)):
         with pytest.raises(ArenaError, match=f"block {block} is missing"):
@@ -303,9 +311,9 @@ def test_a_changed_time_does_not_make_another_run_the_latest(tmp_path, monkeypat
 
 
 def test_a_block_set_holds_what_a_set_does():
-    chance = random.Random(3)
-    numbers = {*range(SHELF - 1, 2 * SHELF + 1), *chance.sample(range(5 * SHELF), 500), 1 << 40}
-    shuffled = chance.sample(sorted(numbers), len(numbers))
+    rng = random.Random(3)
+    numbers = {*range(SHELF - 1, 2 * SHELF + 1), *rng.sample(range(5 * SHELF), 500), 1 << 40}
+    shuffled = rng.sample(sorted(numbers), len(numbers))
     some = BlockSet().plus(shuffled[:100])
     blocks = some.plus(shuffled[50:])
     assert (list(blocks), len(blocks), blocks.end) == (sorted(numbers), len(numbers), (1 << 40) + 1)

@@ -25,7 +25,9 @@ def test_every_optimiser_climbs_a_noisy_hill_beside_a_cliff_of_faults(optimiser)
         Parameter("n", "integer", 1, 20),
         Parameter("s", "choice", choices=(*"abc",)),
     )
-    space, tuning, chance = Space(parameters), Tuning(parameters, optimiser, 20, 1), np.random.default_rng(1)
+    space = Space(parameters)
+    tuning = Tuning(parameters, optimiser, 20, 1)
+    rng = np.random.default_rng(1)
 
     def height(point):
         values = space.values(point)
@@ -33,9 +35,10 @@ def test_every_optimiser_climbs_a_noisy_hill_beside_a_cliff_of_faults(optimiser)
 
     start = space.point({"x": -4, "n": 18})
     for _ in range(tuning.planned_rounds):
-        guess, level = optimiser_of(tuning, start, 1), chance.normal(0, 50)
+        guess = optimiser_of(tuning, start, 1)
+        level = rng.normal(0, 50)
         points = guess.candidates().tolist()
-        results = [height(point) and height(point) + level + chance.normal(0, 0.5) for point in points]
+        results = [height(point) and height(point) + level + rng.normal(0, 0.5) for point in points]
         tuning = replace(tuning, rounds=(*tuning.rounds, Round(guess.centre.tolist(), points, results, 0.5, 0)))
     assert height(start) <= -12 and height(optimiser_of(tuning, start, 1).best()) > -1.5
 
@@ -110,7 +113,8 @@ params:
     )
     text = arena("tune", "sub/tune.yaml", "--option", "level=0", "--matches", 1500, "--seed", 1).stdout
     report = arena.report()
-    best, search = report["best"], report["search"]
+    best = report["best"]
+    search = report["search"]
     assert report["verdict"] == "better" and text.splitlines()[-1] == report["summary"]
     assert best["style"] == "calm" and abs(best["slip"] - 0.3) < 0.3 and best["level"] in range(2, 7)
     assert [each["start"] for each in search["parameters"]] == [0.9, 0, "<b>wild"] and search["against"] == ["greedy"]

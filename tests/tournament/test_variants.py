@@ -22,10 +22,11 @@ PRESETS = [(name, preset) for name in BOTS for preset in find_game(name).presets
 
 
 def random_rules(name, number):
-    game, chance = find_game(name), random.Random(number)
+    game = find_game(name)
+    rng = random.Random(number)
     while True:
-        given = {key: chance.random() < 0.5 for key, option in game.options.items() if option.allowed is None}
-        given |= {"players": 2 + number % 3} if name == "skopa" else {"kontra": chance.randrange(5), "bula": 8}
+        given = {key: rng.random() < 0.5 for key, option in game.options.items() if option.allowed is None}
+        given |= {"players": 2 + number % 3} if name == "skopa" else {"kontra": rng.randrange(5), "bula": 8}
         with suppress(RulesError):
             return game.rules(given | {"max_deals": 2 if name == "skopa" else 5})
 
@@ -121,7 +122,8 @@ def test_an_older_bot_forfeits_in_a_new_phase_with_the_name_of_the_rule(arena, r
     ],
 )
 def test_mika_doubles_and_calls_with_the_cards_for_it(defenders, said, answer):
-    pack, second = find_game("preferans").pack.names, defenders.split()
+    pack = find_game("preferans").pack.names
+    second = defenders.split()
     rest = sorted(set(pack) - set(second), key=lambda card: ("HSDC".index(card[1]), -pack.index(card)))
     match = Match("preferans", {"preset": "traditional"}, decks=[[*rest[:10], *second, *rest[10:]]])
     for move in ("bid:2", "pass", "pass", f"discard:{rest[-1]}+{rest[-2]}", "contract:hearts", *said.split()):
