@@ -70,12 +70,12 @@ def test_no_masked_action_is_played_however_low_the_legal_ones_are_rated():
 
     network = CardNetwork(matches := vector("preferans", count=8))
     torch.nn.init.constant_(network.ratings.weight, -100)
-    seen = Learner(matches, network, 1, 1).play()
-    assert seen.masks.gather(1, seen.actions[:, None]).all() and (seen.log_chances > -4).all()
+    seen = Learner(matches, network, 1, 1).collect_rollout()
+    assert seen.masks.gather(1, seen.actions[:, None]).all() and (seen.log_probs > -4).all()
 
 
 def test_a_step_is_judged_by_the_later_steps_of_its_own_seat_and_deal():
-    from arena.apps.train.learner import LAMBDA, advantages_of
+    from arena.apps.train.learner import GAE_LAMBDA, StepOutcome, gae_advantages
 
     steps = [
         (0, 1.0, [0, 0], False),
@@ -85,10 +85,10 @@ def test_a_step_is_judged_by_the_later_steps_of_its_own_seat_and_deal():
         (1, 5.0, [0, 0], False),
     ]
     outcomes = [
-        (np.array([seat]), np.array([value]), np.array([rewards], float), np.array([scored]))
+        StepOutcome(np.array([seat]), np.array([value]), np.array([rewards], float), np.array([scored]))
         for seat, value, rewards, scored in steps
     ]
-    assert list(advantages_of(outcomes)[:, 0]) == pytest.approx([1 + LAMBDA, -3.5, 1, -2, np.nan], nan_ok=True)
+    assert list(gae_advantages(outcomes)[:, 0]) == pytest.approx([1 + GAE_LAMBDA, -3.5, 1, -2, np.nan], nan_ok=True)
 
 
 def test_an_interrupted_training_is_saved_and_only_one_runs_in_a_folder(arena):

@@ -10,12 +10,12 @@ from arena.core.errors import ArenaError
 from arena.core.installation import missing_package
 from arena.core.text import counted, printable
 
-MOST_MINUTES = 100_000
+MAX_MINUTES = 100_000
 
 
 def _minutes(context: click.Context, option: click.Parameter, given: float | None) -> float | None:
-    if given is not None and not 0 < given <= MOST_MINUTES:
-        raise click.BadParameter(f"it must be above 0, and at most {MOST_MINUTES:,}")
+    if given is not None and not 0 < given <= MAX_MINUTES:
+        raise click.BadParameter(f"it must be above 0, and at most {MAX_MINUTES:,}")
     return given
 
 
@@ -54,14 +54,14 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
     from arena.analysis import output
     from arena.apps.cli.watching import TerminalWatcher
     from arena.apps.train import folder as files
-    from arena.apps.train.plan import planned
+    from arena.apps.train.plan import plan_training
     from arena.games.registry import find_game
     from arena.tournament.executors.cores import usable_cores
     from arena.tournament.store.locks import take_lock
 
-    training, parameters = planned(folder, **given, warn=console.warn)
+    training, parameters = plan_training(folder, **given, warn=console.warn)
     game = find_game(training.game)
-    word = shlex.quote(console.as_bot(folder))
+    bot_argument = shlex.quote(console.as_bot(folder))
     threads = workers or usable_cores()
     folder.mkdir(parents=True, exist_ok=True)
     with take_lock(folder):
@@ -77,12 +77,14 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
             try:
                 session.train()
             except Interrupted:
-                console.tell(f"Interrupted, and saved. To go on: arena train {word}")
+                console.tell(f"Interrupted, and saved. To go on: arena train {bot_argument}")
                 return console.INTERRUPTED
     if form == "json":
         console.print_result(output.as_json(training), form)
     else:
         click.echo(printable(f"The bot is in {folder}, and the plot of its ratings in {folder / files.PLOT}. Try:"))
         rules = "".join(f" --rule {rule}" for rule in game.stated(training.rules))
-        click.echo(printable(f"  arena compare {word} {shlex.quote(training.against)} --game {game.name}{rules}"))
+        click.echo(
+            printable(f"  arena compare {bot_argument} {shlex.quote(training.against)} --game {game.name}{rules}")
+        )
     return 0

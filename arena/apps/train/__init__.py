@@ -1,1 +1,1 @@
-"""`arena train` learns a policy by self-play, and keeps it as a folder bot."""
+"""`arena train`, which learns a policy by self-play and saves it as a folder bot."""

@@ -1,4 +1,4 @@
-"""A training's folder is a bot, and also holds the checkpoint from which the training goes on. That has format 1."""
+"""A training's folder, which is a folder bot and also holds the checkpoint (format 1) to resume from."""
 
 import io
 import zipfile
@@ -19,22 +19,24 @@ CHECKPOINT = "checkpoint.npz"
 WEIGHTS = "weights.npz"
 PLOT = "progress.svg"
 Arrays = Mapping[str, NDArray[Any]]
-Lead = tuple[float | None, float | None, float | None]
-"""A lead is followed by the ends of its 95% interval."""
+EstimateWithInterval = tuple[float | None, float | None, float | None]
+"""An estimate, followed by the low and high ends of its 95% confidence interval."""
 
 
 class Rating(msgspec.Struct):
-    """A rating is the bot's lead over its opponent at one time of the training."""
+    """One evaluation: the bot's lead over its opponent, after `seconds` and `steps` of training."""
 
     seconds: float
     steps: int
     opponent: str
     matches: int
-    elo: Lead
-    score: Lead
+    elo: EstimateWithInterval
+    score: EstimateWithInterval
 
 
 class Training(msgspec.Struct, kw_only=True):
+    """The settings and progress of a training, as stored in its checkpoint."""
+
     format: int = FORMAT
     game: str
     rules_version: int
@@ -65,15 +67,16 @@ def load(folder: Path) -> tuple[Training, Arrays]:
 
 def save(folder: Path, training: Training, parameters: Arrays, layers: Arrays) -> None:
     """Write the checkpoint and the bot. A bot.py or bot.yaml that the user may have changed is left alone."""
-    described = np.frombuffer(msgspec.json.encode(training), np.uint8)
-    write_whole(folder / CHECKPOINT, _packed({"training": described, **parameters}))
-    write_whole(folder / WEIGHTS, _packed(layers))
+    metadata = np.frombuffer(msgspec.json.encode(training), np.uint8)
+    write_whole(folder / CHECKPOINT, _npz_bytes({"training": metadata, **parameters}))
+    write_whole(folder / WEIGHTS, _npz_bytes(layers))
     manifest = f"run: bot.py\ngames: [{training.game}]\n".encode()
     for name, content in (("bot.py", Path(__file__).with_name("bot.py").read_bytes()), ("bot.yaml", manifest)):
         if not (folder / name).exists():
             write_whole(folder / name, content)
 
 
-def _packed(arrays: Any) -> bytes:
-    np.savez(buffer := io.BytesIO(), **arrays)
+def _npz_bytes(arrays: Any) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)
     return buffer.getvalue()

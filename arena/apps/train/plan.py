@@ -1,4 +1,4 @@
-"""The arguments of `arena train` begin a training, or change the one that its folder holds."""
+"""Turning the arguments of `arena train` into a new training, or into changes to the one that its folder holds."""
 
 import secrets
 from collections.abc import Sequence
@@ -16,10 +16,10 @@ from arena.tournament.config.bots import pinned
 from arena.tournament.config.document import Warn
 from arena.tournament.config.load import read_rules
 
-MINUTES = 10
+DEFAULT_MINUTES = 10
 
 
-def planned(
+def plan_training(
     folder: Path,
     game: str | None,
     rules: Sequence[str],
@@ -28,26 +28,26 @@ def planned(
     seed: int | None,
     warn: Warn,
 ) -> tuple[Training, files.Arrays]:
-    """Return what is to be trained, and the parameters that it has so far."""
+    """Return the training to run, and its network's parameters, which are empty for a new one."""
     if (folder / files.CHECKPOINT).exists():
-        training, parameters = _stored(folder, game, rules, seed)
+        training, parameters = _stored_training(folder, game, rules, seed)
     else:
-        training = _new(folder, game, rules, seed)
+        training = _new_training(folder, game, rules, seed)
         parameters = {}
     if minutes or training.seconds >= training.planned_seconds:
-        training.planned_seconds = training.seconds + 60 * (minutes or MINUTES)
+        training.planned_seconds = training.seconds + 60 * (minutes or DEFAULT_MINUTES)
     opponent = named_bot("--against", against or pinned(training.against), training.game, warn)
     if against:
         training.against = Path(opponent.home).name if opponent.kind == "bundled" else str(Path(against).resolve())
     return training, parameters
 
 
-def _new(folder: Path, name: str | None, rules: Sequence[str], seed: int | None) -> Training:
-    if folder.exists() and (not folder.is_dir() or not all(map(_is_left_by_a_start, folder.iterdir()))):
+def _new_training(folder: Path, game_name: str | None, rules: Sequence[str], seed: int | None) -> Training:
+    if folder.exists() and (not folder.is_dir() or not all(map(_is_leftover, folder.iterdir()))):
         raise InputError(f"{folder} already exists, and holds no training. Choose another folder.")
-    if not name:
+    if not game_name:
         raise InputError(f"--game is missing, and {folder} holds no training to go on with")
-    game = values.game(word("--game", name))
+    game = values.game(word("--game", game_name))
     chosen = read_rules(game, assignments("--rule", rules))
     game.encoding(chosen)  # This refuses a game that cannot be learned.
     return Training(
@@ -60,22 +60,25 @@ def _new(folder: Path, name: str | None, rules: Sequence[str], seed: int | None)
     )
 
 
-def _is_left_by_a_start(path: Path) -> bool:
+def _is_leftover(path: Path) -> bool:
     """Say whether a file is one that a training leaves if it is killed before its first checkpoint is whole."""
     return path.name == LOCK_FILE or path.match(f"{files.CHECKPOINT}.*.new")
 
 
-def _stored(folder: Path, name: str | None, rules: Sequence[str], seed: int | None) -> tuple[Training, files.Arrays]:
+def _stored_training(
+    folder: Path, game_name: str | None, rules: Sequence[str], seed: int | None
+) -> tuple[Training, files.Arrays]:
     training, parameters = files.load(folder)
     try:
         game = find_game(training.game)
         training.rules = game.stored_rules(training.rules, training.rules_version)
     except RulesError as error:
         raise InputError(f"{folder} was trained under rules that are not installed here: {error}") from None
-    is_same_game = not name or values.game(word("--game", name)) is game
+    is_same_game = not game_name or values.game(word("--game", game_name)) is game
     if not is_same_game or (rules and read_rules(game, assignments("--rule", rules)) != training.rules):
         raise InputError(
             f"{folder} is being trained for {game.title(training.rules)}. For other rules, use a new folder."
         )
-    training.seed = training.seed if seed is None else str(seed)
+    if seed is not None:
+        training.seed = str(seed)
     return training, parameters

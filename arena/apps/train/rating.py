@@ -1,4 +1,4 @@
-"""A training's bot is rated by an ordinary run against another bot, and its ratings are plotted."""
+"""Evaluating a training's bot by an ordinary run against another bot, and plotting the results."""
 
 import tempfile
 from collections.abc import Sequence
@@ -10,48 +10,64 @@ import numpy as np
 from arena.analysis.output import number_text
 from arena.analysis.reports.html.drawing import COLOURS, Axes, chart, labels, margins
 from arena.apps import library
-from arena.apps.train.folder import Lead, Rating, Training
+from arena.apps.train.folder import EstimateWithInterval, Rating, Training
 from arena.core.text import printable
 from arena.games.dealer import derived_seed
 from arena.tournament.config.bots import pinned
 from arena.tournament.watcher import Watcher
 
-MOST_DEALS = 30
-"""A beginner's Preferans matches would go on far longer."""
-NAME = "the learner"
+MAX_DEALS = 30
+"""The cap on an evaluation match's deals. A beginner's Preferans matches would go on far longer."""
+LEARNER_NAME = "the learner"
+MEAN_ELO = 1500
 
 
 def rate(folder: Path, training: Training, matches: int, workers: int, watcher: Watcher) -> Rating:
     """Play the saved bot on cards that no training and no earlier rating has used."""
     config = {
         "game": training.game,
-        "rules": training.rules | {"max_deals": min(training.rules["max_deals"], MOST_DEALS)},
-        "bots": [{"use": str(folder.resolve()), "name": NAME}, pinned(training.against)],
+        "rules": training.rules | {"max_deals": min(training.rules["max_deals"], MAX_DEALS)},
+        "bots": [{"use": str(folder.resolve()), "name": LEARNER_NAME}, pinned(training.against)],
         "seed": derived_seed(int(training.seed), f"rating {len(training.ratings)}"),
     }
     with tempfile.TemporaryDirectory() as scratch:
         run = library.run(config, out=Path(scratch, "run"), matches=matches, workers=workers, progress=watcher)
         report = run.report()
-    own, other = sorted(report["bots"], key=lambda bot: bot["name"] != NAME)
-    # Two bots' Elo lie evenly about 1500, so the lead is twice the learner's own.
-    elo, low, high = (own[key] and round(2 * (own[key] - 1500), 1) for key in ("elo", "elo_low", "elo_high"))
-    met: dict[str, Any] = next(iter(report["head_to_head"]), {})  # They have not met if one was disqualified.
-    gap, *ends = (met.get(f"score_gap{part}") for part in ("", "_low", "_high"))
-    if met.get("bot") != NAME:
-        gap, *ends = (part and -part for part in (gap, *reversed(ends)))
-    score = gap, ends[0], ends[1]
-    return Rating(training.seconds, training.steps, other["name"], report["matches"], (elo, low, high), score)
+    learner, opponent = sorted(report["bots"], key=lambda bot: bot["name"] != LEARNER_NAME)
+    elo = _elo_lead(learner["elo"]), _elo_lead(learner["elo_low"]), _elo_lead(learner["elo_high"])
+    return Rating(training.seconds, training.steps, opponent["name"], report["matches"], elo, _score_lead(report))
 
 
-def described(rating: Rating) -> str:
-    def shown(lead: Lead, form: str) -> str:
-        value, low, high = (number_text(part, form) for part in lead)
+def _elo_lead(elo: float | None) -> float | None:
+    """Return the lead of a bot with this Elo over the only other. The two lie symmetrically about the mean."""
+    return elo and round(2 * (elo - MEAN_ELO), 1)
+
+
+def _score_lead(report: dict[str, Any]) -> EstimateWithInterval:
+    if not report["head_to_head"]:  # One of the bots was disqualified.
+        return None, None, None
+    pair = report["head_to_head"][0]
+    gap = pair.get("score_gap")
+    low = pair.get("score_gap_low")
+    high = pair.get("score_gap_high")
+    if pair["bot"] == LEARNER_NAME:
+        return gap, low, high
+    return _negated(gap), _negated(high), _negated(low)
+
+
+def _negated(value: float | None) -> float | None:
+    return -value if value else value
+
+
+def rating_line(rating: Rating) -> str:
+    def with_interval(estimate: EstimateWithInterval, form: str) -> str:
+        value, low, high = (number_text(part, form) for part in estimate)
         return f"{value} ({low} to {high})"
 
     minutes, seconds = divmod(round(rating.seconds), 60)
     return (
         f"{minutes:3}:{seconds:02}  {rating.steps / 1e6:6.1f} million steps  against {printable(rating.opponent)}: "
-        f"Elo {shown(rating.elo, '+,.0f')}, score {shown(rating.score, '+,.1f')}"
+        f"Elo {with_interval(rating.elo, '+,.0f')}, score {with_interval(rating.score, '+,.1f')}"
     )
 
 
