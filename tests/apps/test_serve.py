@@ -18,11 +18,11 @@ from visitors import visit
 from web_tables import match_is_over, store_room
 
 from arena.apps.table import workers
-from arena.apps.table.addresses import network_origin
 from arena.apps.table.invitations import Invitations
-from arena.apps.table.listening import _is_own_failure
 from arena.apps.table.options import offers
-from arena.apps.table.sockets import MESSAGES_AT_ONCE
+from arena.apps.table.sockets import MESSAGE_BURST
+from arena.apps.webserver.addresses import network_origin
+from arena.apps.webserver.listening import _is_own_failure
 from arena.core.protocol import encode
 from arena.games.dealer import Dealer
 from arena.games.registry import find_game
@@ -145,7 +145,7 @@ def test_origins_bots_and_limits(arena):
 
         large, fast = await visitor.sit(**other), await visitor.sit(**other)
         await large.socket.send_str("x" * 5000)
-        for _ in range(2 * MESSAGES_AT_ONCE):
+        for _ in range(2 * MESSAGE_BURST):
             await fast.socket.send_str("x")
         await fast.until(lambda message: message.get("reason") == "too_fast")
         for seat in (large, waiting):  # The second is closed when its room expires.
@@ -158,7 +158,7 @@ def test_origins_bots_and_limits(arena):
 
 def test_a_rush_of_rooms_starts_no_more_workers_than_there_are_cores(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "usable_cores", lambda: 3)
-    monkeypatch.setattr(workers, "PATIENCE_SECONDS", 0.001)
+    monkeypatch.setattr(workers, "WAIT_FOR_WORKER_SECONDS", 0.001)
     offer = offers([], [], Limits(), None, print)["skopa"]
     rules, bot = offer.forms["usual"][2], next(iter(offer.bots))
     match = ProtocolMatch(offer.game, rules, Dealer(offer.game.pack, 1), 1)

@@ -1,1 +1,1 @@
-"""The site shows any run in a browser, and takes the submissions of a contest. docs/contest.md describes it."""
+"""The site, which shows any run in a browser and takes a contest's submissions. docs/contest.md describes it."""

@@ -1,4 +1,4 @@
-"""A contest's server gives these answers, and `arena submit` reads them. docs/api.md describes their fields."""
+"""The answers of a contest's server, which `arena submit` reads. docs/api.md describes their fields."""
 
 from datetime import datetime
 
@@ -26,7 +26,7 @@ class ContestTerms(msgspec.Struct, kw_only=True):
 
 
 class EntrantStatus(msgspec.Struct):
-    """An entrant's standing says whether they may submit now, and which of their versions would play the final."""
+    """Whether an entrant may submit now, and which of their versions would play the final."""
 
     name: str
     submitted_today: int
@@ -37,7 +37,7 @@ class EntrantStatus(msgspec.Struct):
 
 
 class Receipt(msgspec.Struct):
-    """A receipt shows a submission to its entrant."""
+    """A submission as its entrant sees it."""
 
     id: int
     file: str

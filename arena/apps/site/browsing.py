@@ -1,5 +1,6 @@
-"""These routes lead from the standings to a bot, to its matches, and to any position. Each page has a twin in JSON."""
+"""The routes from the standings to a bot, its matches and any position. Each page also has a JSON route."""
 
+from math import ceil
 from typing import Annotated
 from urllib.parse import urlencode
 
@@ -16,22 +17,23 @@ from arena.analysis.reports.formats import report_text
 from arena.analysis.reports.html.charts import versions_chart
 from arena.analysis.reports.sections import fault_lines, name_with_status, standings_of
 from arena.analysis.reports.sentence import FIGURE_NAMES, place_sentence
-from arena.apps.site.visits import Problem, Visit, utc
-from arena.apps.table.listening import json_response
+from arena.apps.site.visits import Visit, utc
+from arena.apps.webserver.errors import RequestError
+from arena.apps.webserver.listening import json_response
 from arena.core.records import Record
 from arena.core.text import printable_lines
 from arena.games.registry import find_game
 from arena.league import ladder
 from arena.tournament.labels import labelled
 
-PAGE_MATCHES = 50
+MATCHES_PER_PAGE = 50
 
 
 class _Paging(msgspec.Struct):
     page: Annotated[int, msgspec.Meta(ge=1, le=10**9)] = 1
 
 
-class _Matches(msgspec.Struct):
+class _MatchPage(msgspec.Struct):
     total: int
     page: int
     pages: int
@@ -65,7 +67,7 @@ def standings_csv(visit: Visit) -> web.Response:
 
 def bot_page(visit: Visit) -> web.Response:
     bot = visit.bot()
-    matches = _matches(visit)
+    matches = _match_page(visit)
     shown = visit.snapshot
     name = shown.names[bot]
     versions = _versions(visit, bot)
@@ -86,7 +88,7 @@ def bot_page(visit: Visit) -> web.Response:
         links={name_with_status(shown.results[each]): visit.link(each) for each in versions},
         charts=charts,
         faults=faults and [(fault, fault_lines(fault)) for fault in faults],
-        search=_search(visit),
+        search=_match_query(visit),
         opponents=sorted(enumerate(shown.names), key=lambda pair: pair[1].casefold()),
         found=matches,
         query=urlencode(query),
@@ -97,18 +99,18 @@ def bot(visit: Visit) -> web.Response:
     place = visit.bot()
     shown = visit.snapshot
     times = shown.history.times(shown.settings.league.marks if shown.settings.league else ())
-    course = [
+    history = [
         {"matches": matches, "time": utc(time) if time > 0 else None, "rating": round(float(figures[place]), 2)}
         for matches, time, figures in zip(shown.history.matches, times, shown.history.figures, strict=True)
     ]
     result = shown.results[shown.names[place]]
     return json_response(
-        {"number": place, "result": result, "versions": list(_versions(visit, place)), "history": course}
+        {"number": place, "result": result, "versions": list(_versions(visit, place)), "history": history}
     )
 
 
 def bot_matches(visit: Visit) -> web.Response:
-    return json_response(_matches(visit))
+    return json_response(_match_page(visit))
 
 
 def faults(visit: Visit) -> web.Response:
@@ -138,29 +140,30 @@ def seatings(visit: Visit) -> web.Response:
 
 
 def deal(visit: Visit) -> web.Response:
-    (block, _) = _block(visit)
+    block, _ = _block(visit)
     number = int(visit.arguments["deal"])
     if all(number >= len(record.deals) for record in block):
-        raise Problem(404, f"there is no deal {number}")
+        raise RequestError(f"there is no deal {number}", status=404)
     return json_response([next(frames(record, range(number, number + 1)), []) for record in block])
 
 
 def _versions(visit: Visit, bot: int) -> dict[str, int]:
+    """Return the index of each version of a bot by its name. Outside a league, that is the bot alone."""
     settings = visit.snapshot.settings
     places = ladder.versions_of(settings, settings.league.entries[bot].family) if settings.league else [bot]
     return {visit.snapshot.names[place]: place for place in places}
 
 
-def _search(visit: Visit) -> MatchQuery:
+def _match_query(visit: Visit) -> MatchQuery:
     return visit.read(MatchQuery, opponent=visit.bot("opponent") if visit.arguments.get("opponent") else None)
 
 
-def _matches(visit: Visit) -> _Matches:
+def _match_page(visit: Visit) -> _MatchPage:
     bot = visit.bot()
-    search = _search(visit)
+    search = _match_query(visit)
     page = visit.read(_Paging).page
-    total, found = visit.snapshot.index.find(bot, search, (page - 1) * PAGE_MATCHES, PAGE_MATCHES)
-    return _Matches(total, page, -(-total // PAGE_MATCHES), found)
+    total, found = visit.snapshot.index.find(bot, search, (page - 1) * MATCHES_PER_PAGE, MATCHES_PER_PAGE)
+    return _MatchPage(total, page, ceil(total / MATCHES_PER_PAGE), found)
 
 
 def _block(visit: Visit) -> tuple[list[Record], Record]:
@@ -172,7 +175,7 @@ def _block(visit: Visit) -> tuple[list[Record], Record]:
         block = [labelled(redacted(record, own), run.settings) for record in run.block_records(number // size)]
     record = next((record for record in block if record.match == number), None)
     if record is None or (visit.league and len(block) < size):
-        raise Problem(404, f"there is no match {number}")
+        raise RequestError(f"there is no match {number}", status=404)
     return block, record
 
 

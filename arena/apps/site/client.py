@@ -1,4 +1,4 @@
-"""`arena submit` sends a bot to a contest's server, and follows it there even if the server restarts meanwhile."""
+"""The client of `arena submit`, which sends a bot to a contest's server and follows it there across restarts."""
 
 import ssl
 import tarfile
@@ -22,12 +22,13 @@ from arena.league.unpack import copied_folder
 from arena.referee.launch.scratch import scratch_folder
 from arena.tournament.config.folders import is_manifest
 
-FIRST_PATIENCE_SECONDS = 10
-PATIENCE_SECONDS = 600
-"""A server that does not answer is tried for so long: at first, and once it has answered."""
+FIRST_RETRY_SECONDS = 10
+"""How long to retry a server that has never answered."""
+RETRY_SECONDS = 600
+"""How long to retry a server that has answered before."""
 POLL_SECONDS = 0.5
 TIMEOUT_SECONDS = 60
-PIECE_BYTES = 1 << 16
+CHUNK_BYTES = 1 << 16
 _STAGES = {"building": "Unpacking and building", "checking": "Checking", "placing": "Playing its placement matches"}
 
 ShapeT = TypeVar("ShapeT")
@@ -42,12 +43,12 @@ class _Busy(Exception):
 
 
 class Client:
-    """With `allow_http`, the token may go to another machine without TLS."""
+    """A connection to a contest's server. With `allow_http`, the token may go to another machine without TLS."""
 
     def __init__(self, url: str, token: str | None, tell: Callable[[str], None], allow_http: bool = False) -> None:
         self.url = url.strip().rstrip("/").removesuffix("/submit")
         self._tell = tell
-        self._patience = FIRST_PATIENCE_SECONDS
+        self._retry_seconds = FIRST_RETRY_SECONDS
         token = (token or "").strip()
         if not token:
             raise InputError("a league's server needs your token. Give it with --token, or in ARENA_TOKEN.")
@@ -75,39 +76,43 @@ class Client:
         """Upload a file as it is, or a folder as a tar."""
         path = Path(source).expanduser()
         if is_manifest(path):
-            source = str(path := path.parent)
+            path = path.parent
+            source = str(path)
         if not path.exists():
             raise InputError(f"{source} does not exist")
         terms = self.ask("/api/league", ContestTerms)
-        standing = self.ask("/api/me", EntrantStatus)
-        if name and folded(name.strip()) != folded(standing.name):
-            raise InputError(f"--name: this token enters bots as {quoted(standing.name)}, and under no other name")
-        if standing.closed:
-            raise ArenaError(standing.closed)
+        entrant = self.ask("/api/me", EntrantStatus)
+        if name and folded(name.strip()) != folded(entrant.name):
+            raise InputError(f"--name: this token enters bots as {quoted(entrant.name)}, and under no other name")
+        if entrant.closed:
+            raise ArenaError(entrant.closed)
         with scratch_folder() as scratch:
             if path.is_dir():
-                path = _packed(
-                    copied_folder(source, scratch, terms.max_mb, self._tell), scratch / f"{path.resolve().name}.tar.gz"
-                )
+                copy = copied_folder(source, scratch, terms.max_mb, self._tell)
+                path = _pack_as_tar(copy, scratch / f"{path.resolve().name}.tar.gz")
             with open_bytes(path) as file:
                 content = file.read((terms.max_mb << 20) + 1)
         if len(content) > terms.max_mb << 20:
             raise InputError(f"{source} is refused: it holds more than this league's limit of {terms.max_mb:,} MB")
         query = urlencode({"file": path.name}, errors="replace")
         receipt = self.ask(f"/api/submissions?{query}", Receipt, content)
-        self._tell(f"Accepted as submission {receipt.id} of {standing.name}: {self.url}/submissions/{receipt.id}")
+        self._tell(f"Accepted as submission {receipt.id} of {entrant.name}: {self.url}/submissions/{receipt.id}")
         return receipt
 
     def follow(self, receipt: Receipt) -> Receipt:
-        told = ""
+        """Poll a submission until it is done, and tell the user of each new stage."""
+        last_stage = ""
         while not receipt.done:
-            if told != (stage := _STAGES.get(receipt.state) or f"Number {(receipt.ahead or 0) + 1} in the queue"):
-                self._tell(told := stage)
+            stage = _STAGES.get(receipt.state) or f"Number {(receipt.ahead or 0) + 1} in the queue"
+            if stage != last_stage:
+                self._tell(stage)
+                last_stage = stage
             time.sleep(POLL_SECONDS * (1 + min(receipt.ahead or 0, 5)))
             receipt = self.ask(f"/api/submissions/{receipt.id}", Receipt)
         return receipt
 
     def ask(self, path: str, shape: type[ShapeT], content: bytes | None = None) -> ShapeT:
+        """GET a path, or POST `content` to it, retrying while the server is away. Decode the answer as `shape`."""
         deadline = None
         while True:
             try:
@@ -115,12 +120,12 @@ class Client:
                 break
             except (_Busy, httpx.RequestError) as reason:
                 if deadline is None:  # It runs from the first failure, as an upload may have taken long until then.
-                    deadline = time.monotonic() + self._patience
+                    deadline = time.monotonic() + self._retry_seconds
                     self._tell(f"{self.url} does not answer ({reason}); trying again.")
                 elif time.monotonic() > deadline:
                     raise ArenaError(f"cannot reach {self.url}: {reason}") from None
                 time.sleep(2 * POLL_SECONDS)
-        self._patience = PATIENCE_SECONDS
+        self._retry_seconds = RETRY_SECONDS
         try:
             return msgspec.json.decode(answer, type=shape)
         except (ValueError, RecursionError, msgspec.DecodeError):
@@ -131,12 +136,12 @@ class Client:
         if content is None:
             answer = self._http.get(self.url + path)
         else:
-            # The timeout holds for each piece, so an upload may take any time while it moves.
-            pieces = (content[at : at + PIECE_BYTES] for at in range(0, len(content), PIECE_BYTES))
+            # The timeout holds for each chunk, so an upload may take any time while it moves.
+            chunks = (content[at : at + CHUNK_BYTES] for at in range(0, len(content), CHUNK_BYTES))
             headers = {"Content-Type": "application/octet-stream", "Content-Length": str(len(content))}
             # The last megabytes are still in the system's buffers when the wait for the answer begins.
-            timeout = httpx.Timeout(TIMEOUT_SECONDS, read=PATIENCE_SECONDS)
-            answer = self._http.post(self.url + path, content=pieces, headers=headers, timeout=timeout)
+            timeout = httpx.Timeout(TIMEOUT_SECONDS, read=RETRY_SECONDS)
+            answer = self._http.post(self.url + path, content=chunks, headers=headers, timeout=timeout)
         status = answer.status_code
         is_too_fast = status == 429 and answer.headers.get("Retry-After") == "1"
         if is_too_fast or status in (502, 503, 504) or (status == 500 and content is None):
@@ -173,7 +178,7 @@ def _is_this_machine(host: str) -> bool:
     return host == "localhost"
 
 
-def _packed(folder: Path, archive: Path) -> Path:
+def _pack_as_tar(folder: Path, archive: Path) -> Path:
     with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
         tar.add(folder, "bot")
     return archive

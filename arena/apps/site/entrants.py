@@ -1,4 +1,4 @@
-"""These routes take an entrant's uploads, and tell them what became of each."""
+"""The routes that take an entrant's uploads, and tell them what became of each."""
 
 import asyncio
 import hashlib
@@ -13,8 +13,9 @@ from arena.analysis.privacy import without_paths
 from arena.analysis.private import log_text
 from arena.analysis.reports.sentence import place_sentence
 from arena.apps.site.answers import ContestTerms, EntrantStatus, Receipt
-from arena.apps.site.visits import Problem, Visit, utc
-from arena.apps.table.listening import BROKEN_REQUEST, json_response
+from arena.apps.site.visits import Visit, utc
+from arena.apps.webserver.errors import RequestError
+from arena.apps.webserver.listening import BROKEN_REQUEST, json_response
 from arena.core.errors import InputError
 from arena.core.text import printable_lines, quoted
 from arena.league import ladder
@@ -24,7 +25,7 @@ from arena.league.registry import PENDING, Ticket
 from arena.tournament.store.database import explained
 
 STALL_SECONDS = 60
-"""An upload is dropped when nothing of it has come for this long."""
+"""How long an upload may send nothing before it is dropped."""
 
 
 class _Choice(msgspec.Struct):
@@ -41,30 +42,30 @@ class Entrants:
         submission = "/submissions/{id:[0-9]{1,18}}"
         self.routes = [
             ("GET", "/submit", self._form),
-            ("GET", submission, lambda visit: visit.page("submission.html", receipt=self._asked_for(visit))),
+            ("GET", submission, lambda visit: visit.page("submission.html", receipt=self._requested_receipt(visit))),
             ("GET", "/api/league", lambda visit: json_response(self._terms(visit))),
-            ("GET", "/api/me", lambda visit: json_response(self._standing(visit))),
+            ("GET", "/api/me", lambda visit: json_response(self._entrant_status(visit))),
             ("PUT", "/api/me/choice", self._choose),
             ("GET", "/api/submissions", lambda visit: json_response(self._receipts(visit))),
-            ("GET", f"/api{submission}", lambda visit: json_response(self._asked_for(visit))),
+            ("GET", f"/api{submission}", lambda visit: json_response(self._requested_receipt(visit))),
             ("GET", f"/api{submission}/log", self._log),
         ]
 
     async def upload(self, visit: Visit, request: web.Request) -> web.Response:
-        """Take a request's body as a bot. All that can be refused before reading it, is."""
+        """Take a request's body as a bot. Refuse it before reading the body wherever that is possible."""
         entrant = visit.signed_in()
         file_name = request.query.get("file")
         if not file_name or request.content_type.startswith("multipart/"):
-            raise Problem(400, "send the file itself as the body, and its name in the query, as in ?file=bot.zip")
+            raise RequestError("send the file itself as the body, and its name in the query, as in ?file=bot.zip")
         league = await asyncio.to_thread(self._intake.league)
-        too_large = Problem(413, f"the upload is larger than this league's limit of {league.max_mb:,} MB")
+        too_large = RequestError(f"the upload is larger than this league's limit of {league.max_mb:,} MB", status=413)
         if (request.content_length or 0) > league.max_mb << 20:
             raise too_large
         own = await asyncio.to_thread(self._registry.tickets, entrant)
         if not any(ticket.state in PENDING for ticket in own):  # Otherwise this may be that file again.
             require_open(league, own)
         if self._uploading[entrant] >= MOST_PENDING:
-            raise Problem(429, f"you are sending {MOST_PENDING} files already", 5)
+            raise RequestError(f"you are sending {MOST_PENDING} files already", status=429, retry_after=5)
         path = self._intake.new_upload(file_name)
         self._uploading[entrant] += 1
         try:
@@ -79,7 +80,9 @@ class Entrants:
         return json_response(await asyncio.to_thread(self._receipt, visit, ticket), 202)
 
     def _form(self, visit: Visit) -> web.Response:
-        own = {"standing": self._standing(visit), "receipts": self._receipts(visit)} if visit.entrant else {}
+        own = (
+            {"entrant_status": self._entrant_status(visit), "receipts": self._receipts(visit)} if visit.entrant else {}
+        )
         return visit.page("submit.html", terms=self._terms(visit), **own)
 
     def _terms(self, visit: Visit) -> ContestTerms:
@@ -100,7 +103,7 @@ class Entrants:
             has_final=visit.has_final,
         )
 
-    def _standing(self, visit: Visit) -> EntrantStatus:
+    def _entrant_status(self, visit: Visit) -> EntrantStatus:
         entrant = visit.signed_in()
         closed = None
         tickets = self._registry.tickets(entrant)
@@ -121,8 +124,8 @@ class Entrants:
         try:
             final.choose(self._folder, visit.signed_in(), visit.decode(_Choice).entry)
         except InputError as error:
-            raise Problem(400, without_paths(str(error), self._folder)) from None
-        return json_response(self._standing(visit))
+            raise RequestError(without_paths(str(error), self._folder)) from None
+        return json_response(self._entrant_status(visit))
 
     def _log(self, visit: Visit) -> web.Response:
         log = self._ticket(visit).log
@@ -131,15 +134,15 @@ class Entrants:
     def _ticket(self, visit: Visit) -> Ticket:
         own = {ticket.id: ticket for ticket in self._registry.tickets(visit.signed_in())}
         if (number := int(visit.arguments["id"])) not in own:
-            raise Problem(404, f"{quoted(visit.entrant)} has no submission {number}")
+            raise RequestError(f"{quoted(visit.entrant)} has no submission {number}", status=404)
         return own[number]
 
-    def _asked_for(self, visit: Visit) -> Receipt:
+    def _requested_receipt(self, visit: Visit) -> Receipt:
         ticket = self._ticket(visit)
-        if ticket.state == "placed" and (
-            (result := visit.snapshot.results.get(ticket.entry)) is None or result.benched
-        ):
-            visit.snapshot = visit.snapshots.fresh()
+        if ticket.state == "placed":
+            result = visit.snapshot.results.get(ticket.entry)
+            if result is None or result.benched:  # The snapshot may be older than the placement.
+                visit.snapshot = visit.snapshots.fresh()
         return self._receipt(visit, ticket)
 
     def _receipts(self, visit: Visit) -> list[Receipt]:
@@ -162,18 +165,18 @@ class Entrants:
         )
 
 
-async def _receive(request: web.Request, path: Path, room: int, too_large: Problem) -> str:
+async def _receive(request: web.Request, path: Path, max_bytes: int, too_large: RequestError) -> str:
     """Write a request's body to a file, and return its SHA-256."""
     digest = hashlib.sha256()
     with explained(path, writing=True), path.open("wb") as file:
         try:
             while chunk := await asyncio.wait_for(request.content.read(1 << 20), STALL_SECONDS):
-                if file.tell() + len(chunk) > room:
+                if file.tell() + len(chunk) > max_bytes:
                     raise too_large
                 file.write(chunk)
                 digest.update(chunk)
         except (TimeoutError, *BROKEN_REQUEST):
-            raise Problem(400, "the upload broke off") from None
+            raise RequestError("the upload broke off") from None
         if not file.tell():
-            raise Problem(400, "the file is empty")
+            raise RequestError("the file is empty")
     return digest.hexdigest()

@@ -1,7 +1,6 @@
-"""A bot is reviewed when its entrant asks, one review at a time. Reviews are kept only until the server stops."""
+"""The routes that review a bot when its entrant asks. Reviews are kept only until the server stops."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -15,38 +14,31 @@ from arena.analysis.review.findings import Review, review
 from arena.analysis.review.panel import panel
 from arena.analysis.review.sections import position_lines, sections
 from arena.analysis.sources import open_matches
-from arena.apps.site.visits import Problem, Visit
-from arena.apps.table.listening import json_response
-from arena.core.errors import ArenaError
-from arena.tournament.watcher import LikelihoodRatio, Watcher
+from arena.apps.site.visits import Visit
+from arena.apps.webserver.errors import RequestError
+from arena.apps.webserver.listening import json_response
+from arena.apps.webserver.review_queue import ReviewJob, ReviewQueue, ReviewState
+from arena.tournament.watcher import Watcher
 
-DECISIONS = 400
+JUDGED_DECISIONS = 400
 
 
-class Status(msgspec.Struct):
-    state: Literal["none", "waiting", "judging", "done", "failed"] = "none"
+class ReviewStatus(msgspec.Struct):
+    """The API's answer about a bot's review."""
+
+    state: ReviewState | Literal["none"] = "none"
     progress: float = 0.0
     error: str | None = None
     review: Review | None = None
 
 
-class _Progress(Watcher):
-    def __init__(self, status: Status, stop: threading.Event) -> None:
-        super().__init__()
-        self._status = status
-        self.stop = stop
-
-    def progress(self, done: int, total: int, test: LikelihoodRatio | None = None) -> None:
-        self._status.progress = round(done / max(total, 1), 2)
-
-
-class Reviews:
+class ReviewRoutes:
     def __init__(self) -> None:
-        self._statuses: dict[tuple[Path, int], Status] = {}
-        self._latest: dict[str | None, Status] = {}
-        self._judge = ThreadPoolExecutor(1)
-        self._stop = threading.Event()
-        self._asking = threading.Lock()
+        self._queue = ReviewQueue()
+        self._by_bot: dict[tuple[Path, int], ReviewJob[Review]] = {}
+        """Keyed by the run's folder and the bot's index in it."""
+        self._latest_by_entrant: dict[str | None, ReviewJob[Review]] = {}
+        self._submit_lock = threading.Lock()
         self.routes = [
             ("GET", "/bots/{bot:[^/]+}/review", self._page),
             ("GET", "/api/bots/{bot:[^/]+}/review", lambda visit: json_response(self._status(visit))),
@@ -54,11 +46,16 @@ class Reviews:
         ]
 
     def close(self) -> None:
-        self._stop.set()
-        self._judge.shutdown(cancel_futures=True)
+        self._queue.close()
 
-    def _status(self, visit: Visit) -> Status:
-        return self._statuses.get((visit.snapshots.folder, visit.own_bot()), Status())
+    def _status(self, visit: Visit) -> ReviewStatus:
+        job = self._by_bot.get((visit.snapshots.folder, visit.own_bot()))
+        if job is None:
+            return ReviewStatus()
+        status = ReviewStatus(job.state, job.progress, job.error, job.result)
+        if status.error and visit.league:
+            status.error = without_paths(status.error, visit.league)
+        return status
 
     def _page(self, visit: Visit) -> web.Response:
         status = self._status(visit)
@@ -71,31 +68,28 @@ class Reviews:
 
     def _start(self, visit: Visit) -> web.Response:
         bot = visit.own_bot()
-        with self._asking:
-            if (status := self._status(visit)).state not in ("waiting", "judging"):
-                if visit.entrant and self._latest.get(visit.entrant, status).state in ("waiting", "judging"):
-                    raise Problem(429, "another of your bots is being reviewed. Wait for it to end", 10)
-                status = self._latest[visit.entrant] = self._statuses[visit.snapshots.folder, bot] = Status("waiting")
-                self._judge.submit(self._review, status, visit, visit.snapshot.settings.names[bot])
-        return json_response(status, 202)
+        key = visit.snapshots.folder, bot
+        with self._submit_lock:
+            if not _is_pending(self._by_bot.get(key)):
+                if visit.entrant and _is_pending(self._latest_by_entrant.get(visit.entrant)):
+                    raise RequestError(
+                        "another of your bots is being reviewed. Wait for it to end", status=429, retry_after=10
+                    )
+                job = self._queue.submit(partial(_review_bot, visit, visit.snapshot.settings.names[bot]))
+                self._by_bot[key] = job
+                self._latest_by_entrant[visit.entrant] = job
+        return json_response(self._status(visit), 202)
 
-    def _review(self, status: Status, visit: Visit, name: str) -> None:
-        status.state = "judging"
-        try:
-            with open_matches(visit.snapshots.folder) as matches:
-                found = review(
-                    matches,
-                    name,
-                    DECISIONS,
-                    0,
-                    1,
-                    partial(panel, warn=lambda warning: None),
-                    _Progress(status, self._stop),
-                )
-            for position in found.positions if visit.league else ():
-                position.command = ""
-            status.review = found
-        except ArenaError as error:
-            status.error = without_paths(str(error), visit.league) if visit.league else str(error)
-        finally:
-            status.state = "done" if status.review else "failed"
+
+def _is_pending(job: ReviewJob[Review] | None) -> bool:
+    return job is not None and job.pending
+
+
+def _review_bot(visit: Visit, name: str, watcher: Watcher) -> Review:
+    panel_of = partial(panel, warn=lambda warning: None)
+    with open_matches(visit.snapshots.folder) as matches:
+        found = review(matches, name, JUDGED_DECISIONS, 0, 1, panel_of, watcher)
+    if visit.league:
+        for position in found.positions:
+            position.command = ""  # It names a folder on the server.
+    return found

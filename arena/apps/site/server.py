@@ -1,4 +1,4 @@
-"""The site's server finds out who asks, keeps each visitor to a rate, and answers in a thread."""
+"""The site's server, which authenticates each request, applies the rate limit, and answers in a thread."""
 
 import asyncio
 import ipaddress
@@ -17,11 +17,12 @@ from aiohttp.typedefs import Handler
 from arena.analysis.assets.loading import asset
 from arena.apps.site import browsing
 from arena.apps.site.entrants import Entrants
-from arena.apps.site.reviews import Reviews
+from arena.apps.site.reviews import ReviewRoutes
 from arena.apps.site.snapshots import Snapshots
-from arena.apps.site.visits import PAGES, Problem, Visit, page
-from arena.apps.table.guards import Allowances, Origins
-from arena.apps.table.listening import guarded_application, json_response, listen, static_route
+from arena.apps.site.visits import PAGES, Visit, page
+from arena.apps.webserver.errors import RequestError
+from arena.apps.webserver.guards import Origins, RateLimiter
+from arena.apps.webserver.listening import guarded_application, json_response, listen, static_route
 from arena.core.errors import ArenaError, InputError
 from arena.core.files import make_private
 from arena.league import ladder
@@ -34,9 +35,9 @@ from arena.tournament.executors.cores import allow_open_files
 from arena.tournament.store.database import explained
 from arena.tournament.store.locks import Busy, take_lock
 
-REQUESTS_AT_ONCE = 300
-REQUESTS_A_SECOND = 20
-"""Each entrant, and each other visitor's address, may send this many requests at once, and then this many a second."""
+REQUEST_BURST = 300
+REQUESTS_PER_SECOND = 20
+"""With REQUEST_BURST, the rate limit for each entrant, and for each other visitor's address."""
 MAX_BODY_BYTES = 4096
 THREADS = 16
 OPEN_FILES = 4096
@@ -44,7 +45,9 @@ COOKIE = "arena_token"
 COOKIE_SECONDS = 90 * 86_400
 FINAL = "/final"
 # matplotlib styles its charts inline.
-_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
+_CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
+)
 _SHARED_FILES = "cards.css", "cards.js", "finder.js", "report.css", "viewer.js"
 
 _log = logging.getLogger(__name__)
@@ -56,56 +59,56 @@ class Address(NamedTuple):
     origins: Sequence[str]
 
 
-class _Site:
+class _SiteServer:
     def __init__(self, folder: Path, address: Address, registry: Registry | None) -> None:
-        """A site that has a `registry` is a contest's, and public."""
+        """Serve the run in `folder`. With a `registry`, the site is a contest's, and public."""
         self._address = address
         self._registry = registry
         self._league = folder if registry else None
         origins = Origins(address.host, address.origins)
         self._folder = folder
         self._snapshots = {folder: Snapshots(folder, public=bool(registry))}
-        self._opening = threading.Lock()
-        self._allowances = Allowances(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
+        self._snapshots_lock = threading.Lock()
+        self._rate_limiter = RateLimiter(REQUEST_BURST, REQUESTS_PER_SECOND)
         files = {name: asset(name) for name in _SHARED_FILES}
         files |= {name: (PAGES / name).read_text(encoding="utf-8") for name in ("site.css", "site.js")}
-        self._reviews = Reviews()
+        self._reviews = ReviewRoutes()
 
         @web.middleware
         async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
             return await self._admit(request, handler)
 
-        headers = {"Content-Security-Policy": _POLICY}
+        headers = {"Content-Security-Policy": _CONTENT_SECURITY_POLICY}
         self._application = guarded_application("site", origins, admit, MAX_BODY_BYTES, headers)
         self._application.add_routes([static_route(files)])
         for base in ("", FINAL):
-            self._add([*browsing.ROUTES, *self._reviews.routes], base)
-        self._add([("GET", "", browsing.standings_page)], FINAL)
+            self._add_routes([*browsing.ROUTES, *self._reviews.routes], base)
+        self._add_routes([("GET", "", browsing.standings_page)], FINAL)
 
-    def open_to(self, entrants: Entrants) -> None:
+    def add_entrant_routes(self, entrants: Entrants) -> None:
         async def upload(request: web.Request) -> web.Response:
             return await entrants.upload(await asyncio.to_thread(self._visit, request, ""), request)
 
-        self._add(entrants.routes, "")
+        self._add_routes(entrants.routes, "")
         self._application.router.add_post("/api/submissions", upload)
         self._application.router.add_post("/api/session", self._sign_in)
         self._application.router.add_delete("/api/session", self._sign_out)
 
-    def serve(self, noun: str) -> None:
+    def serve(self, server_name: str) -> None:
         def tidy() -> None:
-            self._allowances.tidy()
+            self._rate_limiter.tidy()
             for snapshots in list(self._snapshots.values()):
-                snapshots.follow()
+                snapshots.renew_if_due()
 
         async def main() -> None:
             asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
-            await listen(self._application, noun, self._address.host, self._address.port, tidy)
+            await listen(self._application, server_name, self._address.host, self._address.port, tidy)
 
         allow_open_files(OPEN_FILES)
         with closing(self._reviews):
             asyncio.run(main())
 
-    def _add(self, routes: Sequence[tuple[str, str, Callable[[Visit], web.Response]]], base: str) -> None:
+    def _add_routes(self, routes: Sequence[tuple[str, str, Callable[[Visit], web.Response]]], base: str) -> None:
         def in_thread(answer: Callable[[Visit], web.Response]) -> Handler:
             async def handle(request: web.Request) -> web.Response:
                 body = await request.read()
@@ -117,10 +120,11 @@ class _Site:
 
     def _visit(self, request: web.Request, base: str, body: bytes = b"") -> Visit:
         final = latest_final(self._folder)
-        if (folder := final if base else self._folder) is None:
-            raise Problem(404, "no final has been played")
+        folder = final if base == FINAL else self._folder
+        if folder is None:
+            raise RequestError("no final has been played", status=404)
         if folder not in self._snapshots:
-            with self._opening:
+            with self._snapshots_lock:
                 self._snapshots[folder] = self._snapshots.get(folder) or Snapshots(folder, bool(self._league))
         arguments = {**request.query, **request.match_info}
         return Visit(self._snapshots[folder], self._league, self._entrant(request), base, bool(final), arguments, body)
@@ -129,7 +133,7 @@ class _Site:
         token = _bearer(request) or request.cookies.get(COOKIE)
         return self._registry.owner(token) if self._registry and token else None
 
-    def _visitor(self, request: web.Request) -> str | None:
+    def _client_address(self, request: web.Request) -> str | None:
         """Return the address that a request comes from. A proxy on this machine adds it last to a header."""
         with suppress(ValueError):
             if self._address.origins and ipaddress.ip_address(request.remote or "").is_loopback:
@@ -139,33 +143,38 @@ class _Site:
     async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             entrant = await asyncio.to_thread(self._entrant, request)
-            if self._league and not self._allowances.take(("entrant", entrant) if entrant else self._visitor(request)):
-                raise Problem(429, f"you ask too fast: the limit is {REQUESTS_A_SECOND} requests a second", 1)
+            visitor = ("entrant", entrant) if entrant else self._client_address(request)
+            if self._league and not self._rate_limiter.take(visitor):
+                raise RequestError(
+                    f"you ask too fast: the limit is {REQUESTS_PER_SECOND} requests a second", status=429, retry_after=1
+                )
             if self._league and _bearer(request) and not entrant:
-                raise Problem(401, "this token is unknown or revoked. Ask your organiser for one")
+                raise RequestError("this token is unknown or revoked. Ask your organiser for one", status=401)
             return await handler(request)
-        except Problem as problem:
-            return _explained(request, problem)
+        except RequestError as problem:
+            return _error_response(request, problem)
         except Closed as refusal:
-            return _explained(request, Problem(429 if refusal.seconds else 403, str(refusal), refusal.seconds))
+            status = 429 if refusal.seconds else 403
+            return _error_response(request, RequestError(str(refusal), status=status, retry_after=refusal.seconds))
         except web.HTTPClientError as error:
-            return _explained(request, Problem(error.status, error.reason.lower()))
+            return _error_response(request, RequestError(error.reason.lower(), status=error.status))
         except ArenaError as error:
             _log.error("%s", error)
             told = "the server cannot use the league's files just now. Tell your organiser" if self._league else error
-            return _explained(request, Problem(500, str(told)))
+            return _error_response(request, RequestError(str(told), status=500))
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         """Keep the request's token in a cookie, which no script and no other site can read."""
         if not (token := _bearer(request)):
-            raise Problem(401, "this needs your token, which your organiser gives out")
+            raise RequestError("this needs your token, which your organiser gives out", status=401)
         response = web.Response(status=204)
         secure = request.headers.get("Origin", "").startswith("https:")
         response.set_cookie(COOKIE, token, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax", secure=secure)
         return response
 
     async def _sign_out(self, request: web.Request) -> web.Response:
-        (response := web.Response(status=204)).del_cookie(COOKIE)
+        response = web.Response(status=204)
+        response.del_cookie(COOKIE)
         return response
 
 
@@ -174,7 +183,7 @@ def _bearer(request: web.Request) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-def _explained(request: web.Request, problem: Problem) -> web.Response:
+def _error_response(request: web.Request, problem: RequestError) -> web.Response:
     if request.path.removeprefix(FINAL).startswith("/api/"):
         response = json_response({"error": str(problem)}, problem.status)
     else:
@@ -188,7 +197,7 @@ def _explained(request: web.Request, problem: Problem) -> web.Response:
 
 def view(folder: Path, address: Address) -> None:
     """Show a run to its owner, until SIGINT or SIGTERM."""
-    _Site(folder, address, None).serve("site")
+    _SiteServer(folder, address, None).serve("site")
 
 
 def hold_contest(
@@ -210,7 +219,7 @@ def hold_contest(
     except Busy:
         raise ArenaError(f"{folder} is being served by another arena") from None
     with lock, closing(Keeper(intake, workers, per_hour, tell)) as keeper:
-        site = _Site(folder.resolve(), address, intake.registry)
-        site.open_to(Entrants(intake, keeper.wake))
+        site = _SiteServer(folder.resolve(), address, intake.registry)
+        site.add_entrant_routes(Entrants(intake, keeper.wake))
         keeper.start()
         site.serve("league")

@@ -1,4 +1,4 @@
-"""Pages are made from a snapshot of a run's figures, so that none waits for a million matches to be read."""
+"""Cached snapshots of a run's figures, so that no page waits for a million matches to be read."""
 
 import threading
 import time
@@ -21,13 +21,14 @@ from arena.core.errors import ArenaError
 from arena.tournament.labels import run_labels
 from arena.tournament.store.reader import RunReader
 
-QUICK_SECONDS = 0.25
-"""A visitor waits for a new snapshot only if the last took less than this."""
-REST = 5
-"""A snapshot is kept for at least this many times as long as it took, so that the matches have most of the time."""
+MAX_WAIT_SECONDS = 0.25
+"""A visitor waits for a new snapshot only if the last took less than this to build."""
+KEEP_FACTOR = 5
+"""A snapshot's shortest life, as a multiple of its build time. It leaves most of the CPU to the matches."""
 
 
-def _stamp(run: RunReader) -> object:
+def _change_stamp(run: RunReader) -> object:
+    """Return a value that changes whenever a new snapshot would differ."""
     return run.stored_matches(), run.finished(), run.settings
 
 
@@ -35,7 +36,7 @@ class Snapshot:
     def __init__(self, run: RunReader, public: bool) -> None:
         self.taken = time.time()
         started = time.monotonic()
-        self.stamp = _stamp(run)
+        self.stamp = _change_stamp(run)
         self.settings = run.settings
         self._run = run
         self.names = run_labels(run.settings)
@@ -54,11 +55,11 @@ class Snapshot:
         if self.diff:
             self.summary = self.diff.summary
             self.sections = list(diff_sections(self.diff))
-        self.seconds = time.monotonic() - started
+        self.build_seconds = time.monotonic() - started
 
     @property
-    def has_rested(self) -> bool:
-        return time.time() > self.taken + (1 + REST) * self.seconds
+    def may_be_renewed(self) -> bool:
+        return time.time() > self.taken + (1 + KEEP_FACTOR) * self.build_seconds
 
     @cached_property
     def charts(self) -> list[Chart]:
@@ -69,32 +70,32 @@ class Snapshot:
 
 
 class Snapshots:
-    """The snapshots of one run follow it as it is played."""
+    """The latest snapshot of one run, renewed as the run is played."""
 
     def __init__(self, folder: Path, public: bool) -> None:
         self.folder = folder
         self._public = public
-        self._taking = threading.Lock()
+        self._lock = threading.Lock()
         with RunReader(folder) as run:
             self._latest = Snapshot(run, public)
 
     def latest(self) -> Snapshot:
-        is_worth_the_wait = self._latest.seconds < QUICK_SECONDS and self._latest.has_rested
+        is_worth_the_wait = self._latest.build_seconds < MAX_WAIT_SECONDS and self._latest.may_be_renewed
         return self.fresh() if is_worth_the_wait else self._latest
 
     def fresh(self) -> Snapshot:
         """Return a snapshot that holds all that was stored before this call."""
         asked = time.time()
-        with self._taking:
+        with self._lock:
             if self._latest.taken <= asked:
                 with RunReader(self.folder) as run:
-                    if _stamp(run) != self._latest.stamp:
+                    if _change_stamp(run) != self._latest.stamp:
                         self._latest = Snapshot(run, self._public)
             return self._latest
 
-    def follow(self) -> None:
+    def renew_if_due(self) -> None:
         """Renew a slow snapshot in the background, if it is due."""
-        if self._latest.seconds >= QUICK_SECONDS and self._latest.has_rested and not self._taking.locked():
+        if self._latest.build_seconds >= MAX_WAIT_SECONDS and self._latest.may_be_renewed and not self._lock.locked():
             threading.Thread(target=self._renew, daemon=True).start()
 
     def _renew(self) -> None:

@@ -1,4 +1,4 @@
-"""A visit is one request, with who makes it and what they may see."""
+"""One request to the site, with who makes it and what they may see."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from aiohttp import web
 
 from arena.analysis.reports.html.templates import templates
 from arena.apps.site.snapshots import Snapshot, Snapshots
+from arena.apps.webserver.errors import RequestError
 from arena.core.text import quoted
 from arena.tournament.store.reader import RunReader
 
@@ -27,26 +28,17 @@ _templates = templates(PAGES)
 _templates.globals["utc"] = utc
 
 
-class Problem(Exception):
-    """A request cannot be answered. The message is for the visitor."""
-
-    def __init__(self, status: int, message: str, retry_after: float | None = None) -> None:
-        super().__init__(message)
-        self.status = status
-        self.retry_after = retry_after
-
-
 @dataclass
 class Visit:
     snapshots: Snapshots
     league: Path | None
-    """A contest's server has its league here. Without one, the visitor is the run's owner and sees everything."""
+    """The league's folder, on a contest's server. Otherwise the visitor is the run's owner and sees everything."""
     entrant: str | None
     base: str
-    """The paths of this run's pages begin with this."""
+    """The prefix of the paths of this run's pages."""
     has_final: bool
     arguments: Mapping[str, str]
-    """These come from the request's path and its query."""
+    """The arguments in the request's path and query."""
     body: bytes = b""
 
     @cached_property
@@ -60,24 +52,25 @@ class Visit:
         return self.league is None or bot.rpartition("@")[0] == self.entrant
 
     def signed_in(self) -> str:
+        """Return the entrant's name, or refuse a visitor who has no token."""
         if self.entrant is None:
-            raise Problem(401, "this needs your token, which your organiser gives out")
+            raise RequestError("this needs your token, which your organiser gives out", status=401)
         return self.entrant
 
     def bot(self, key: str = "bot") -> int:
-        """Return the place of the bot that an argument gives by its number or its name."""
+        """Return the index of the bot that the argument `key` gives by its number or its name."""
         given = self.arguments[key]
-        if (found := _place_of(given, self.snapshot.names)) is None:
+        if (found := _bot_index(given, self.snapshot.names)) is None:
             self.snapshot = self.snapshots.fresh()
-            if (found := _place_of(given, self.snapshot.names)) is None:
-                raise Problem(404, f"there is no bot {quoted(given)}")
+            if (found := _bot_index(given, self.snapshot.names)) is None:
+                raise RequestError(f"there is no bot {quoted(given)}", status=404)
         return found
 
     def own_bot(self) -> int:
         bot = self.bot()
         if not self.owns(self.snapshot.names[bot]):
-            self.signed_in()
-            raise Problem(403, "only the bot's own entrant may see this")
+            self.signed_in()  # A visitor without a token gets 401 instead.
+            raise RequestError("only the bot's own entrant may see this", status=403)
         return bot
 
     def read(self, shape: type[ShapeT], **given: object) -> ShapeT:
@@ -87,13 +80,13 @@ class Visit:
                 {key: value for key, value in self.arguments.items() if value} | given, shape, strict=False
             )
         except msgspec.ValidationError as error:
-            raise Problem(400, f"the query is wrong: {error}") from None
+            raise RequestError(f"the query is wrong: {error}") from None
 
     def decode(self, shape: type[ShapeT]) -> ShapeT:
         try:
             return msgspec.json.decode(self.body, type=shape)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
-            raise Problem(400, f"the body is wrong: {error}") from None
+            raise RequestError(f"the body is wrong: {error}") from None
 
     def link(self, bot: str) -> str:
         return f"{self.base}/bots/{self.snapshot.names.index(bot)}"
@@ -107,6 +100,8 @@ def page(template: str, status: int, **content: object) -> web.Response:
     return web.Response(body=text.encode(errors="replace"), status=status, content_type="text/html", charset="utf-8")
 
 
-def _place_of(given: str, names: list[str]) -> int | None:
+def _bot_index(given: str, names: list[str]) -> int | None:
     numbers = list(map(str, range(len(names))))
-    return next((each.index(given) for each in (numbers, names) if given in each), None)
+    if given in numbers:
+        return int(given)
+    return names.index(given) if given in names else None

@@ -1,1 +1,1 @@
-"""The web table lets people play in a browser. docs/playing.md describes it."""
+"""The web table, where people play in a browser. docs/playing.md describes it."""

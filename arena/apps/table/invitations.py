@@ -1,4 +1,4 @@
-"""An invitation is a room's address as another device can open it, with a QR code."""
+"""Invitations: a room's address as another device can open it, with a QR code."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import segno
 
-from arena.apps.table.addresses import is_private_to_this_machine, network_origin
+from arena.apps.webserver.addresses import is_private_to_this_machine, network_origin
 
 
 class Invitations:
@@ -16,15 +16,15 @@ class Invitations:
         self._public = [urlsplit(url.strip()) for url in public]
 
     def to(self, room: str, origin: str, port: int) -> dict[str, Any]:
-        """Invite to a room that its host's browser has reached at this `origin`."""
+        """Return the invitation to a room that its host's browser has reached at `origin`."""
         shared: str | None = origin
         if is_private_to_this_machine(urlsplit(origin).hostname or ""):
             public = (f"{parts.scheme}://{parts.netloc}" for parts in self._public)
             shared = next(public, None) or network_origin(self._host, port)
         url = f"{shared or origin}/room/{room}"
-        return {"url": url, "qr": _picture(url) if shared else None}
+        return {"url": url, "qr": _qr_code(url) if shared else None}
 
 
 @lru_cache(256)
-def _picture(url: str) -> str:
+def _qr_code(url: str) -> str:
     return segno.make_qr(url).svg_data_uri(light="#fff", omitsize=True)

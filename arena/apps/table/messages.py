@@ -1,4 +1,4 @@
-"""These messages are all that a browser is sent of a room. Every card in them comes from its seat's own view."""
+"""The messages that a browser is sent of a room. Every card in them comes from its seat's own view."""
 
 import re
 from contextlib import suppress
@@ -15,112 +15,119 @@ from arena.games.moves import Move
 from arena.games.parts.presenter import Presenter
 
 NEWS_SECONDS = 10
+"""How long the page shows that a computer has stood in, or that a person is back."""
 Message = dict[str, Any]
 
 
 def seating(room: Room) -> Message:
     """Return what anybody with the room's link may know."""
-    kept = room.kept
+    stored = room.stored
     match = room.match
     rules = room.match.state.rules
-    kinds = [
-        ("here" if person.watchers else "away") if person else "computer" if kept.started else "empty"
-        for person in room.seats.holders
-    ]
+    kinds = [_seat_kind(person, stored.started) for person in room.seats.holders]
     return {
         "game": match.game.name,
         "title": match.game.title(rules),
         "variant": room.offer.variant_of(rules),
         "option": rules[match.game.hosting.table_option or ""],
-        "started": kept.started,
+        "started": stored.started,
         "over": match.state.over,
         "deal": match.state.deals - 1,
         "names": seat_names([player.name for player in match.players]),
         "called": [player.name for player in match.players],
         "kinds": kinds,
         "sides": match.sides,
-        "host": kept.host,
+        "host": stored.host,
         "hints": room.gives_hints,
     }
 
 
+def _seat_kind(person: Person | None, started: bool) -> str:
+    if person:
+        return "here" if person.connections else "away"
+    return "computer" if started else "empty"
+
+
 def state_message(room: Room, person: Person, translated: bool) -> Message:
+    """Return the whole state of a room as one person may see it."""
     match = room.match
     state = room.match.state
     seat = room.seats.seat_of(person)
-    shown = {"type": "state", "seat": seat, "turn": match.moves, "rematches": room.kept.rematches, **seating(room)}
-    if not room.kept.started:
-        return shown
+    message = {"type": "state", "seat": seat, "turn": match.moves, "rematches": room.stored.rematches, **seating(room)}
+    if not room.stored.started:
+        return message
     presenter = match.game.presenter(state.rules, translated)
     view = state.view(seat)
     log = []
     for made in match.recent:
         seen = made.after.view(seat)
-        # An aftermath that names no seat only repeats what the scene shows.
-        aftermath = [part for part in [presenter.aftermath(seen)] if "[@" in part]
-        log.append("; ".join([f"[@{made.seat}] {presenter.tell(seen, made.move)}", *aftermath]))
+        line = f"[@{made.seat}] {presenter.tell(seen, made.move)}"
+        aftermath = presenter.aftermath(seen)
+        if "[@" in aftermath:  # One that names no seat only repeats what the scene shows.
+            line += f"; {aftermath}"
+        log.append(line)
     deal_ends = [end.view(seat) for end in match.deal_ends]
-    shown |= {
+    message |= {
         "to_move": state.turn,
         "scene": presenter.scene({seat: view}, state.seats),
-        "legal": [_choice(presenter, view, move) for move in (state.legal if state.turn == seat else ())],
+        "legal": [_move_option(presenter, view, move) for move in (state.legal if state.turn == seat else ())],
         "log": log,
         "tallies": presenter.tallies(deal_ends),
         "reckoning": presenter.reckoning(deal_ends) if deal_ends else [],
         "forfeited": [fault.seat for fault in match.faults],
-        **_waiting(room, person),
+        **_waiting_fields(room, person),
     }
     if state.turn == seat and room.gives_hints and (hint := room.advice.hints.get((match.moves, translated))):
-        shown["hint"] = {"pending": hint.pending}
+        message["hint"] = {"pending": hint.pending}
         if answer := hint.answer:
-            reason = _reason(room, presenter, view, answer.note)
-            shown["hint"] |= {"move": state.legal[answer.choice].text, "reason": reason}
+            reason = _split_note(room, presenter, view, answer.note)
+            message["hint"] |= {"move": state.legal[answer.choice].text, "reason": reason}
     if match.between_deals:
-        shown |= {
+        message |= {
             "outcome": presenter.outcome(view),
             "sheet": presenter.sheet(view, match.scores()),
             "ready": person.ready_at is not None,
         }
     if state.over:
-        shown["scores"] = match.scores()
-        shown["ranks"] = match.ranks()
+        message["scores"] = match.scores()
+        message["ranks"] = match.ranks()
         if review := room.advice.review_for(seat, translated):
-            found = review.positions
-            positions = None if found is None else [_position(room, presenter, each) for each in found]
-            shown["review"] = {"pending": review.pending, "progress": review.progress, "positions": positions}
-    return shown
+            found = review.result
+            positions = None if found is None else [_reviewed_position(room, presenter, each) for each in found]
+            message["review"] = {"pending": review.pending, "progress": review.progress, "positions": positions}
+    return message
 
 
-def _waiting(room: Room, asker: Person) -> Message:
+def _waiting_fields(room: Room, asker: Person) -> Message:
     """Say who is ready or stood in for, and what will happen when. Times are in seconds from now."""
     now = monotonic()
-    plan = room.plan()
+    countdown = room.next_countdown()
     hurry_at = room.may_hurry_at(asker)
     people = [(room.seats.seat_of(person), person) for person in room.seats]
-    counts_down = plan and plan.kind != "move" and plan.due > now
+    counts_down = countdown and countdown.kind != "move" and countdown.due > now
     return {
-        "countdown": {"kind": plan.kind, "seconds": plan.due - now} if plan and counts_down else None,
+        "countdown": {"kind": countdown.kind, "seconds": countdown.due - now} if countdown and counts_down else None,
         "hurry_in": None if hurry_at is None else max(hurry_at - now, 0),
         "hurried": asker.hurried_at is not None,
-        "covered": [seat for seat, person in people if person.covered],
+        "covered": [seat for seat, person in people if person.has_stand_in],
         "agreed": [seat for seat, person in people if person.ready_at is not None],
         "news": [
-            {"seat": seat, "kind": news.kind, "missed": news.missed, "seconds": news.at + NEWS_SECONDS - now}
+            {"seat": seat, "kind": news.kind, "missed": news.missed_moves, "seconds": news.at + NEWS_SECONDS - now}
             for seat, person in people
             if (news := person.news) and news.at + NEWS_SECONDS > now
         ],
     }
 
 
-def _choice(presenter: Presenter[Any, Any], view: object, move: Move) -> Message:
+def _move_option(presenter: Presenter[Any, Any], view: object, move: Move) -> Message:
     return {"move": move.text, "label": presenter.offer(view, move), **presenter.cards_in(move)._asdict()}
 
 
-def _position(room: Room, presenter: Presenter[Any, Any], position: ReviewPosition) -> Message:
+def _reviewed_position(room: Room, presenter: Presenter[Any, Any], position: ReviewPosition) -> Message:
     game = room.match.game
     view = msgspec.convert(position.view, game.view_type)
     played, better = (
-        _choice(presenter, view, game.move_type.parse(each)) for each in (position.played, position.better)
+        _move_option(presenter, view, game.move_type.parse(each)) for each in (position.played, position.better)
     )
     return {
         "deal": position.deal,
@@ -129,12 +136,12 @@ def _position(room: Room, presenter: Presenter[Any, Any], position: ReviewPositi
         "played": played,
         "better": better,
         # A note ends with the margin over the adviser's second choice, which would be mistaken for the loss.
-        "reason": _reason(room, presenter, view, position.note.rsplit("; ", 1)[0]),
+        "reason": _split_note(room, presenter, view, position.note.rsplit("; ", 1)[0]),
     }
 
 
-def _reason(room: Room, presenter: Presenter[Any, Any], view: object, note: str) -> list[str]:
-    """Split an adviser's note: its own text has the even places, and the moves that it names the odd ones."""
+def _split_note(room: Room, presenter: Presenter[Any, Any], view: object, note: str) -> list[str]:
+    """Split an adviser's note into a list that alternates between its own text and the moves that it names."""
     parts = [""]
     for word in re.split(r"([ ;,])", note):
         move = None

@@ -1,4 +1,4 @@
-"""The host decides which bots and rules are on offer, and what the limits are."""
+"""The host's choices: the bots and rules on offer, and the limits."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.apps.play.local import table_name
-from arena.apps.table.guards import Refused
+from arena.apps.webserver.errors import RequestError
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import quoted, suggestion
 from arena.games.registry import find_game, game_names
@@ -27,7 +27,7 @@ USUAL = "usual"
 
 
 class OfferedGame(NamedTuple):
-    """An offered game has the forms and the bots that visitors may choose."""
+    """A game with the forms (sets of rules) and the bots that visitors may choose."""
 
     game: Game
     forms: dict[str, dict[int, Rules]]
@@ -37,10 +37,10 @@ class OfferedGame(NamedTuple):
     """
     bots: dict[str, Bot]
     """The bots are keyed by their names at the table. The game's usual opponents come first."""
-    refusals: set[tuple[str, str]]
-    """Each refusal is a bot's name, and a variant that it does not play."""
+    unsupported: set[tuple[str, str]]
+    """Pairs of a bot's name and a variant that it does not play."""
     advisers: tuple[Bot, Bot]
-    """The first gives its reasons in English, and the second in the game's own language."""
+    """Indexed by `translated`: the first gives its reasons in English, the second in the game's own language."""
 
     def chosen_rules(self, variant: str | None, option: int, bot: str | None = None) -> Rules:
         """Return the rules of a visitor's choice, if it is on offer."""
@@ -48,9 +48,9 @@ class OfferedGame(NamedTuple):
         if (
             option not in self.forms.get(variant, ())
             or bot not in (None, *self.bots)
-            or (bot, variant) in self.refusals
+            or (bot, variant) in self.unsupported
         ):
-            raise Refused("not_offered")
+            raise RequestError("not_offered")
         return self.forms[variant][option]
 
     def variant_of(self, rules: Rules) -> str | None:
@@ -109,7 +109,8 @@ def _forms(game: Game, variants: Sequence[str], pairs: list[tuple[Node, Node]]) 
         preset = game.presets.get(variant, {})
         own = {}
         given = preset | fixed
-        if forms and preset.get(option, given.get(option)) != given.get(option):
+        contradicts_preset = option in preset and preset[option] != given[option]
+        if forms and contradicts_preset:
             continue  # Scopone for two is not scopone.
         for value in [given[option]] if option in given else game.hosting.table_values:
             with suppress(RulesError):
@@ -127,19 +128,23 @@ def _add_bot(found: dict[str, OfferedGame], bot: Bot, limits: Limits) -> None:
         name = table_name(offer.game, bot)
         if offer.bots.get(name, bot).fingerprint != bot.fingerprint:
             raise InputError(f"--bot: two bots are called {quoted(name)}")
-        refusals = {variant: _refusal(offer.game, forms, bot, limits) for variant, forms in offer.forms.items()}
-        if all(refusals.values()):
-            reasons.append(next(iter(refusals.values())))
+        unsupported = {
+            variant: _why_unsupported(offer.game, forms, bot, limits) for variant, forms in offer.forms.items()
+        }
+        if all(unsupported.values()):
+            reasons.append(next(iter(unsupported.values())))
         else:
             offer.bots[name] = bot
-            offer.refusals.update((name, variant) for variant, reason in refusals.items() if reason)
+            offer.unsupported.update((name, variant) for variant, reason in unsupported.items() if reason)
     if len(reasons) == len(offers):
         raise ArenaError("\n".join([*reasons, "A bot must play every form of some variant; --rule can narrow them."]))
 
 
-def _refusal(game: Game, forms: dict[int, Rules], bot: Bot, limits: Limits) -> str:
-    """Return why a bot does not play one of these forms, or nothing if it plays them all."""
-    for rules in forms.values() if bot.kind != "bundled" else ():
+def _why_unsupported(game: Game, forms: dict[int, Rules], bot: Bot, limits: Limits) -> str:
+    """Return why a bot does not play one of these forms, or "" if it plays them all."""
+    if bot.kind == "bundled":
+        return ""
+    for rules in forms.values():
         try:
             with closing(TableBots(Setup(game.name, rules, (bot,), limits), [])) as bots:
                 bots.try_out([0])

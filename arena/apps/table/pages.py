@@ -1,4 +1,4 @@
-"""The page and its files are the same for every visitor."""
+"""The web table's HTML page and static files, which are the same for every visitor."""
 
 from pathlib import Path
 
@@ -29,14 +29,14 @@ def page(options: ServerOptions, game: str | None) -> str:
             "variants": {
                 variant: {
                     "values": list(forms),
-                    "bots": [bot for bot in offer.bots if (bot, variant) not in offer.refusals],
+                    "bots": [bot for bot in offer.bots if (bot, variant) not in offer.unsupported],
                 }
                 for variant, forms in offer.forms.items()
             },
             "usual": usual[option],
             "opponents": list(offer.game.hosting.opponents.values()),
             "language": presenter.language,
-            "showcase": offer.game.pack.names[:12:-7],
+            "showcase": offer.game.pack.names[:12:-7],  # Every seventh card from the end, for a fan of mixed cards.
         }
         if name == game:
             drawings = presenter.drawings()

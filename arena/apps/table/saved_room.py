@@ -1,4 +1,4 @@
-"""A room is saved in format 1. A new one has a computer in every seat, until people take them."""
+"""A room as it is saved, in format 1. A new one has a computer in every seat, until people take them."""
 
 import secrets
 import time
@@ -16,17 +16,18 @@ class SavedRoom(msgspec.Struct, kw_only=True):
     format: int = saved.FORMAT
     match: SavedGame
     tokens: list[str | None]
-    """Each seat has the hash of its person's token, or None if no person holds it."""
+    """By seat, the hash of its person's token, or None if no person holds it."""
     started: bool
     touched: float
-    """A person last did something at this Unix time."""
+    """The Unix time when a person last did something."""
     record: str = ""
-    """The match's record has this file name, once it is written."""
+    """The file name of the match's record, once it is written."""
     bot: str | None = None
-    """The host chose this computer for the empty seats, in place of the usual ones."""
+    """The computer that the host chose for the empty seats, in place of the usual ones."""
     host: int = 0
+    """The host's seat."""
     hints: bool = False
-    """The host, who sits in the seat `host`, allows hints among friends."""
+    """Whether the host allows hints among friends."""
     rematches: int = 0
 
 

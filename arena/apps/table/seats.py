@@ -1,4 +1,4 @@
-"""The seats of a room are held by people or computers. A person may be at the table, away from it, or idle."""
+"""The seats of a room, and the people in them. A person may be at the table, away from it, or idle."""
 
 import asyncio
 import hashlib
@@ -8,8 +8,8 @@ from time import monotonic
 from typing import Literal, NamedTuple
 
 from arena.apps.play.saved import Player
-from arena.apps.table.guards import Refused
 from arena.apps.table.saved_room import SavedRoom
+from arena.apps.webserver.errors import RequestError
 
 
 def hashed(text: str) -> str:
@@ -17,68 +17,75 @@ def hashed(text: str) -> str:
 
 
 class News(NamedTuple):
-    """The table is told when a computer stands in, and when the person returns after so many `missed` moves."""
+    """A notice to the table that a computer stands in for a person, or that they are back after `missed_moves`."""
 
     kind: Literal["stands_in", "returned"]
-    missed: int
+    missed_moves: int
     at: float
 
 
 @dataclass(eq=False)
 class Person:
+    """Somebody who holds a seat. Times are those of the monotonic clock."""
+
     token_hash: str
-    watchers: list[asyncio.Event] = field(default_factory=list)
-    """Each connection has an event, which is set whenever there is something new to send."""
+    connections: list[asyncio.Event] = field(default_factory=list)
+    """An event for each open connection, which is set whenever there is something new to send."""
     left_at: float = field(default_factory=monotonic)
-    answered_at: float = 0.0
-    """The person last showed at this time that they are not idle."""
+    present_at: float = 0.0
+    """When the person last showed that they are not idle."""
     ready_at: float | None = None
-    """The person has asked for the next deal, or for a rematch."""
+    """When the person asked for the next deal, or for a rematch."""
     hurried_at: float | None = None
-    """Somebody else has asked to go on without the person."""
-    covered: bool = False
-    """A computer plays for the person, and has made `missed` moves so far."""
-    missed: int = 0
+    """When somebody else asked to go on without the person."""
+    has_stand_in: bool = False
+    """Whether a computer plays for the person."""
+    missed_moves: int = 0
+    """The moves that the stand-in has made so far."""
     idle: bool = False
-    """The person was connected when the computer took over, so only an answer shows that they are back."""
+    """Whether the person was connected when the computer took over. If so, only an action shows that they are back."""
     news: News | None = None
 
     @property
     def active(self) -> bool:
-        return bool(self.watchers) and not self.idle
+        return bool(self.connections) and not self.idle
 
     def awaited_until(self, grace: float) -> float | None:
         """Return when the others may go on without this person, or None if they must wait."""
-        if self.covered:
+        if self.has_stand_in:
             return 0.0
-        hurried = [] if self.hurried_at is None else [self.hurried_at + grace / 2]
-        return min(hurried if self.watchers else [*hurried, self.left_at + grace], default=None)
+        deadlines = []
+        if self.hurried_at is not None:
+            deadlines.append(self.hurried_at + grace / 2)
+        if not self.connections:
+            deadlines.append(self.left_at + grace)
+        return min(deadlines, default=None)
 
-    def cover(self) -> None:
-        if not self.covered:
-            self.covered = True
-            self.idle = bool(self.watchers)
+    def start_stand_in(self) -> None:
+        if not self.has_stand_in:
+            self.has_stand_in = True
+            self.idle = bool(self.connections)
             self.hurried_at = None
             self.news = News("stands_in", 0, monotonic())
 
-    def answer(self) -> None:
-        if self.covered:
-            self.news = News("returned", self.missed, monotonic())
-        self.answered_at = monotonic()
+    def mark_present(self) -> None:
+        if self.has_stand_in:
+            self.news = News("returned", self.missed_moves, monotonic())
+        self.present_at = monotonic()
         self.hurried_at = None
-        self.covered = False
+        self.has_stand_in = False
         self.idle = False
-        self.missed = 0
+        self.missed_moves = 0
 
 
 class Seats:
-    """The seats keep a saved room's players, tokens and host in step with the people."""
+    """Who holds each seat. It keeps the saved room's players, tokens and host in step."""
 
-    def __init__(self, kept: SavedRoom, computers: Sequence[Player]) -> None:
-        self._kept = kept
+    def __init__(self, stored: SavedRoom, computers: Sequence[Player]) -> None:
+        self._kept = stored
         self._computers = computers
-        self.players = kept.match.players
-        self.holders = [Person(token) if token else None for token in kept.tokens]
+        self.players = stored.match.players
+        self.holders = [Person(token) if token else None for token in stored.tokens]
 
     def __iter__(self) -> Iterator[Person]:
         return filter(None, self.holders)
@@ -92,11 +99,11 @@ class Seats:
 
     def seat_of(self, person: Person) -> int:
         if person not in self.holders:
-            raise Refused("no_seat")
+            raise RequestError("no_seat")
         return self.holders.index(person)
 
     def take(self, token: str, name: str, seat: int | None) -> None:
-        seat = self._free(seat)
+        seat = self._free_seat(seat)
         self._put(seat, Person(hashed(token)), Player(name))
 
     def leave(self, person: Person) -> None:
@@ -106,7 +113,7 @@ class Seats:
     def change(self, person: Person, seat: int) -> None:
         order = list(range(len(self.holders)))
         own = self.seat_of(person)
-        seat = self._free(seat)
+        seat = self._free_seat(seat)
         order[own] = seat
         order[seat] = own
         self._arrange(order)
@@ -115,10 +122,11 @@ class Seats:
         """Move everybody one seat down, so that the first deal passes to the next player."""
         self._arrange([*range(1, len(self.holders)), 0])
 
-    def _free(self, seat: int | None) -> int:
+    def _free_seat(self, seat: int | None) -> int:
+        """Return `seat` if it is free, or the first free one if it is None."""
         free = [place for place, holder in enumerate(self.holders) if holder is None and seat in (None, place)]
         if not free:
-            raise Refused("taken")
+            raise RequestError("taken", status=409)
         return free[0]
 
     def _put(self, seat: int, person: Person | None, player: Player) -> None:

@@ -1,4 +1,4 @@
-"""The server answers the web table's routes, from its start until a signal stops it."""
+"""The web table's HTTP routes."""
 
 import asyncio
 import re
@@ -12,9 +12,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from arena.apps.table import pages
-from arena.apps.table.guards import Allowances, Origins, Refused
 from arena.apps.table.invitations import Invitations
-from arena.apps.table.listening import BROKEN_REQUEST, guarded_application, json_response, listen, static_route
 from arena.apps.table.messages import seating
 from arena.apps.table.options import OfferedGame, ServerOptions
 from arena.apps.table.room import Room
@@ -22,6 +20,9 @@ from arena.apps.table.rooms import Rooms
 from arena.apps.table.saved_room import new_room
 from arena.apps.table.seats import hashed
 from arena.apps.table.sockets import MAX_MESSAGE_BYTES, Connection
+from arena.apps.webserver.errors import RequestError
+from arena.apps.webserver.guards import Origins, RateLimiter
+from arena.apps.webserver.listening import BROKEN_REQUEST, guarded_application, json_response, listen, static_route
 from arena.games.parts.guide import guide_of
 from arena.games.rules import Game, Rules
 from arena.tournament.executors.cores import allow_open_files
@@ -29,11 +30,9 @@ from arena.tournament.store.database import explained
 from arena.tournament.store.locks import take_lock
 
 MAX_NAME_CHARS = 20
-ROOMS_AT_ONCE = 150
-ROOMS_A_SECOND = 0.1
-"""Each visitor's address may open this many rooms at once, and then this many a second."""
-_STATUS = {"no_room": 404, "too_fast": 429, "too_many_rooms": 503}
-_STATUS |= dict.fromkeys(("taken", "started", "finished", "not_over"), 409)
+ROOM_BURST = 150
+ROOMS_PER_SECOND = 0.1
+"""With ROOM_BURST, the limit on the rooms that one address may open."""
 
 BodyT = TypeVar("BodyT")
 
@@ -53,28 +52,28 @@ class _NewRoom(_Join, kw_only=True):
     friends: bool = False
 
 
-class _Form(msgspec.Struct):
+class _GuideQuery(msgspec.Struct):
     game: str
     option: int
     variant: str | None = None
 
 
-async def _body(request: web.Request, shape: type[BodyT]) -> BodyT:
+async def _decode_body(request: web.Request, shape: type[BodyT]) -> BodyT:
     try:
         return msgspec.json.decode(await request.read(), type=shape)
     except (msgspec.DecodeError, ValueError, RecursionError, *BROKEN_REQUEST):
-        raise Refused("unreadable") from None
+        raise RequestError("unreadable") from None
 
 
-def _name(typed: str) -> str:
-    kept = "".join(char for char in " ".join(typed.split()) if char.isprintable())
-    return unicodedata.normalize("NFC", kept)[:MAX_NAME_CHARS].strip() or "Guest"
+def _clean_name(typed: str) -> str:
+    printable = "".join(char for char in " ".join(typed.split()) if char.isprintable())
+    return unicodedata.normalize("NFC", printable)[:MAX_NAME_CHARS].strip() or "Guest"
 
 
-def _seat(room: Room, asked: _Join) -> str:
+def _seat_visitor(room: Room, asked: _Join) -> str:
     """Seat a visitor, and return the token that holds the seat."""
     token = hashed(f"{asked.visitor or secrets.token_hex(24)} {room.key}")
-    room.join(token, _name(asked.name), asked.seat)
+    room.join(token, _clean_name(asked.name), asked.seat)
     return token
 
 
@@ -82,12 +81,12 @@ def _guide(request: web.Request, game: Game, rules: Rules) -> web.Response:
     return json_response(guide_of(game.presenter(rules).guide, rules, request.query.get("language", "en") != "en"))
 
 
-class _Site:
+class _TableServer:
     def __init__(self, options: ServerOptions, host: str) -> None:
         self._options = options
         self._origins = Origins(host, options.origins)
         self.rooms = Rooms(options)
-        self._allowances = Allowances(ROOMS_AT_ONCE, ROOMS_A_SECOND)
+        self._rate_limiter = RateLimiter(ROOM_BURST, ROOMS_PER_SECOND)
         self._invitations = Invitations(host, options.origins)
         self._pages = {game: pages.page(options, game) for game in (None, *options.offers)}
 
@@ -96,8 +95,8 @@ class _Site:
         async def explain(request: web.Request, handler: Handler) -> web.StreamResponse:
             try:
                 return await handler(request)
-            except Refused as refusal:
-                return json_response({"reason": str(refusal)}, _STATUS.get(str(refusal), 400))
+            except RequestError as refusal:
+                return json_response({"reason": str(refusal)}, refusal.status)
 
         async def close_rooms(application: web.Application) -> None:
             self.rooms.close()
@@ -123,11 +122,11 @@ class _Site:
 
     def tidy(self) -> None:
         self.rooms.expire()
-        self._allowances.tidy()
+        self._rate_limiter.tidy()
 
     def _offer(self, game: str) -> OfferedGame:
         if game not in self._options.offers:
-            raise Refused("not_offered")
+            raise RequestError("not_offered")
         return self._options.offers[game]
 
     async def _show_front_page(self, request: web.Request) -> web.Response:
@@ -137,7 +136,7 @@ class _Site:
         raise web.HTTPFound("/")
 
     async def _show_room_page(self, request: web.Request) -> web.Response:
-        """Chat programs leave punctuation on a link, so whatever follows the room's key is dropped."""
+        """Drop whatever follows the room's key, since chat programs leave punctuation on a link."""
         typed = request.match_info["typed"]
         if not (key := re.search("[0-9a-z]{1,32}", typed.lower())):
             raise web.HTTPFound("/")
@@ -145,15 +144,15 @@ class _Site:
             raise web.HTTPFound(f"/room/{key[0]}")
         try:
             game = self.rooms.find(typed).match.game.name
-        except Refused:
+        except RequestError:
             game = None
         return web.Response(text=self._pages[game], content_type="text/html")
 
     async def _show_guide(self, request: web.Request) -> web.Response:
         try:
-            asked = msgspec.convert(dict(request.query), _Form, strict=False)
+            asked = msgspec.convert(dict(request.query), _GuideQuery, strict=False)
         except msgspec.ValidationError:
-            raise Refused("unreadable") from None
+            raise RequestError("unreadable") from None
         offer = self._offer(asked.game)
         return _guide(request, offer.game, offer.chosen_rules(asked.variant, asked.option))
 
@@ -162,13 +161,13 @@ class _Site:
         return _guide(request, match.game, match.state.rules)
 
     async def _open_room(self, request: web.Request) -> web.Response:
-        asked = await _body(request, _NewRoom)
-        if not self._allowances.take(request.remote):
-            raise Refused("too_fast")
+        asked = await _decode_body(request, _NewRoom)
+        if not self._rate_limiter.take(request.remote):
+            raise RequestError("too_fast", status=429)
         offer = self._offer(asked.game)
         asked.seat = 0
         room = self.rooms.add(new_room(offer, offer.chosen_rules(asked.variant, asked.option, asked.bot), asked.bot))
-        token = _seat(room, asked)
+        token = _seat_visitor(room, asked)
         if not asked.friends:
             room.start()
         return json_response({"room": room.key, "token": token})
@@ -177,8 +176,8 @@ class _Site:
         return json_response(seating(self.rooms.find(request.match_info["room"])))
 
     async def _join(self, request: web.Request) -> web.Response:
-        asked = await _body(request, _Join)
-        return json_response({"token": _seat(self.rooms.find(request.match_info["room"]), asked)})
+        asked = await _decode_body(request, _Join)
+        return json_response({"token": _seat_visitor(self.rooms.find(request.match_info["room"]), asked)})
 
     async def _connect(self, request: web.Request) -> web.StreamResponse:
         room = self.rooms.find(request.match_info["room"])
@@ -189,19 +188,19 @@ class _Site:
     async def _show_record(self, request: web.Request) -> web.Response:
         match = self.rooms.find(request.match_info["room"]).match
         if not match.state.over:
-            raise Refused("not_over")
+            raise RequestError("not_over", status=409)
         return json_response(match.record())
 
 
 async def _serve(options: ServerOptions, host: str, port: int) -> None:
-    site = _Site(options, host)
-    await listen(site.application(), "table", host, port, site.tidy)
+    server = _TableServer(options, host)
+    await listen(server.application(), "table", host, port, server.tidy)
 
 
 def run(options: ServerOptions, host: str, port: int) -> None:
     """Serve the table until SIGINT or SIGTERM."""
     with explained(options.data, writing=True):
         options.data.mkdir(parents=True, exist_ok=True)
-    allow_open_files(8 * options.max_rooms + 1024)
+    allow_open_files(8 * options.max_rooms + 1024)  # Every connection is an open file.
     with take_lock(options.data):
         asyncio.run(_serve(options, host, port))

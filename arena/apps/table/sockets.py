@@ -1,4 +1,4 @@
-"""A connection links one browser to its seat over a WebSocket."""
+"""The WebSocket that links one browser to its seat, and the messages that the browser sends."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,15 +7,16 @@ from contextlib import suppress
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from arena.apps.table.guards import Allowance, Refused
 from arena.apps.table.messages import Message, state_message
 from arena.apps.table.room import Room
 from arena.apps.table.seats import Person
+from arena.apps.webserver.errors import RequestError
+from arena.apps.webserver.guards import TokenBucket
 
 MAX_MESSAGE_BYTES = 4096
-MESSAGES_AT_ONCE = 200
-MESSAGES_A_SECOND = 20
-CONNECTIONS_A_SEAT = 8
+MESSAGE_BURST = 200
+MESSAGES_PER_SECOND = 20
+MAX_CONNECTIONS_PER_SEAT = 8
 HELLO_SECONDS = 5
 HEARTBEAT_SECONDS = 6
 
@@ -25,7 +26,7 @@ class _Message(msgspec.Struct, tag_field="type"):
 
 
 class _Hello(_Message, tag="hello"):
-    """A browser sends `hello` first, and again to change the language."""
+    """The first message of a browser, which sends it again to change the language."""
 
     token: str
     language: str = "en"
@@ -85,11 +86,11 @@ class Connection:
     def __init__(self, room: Room, invitation: Callable[[], Message]) -> None:
         self._room = room
         self._invitation = invitation
-        self._news = asyncio.Event()
+        self._state_changed = asyncio.Event()
         self._socket = web.WebSocketResponse(
             max_msg_size=MAX_MESSAGE_BYTES, heartbeat=HEARTBEAT_SECONDS, compress=False, timeout=1
         )
-        self._allowance = Allowance(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
+        self._token_bucket = TokenBucket(MESSAGE_BURST, MESSAGES_PER_SECOND)
         self._translated = False
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
@@ -98,30 +99,30 @@ class Connection:
             try:
                 hello = await asyncio.wait_for(self._receive(), HELLO_SECONDS)
                 if not isinstance(hello, _Hello) or not (person := self._room.seats.find(hello.token)):
-                    raise Refused("no_seat")
+                    raise RequestError("no_seat")
                 await self._serve_person(person, hello)
-            except Refused as refusal:
+            except RequestError as refusal:
                 await self._refuse(refusal)
                 await self._socket.close(code=WSCloseCode.POLICY_VIOLATION)
         await self._socket.close()
         return self._socket
 
     async def _serve_person(self, person: Person, hello: _Hello) -> None:
-        if len(person.watchers) >= CONNECTIONS_A_SEAT:
-            raise Refused("too_fast")
-        self._room.connect(person, self._news)
-        sender = asyncio.create_task(self._keep_informed(person))
+        if len(person.connections) >= MAX_CONNECTIONS_PER_SEAT:
+            raise RequestError("too_fast", status=429)
+        self._room.connect(person, self._state_changed)
+        sender = asyncio.create_task(self._send_states(person))
         try:
             message: _Message | None = hello
             while not self._room.closed:
                 try:
                     await self._handle(person, message)
-                except Refused as refusal:
+                except RequestError as refusal:
                     await self._refuse(refusal)
                 message = await self._receive()
         finally:
             sender.cancel()
-            self._room.disconnect(person, self._news)
+            self._room.disconnect(person, self._state_changed)
 
     async def _handle(self, person: Person, message: _Message | None) -> None:
         room = self._room
@@ -130,7 +131,7 @@ class Connection:
             case _Hello(language=language):
                 self._translated = language != "en"
                 room.advice.translate(room.match, own_seat, self._translated)
-                self._news.set()
+                self._state_changed.set()
             case _Ping():
                 await self._send({"type": "pong"})
             case _Sit(seat):
@@ -150,21 +151,21 @@ class Connection:
             case _Hurry():
                 room.hurry(person)
             case _Here():
-                room.answer(person)
+                room.mark_present(person)
             case _Review():
                 room.ask_for_review(person, self._translated)
             case _:
-                raise Refused("unreadable")
+                raise RequestError("unreadable")
 
-    async def _keep_informed(self, person: Person) -> None:
+    async def _send_states(self, person: Person) -> None:
         """Send only the latest state after each change, so a slow browser holds nothing up and fills no queue."""
         with suppress(ConnectionError):
             try:
-                while await self._news.wait() and not self._room.closed:
-                    self._news.clear()
+                while await self._state_changed.wait() and not self._room.closed:
+                    self._state_changed.clear()
                     state = state_message(self._room, person, self._translated)
-                    await self._send(state if self._room.kept.started else state | {"invitation": self._invitation()})
-            except Refused as refusal:
+                    await self._send(state if self._room.stored.started else state | {"invitation": self._invitation()})
+            except RequestError as refusal:
                 await self._refuse(refusal)
             await self._socket.close(code=WSCloseCode.GOING_AWAY)
 
@@ -173,8 +174,8 @@ class Connection:
         frame = await self._socket.receive()
         if frame.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
             raise ConnectionError
-        if not self._allowance.take():
-            raise Refused("too_fast")
+        if not self._token_bucket.take():
+            raise RequestError("too_fast", status=429)
         try:
             message: _Message = _decode(frame.data)
         except (msgspec.DecodeError, ValueError, RecursionError):
@@ -184,5 +185,5 @@ class Connection:
     async def _send(self, message: object) -> None:
         await self._socket.send_str(msgspec.json.encode(message).decode())
 
-    async def _refuse(self, refusal: Refused) -> None:
+    async def _refuse(self, refusal: RequestError) -> None:
         await self._send({"type": "refused", "reason": str(refusal)})

@@ -1,4 +1,4 @@
-"""These rules say whom a room waits for, and when it moves on by itself."""
+"""The rules for whom a room waits, and when it moves on by itself."""
 
 from math import inf
 from typing import Literal, NamedTuple
@@ -7,40 +7,43 @@ from arena.apps.play.match import InteractiveMatch
 from arena.apps.table.seats import Person, Seats
 
 NEXT_DEAL_SECONDS = 20
-"""Once one person is ready for the next deal, the others have this long to read the sheet."""
+"""The time that the others have to read the score sheet, once one person is ready for the next deal."""
 RELOAD_SECONDS = 4
-"""A person who has left the sheet for less than this may only be loading the page again."""
+"""How long a person who has left the score sheet is awaited, since they may only be reloading the page."""
 
 
 class Countdown(NamedTuple):
-    """The room will do this by itself when the monotonic clock reaches `due`. A stand-in is for the `absentee`."""
+    """What the room will do when the monotonic clock reaches `due`. A stand-in is for the `absentee`."""
 
     kind: Literal["move", "stand_in", "next_deal", "rematch"]
     due: float
     absentee: Person | None = None
 
 
-def plan(match: InteractiveMatch, seats: Seats, paced: float, grace: float) -> Countdown | None:
-    """Return None if the room waits for a person, as when nobody is there. No computer moves before `paced`."""
+def next_countdown(match: InteractiveMatch, seats: Seats, earliest_move: float, grace: float) -> Countdown | None:
+    """Return what the room does next by itself, or None if it waits for a person, as when nobody is there.
+
+    No computer moves before the time `earliest_move`. `grace` is the seconds that an absent person is awaited.
+    """
     active = [person for person in seats if person.active]
     ready = [person.ready_at for person in active if person.ready_at is not None]
     if not active or (match.between_deals and not ready):
         return None
     if match.state.over:
-        limits = [person.awaited_until(grace) for person in seats if person.ready_at is None]
-        return None if None in limits else Countdown("rematch", max(filter(None, limits), default=0))
+        deadlines = [person.awaited_until(grace) for person in seats if person.ready_at is None]
+        return None if None in deadlines else Countdown("rematch", max(filter(None, deadlines), default=0))
     if match.between_deals:
-        readers = [person for person in seats if person.ready_at is None and not person.covered]
-        gone = [inf if person.active else person.left_at + min(RELOAD_SECONDS, grace) for person in readers]
-        return Countdown("next_deal", min(min(ready) + NEXT_DEAL_SECONDS, max(gone, default=0)))
+        readers = [person for person in seats if person.ready_at is None and not person.has_stand_in]
+        read_until = [inf if person.active else person.left_at + min(RELOAD_SECONDS, grace) for person in readers]
+        return Countdown("next_deal", min(min(ready) + NEXT_DEAL_SECONDS, max(read_until, default=0)))
     person = seats.holders[match.state.turn]
-    if person is None or person.covered:
-        return Countdown("move", paced)
+    if person is None or person.has_stand_in:
+        return Countdown("move", earliest_move)
     due = person.awaited_until(grace)
     return None if due is None else Countdown("stand_in", due, person)
 
 
-def dawdlers(match: InteractiveMatch, seats: Seats, asker: Person, moved_at: float) -> dict[Person, float]:
+def awaited_people(match: InteractiveMatch, seats: Seats, asker: Person, moved_at: float) -> dict[Person, float]:
     """Return the people at the table who keep the `asker` waiting and are not yet hurried, each with since when."""
     if match.state.over and asker.ready_at is not None:
         awaited = [person for person in seats if person.ready_at is None]
@@ -51,7 +54,7 @@ def dawdlers(match: InteractiveMatch, seats: Seats, asker: Person, moved_at: flo
     else:
         return {}
     return {
-        person: max(since, person.answered_at)
+        person: max(since, person.present_at)
         for person in awaited
         if person is not asker and person.active and asker.active and person.hurried_at is None
     }

@@ -1,4 +1,4 @@
-"""The bots of all the rooms play in worker processes, which are started as they are needed."""
+"""The worker processes in which the bots of all the rooms play. They are started as they are needed."""
 
 import asyncio
 from collections.abc import Hashable, Sequence
@@ -15,8 +15,8 @@ from arena.tournament.executors.cores import usable_cores
 from arena.tournament.table_bots import TableBots
 
 MAX_WORKERS = 64
-PATIENCE_SECONDS = 0.25
-"""A request waits this long for a busy worker, which is usually free sooner than a new one would be ready."""
+WAIT_FOR_WORKER_SECONDS = 0.25
+"""How long a request waits for a busy worker, which is usually free before a new one would be ready."""
 IDLE_SECONDS = 600
 ADVICE_TIME_MS = 4000
 """An adviser has its own clock, so that a host's short --time-ms does not spoil the hints."""
@@ -24,21 +24,22 @@ ADVICE_TIME_MS = 4000
 
 @dataclass(eq=False)
 class _Worker:
-    purpose: Hashable
+    key: Hashable
+    """What the worker's bots are set up for. Only requests with an equal key may use it."""
     bots: TableBots
     busy: bool = True
     last_used: float = 0.0
 
 
 class WorkerPool:
-    """Bundled bots remember nothing, so rooms share theirs. Any other bot gets processes for each room."""
+    """The workers of a server. Bundled bots are stateless, so rooms share them. Any other gets processes per room."""
 
     def __init__(self, options: ServerOptions) -> None:
         self._options = options
         self._workers: list[_Worker] = []
         self._threads = ThreadPoolExecutor(2 * MAX_WORKERS)
         self._freed = asyncio.Event()
-        self._most_alike = max(usable_cores(), 2)
+        self._max_workers_per_key = max(usable_cores(), 2)
         """Bundled bots only compute, so starting more workers than cores would slow a busy server further."""
 
     async def ask(
@@ -46,12 +47,13 @@ class WorkerPool:
     ) -> Answers:
         shared = offer.bots[name].kind == "bundled"
         setup = Setup(offer.game.name, rules, tuple(offer.bots.values()), self._options.limits)
-        purpose = setup.game, tuple(rules.items()), None if shared else room
-        return await self._ask(purpose, setup, shared, list(offer.bots).index(name), seat, requests)
+        key = setup.game, tuple(rules.items()), None if shared else room
+        return await self._ask(key, setup, shared, list(offer.bots).index(name), seat, requests)
 
     async def advise(self, offer: OfferedGame, rules: Rules, translated: bool, request: str) -> Answers:
         setup = Setup(offer.game.name, rules, offer.advisers, Limits(ADVICE_TIME_MS))
-        return await self._ask((setup.game, tuple(rules.items()), "advice"), setup, True, translated, 0, [request])
+        key = setup.game, tuple(rules.items()), "advice"
+        return await self._ask(key, setup, shared=True, bot=int(translated), seat=0, requests=[request])
 
     def stop_idle(self) -> None:
         for worker in [each for each in self._workers if not each.busy and monotonic() - each.last_used > IDLE_SECONDS]:
@@ -63,9 +65,9 @@ class WorkerPool:
         self._threads.shutdown()
 
     async def _ask(
-        self, purpose: Hashable, setup: Setup, shared: bool, bot: int, seat: int, requests: Sequence[str]
+        self, key: Hashable, setup: Setup, shared: bool, bot: int, seat: int, requests: Sequence[str]
     ) -> Answers:
-        worker = await self._acquire(purpose, setup, shared)
+        worker = await self._acquire(key, setup, shared)
         asked = asyncio.get_running_loop().run_in_executor(self._threads, worker.bots.ask, bot, seat, requests)
         asked.add_done_callback(lambda _: self._release(worker))
         answers, log = await asyncio.shield(asked)  # A room that closes must not free a worker that still thinks.
@@ -74,22 +76,22 @@ class WorkerPool:
             self._options.tell(f"{setup.bots[bot].name} faults: {detail}")
         return answers
 
-    async def _acquire(self, purpose: Hashable, setup: Setup, shared: bool) -> _Worker:
-        patient_until = monotonic() + PATIENCE_SECONDS
+    async def _acquire(self, key: Hashable, setup: Setup, shared: bool) -> _Worker:
+        wait_until = monotonic() + WAIT_FOR_WORKER_SECONDS
         while True:
-            suitable = [worker for worker in self._workers if worker.purpose == purpose]
+            suitable = [worker for worker in self._workers if worker.key == key]
             if free := next((worker for worker in suitable if not worker.busy), None):
                 free.busy = True
                 return free
-            overdue = shared and monotonic() > patient_until and len(suitable) < self._most_alike
-            if (overdue or not suitable) and self._make_room():
-                self._workers.append(_Worker(purpose, TableBots(setup, [str(self._options.data.resolve())])))
+            overdue = shared and monotonic() > wait_until and len(suitable) < self._max_workers_per_key
+            if (overdue or not suitable) and self._free_a_slot():
+                self._workers.append(_Worker(key, TableBots(setup, [str(self._options.data.resolve())])))
                 return self._workers[-1]
             self._freed.clear()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._freed.wait(), PATIENCE_SECONDS)
+                await asyncio.wait_for(self._freed.wait(), WAIT_FOR_WORKER_SECONDS)
 
-    def _make_room(self) -> bool:
+    def _free_a_slot(self) -> bool:
         idle = [worker for worker in self._workers if not worker.busy]
         if len(self._workers) >= MAX_WORKERS and idle:
             self._stop(min(idle, key=lambda worker: worker.last_used))

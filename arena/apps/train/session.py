@@ -9,7 +9,7 @@ from arena.apps.library import Interrupted
 from arena.apps.train import folder as files
 from arena.apps.train.learner import PARALLEL_MATCHES, Learner
 from arena.apps.train.network import WIDTH, CardNetwork
-from arena.apps.train.rating import rating_line, plot, rate
+from arena.apps.train.rating import plot, rate, rating_line
 from arena.core.errors import InputError
 from arena.core.files import write_whole
 from arena.envs import vector

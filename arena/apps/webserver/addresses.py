@@ -1,4 +1,4 @@
-"""Another device reaches a server by one of this machine's addresses, which are read off its interfaces."""
+"""Finding, among this machine's network interfaces, the address by which another device reaches a server."""
 
 import socket
 from contextlib import suppress
@@ -6,7 +6,7 @@ from ipaddress import ip_address
 
 import psutil
 
-VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
+VIRTUAL_INTERFACES = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
 """Interfaces with these names seldom lead to the devices in the same room."""
 
 
@@ -28,11 +28,15 @@ def network_origin(host: str, port: int) -> str | None:
         return None
     family = socket.AF_INET6 if host == "::" else socket.AF_INET
     stats = psutil.net_if_stats()
-    found = [
-        (name.startswith(VIRTUAL), each.address)
-        for name, addresses in psutil.net_if_addrs().items()
+    candidates = [
+        (interface, each.address)
+        for interface, addresses in psutil.net_if_addrs().items()
         for each in addresses
-        if each.family == family and name in stats and stats[name].isup
+        if each.family == family and interface in stats and stats[interface].isup
         if not is_private_to_this_machine(each.address) and not ip_address(each.address).is_link_local
     ]
-    return origin_of(min(found, key=lambda each: each[0])[1], port) if found else None
+    if not candidates:
+        return None
+    physical = [address for interface, address in candidates if not interface.startswith(VIRTUAL_INTERFACES)]
+    _, first_address = candidates[0]
+    return origin_of(physical[0] if physical else first_address, port)

@@ -1,4 +1,4 @@
-"""The table and the site listen alike: behind the same guard, from their start until a signal stops them."""
+"""Running an aiohttp application behind the guards, until a signal stops it."""
 
 import asyncio
 import logging
@@ -12,13 +12,13 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler, Middleware
 
-from arena.apps.table.addresses import network_origin, origin_of
-from arena.apps.table.guards import Origins
+from arena.apps.webserver.addresses import network_origin, origin_of
+from arena.apps.webserver.guards import Origins
 from arena.core.errors import ArenaError
 from arena.core.text import json_for_terminal
 
 BROKEN_REQUEST = (ConnectionError, HttpProcessingError, web.RequestPayloadError)
-_HEADERS = {
+_SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'",
     "Referrer-Policy": "same-origin",  # A room's link is its secret.
     "X-Content-Type-Options": "nosniff",
@@ -43,20 +43,20 @@ def static_route(files: Mapping[str, str]) -> web.RouteDef:
 
 
 def guarded_application(
-    noun: str, origins: Origins, middleware: Middleware, max_bytes: int, headers: Mapping[str, str] = {}
+    server_name: str, origins: Origins, middleware: Middleware, max_bytes: int, headers: Mapping[str, str] = {}
 ) -> web.Application:
-    """Return an application that answers only to its own addresses. A refusal calls it by the `noun`."""
+    """Return an application that answers only to its own addresses. A refusal calls it by `server_name`."""
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         if not origins.knows_host(request.host) or not origins.allows(request.headers.get("Origin"), request.host):
             raise web.HTTPForbidden(
-                text=f"This {noun} does not answer to that address. Its host can add it with --origin."
+                text=f"This {server_name} does not answer to that address. Its host can add it with --origin."
             )
         return await handler(request)
 
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-        response.headers.update(_HEADERS | dict(headers))
+        response.headers.update(_SECURITY_HEADERS | dict(headers))
 
     application = web.Application(middlewares=[guard, middleware], client_max_size=max_bytes)
     application.on_response_prepare.append(add_headers)
@@ -64,15 +64,15 @@ def guarded_application(
 
 
 async def listen(
-    application: web.Application, noun: str, host: str, port: int, each_second: Callable[[], None]
+    application: web.Application, server_name: str, host: str, port: int, each_second: Callable[[], None]
 ) -> None:
     """Print the address, and serve until SIGINT or SIGTERM."""
     terminal = logging.StreamHandler()
     terminal.addFilter(_is_own_failure)  # Otherwise any visitor could fill the host's terminal with tracebacks.
     logging.basicConfig(handlers=[terminal], format="%(message)s")
     stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(signal_number, stop.set)
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
@@ -81,7 +81,7 @@ async def listen(
         except (OSError, UnicodeError) as error:
             raise ArenaError(f"cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}") from None
         _, port, *_ = runner.addresses[0]
-        print(f"The {noun} is open at {origin_of(host, port)}/", flush=True)
+        print(f"The {server_name} is open at {origin_of(host, port)}/", flush=True)
         if (shared := network_origin(host, port)) not in (None, origin_of(host, port)):
             print(f"Other devices can open {shared}/", flush=True)
         while not stop.is_set():

@@ -1,0 +1,1 @@
+"""What the web table and the site share: listening, guards, the error type and the review queue."""
