@@ -20,6 +20,8 @@ from web_tables import (
     take_seat,
 )
 
+from arena.games.registry import find_game
+
 NO_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError'); }})"
 LOSES_AN_ANSWER = """const real = fetch;
 window.fetch = async (path, options) => {
@@ -150,6 +152,8 @@ def test_the_plates_show_the_new_score_and_no_english_is_left(arena, new_page):
     store_room(arena, "over", "preferans", match_is_over, names=["Guest"] * 3, preset="traditional", max_deals=1)
     words = (ROOT / "arena/apps/table/static/words.js").read_text()
     phrases = re.findall(r': \[\s*"(.+?)",\s+"(.+?)",\s+"(.+?)"', words)
+    for game in map(find_game, ("skopa", "preferans")):
+        phrases += game.presenter(game.rules({})).page_phrases.values()
     english, own = (
         {word for row in phrases for at in places for word in re.findall(r"\w+", row[at].lower())}
         for places in ([0], [1, 2])

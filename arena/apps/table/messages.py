@@ -67,10 +67,12 @@ def state_message(room: Room, person: Person, translated: bool) -> Message:
             line += f"; {aftermath}"
         log.append(line)
     deal_ends = [end.view(seat) for end in match.deal_ends]
+    legal = state.legal if state.turn == seat else ()
     message |= {
         "to_move": state.turn,
         "scene": presenter.scene({seat: view}, state.seats),
-        "legal": [_move_option(presenter, view, move) for move in (state.legal if state.turn == seat else ())],
+        "legal": [_move_option(presenter, view, move) for move in legal],
+        "prompt": presenter.prompt(legal) if legal else None,
         "log": log,
         "tallies": presenter.tallies(deal_ends),
         "reckoning": presenter.reckoning(deal_ends) if deal_ends else [],

@@ -36,12 +36,13 @@ def page(options: ServerOptions, game: str | None) -> str:
             "usual": usual[option],
             "opponents": list(offer.game.hosting.opponents.values()),
             "language": presenter.language,
+            "phrases": dict(presenter.page_phrases),
             "showcase": offer.game.pack.names[:12:-7],  # Every seventh card from the end, for a fan of mixed cards.
         }
         if name == game:
             drawings = presenter.drawings()
             labels = card_labels(presenter)
         elif game is None:
-            drawings += presenter.drawings().replace('"card-', f'"card-{name}-')  # Both packs have a 7D.
+            drawings += presenter.drawings().replace('"card-', f'"card-{name}-')  # Packs may share card names.
     template = jinja2.Template((STATIC / "page.html").read_text(encoding="utf-8"), autoescape=True)
     return str(template.render(games=embedded(games), labels=labels, drawings=drawings))

@@ -1,4 +1,4 @@
-"""The SVG drawings of all packs are made of these shapes. A card is 100 by 160 units."""
+"""The SVG shapes that the drawings of all packs share. A card is 100 by 160 units."""
 
 from collections.abc import Iterable
 
@@ -21,9 +21,9 @@ def lettered_pack(names: Iterable[str]) -> str:
     return "".join([*(card(name, lettering(name, 30, 32, 24, INK)) for name in names), card("back", BACK)])
 
 
-def place(shape: str, x: float, y: float, scale: float = 1, turn: float = 0) -> str:
-    """Draw at (x, y) a shape that was defined around the origin, turned by `turn` degrees."""
-    return f'<use href="#{shape}" transform="translate({x:g} {y:g}) rotate({turn:g}) scale({scale:g})"/>'
+def place(shape: str, x: float, y: float, scale: float = 1, degrees: float = 0) -> str:
+    """Draw at (x, y) a shape that was defined around the origin, rotated by `degrees`."""
+    return f'<use href="#{shape}" transform="translate({x:g} {y:g}) rotate({degrees:g}) scale({scale:g})"/>'
 
 
 def lettering(text: str, x: float, y: float, size: float, colour: str) -> str:

@@ -1,8 +1,8 @@
-"""A guide teaches a game to a newcomer, in English and in the game's own language, under the rules in play.
+"""Guides, which teach a game to a newcomer in English and in the game's own language, under the rules in play.
 
-Its file lists `rules` and `terms`. Each has its text as `en` and `own`, in which `{target}` stands for that option's
-value. It is shown only `when` the options so listed are all on, and `unless` one of those others is. A term also has
-the `words` that mean it on a page, the first of which is its name.
+A guide's file lists `rules` and `terms`. Each has its text as `en` and `own`, in which `{target}` stands for that
+option's value. It is shown only `when` the options so listed are all on, and `unless` one of those others is. A term
+also has the `words` that mean it on a page, the first of which is its name.
 """
 
 from functools import cache
@@ -21,7 +21,7 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     when: list[str] = []
     unless: list[str] = []
 
-    def holds(self, rules: Rules) -> bool:
+    def applies(self, rules: Rules) -> bool:
         return all(_is_on(each, rules) for each in self.when) and not any(_is_on(each, rules) for each in self.unless)
 
     def text(self, rules: Rules, translated: bool) -> str:
@@ -44,7 +44,7 @@ class Guide(msgspec.Struct):
 
 
 def _is_on(condition: str, rules: Rules) -> bool:
-    """A condition is an option's name, or one of its values, as in `players=4`."""
+    """Test a condition, which is an option's name, or one of its values as in `players=4`."""
     option, _, value = condition.partition("=")
     return rules[option] == int(value) if value else bool(rules[option])
 
@@ -59,6 +59,6 @@ def guide_of(path: Path | None, rules: Rules, translated: bool) -> Guide:
         return Guide()
     file = _read(path)
     return Guide(
-        [entry.text(rules, translated) for entry in file.rules if entry.holds(rules)],
-        [Term(entry.words, entry.text(rules, translated)) for entry in file.terms if entry.holds(rules)],
+        [entry.text(rules, translated) for entry in file.rules if entry.applies(rules)],
+        [Term(entry.words, entry.text(rules, translated)) for entry in file.terms if entry.applies(rules)],
     )

@@ -1,7 +1,7 @@
-"""A presenter shows a game to people. The terminal and the browser draw the same scenes.
+"""How a game is shown to people. The terminal and the browser draw the same scenes.
 
-A presenter works from seats' views alone, so it cannot show what those seats may not know. In its text,
-`[7D]` stands for a card and `[@1]` for the name of a seat; no text of a user's or a bot's is ever part of it.
+A presenter works from seats' views alone, so it cannot show what those seats may not know. In its text, `[7D]` stands
+for a card and `[@1]` for the name of a seat; no text of a user's or a bot's is ever part of it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,27 +17,27 @@ from arena.games.rules import MoveT, Rules
 
 
 class Hand(msgspec.Struct):
-    """A hand is one seat's part of a scene: its cards, their number and a line about the seat."""
+    """One seat's part of a scene: its cards, their number and a line about the seat."""
 
     cards: list[str] | None
-    """The cards are None if they are hidden."""
+    """None if the cards are hidden."""
     size: int
     status: str
 
 
 class Spot(msgspec.Struct):
-    """A spot is a group of cards in the middle of the table, such as a trick or the talon."""
+    """A group of cards in the middle of the table, such as a trick or the talon."""
 
     label: str
     cards: list[str]
     seats: list[int] = []
-    """The seats say who played each card, where that matters."""
+    """Who played each card, where that matters."""
     taker: int | None = None
-    """This seat has taken the cards, as a trick or a capture."""
+    """The seat that has taken the cards, as a trick or a capture."""
 
 
 class Scene(msgspec.Struct):
-    """A scene is the table at one moment, with a hand for each seat."""
+    """The table at one moment, with a hand for each seat."""
 
     heading: str
     hands: list[Hand]
@@ -46,14 +46,14 @@ class Scene(msgspec.Struct):
 
 
 class ScoreTable(msgspec.Struct):
-    """A sheet is the table of scores. It has a row for each side, which begins with that side's seats."""
+    """The table of scores. It has a row for each side, which begins with that side's seats."""
 
     headers: list[str]
     rows: list[list[str]]
 
 
 class Tally(msgspec.Struct):
-    """A tally is one side's part of the score sheet as it is kept on paper, in columns that grow deal by deal."""
+    """One side's part of the score sheet as it is kept on paper, in columns that grow deal by deal."""
 
     title: str
     headers: list[str]
@@ -62,42 +62,57 @@ class Tally(msgspec.Struct):
 
 
 class ArithmeticStep(NamedTuple):
-    """A step of a deal's arithmetic says what is worked out, and then how, as in `30 − 8 = 22`."""
+    """One line of a deal's scoring: what is worked out, and how, as in `30 − 8 = 22`."""
 
     subject: str
     working: str
 
 
 class Label(NamedTuple):
-    """A label is the text and colour of a card within a line of text."""
+    """The text and colour of a card within a line of text."""
 
     text: str
     colour: str
 
 
 class MoveCards(NamedTuple):
-    """A move takes these cards from the hand and from the table."""
+    """The cards that a move takes from the hand and from the table."""
 
     hand: Sequence[str] = ()
     table: Sequence[str] = ()
 
 
+class PagePhrase(NamedTuple):
+    """One phrase in each language of the web table, whose front page shows every game in all three."""
+
+    en: str
+    sr: str
+    hr: str
+
+
 class Presenter(Generic[ViewT, MoveT]):
-    """By default cards go by their names, moves by their strings, and a scene shows each view's `hand`."""
+    """The base of a game's presenter. It shows cards by name, moves as their strings, and each view's `hand`."""
 
     legend = ""
+    """A line that explains the cards' names in the terminal."""
     language = "en"
-    """The game's own language is named by its code, such as `sr`."""
+    """The code of the game's own language, such as `sr`."""
     translations: Mapping[str, str] = MappingProxyType({})
-    """The translations map each English phrase to the game's own language."""
+    """Each English phrase that `say` is given, in the game's own language."""
     rank_words: Mapping[str, str] = MappingProxyType({})
     suit_words: Mapping[str, str] = MappingProxyType({})
     card_words: Mapping[str, str] = MappingProxyType({})
-    """Players may type these words for ranks, suits and cards. They are in lower case and have no accents."""
+    """With the two above, what players may type for ranks, suits and cards: in lower case, without accents."""
     example = "one in the list"
-    """The terminal shows the example to explain how a card is typed."""
+    """How a card is typed, for the terminal's help."""
     guide: Path | None = None
-    """This file teaches the game to a newcomer. parts/guide.py reads it."""
+    """The file that teaches the game to a newcomer. parts/guide.py reads it."""
+    page_phrases: Mapping[str, PagePhrase] = MappingProxyType({})
+    """The game's phrases for the web table. Any key may be left out.
+
+    The keys are `description`, `variant.NAME` and `variant.NAME.rules` for each preset and for `usual`,
+    `opponent.NAME`, the name of the hosting's `table_option`, and whatever `prompt` returns.
+    """
 
     def __init__(self, pack: Pack, rules: Rules, translated: bool = False) -> None:
         self.pack = pack
@@ -105,6 +120,7 @@ class Presenter(Generic[ViewT, MoveT]):
         self._translated = translated
 
     def say(self, english: str, *values: object) -> str:
+        """Translate a phrase if this presenter is `translated`, and fill in its `{}` fields."""
         return (self.translations[english] if self._translated else english).format(*values)
 
     def cards_in(self, move: MoveT) -> MoveCards:
@@ -113,6 +129,10 @@ class Presenter(Generic[ViewT, MoveT]):
     def words_for(self, move: MoveT) -> set[str]:
         """Return what a player may type for a move that has no cards."""
         return set()
+
+    def prompt(self, legal: Sequence[MoveT]) -> str | None:
+        """Return the key in `page_phrases` that asks for one of these moves, or None for the page's own prompt."""
+        return None
 
     def label(self, card: str) -> Label:
         return Label(card, "plain")
@@ -145,7 +165,7 @@ class Presenter(Generic[ViewT, MoveT]):
         return "The deal is over."
 
     def sheet(self, view: ViewT, scores: Sequence[int]) -> ScoreTable:
-        """Show the standing, with this deal in it if it is over. The scores are by seat."""
+        """Show the scores so far, with this deal in them if it is over. `scores` is by seat."""
         return ScoreTable(["", "Score"], [[f"[@{seat}]", str(score)] for seat, score in enumerate(scores)])
 
     def tallies(self, views: Sequence[ViewT]) -> list[Tally]:

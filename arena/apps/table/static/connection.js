@@ -1,13 +1,13 @@
 // The page talks to its server by requests and by a socket, and waits for neither without a limit.
-const QUIET_MS = 2000;
-const ANSWER_MS = 3000;
-const REQUEST_MS = 6000;
+const PING_AFTER_MS = 2000;
+const PONG_TIMEOUT_MS = 3000;
+const REQUEST_TIMEOUT_MS = 6000;
 
 // The answer has a `reason` if the request was refused, or never got through.
 export async function ask(path, body) {
   try {
     const sending = body ? { method: "POST", body: JSON.stringify(body) } : {};
-    return await (await fetch(path, { ...sending, signal: AbortSignal.timeout(REQUEST_MS) })).json();
+    return await (await fetch(path, { ...sending, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })).json();
   } catch {
     return { reason: "unreachable" };
   }
@@ -16,8 +16,8 @@ export async function ask(path, body) {
 // A connection can die without closing, so a quiet one is asked for a sign of life.
 export function connect(path, onOpen, onMessage) {
   const socket = new WebSocket(`${location.origin.replace("http", "ws")}${path}`);
-  const { promise: lost, resolve } = settled();
-  let timer = setTimeout(giveUp, REQUEST_MS);
+  const { promise: lost, resolve } = deferred();
+  let timer = setTimeout(giveUp, REQUEST_TIMEOUT_MS);
 
   function send(message) {
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
@@ -32,20 +32,21 @@ export function connect(path, onOpen, onMessage) {
 
   function ping() {
     send({ type: "ping" });
-    timer = setTimeout(giveUp, ANSWER_MS);
+    timer = setTimeout(giveUp, PONG_TIMEOUT_MS);
   }
 
   socket.onopen = onOpen;
   socket.onclose = giveUp;
   socket.onmessage = ({ data }) => {
     clearTimeout(timer);
-    timer = setTimeout(ping, QUIET_MS);
+    timer = setTimeout(ping, PING_AFTER_MS);
     onMessage(JSON.parse(data));
   };
   return { send, lost };
 }
 
-export function settled() {
+// A promise with its `resolve`, as from Promise.withResolvers, which older browsers lack.
+export function deferred() {
   const made = {};
   made.promise = new Promise((resolve) => (made.resolve = resolve));
   return made;

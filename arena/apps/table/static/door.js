@@ -3,22 +3,22 @@ import { ask } from "./connection.js";
 import { guideAt, showRules, withTerms } from "./guide.js";
 import { drawHeader } from "./header.js";
 import { goTo, remember, roomsWithASeat, visitor } from "./memory.js";
-import { computerName, gameName, namesOf, titleOf, variantName } from "./names.js";
+import { computerName, gameName, gamePhrase, namesOf, optionName, titleOf, variantName } from "./names.js";
 import { button, element, games, link, nameField, redraw, setScreen, show, tell } from "./page.js";
-import { knows, word } from "./words.js";
+import { word } from "./words.js";
 
 const chosen = {};
 let unfinished = [];
 let isOpening = false;
 
-function choice(game, field, current, options, label = field) {
+function dropdown(game, field, label, current, options) {
   const select = element("select", "", ...options.map(([value, shown]) => new Option(shown, value)));
   select.value = current;
   select.onchange = (event) => {
     chosen[game][field] = event.target.value;
     redraw(); // The other lists depend on the variant.
   };
-  return element("label", "", word(label), select);
+  return element("label", "", label, select);
 }
 
 async function openRoom(wanted) {
@@ -39,15 +39,16 @@ function gameCard([game, offer]) {
   const bot = bots.includes(own.bot) ? own.bot : "";
   const guide = guideAt("/api/guide", { game, variant, option });
   const open = (friends) => () => openRoom({ game, variant, option, bot: bot || null, friends });
-  const alone = bots.filter((each) => offer.opponents.join() !== each).map((each) => [each, computerName(each)]);
+  const usualOpponents = offer.opponents.map((each) => computerName(game, each)).join(", ");
+  const singleBots = bots.filter((each) => offer.opponents.join() !== each).map((each) => [each, computerName(game, each)]);
   const card = element("section", "paper game",
     Cards.fan(offer.showcase.map((one) => Cards.card(`${game}-${one}`))),
     element("h2", "", element("bdi", "", gameName(game))),
-    element("p", "", knows(game) && word(game)),
-    choice(game, "variant", variant, Object.keys(offer.variants).map((each) => [each, variantName(game, each)])),
-    element("p", "small", knows(`${game}.${variant}.rules`) && word(`${game}.${variant}.rules`)),
-    choice(game, "option", option, values.map((value) => [value, value]), offer.option),
-    choice(game, "bot", bot, [["", offer.opponents.map(computerName).join(", ")], ...alone], "against"),
+    element("p", "", gamePhrase(game, "description")),
+    dropdown(game, "variant", word("variant"), variant, Object.keys(offer.variants).map((each) => [each, variantName(game, each)])),
+    element("p", "small", gamePhrase(game, `variant.${variant}.rules`)),
+    dropdown(game, "option", optionName(game), option, values.map((value) => [value, value])),
+    dropdown(game, "bot", word("against"), bot, [["", usualOpponents], ...singleBots]),
     element("div", "row",
       button("play", "go", open(false), word("play")),
       button("friend", "", open(true), word("withFriend")),

@@ -5,13 +5,14 @@ import { morph } from "./morph.js";
 import { button, element, follow, games, redraw } from "./page.js";
 import { LANGUAGES, word } from "./words.js";
 
-const NEIGHBOURS = { bs: "hr", me: "sr", cnr: "sr", sh: "sr" };
+// A browser set to one of these languages gets the closest one that the page has.
+const CLOSEST_LANGUAGE = { bs: "hr", me: "sr", cnr: "sr", sh: "sr" };
 document.getElementById("home").onclick = follow;
 
 // A room is in English or in its game's own language, which serves speakers of the other one too.
 export function chooseLanguage(game) {
   const [preferred] = navigator.language.split("-");
-  const wanted = recall("language") ?? NEIGHBOURS[preferred] ?? preferred;
+  const wanted = recall("language") ?? CLOSEST_LANGUAGE[preferred] ?? preferred;
   const isLocal = wanted !== "en" && wanted in LANGUAGES;
   document.documentElement.lang = isLocal ? (games[game]?.language ?? wanted) : "en";
 }

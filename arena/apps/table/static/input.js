@@ -1,8 +1,8 @@
 // One press makes one action, and the keyboard's focus is always on something to choose.
 import { recall, remember } from "./memory.js";
 
-const BOUNCE_MS = 350;
-const BOUNCE_PIXELS = 12;
+const DEBOUNCE_MS = 350;
+const DEBOUNCE_PIXELS = 12;
 const main = document.getElementById("main");
 let usesKeys = Boolean(recall("keys"));
 let lastPress = null;
@@ -50,8 +50,8 @@ document.addEventListener("keydown", (event) => {
 // What lies under the second half of a double click, or of a double tap, is often the next question's answer.
 document.addEventListener("click", (event) => {
   if (!event.isTrusted || !event.target.closest("main button:not(.repeats)")) return;
-  const [x, y] = event.detail ? [event.clientX, event.clientY] : [-1000, -1000];
-  const isSoon = lastPress && event.timeStamp - lastPress.at < BOUNCE_MS;
-  if (event.detail > 1 || (isSoon && Math.hypot(x - lastPress.x, y - lastPress.y) < BOUNCE_PIXELS)) event.stopPropagation();
+  const [x, y] = event.detail ? [event.clientX, event.clientY] : [-1000, -1000]; // A key press has no position.
+  const isSoon = lastPress && event.timeStamp - lastPress.at < DEBOUNCE_MS;
+  if (event.detail > 1 || (isSoon && Math.hypot(x - lastPress.x, y - lastPress.y) < DEBOUNCE_PIXELS)) event.stopPropagation();
   else lastPress = { x, y, at: event.timeStamp };
 }, true);

@@ -6,7 +6,7 @@ import { centre, reason, sideSpots, tableOf } from "./scene.js";
 import { waitingRow } from "./waiting.js";
 import { word } from "./words.js";
 
-// The review of this match is open at this position.
+// While a review is open: `match` is the room's count of rematches, and `at` the index of the position shown.
 let shown = null;
 
 function open(place) {
@@ -35,25 +35,25 @@ export function reviewTable(state, { guide, send }) {
   if (!isOpen(state) || !positions?.length) return null;
   const at = Math.min(shown.at, positions.length - 1);
   const { scene, played, better, loss, deal, reason: why } = positions[at];
-  const then = { ...state, scene, to_move: state.seat, ranks: null };
+  const position = { ...state, scene, to_move: state.seat, ranks: null };
   const marked = (className, place) => (card) => {
     const marks = `${better[place].includes(card) ? "better" : ""} ${played[place].includes(card) ? "played" : ""}`;
     return element("span", `${className} ${marks}`, Cards.card(card));
   };
-  function leaf(by) {
+  function step(by) {
     send({ type: "here" }); // Somebody who reads a review is not idle.
     open({ ...shown, at: (at + by + positions.length) % positions.length });
   }
-  const turn = (key, sign, by) => labelled(button(key, "repeats", () => leaf(by), sign), word(key));
+  const arrow = (key, sign, by) => labelled(button(key, "repeats", () => step(by), sign), word(key));
   drawHeading(scene.heading, guide);
   const cost = loss.toLocaleString(document.documentElement.lang, { maximumFractionDigits: 1 });
-  return tableOf(then, "reviewed", marked("held", "hand"), centre(then, marked("laid", "table")), sideSpots(then),
+  return tableOf(position, "reviewed", marked("held", "hand"), centre(position, marked("laid", "table")), sideSpots(position),
     element("p", "latest hint",
       element("span", "fact", word("deal", deal + 1)),
       element("span", "fact yours", `${word("youChose")} `, text(played.label, state.names)),
       element("b", "fact", `${word("better", cost)} `, text(better.label, state.names)),
       element("span", "fact", reason(why, state.names))),
     waitingRow(state, send),
-    element("div", "asked", turn("previous", "‹", -1), element("span", "", `${at + 1} / ${positions.length}`), first(turn("following", "›", 1)),
+    element("div", "asked", arrow("previous", "‹", -1), element("span", "", `${at + 1} / ${positions.length}`), first(arrow("following", "›", 1)),
       button("close", "", () => open(null), word("close"))));
 }

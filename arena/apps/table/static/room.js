@@ -1,5 +1,5 @@
 // A visit to a room watches its seats until this browser holds one, and then stays connected to that seat.
-import { ask, connect, settled } from "./connection.js";
+import { ask, connect, deferred } from "./connection.js";
 import { guideAt, showRules } from "./guide.js";
 import { chooseLanguage, drawHeader, drawHeading } from "./header.js";
 import { onKey } from "./input.js";
@@ -9,9 +9,9 @@ import { gameName, namesOf } from "./names.js";
 import { setOffline, setScreen, tell } from "./page.js";
 import { drawTable } from "./table.js";
 
-const LOOK_MS = 1000;
+const POLL_MS = 1000;
 // The other refusals answer a press on a screen that was out of date, and the next state says it all.
-const TOLD = ["taken", "too_fast", "no_hints"];
+const SHOWN_REFUSALS = ["taken", "too_fast", "no_hints"];
 
 export async function visitRoom(key) {
   const path = `/api/rooms/${key}`;
@@ -20,7 +20,7 @@ export async function visitRoom(key) {
   const openRules = () => showRules(guideAt(`${path}/guide`));
   let connection = null;
   let hasWorked = false;
-  let pause = settled();
+  let pause = deferred();
 
   function present(state, draw) {
     setOffline(false);
@@ -31,7 +31,9 @@ export async function visitRoom(key) {
       drawHeader({ game: state.game, openRules, onLanguage: hello });
       drawHeading(state.scene?.heading ?? "", guide);
       document.title = `${state.legal?.length ? "● " : ""}${gameName(state.game)}`;
-      draw({ ...state, names: namesOf(state), receivedAt }, { path, guide, sit: (seat) => sit(seat).then(() => pause.resolve()), send: (message) => connection.send(message) });
+      const sitAndWake = (seat) => sit(seat).then(() => pause.resolve());
+      const send = (message) => connection.send(message);
+      draw({ ...state, names: namesOf(state), receivedAt }, { path, guide, sit: sitAndWake, send });
     });
   }
 
@@ -47,7 +49,7 @@ export async function visitRoom(key) {
   function receive(message) {
     if (message.type === "state") present(message, message.started ? drawTable : drawLobby);
     else if (message.reason === "no_seat") remember(`seat:${key}`, null);
-    else if (TOLD.includes(message.reason)) tell(message.reason);
+    else if (SHOWN_REFUSALS.includes(message.reason)) tell(message.reason);
   }
 
   // A socket that has worked is opened again at once, since a request could wait on another dead connection.
@@ -63,7 +65,7 @@ export async function visitRoom(key) {
 
   onKey(["?"], openRules);
   for (;;) {
-    pause = settled();
+    pause = deferred();
     const seating = await ask(path);
     if (seating.reason === "no_room") break;
     if (seating.reason) setOffline(true);
@@ -73,7 +75,7 @@ export async function visitRoom(key) {
       await stayConnected();
       if (!token()) continue;
     } else if (!seating.reason) present(seating, seating.started ? drawClosedDoor : drawFreeSeats);
-    setTimeout(pause.resolve, LOOK_MS);
+    setTimeout(pause.resolve, POLL_MS);
     await pause.promise;
   }
   remember(`seat:${key}`, null);

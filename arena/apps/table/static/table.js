@@ -1,6 +1,7 @@
 // At the table a move is put together from cards of the hand and of the table, or chosen from a row of answers.
 import { closeGuide, explain, termsIn, withTerms } from "./guide.js";
 import { onKey } from "./input.js";
+import { gamePhrase } from "./names.js";
 import { button, element, first, labelled, redraw, show, text } from "./page.js";
 import { reviewStep, reviewTable } from "./review.js";
 import { centre, reason, sideSpots, tableOf } from "./scene.js";
@@ -14,7 +15,7 @@ let chosen = { moment: null, hand: [], table: [], last: null };
 let wasHurried = false;
 
 const toggled = (cards, card) => (cards.includes(card) ? cards.filter((other) => other !== card) : [...cards, card]);
-const within = (some, all) => some.every((card) => all.includes(card));
+const isSubset = (some, all) => some.every((card) => all.includes(card));
 
 onKey(["Escape"], () => {
   Object.assign(chosen, { hand: [], table: [] });
@@ -30,47 +31,49 @@ function lightCaptures() {
 }
 for (const kind of ["pointerover", "focusin", "focusout"]) document.addEventListener(kind, lightCaptures);
 
-function taking(node, options) {
+function markCaptures(node, options) {
   node.dataset.takes = options.flatMap((option) => option.table).join(" ");
   return node;
 }
 
+// This and `endedTable` return the table's element, and a value that changes whenever the focus should move.
 function playingTable(state, { send, guide }) {
   const { names, legal, hint, turn } = state;
-  const wanted = legal[0]?.hand.length ?? 0;
-  const isComplete = chosen.hand.length === wanted;
+  // Every legal move takes the same number of cards from the hand.
+  const handCardsNeeded = legal[0]?.hand.length ?? 0;
+  const isComplete = chosen.hand.length === handCardsNeeded;
   const hinted = legal.find((option) => option.move === hint?.move);
-  const open = () => legal.filter((option) => within(chosen.hand, option.hand) && within(chosen.table, option.table));
+  const matchingMoves = () => legal.filter((option) => isSubset(chosen.hand, option.hand) && isSubset(chosen.table, option.table));
   const play = (option) => send({ type: "move", turn, move: option.move });
 
-  // One card with one way to go is played at once. Two to discard are confirmed first.
+  // A single card that fits only one move is played at once. A move of several cards is confirmed first.
   function pickFromHand(card) {
-    Object.assign(chosen, { hand: toggled(chosen.hand, card).slice(-wanted), last: card });
-    if (wanted > 1 || !chosen.hand.length || open().length > 1) return redraw();
-    play(open()[0]);
+    Object.assign(chosen, { hand: toggled(chosen.hand, card).slice(-handCardsNeeded), last: card });
+    if (handCardsNeeded > 1 || !chosen.hand.length || matchingMoves().length > 1) return redraw();
+    play(matchingMoves()[0]);
     chosen.hand = [];
   }
 
   function pickFromTable(card) {
     chosen.table = toggled(chosen.table, card);
-    const whole = isComplete && chosen.table.length && open().find((option) => within(option.table, chosen.table));
+    const whole = isComplete && chosen.table.length && matchingMoves().find((option) => isSubset(option.table, chosen.table));
     if (whole) play(whole);
     redraw();
   }
 
   function heldCard(card) {
-    const ways = legal.filter((option) => option.hand.includes(card) && within(chosen.table, option.table));
-    const look = `held ${ways.length ? "legal" : wanted ? "barred" : ""} ${hinted?.hand.includes(card) ? "better" : ""}`;
+    const ways = legal.filter((option) => option.hand.includes(card) && isSubset(chosen.table, option.table));
+    const look = `held ${ways.length ? "legal" : handCardsNeeded ? "barred" : ""} ${hinted?.hand.includes(card) ? "better" : ""}`;
     const node = Object.assign(button(card, look, () => pickFromHand(card), Cards.card(card)), { disabled: !ways.length });
     node.setAttribute("aria-pressed", chosen.hand.includes(card));
     const isNext = hinted ? hinted.hand.includes(card) && !chosen.hand.includes(card) : [null, card].includes(chosen.last);
-    return taking(first(node, !isComplete && isNext), ways);
+    return markCaptures(first(node, !isComplete && isNext), ways);
   }
 
   function lyingCard(card) {
     const node = button(`table-${card}`, `laid ${hinted?.table.includes(card) ? "better" : ""}`, () => pickFromTable(card), Cards.card(card));
     node.setAttribute("aria-pressed", chosen.table.includes(card));
-    return Object.assign(node, { disabled: !open().some((option) => option.table.includes(card)) });
+    return Object.assign(node, { disabled: !matchingMoves().some((option) => option.table.includes(card)) });
   }
 
   function answer(option, _, options) {
@@ -79,17 +82,21 @@ function playingTable(state, { send, guide }) {
       : text(option.label, names);
     const node = button(option.move, `go ${option === hinted ? "better" : ""}`, () => play(option), shown);
     if (option.table.length) labelled(node, text(option.label, names).textContent);
-    return taking(first(node, option === hinted || !options.includes(hinted)), [option]);
+    return markCaptures(first(node, option === hinted || !options.includes(hinted)), [option]);
+  }
+
+  function prompt() {
+    if (state.prompt) return gamePhrase(state.game, state.prompt);
+    if (handCardsNeeded === 1 && isComplete) return word("chooseCapture");
+    return word(chosen.table.length ? "chooseTaker" : "yourTurn");
   }
 
   function question() {
     if (!legal.length) return element("div", "asked", state.to_move >= 0 && text(word("toMove", `[@${state.to_move}]`), names));
-    const spoken = /^(contract|igra):/.test(legal[0].move) ? "chooseContract" : "yourTurn";
-    const prompt = wanted > 1 ? "chooseCards" : (wanted && isComplete) ? "chooseCapture" : chosen.table.length ? "chooseTaker" : spoken;
-    const options = isComplete ? open() : [];
+    const options = isComplete ? matchingMoves() : [];
     const terms = termsIn(options.map((option) => option.label).join(" "), guide);
     return element("div", "asked",
-      element("span", "prompt", word(prompt)),
+      element("span", "prompt", prompt()),
       ...options.map(answer),
       terms.length && labelled(button("explain", "quiet", () => explain(terms, guide), "?"), word("explain")),
       state.hints && button("hint", "quiet", () => send({ type: "hint", turn }), word("hint")));

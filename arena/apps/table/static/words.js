@@ -1,32 +1,12 @@
-// The page's own words are in English, Serbian and Croatian. The games' words come from the server.
+// The page's own phrases, in English, Serbian and Croatian. Each game's presenter supplies its own: see names.js.
 const WORDS = {
   name: ["Your name", "Tvoje ime", "Tvoje ime"],
-  Expert: ["Expert", "Znalac", "Znalac"],
   Guest: ["Guest", "Gost", "Gost"],
   play: ["Play", "Igraj", "Igraj"],
   withFriend: ["Play with a friend", "Igraj sa prijateljem", "Igraj s prijateljem"],
   against: ["Computer", "Računar", "Računalo"],
   players: ["Players", "Broj igrača", "Broj igrača"],
-  bula: ["Bula", "Bula", "Bula"],
-  skopa: ["Dubrovnik's game of captures, with Triestine cards.", "Dubrovačka igra trieštinskim kartama.", "Dubrovačka igra trieštinskim kartama."],
-  preferans: ["Bids, tricks and bule, for three.", "Licitacija, štihovi i bule, utroje.", "Licitacija, štihovi i bule, utroje."],
   variant: ["Variant", "Varijanta", "Inačica"],
-  "skopa.usual": ["Dubrovnik Skopa", "Dubrovačka skopa", "Dubrovačka skopa"],
-  "skopa.usual.rules": ["A card takes its equal, or cards that add up to it.", "Karta uzima istu kartu, ili karte čiji je zbir.", "Karta uzima istu kartu, ili karte čiji je zbroj."],
-  "skopa.scopa": ["Scopa", "Scopa", "Scopa"],
-  "skopa.scopa.rules": ["The shorter Italian game.", "Kraća italijanska igra.", "Kraća talijanska igra."],
-  "skopa.scopone": ["Scopone", "Scopone", "Scopone"],
-  "skopa.scopone.rules": ["Two pairs with nine cards each.", "Dva para sa po devet karata.", "Dva para s po devet karata."],
-  "skopa.napoletana": ["Napoletana", "Napoletana", "Napoletana"],
-  "skopa.napoletana.rules": ["A run of dinari from the ace scores, and so does their king.", "Boduju se niz dinara od asa i kralj dinara.", "Boduju se niz dinara od asa i kralj dinara."],
-  "skopa.asso": ["Asso piglia tutto", "Asso piglia tutto", "Asso piglia tutto"],
-  "skopa.asso.rules": ["An ace takes the whole table.", "As nosi ceo sto.", "As nosi cijeli stol."],
-  "skopa.escoba": ["Escoba", "Escoba", "Escoba"],
-  "skopa.escoba.rules": ["A card takes the cards that bring it to 15.", "Karta uzima karte sa kojima daje 15.", "Karta uzima karte s kojima daje 15."],
-  "preferans.usual": ["Simplified", "Pojednostavljeni", "Pojednostavljeni"],
-  "preferans.usual.rules": ["Always with the talon, and never doubled.", "Uvek sa talonom, bez kontre.", "Uvijek s talonom, bez kontre."],
-  "preferans.traditional": ["Traditional", "Tradicionalni", "Tradicionalni"],
-  "preferans.traditional.rules": ["With igra, kontra and calling a partner.", "Sa igrom, kontrom i zvanjem.", "S igrom, kontrom i zvanjem."],
   invite: ["Send this link to your friends:", "Pošalji ovaj link prijateljima:", "Pošalji ovu poveznicu prijateljima:"],
   onlyHere: [
     "This link works only on this computer. The host can open the table to others with --host.",
@@ -42,8 +22,6 @@ const WORDS = {
   away: ["away", "nije tu", "nije tu"],
   forfeited: ["forfeited", "predaja", "predaja"],
   yourTurn: ["Your turn", "Ti si na redu", "Ti si na redu"],
-  chooseCards: ["Choose two cards to discard", "Izaberi dve karte za škart", "Odaberi dvije karte za škart"],
-  chooseContract: ["Name your game", "Šta igraš?", "Što igraš?"],
   chooseCapture: ["What will you take?", "Šta uzimaš?", "Što uzimaš?"],
   nextDeal: ["Next deal", "Sledeće deljenje", "Sljedeća partija"],
   waiting: ["Waiting for the others…", "Čekamo ostale…", "Čekamo ostale…"],
@@ -132,9 +110,14 @@ const WORDS = {
 };
 
 export const LANGUAGES = { en: "English", sr: "Srpski", hr: "Hrvatski" };
-export const knows = (key) => Object.hasOwn(WORDS, key);
 
+// `translations` lists one phrase in the order of LANGUAGES. It is undefined for an unknown key.
+export function inPageLanguage(translations) {
+  return translations?.[Object.keys(LANGUAGES).indexOf(document.documentElement.lang)];
+}
+
+// `{0}` in a phrase stands for the first of the values. An unknown key is shown as it is.
 export function word(key, ...values) {
-  const phrase = WORDS[key]?.[Object.keys(LANGUAGES).indexOf(document.documentElement.lang)] ?? key;
+  const phrase = inPageLanguage(WORDS[key]) ?? key;
   return phrase.replace(/\{(\d)\}/g, (_, at) => values[at]);
 }

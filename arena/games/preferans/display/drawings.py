@@ -1,4 +1,4 @@
-"""The 32 French-suited cards are drawn in SVG."""
+"""The 32 French-suited cards, in SVG."""
 
 from arena.games.parts.drawing import BACK, INK, cap, card, crown, head, lettering, place
 
@@ -13,6 +13,7 @@ SHAPES = {
 _SIX = [(x, y) for x in (-15, 15) for y in (-38, 0, 38)]
 _EIGHT = [(x, y) for x in (-15, 15) for y in (-42, -14, 14, 42)]
 PIPS = {"7": [*_SIX, (0, -19)], "8": [*_SIX, (0, -19), (0, 19)], "9": [*_EIGHT, (0, 0)]}
+"""The position of each pip, relative to the centre of the card's face."""
 PIPS["T"] = [*_EIGHT, (0, -28), (0, 28)]
 
 
@@ -35,7 +36,9 @@ def _face(rank: str, suit: str) -> str:
     if rank == "Q":
         half += '<path d="M47 72q-4-26 12-26t12 26z" fill="#d99a2b"/>' + head(59, 59, "#d99a2b")
         half += '<path d="M51 51l2-7 3 3 3-5 3 5 3-3 2 7z" fill="#e8b424"/>'
+    elif rank == "K":
+        half += head(59, 59, "#c9c9c9") + crown(59, 52)
     else:
-        half += head(59, 59, "#c9c9c9") + crown(59, 52) if rank == "K" else head(59, 59, "#8a5a2b") + cap(59, 53, robe)
+        half += head(59, 59, "#8a5a2b") + cap(59, 53, robe)
     frame = '<rect x="31" y="32" width="56" height="120" rx="3" fill="#f7efd8" stroke="#b9ad8c"/>'
     return f'{corner}{frame}{half}<g transform="rotate(180 59 92)">{half}</g>'

@@ -1,4 +1,4 @@
-"""The Preferans presenter shows the table, the moves and the score sheet to people."""
+"""How the table, the moves and the score sheet of Preferans are shown to people."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -25,8 +25,15 @@ from arena.games.preferans.rules.view import PreferansView
 from arena.games.rules import Rules
 
 SUITS = {"S": Label("♠", "plain"), "D": Label("♦", "yellow"), "H": Label("♥", "red"), "C": Label("♣", "green")}
-GAMES = {"spades": "pik ♠", "diamonds": "karo ♦", "hearts": "herc ♥", "clubs": "tref ♣", "betl": "betl", "sans": "sans"}
-CALLS = {
+CONTRACT_LABELS = {
+    "spades": "pik ♠",
+    "diamonds": "karo ♦",
+    "hearts": "herc ♥",
+    "clubs": "tref ♣",
+    "betl": "betl",
+    "sans": "sans",
+}
+CALL_LABELS = {
     "pass": "dalje (pass)",
     "defend": "dolazim (defend)",
     "stay": "ne dolazim (stay)",
@@ -42,6 +49,7 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
     suit_words = words.SUITS
     example = "7d, 10h or as"
     guide = Path(__file__).with_name("guide.yaml")
+    page_phrases = words.PAGE_PHRASES
 
     def cards_in(self, move: PreferansMove) -> MoveCards:
         return MoveCards(move.cards)
@@ -50,7 +58,7 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
         verbs = words.MOVES.get(move.kind, set())
         if not move.number:
             return verbs
-        names = {words.NUMBERS[move.number], CONTRACTS[move.number], *GAMES[CONTRACTS[move.number]].split()}
+        names = {words.NUMBERS[move.number], CONTRACTS[move.number], *CONTRACT_LABELS[CONTRACTS[move.number]].split()}
         if move.kind == "contract":
             return names
         if move.kind == "igra":
@@ -58,6 +66,13 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
             return {f"igra {name}" for name in names} | (names if move.number < BETL else set())
         names.add(str(move.number))
         return verbs | names | {f"{verb} {name}" for verb in verbs for name in names}
+
+    def prompt(self, legal: Sequence[PreferansMove]) -> str | None:
+        move = legal[0]
+        if move.kind == "discard":
+            return "prompt.discard"
+        names_contract = move.kind == "contract" or (move.kind == "igra" and move.number)
+        return "prompt.contract" if names_contract else None
 
     def tallies(self, views: Sequence[PreferansView]) -> list[Tally]:
         """Write each seat's bula in the middle, and its supe on each neighbour beside it. Only changes are written."""
@@ -76,12 +91,12 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
 
     def reckoning(self, views: Sequence[PreferansView]) -> list[ArithmeticStep]:
         view = views[-1]
-        (before, after) = _sheets(self.rules, views[-2:])[-2:]
+        before, after = _sheets(self.rules, views[-2:])[-2:]
         if view.contract is None or view.refa_given:
             return list(reckoning.sheet_steps(self.say, None, before, after))
         terms = sheet.Result.of(view).terms(self.rules)
         return [
-            *reckoning.contract_steps(self.say, terms, GAMES[view.contract], before, after),
+            *reckoning.contract_steps(self.say, terms, CONTRACT_LABELS[view.contract], before, after),
             *reckoning.sheet_steps(self.say, terms, before, after),
         ]
 
@@ -95,7 +110,7 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
         return drawings()
 
     def scene(self, views: Mapping[int, PreferansView], seats: int, deck: Sequence[str] = ()) -> Scene:
-        view = max(views.values(), key=lambda view: view.discard is not None)
+        view = max(views.values(), key=lambda view: view.discard is not None)  # Only the declarer sees the discard.
         played = view.cards_played()
         hands = []
         for seat in range(seats):
@@ -113,7 +128,8 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
                 last = played[finished - len(view.playing) : finished]
                 spots.append(_trick(self.say("Last trick"), last, _trick_winner(view, last)))
         spots.append(Spot("Talon", view.talon or PACK.named(PACK.mask(deck[-2:])) or ["back"] * 2))
-        spots += [Spot(self.say("Discard"), view.discard)] if view.discard else []
+        if view.discard:
+            spots.append(Spot(self.say("Discard"), view.discard))
         if view.contract:
             heading = _contract(view).capitalize()
         elif view.igra:
@@ -133,14 +149,14 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
             case "discard":
                 return self.say("discard {}", marked(move.cards))
             case "contract":
-                return GAMES[CONTRACTS[move.number]]
+                return CONTRACT_LABELS[CONTRACTS[move.number]]
             case "play":
                 return marked(move.cards)
             case "igra" if move.number:
-                return f"igra {GAMES[CONTRACTS[move.number]]}"
+                return f"igra {CONTRACT_LABELS[CONTRACTS[move.number]]}"
             case "pass" if view.phase == "kontra":
                 return self.say("može (pass)")
-        return move.kind if move in DOUBLES else self.say(CALLS[move.kind])
+        return move.kind if move in DOUBLES else self.say(CALL_LABELS[move.kind])
 
     def tell(self, view: PreferansView, move: PreferansMove) -> str:
         match move.kind:
@@ -153,7 +169,7 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
             case "pass" if _declines_to_double(view):
                 return self.say("says {}", self.say("može (pass)"))
             case "pass":
-                return self.say("says {}", self.say(CALLS["pass"]))
+                return self.say("says {}", self.say(CALL_LABELS["pass"]))
         return self.say("plays {}" if move.kind == "play" else "says {}", self.offer(view, move))
 
     def aftermath(self, view: PreferansView) -> str:
@@ -163,7 +179,8 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
             winner = _trick_winner(view, view.history[-len(view.playing) :])
             return self.say("trick to {} ({})", f"[@{winner}]", view.tricks[winner])
         if len(view.playing) < 3 and not view.trick:
-            return self.say("{} sits out", f"[@{3 - sum(view.playing)}]")
+            absent = 3 - sum(view.playing)  # The three seats' numbers add up to 3.
+            return self.say("{} sits out", f"[@{absent}]")
         if view.igra and view.contract and view.moves()[-1][1].kind == "pass" and not _declines_to_double(view):
             return f"[@{view.declarer}] {self.say('declares {}', _contract(view))}"
         return ""
@@ -181,8 +198,10 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
         if not terms.is_played():
             return text + self.say(" without play.")
         if terms.contract == BETL:
-            pays = terms.kontra and terms.made()
-            return f"{text}.{self.say(' {} doubled, and pays.', f'[@{terms.doubler}]') if pays else ''}"
+            text += "."
+            if terms.kontra and terms.made():
+                text += self.say(" {} doubled, and pays.", f"[@{terms.doubler}]")
+            return text
         text += self.say(" with {} of the tricks.", view.tricks[terms.declarer])
         if sum(view.tricks) < 10:
             text += self.say(" Play stops at the defenders' fifth trick.")
@@ -232,13 +251,13 @@ def _sheets(rules: Rules, views: Sequence[PreferansView]) -> list[sheet.Sheet]:
 
 
 def _bid(number: int) -> str:
-    return f"{number}, {GAMES[CONTRACTS[number]]}"
+    return f"{number}, {CONTRACT_LABELS[CONTRACTS[number]]}"
 
 
 def _contract(view: PreferansView) -> str:
     """Word the contract, such as `igra herc ♥ (rekontra)`."""
     doubled = f" ({DOUBLES[view.kontra - 1]})" if view.kontra else ""
-    return f"{'igra ' if view.igra else ''}{GAMES[view.contract or '']}{doubled}"
+    return f"{'igra ' if view.igra else ''}{CONTRACT_LABELS[view.contract or '']}{doubled}"
 
 
 def _declines_to_double(view: PreferansView) -> bool:

@@ -1,4 +1,4 @@
-"""A reckoning shows how a Preferans deal changed the sheet. The figures are read off the sheet before and after it."""
+"""The arithmetic by which a Preferans deal changed the score sheet, read off the sheet before and after it."""
 
 from collections.abc import Callable, Iterator
 
@@ -12,11 +12,13 @@ from arena.games.preferans.rules.view import ALL_SEATS
 Say = Callable[..., str]
 
 
-def contract_steps(say: Say, terms: Terms, game: str, before: Sheet, after: Sheet) -> Iterator[ArithmeticStep]:
+def contract_steps(
+    say: Say, terms: Terms, contract_label: str, before: Sheet, after: Sheet
+) -> Iterator[ArithmeticStep]:
     """Work out the contract's value, and say who needed what."""
     declarer = terms.declarer
     value = 2 * terms.contract
-    yield ArithmeticStep(say("Value of {}", game), f"2 × {terms.contract} = {value}")
+    yield ArithmeticStep(say("Value of {}", contract_label), f"2 × {terms.contract} = {value}")
     if terms.igra:
         with_igra = terms.value() >> terms.kontra
         yield ArithmeticStep("Igra", f"{value} + {with_igra - value} = {with_igra}")
@@ -38,6 +40,7 @@ def contract_steps(say: Say, terms: Terms, game: str, before: Sheet, after: Shee
 
 
 def _duty(say: Say, terms: Terms, seat: int) -> ArithmeticStep:
+    """Say how many tricks a seat needed, and whether it took them."""
     name = f"[@{seat}]"
     if seat == terms.declarer:
         taken = terms.won[seat]
@@ -63,28 +66,33 @@ def sheet_steps(say: Say, terms: Terms | None, before: Sheet, after: Sheet) -> I
     for subject, old, new in (("Refe of {}", before.refas, after.refas), ("Bula of {}", before.bula, after.bula)):
         for seat in ALL_SEATS:
             if change := new[seat] - old[seat]:
-                working = f"{_figure(old[seat])} {'+' if change > 0 else '−'} {abs(change)} = {_figure(new[seat])}"
+                working = f"{_with_minus_sign(old[seat])} {'+' if change > 0 else '−'} {abs(change)} = {_with_minus_sign(new[seat])}"
                 yield ArithmeticStep(say(subject, f"[@{seat}]"), working)
     if terms is None:
         return
     for seat in ALL_SEATS:
-        had = before.supe[seat][terms.declarer]
-        has = after.supe[seat][terms.declarer]
-        if has != had:
-            working = f"{had} + {terms.counted(seat)} × {(has - had) // terms.counted(seat)} = {has}"
+        old_supe = before.supe[seat][terms.declarer]
+        new_supe = after.supe[seat][terms.declarer]
+        if new_supe != old_supe:
+            working = (
+                f"{old_supe} + {terms.counted(seat)} × {(new_supe - old_supe) // terms.counted(seat)} = {new_supe}"
+            )
             yield ArithmeticStep(say("Supe of {} on {}", f"[@{seat}]", f"[@{terms.declarer}]"), working)
     yield ArithmeticStep(say("Score = 10 × (mean bula − own bula) + own supe − supe against"), "")
     for seat, thirds in enumerate(after.thirds()):
-        own = _figure(after.bula[seat])
-        bule = f"{_thirds(sum(after.bula))} − {f'({own})' if after.bula[seat] < 0 else own}"
+        own = _with_minus_sign(after.bula[seat])
+        bule = f"{_mixed_fraction(sum(after.bula))} − {f'({own})' if after.bula[seat] < 0 else own}"
         supe = f"{sum(after.supe[seat])} − {sum(row[seat] for row in after.supe)}"
-        yield ArithmeticStep(f"[@{seat}]", f"10 × ({bule}) + {supe} = {_thirds(thirds)}")
+        yield ArithmeticStep(f"[@{seat}]", f"10 × ({bule}) + {supe} = {_mixed_fraction(thirds)}")
 
 
-def _figure(number: int) -> str:
+def _with_minus_sign(number: int) -> str:
     return str(number).replace("-", "−")
 
 
-def _thirds(count: int) -> str:
-    whole, part = divmod(abs(count), 3)
-    return f"{'−' * (count < 0)}{whole if whole or not part else ''}{('', '⅓', '⅔')[part]}"
+def _mixed_fraction(thirds: int) -> str:
+    """Write a number of thirds as in `−2⅓`."""
+    whole, remainder = divmod(abs(thirds), 3)
+    sign = "−" if thirds < 0 else ""
+    fraction = ("", "⅓", "⅔")[remainder]
+    return f"{sign}{whole}{fraction}" if whole or not remainder else f"{sign}{fraction}"

@@ -1,7 +1,10 @@
-"""Preferans is translated into Serbian here, and players' words for its cards and moves are listed."""
+"""The words of Preferans: what players type for cards and moves, the Serbian texts, and the web table's phrases."""
+
+from arena.games.parts.presenter import PagePhrase
 
 
 def _by_word(names: dict[str, str]) -> dict[str, str]:
+    """Invert a mapping from each meaning to its space-separated words."""
     return {word: meaning for meaning, words in names.items() for word in words.split()}
 
 
@@ -88,4 +91,25 @@ SERBIAN = {
     "Score = 10 × (mean bula − own bula) + own supe − supe against": (
         "Rezultat = 10 × (prosečna bula − svoja bula) + svoje supe − supe protiv"
     ),
+}
+
+PAGE_PHRASES = {
+    "description": PagePhrase(
+        "Bids, tricks and bule, for three.",
+        "Licitacija, štihovi i bule, utroje.",
+        "Licitacija, štihovi i bule, utroje.",
+    ),
+    "bula": PagePhrase("Bula", "Bula", "Bula"),
+    "variant.usual": PagePhrase("Simplified", "Pojednostavljeni", "Pojednostavljeni"),
+    "variant.usual.rules": PagePhrase(
+        "Always with the talon, and never doubled.", "Uvek sa talonom, bez kontre.", "Uvijek s talonom, bez kontre."
+    ),
+    "variant.traditional": PagePhrase("Traditional", "Tradicionalni", "Tradicionalni"),
+    "variant.traditional.rules": PagePhrase(
+        "With igra, kontra and calling a partner.", "Sa igrom, kontrom i zvanjem.", "S igrom, kontrom i zvanjem."
+    ),
+    "prompt.discard": PagePhrase(
+        "Choose two cards to discard", "Izaberi dve karte za škart", "Odaberi dvije karte za škart"
+    ),
+    "prompt.contract": PagePhrase("Name your game", "Šta igraš?", "Što igraš?"),
 }

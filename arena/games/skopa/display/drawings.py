@@ -1,4 +1,4 @@
-"""The Triestine pack is drawn in SVG, with straight bate, curved špade, round dinari and lidded kupe."""
+"""The Triestine pack in SVG, with straight bate, curved špade, round dinari and lidded kupe."""
 
 from arena.games.parts.drawing import BACK, INK, cap, card, crown, head, lettering, place
 
@@ -57,7 +57,7 @@ def _pips(value: int, suit: str) -> str:
     for pair in range(value // 2):
         if suit == "B":
             shift = 9 * (pair - (value // 2 - 1) / 2)
-            parts += [place("sign-B", x + shift, y, 1, turn) for turn in (-17, 17)]
+            parts += [place("sign-B", x + shift, y, 1, degrees) for degrees in (-17, 17)]
         else:
             parts += [
                 f'<g transform="translate({x} {y}) scale({side} 1)">{place("sign-sabre", -12 - 7 * pair, 0)}</g>'

@@ -1,4 +1,4 @@
-"""The Skopa presenter shows the table, the moves and the points to people."""
+"""How the table, the moves and the points of Skopa are shown to people."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -25,6 +25,10 @@ from arena.games.skopa.rules.variants import variant_of
 from arena.games.skopa.rules.view import SkopaView
 
 COLOURS = {"B": "green", "D": "yellow", "K": "red", "S": "blue"}
+# Places in `point_kinds`: the four that are won by a holding, then skope, then those of the variants.
+SETANTE = 3
+SKOPE = 4
+FIRST_EXTRA = 5
 
 
 class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
@@ -36,6 +40,7 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
     example = "7d, or 7d 3b 4k"
     card_words = words.CARDS
     guide = Path(__file__).with_name("guide.yaml")
+    page_phrases = words.PAGE_PHRASES
 
     def cards_in(self, move: SkopaMove) -> MoveCards:
         return MoveCards([move.card], move.taken)
@@ -43,7 +48,7 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
     def tallies(self, views: Sequence[SkopaView]) -> list[Tally]:
         sides = 2 if self.rules["players"] == 4 else self.rules["players"]
         totals = [[view.score[side] + (view.points or [])[side] for view in views] for side in range(sides)]
-        return [Tally(self._side(side), [self.say("Total")], [[0, *totals[side]]]) for side in range(sides)]
+        return [Tally(self._side_name(side), [self.say("Total")], [[0, *totals[side]]]) for side in range(sides)]
 
     def reckoning(self, views: Sequence[SkopaView]) -> list[ArithmeticStep]:
         view = views[-1]
@@ -51,10 +56,14 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
         piles = [] if self.rules["most_sevens"] else view.piles
         steps = [self._setante(side, pile) for side, pile in enumerate(piles)]
         for side, won in enumerate(deal_points(list(map(PACK.mask, view.piles)), view.sweeps, variant)):
-            terms = [f"{points} ({kind.lower()})" for kind, points in zip(self._kinds(), won, strict=True) if points]
-            working = " + ".join([str(view.score[side]), *(terms or "0")])
+            terms = [
+                f"{points} ({kind.lower()})" for kind, points in zip(self._point_headers(), won, strict=True) if points
+            ]
+            working = " + ".join([str(view.score[side]), *(terms or ["0"])])
             steps.append(
-                ArithmeticStep(self.say("Score of {}", self._side(side)), f"{working} = {view.score[side] + sum(won)}")
+                ArithmeticStep(
+                    self.say("Score of {}", self._side_name(side)), f"{working} = {view.score[side] + sum(won)}"
+                )
             )
         return steps
 
@@ -69,7 +78,7 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
     def scene(self, views: Mapping[int, SkopaView], seats: int, deck: Sequence[str] = ()) -> Scene:
         view = next(iter(views.values()))
         size = self.rules["hand_size"]
-        these_hands = view.history[len(view.history) - len(view.history) % (seats * size) :]
+        moves_this_round = view.history[len(view.history) - len(view.history) % (seats * size) :]
         hands = []
         variant = variant_of(self.rules)
         points = deal_points(list(map(PACK.mask, view.piles)), view.sweeps, variant)
@@ -79,13 +88,13 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
             facts = [self.say("score {}", score), self.say("taken {}", len(view.piles[side]))]
             if "7D" in view.piles[side]:
                 facts.append("lijepa")
-            extras = zip(point_kinds(variant)[5:], points[side][5:], strict=True)
+            extras = zip(point_kinds(variant)[FIRST_EXTRA:], points[side][FIRST_EXTRA:], strict=True)
             facts += [f"napola {count}" if kind == "napole" else "re bello" for kind, count in extras if count]
             if view.sweeps[side]:
                 facts.append(f"skope {view.sweeps[side]}")
             if seat == view.dealer:
                 facts.append(self.say("dealer"))
-            held = 0 if view.points else size - sum(player == seat for player, _ in these_hands)
+            held = 0 if view.points else size - sum(player == seat for player, _ in moves_this_round)
             hands.append(Hand(views[seat].hand if seat in views else None, held, " · ".join(facts)))
         heading = [self.say("Playing to {}", self.rules["target"])]
         if self.rules["fifteen"]:
@@ -117,7 +126,7 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
 
     def outcome(self, view: SkopaView) -> str:
         return self.say(
-            "The last capture, and what was left on the table, went to {}.", self._side(view.last_capture or 0)
+            "The last capture, and what was left on the table, went to {}.", self._side_name(view.last_capture or 0)
         )
 
     def sheet(self, view: SkopaView, scores: Sequence[int]) -> ScoreTable:
@@ -126,21 +135,26 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
         rows = []
         for side, won in enumerate(deal_points(piles, view.sweeps, variant)):
             points = view.points[side] if view.points else 0
-            cells = [f"{holding(piles[side], at, variant)}{' ✓' if view.points and won[at] else ''}" for at in range(4)]
+            cells = [
+                f"{holding(piles[side], at, variant)}{' ✓' if view.points and won[at] else ''}" for at in range(SKOPE)
+            ]
             deal = f"+{points}" if view.points else ""
-            rows.append([self._side(side), *cells, *map(str, won[4:]), deal, str(view.score[side] + points)])
-        return ScoreTable(["", *self._kinds(), self.say("Deal"), self.say("Total")], rows)
+            rows.append([self._side_name(side), *cells, *map(str, won[SKOPE:]), deal, str(view.score[side] + points)])
+        return ScoreTable(["", *self._point_headers(), self.say("Deal"), self.say("Total")], rows)
 
-    def _kinds(self) -> list[str]:
+    def _point_headers(self) -> list[str]:
         sevens = self.say("Sevens") if self.rules["most_sevens"] else "Setante"
-        extras = ["Napola" if kind == "napole" else "Re bello" for kind in point_kinds(variant_of(self.rules))[5:]]
+        extras = [
+            "Napola" if kind == "napole" else "Re bello" for kind in point_kinds(variant_of(self.rules))[FIRST_EXTRA:]
+        ]
         return [self.say("Cards"), "Dinari", "Lijepa", sevens, "Skope", *extras]
 
     def _setante(self, side: int, pile: Sequence[str]) -> ArithmeticStep:
         worth = {card: setante(PACK.mask([card]), False) for card in pile}
-        best = list({card[-1]: card for card in sorted(pile, key=worth.__getitem__)}.values())
+        best_by_suit = {card[-1]: card for card in sorted(pile, key=worth.__getitem__)}
+        best = list(best_by_suit.values())
         subject = f"{self.say('Setante of {}', self._side(side))} {marked(best)}".strip()
-        if not (total := holding(PACK.mask(pile), 3, variant_of(self.rules))):
+        if not (total := holding(PACK.mask(pile), SETANTE, variant_of(self.rules))):
             return ArithmeticStep(subject, self.say("a suit is missing"))
         return ArithmeticStep(subject, f"{' + '.join(str(worth[card]) for card in best)} = {total}")
 
@@ -153,9 +167,11 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
             return not view.points
         # The leftovers have gone to a pile by now, so the history must tell whether there were any.
         moves = [SkopaMove.parse(text) for _, text in view.history]
-        opening = PACK.mask(PACK.names) ^ PACK.mask(each.card for each in moves)
-        laid = sum(-len(each.taken) or 1 for each in moves)
-        return not laid + (0 if opening_sweeps(opening, variant) else opening.bit_count())
+        opening_table = PACK.mask(PACK.names) ^ PACK.mask(each.card for each in moves)
+        cards_left = 0 if opening_sweeps(opening_table, variant) else opening_table.bit_count()
+        for each in moves:
+            cards_left += -len(each.taken) if each.taken else 1
+        return cards_left == 0
 
-    def _side(self, side: int) -> str:
+    def _side_name(self, side: int) -> str:
         return f"[@{side}] + [@{side + 2}]" if self.rules["players"] == 4 else f"[@{side}]"
