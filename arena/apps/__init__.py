@@ -1,1 +1,1 @@
-"""The apps are what people use: the commands, the Python library, terminal play and the web table."""
+"""What people use: the commands, the Python library, terminal play, the web table, the site and training."""

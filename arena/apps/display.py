@@ -1,4 +1,4 @@
-"""Progress and warnings are shown on stderr, for the commands and for a caller that asks for them."""
+"""Progress and warnings on stderr, for the commands and for a caller that asks for them."""
 
 import sys
 from contextlib import suppress
@@ -10,8 +10,8 @@ from arena.core.installation import why_not_compiled
 from arena.core.text import counted, printable_lines
 from arena.tournament.watcher import LikelihoodRatio, Watcher
 
-LINE_SECONDS = 10
-"""Progress lines come this many seconds apart when stderr is not a terminal."""
+LINE_INTERVAL_SECONDS = 10
+"""The time between progress lines when stderr is not a terminal."""
 GAUGE_WIDTH = 21
 
 
@@ -26,22 +26,22 @@ def warn(message: str) -> None:
 
 
 def _gauge(test: LikelihoodRatio) -> str:
-    """Draw where a test stands, as in `not better |-----+--o--| better`."""
+    """Draw a sequential test's log-likelihood ratio between its bounds: `not better |-----+--o--| better`."""
 
-    def place(llr: float) -> int:
+    def column(llr: float) -> int:
         return round((GAUGE_WIDTH - 1) * min(max((llr - test.low) / (test.high - test.low), 0), 1))
 
-    marks = {place(0): "+", place(test.llr): "o"}
+    marks = {column(0): "+", column(test.llr): "o"}
     return f"not better |{''.join(marks.get(at, '-') for at in range(GAUGE_WIDTH))}| better, LLR {test.llr:+.2f}"
 
 
-def _new_bar(done: int, total: int, units: str, left: str, test: LikelihoodRatio | None) -> Any:
+def _new_bar(done: int, total: int, units: str, remaining_label: str, test: LikelihoodRatio | None) -> Any:
     from tqdm import tqdm
 
-    form = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} {unit}, {elapsed} gone, {remaining} " + left
+    bar_format = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} {unit}, {elapsed} gone, {remaining} " + remaining_label
     return tqdm(
         desc=_gauge(test) if test else "",
-        bar_format="{desc}, {n:,} {unit}, {elapsed}" if test else form,
+        bar_format="{desc}, {n:,} {unit}, {elapsed}" if test else bar_format,
         total=total,
         initial=done,
         unit=units,
@@ -53,7 +53,7 @@ def _new_bar(done: int, total: int, units: str, left: str, test: LikelihoodRatio
 
 
 class ProgressDisplay(Watcher):
-    """The display draws a bar on a terminal, and elsewhere writes a line now and then."""
+    """A watcher that draws a bar on a terminal, and elsewhere writes a line now and then."""
 
     def __init__(self, doing: str = "Playing", unit: str = "match", at_most: bool = False) -> None:
         """Name the work and its unit. With `at_most`, the total is shown as only a budget."""
@@ -62,18 +62,20 @@ class ProgressDisplay(Watcher):
         self._unit = unit
         self.at_most = at_most
         self._bar: Any = None
-        self._started = self._last_line = monotonic()
+        self._started = monotonic()
+        self._last_line = self._started
         self._done_at_start: int | None = None
         self._where = ""
 
     @property
-    def _left(self) -> str:
+    def _remaining_label(self) -> str:
         return "left at most" if self.at_most else "left"
 
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
-        self._bar = self._done_at_start = None
+        self._bar = None
+        self._done_at_start = None
 
     def tell(self, message: str) -> None:
         tell(message)
@@ -105,16 +107,18 @@ class ProgressDisplay(Watcher):
             limit = "up to " if test or self.at_most else ""
             tell(f"{self._doing} {limit}{counted(total - done, self._unit)} {self._where}")
             if sys.stderr.isatty():
-                self._bar = _new_bar(done, total, counted(2, self._unit)[2:], self._left, test)
+                plural_unit = counted(2, self._unit).removeprefix("2 ")
+                self._bar = _new_bar(done, total, plural_unit, self._remaining_label, test)
         elif self._bar is not None:
             self._bar.total = max(total, 1)
             if test:
                 self._bar.set_description_str(_gauge(test), refresh=False)
             self._bar.update(done - self._bar.n)
-        elif now - self._last_line >= LINE_SECONDS and done > self._done_at_start:
+        elif now - self._last_line >= LINE_INTERVAL_SECONDS and done > self._done_at_start:
             self._last_line = now
-            minutes, seconds = divmod(round((total - done) * (now - self._started) / (done - self._done_at_start)), 60)
+            seconds_left = (total - done) * (now - self._started) / (done - self._done_at_start)
+            minutes, seconds = divmod(round(seconds_left), 60)
             if test:
                 tell(f"{_gauge(test)}, {counted(done, self._unit)}")
             else:
-                tell(f"{done:,}/{counted(total, self._unit)}, {minutes:02}:{seconds:02} {self._left}")
+                tell(f"{done:,}/{counted(total, self._unit)}, {minutes:02}:{seconds:02} {self._remaining_label}")

@@ -1,4 +1,4 @@
-"""The published JSON Schemas are made by msgspec from the arena's own types, for every game installed."""
+"""The published JSON Schemas, which msgspec makes from the arena's own types for every installed game."""
 
 from collections.abc import Callable
 from typing import Any
@@ -62,7 +62,7 @@ def _manifest() -> Schema:
 
 
 def _with_games(schema: Schema, other_rules: bool) -> Schema:
-    """Name the games that are installed, and describe the `rules` of each."""
+    """Name the installed games, and describe the `rules` of each. `other_rules` allows unknown options in them."""
     schema["properties"]["game"] = {"enum": game_names()}
     rules = {name: _rules(find_game(name)) | {"additionalProperties": other_rules} for name in game_names()}
     return schema | {"allOf": [_when("game", name, {"properties": {"rules": own}}) for name, own in rules.items()]}
@@ -84,7 +84,7 @@ def _document(title: str, shape: object) -> Schema:
 
 
 def _schema_of(shape: object) -> Schema:
-    """Return a schema that stands alone, with msgspec's references written out."""
+    """Return a self-contained schema, with msgspec's references inlined."""
     (root,), parts = msgspec.json.schema_components([shape], ref_template="{name}")
 
     def expanded(node: Any) -> Any:
@@ -112,8 +112,10 @@ def _reference(name: str) -> Schema:
 SCHEMAS: dict[str, Callable[[], Schema]] = {
     "request": _request,
     "reply": lambda: _document(f"A bot's reply, protocol {protocol.VERSION}", SoundReply),
-    "record": lambda: _with_games(_document(f"A match record, format {records.FORMAT}", records.Record), True),
+    "record": lambda: _with_games(
+        _document(f"A match record, format {records.FORMAT}", records.Record), other_rules=True
+    ),
     "config": _config,
     "bot": _manifest,
-    "tuning": lambda: _with_games(_document("A config for arena tune", TuningConfig), False),
+    "tuning": lambda: _with_games(_document("A config for arena tune", TuningConfig), other_rules=False),
 }

@@ -1,1 +1,1 @@
-"""The report and the web table share the style and the script that draw cards in a browser."""
+"""The styles and scripts that the report, the site and the web table share."""

@@ -1,4 +1,4 @@
-"""These functions read the browser's assets, and pass data to them."""
+"""Reading the browser's assets, and passing data to them."""
 
 from pathlib import Path
 from typing import Any

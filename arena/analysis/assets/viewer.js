@@ -8,14 +8,15 @@ function Viewer(onMove = () => {}) {
   const [seatingChoice, dealChoice, slider, tables, message] = ["seating", "deal", "move", "tables", "message"].map(
     (id) => document.getElementById(id),
   );
+  // `partings` has, for each deal, the position after the first move in which the seatings differ.
   let block = { matches: [], partings: [] };
   let framesOf;
   let frames = [];
   let deal = 0;
   let move = 0;
   // Frames may come over the network, so each action waits for the one before it.
-  let done = Promise.resolve();
-  const inTurn = (action) => (done = done.then(action).catch((error) => (message.textContent = error.message)));
+  let queue = Promise.resolve();
+  const enqueue = (action) => (queue = queue.then(action).catch((error) => (message.textContent = error.message)));
 
   const lastMove = () => Math.max(0, ...frames.map((own) => own.length - 1));
 
@@ -80,8 +81,10 @@ function Viewer(onMove = () => {}) {
   }
 
   function show(outline, source, match, toDeal = 0, toMove = 0) {
-    return inTurn(async () => {
-      [block, framesOf, frames] = [await outline, source, []];
+    return enqueue(async () => {
+      block = await outline;
+      framesOf = source;
+      frames = [];
       const seatings = block.matches.map((each) => [`Match ${each.match}: ${each.names.join(", ")}`, each.match]);
       seatingChoice.replaceChildren(...seatings.map(([words, number]) => new Option(words, number)));
       seatingChoice.selectedIndex = Math.max(0, seatings.findIndex(([, number]) => number === match));
@@ -90,19 +93,19 @@ function Viewer(onMove = () => {}) {
     });
   }
 
-  seatingChoice.onchange = () => inTurn(() => go(deal, move));
-  dealChoice.onchange = ({ target: { selectedIndex } }) => inTurn(() => go(selectedIndex, 0));
-  slider.oninput = ({ target: { valueAsNumber } }) => inTurn(() => go(deal, valueAsNumber));
-  document.getElementById("back").onclick = () => inTurn(() => step(-1));
-  document.getElementById("forth").onclick = () => inTurn(() => step(1));
-  document.getElementById("differ").onclick = () => inTurn(nextDifference);
+  seatingChoice.onchange = () => enqueue(() => go(deal, move));
+  dealChoice.onchange = ({ target: { selectedIndex } }) => enqueue(() => go(selectedIndex, 0));
+  slider.oninput = ({ target: { valueAsNumber } }) => enqueue(() => go(deal, valueAsNumber));
+  document.getElementById("back").onclick = () => enqueue(() => step(-1));
+  document.getElementById("forth").onclick = () => enqueue(() => step(1));
+  document.getElementById("differ").onclick = () => enqueue(nextDifference);
   // A list that is open would keep the keys to itself, so this listener comes first and closes it.
   const onKey = (event) => {
     const scrolls = event.target.matches(".wide") && event.target.scrollWidth > event.target.clientWidth;
     if (event.altKey || event.ctrlKey || event.metaKey || !frames.length || scrolls) return;
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by) inTurn(() => (event.shiftKey ? go(deal + by, 0) : step(by)));
-    else if (event.key.toLowerCase() === "d") inTurn(nextDifference);
+    if (by) enqueue(() => (event.shiftKey ? go(deal + by, 0) : step(by)));
+    else if (event.key.toLowerCase() === "d") enqueue(nextDifference);
     else return;
     event.target.closest("select")?.blur();
     event.preventDefault();

@@ -1,1 +1,1 @@
-"""Each command has one thin module, which imports its work only when it runs, so that `--help` is instant."""
+"""The commands. Each has a thin module that imports its work only when it runs, so that `--help` is instant."""

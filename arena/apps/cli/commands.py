@@ -1,4 +1,4 @@
-"""The `arena` command gathers its subcommands."""
+"""The `arena` command group."""
 
 import importlib
 
@@ -15,6 +15,8 @@ COMMANDS = (
 
 
 class _Commands(click.Group):
+    """A group whose help lists the commands in the order of COMMANDS instead of alphabetically."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

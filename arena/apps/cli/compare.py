@@ -7,7 +7,7 @@ from arena.apps.cli import console
 
 
 @click.command()
-@console.two_bots
+@console.two_bot_options
 @click.option(
     "--bounds",
     nargs=2,
@@ -40,4 +40,4 @@ def compare(first: str, second: str, form: str, require: str | None, **options: 
     """
     from arena.apps.cli.watching import play_and_print
 
-    return play_and_print(arena.compare, form, first, second, required=require, **console.with_places(options))
+    return play_and_print(arena.compare, form, first, second, required=require, **console.as_config_nodes(options))

@@ -1,4 +1,4 @@
-"""The commands share these options, and these ways of writing to stdout and stderr."""
+"""The options that the commands share, and their ways of writing to stdout and stderr."""
 
 import glob
 import sys
@@ -13,13 +13,14 @@ from arena.apps.display import tell as tell
 from arena.apps.display import warn as warn
 
 INTERRUPTED = 130
-PLACE = click.IntRange(0, 1 << 62)
+"""The exit status after Ctrl-C."""
+INDEX = click.IntRange(0, 1 << 62)
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 
 
 class Count(click.types.IntParamType):
-    """A count is a whole number, read and limited like the config's key of the same name."""
+    """A whole number, read and limited like the config's key of the same name."""
 
     name = "n"
 
@@ -61,14 +62,14 @@ def complete_player(context: click.Context, parameter: click.Parameter, typed: s
     return []
 
 
-def as_bot(folder: Path) -> str:
-    """Return the word for a bot's folder in a command, where a bundled bot's name would mean that bot."""
+def as_bot_argument(folder: Path) -> str:
+    """Return a bot's folder as a command's argument, with `./` where a bundled bot has the same name."""
     from arena.tournament.config.bots import bundled_bots
 
     return f"./{folder}" if str(folder).lower() in bundled_bots() else str(folder)
 
 
-def _address(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
+def _cluster_address(context: click.Context, option: click.Parameter, given: str | None) -> str | None:
     if given is not None and not given.strip():
         raise click.BadParameter("it is empty")
     if given and context.params.get("workers"):
@@ -92,7 +93,7 @@ def _quieten_dask() -> None:
     warnings.filterwarnings("ignore", module="distributed")
 
 
-def _folder(context: click.Context, option: click.Parameter, given: str | None) -> Path | None:
+def _out_folder(context: click.Context, option: click.Parameter, given: str | None) -> Path | None:
     if given == "":
         raise click.BadParameter("it is empty")
     return Path(given) if given else None
@@ -107,9 +108,9 @@ workers_option = click.option(
     "--workers", type=Count(), is_eager=True, help="Worker processes, or auto for one a core."
 )
 seed_option = click.option("--seed", type=Count(), help="The same seed gives the same cards.")
-out_option = click.option("--out", metavar="DIR", callback=_folder, help="Default: a new folder under results/.")
+out_option = click.option("--out", metavar="DIR", callback=_out_folder, help="Default: a new folder under results/.")
 cluster_option = click.option(
-    "--cluster", metavar="ADDRESS", callback=_address, help="Play on the Dask cluster with this scheduler."
+    "--cluster", metavar="ADDRESS", callback=_cluster_address, help="Play on the Dask cluster with this scheduler."
 )
 rule_option = click.option(
     "--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option of the game, such as players=3. Repeatable."
@@ -127,8 +128,8 @@ branch_option = click.option(
 )
 
 
-def listening(command: CommandT) -> CommandT:
-    """Give a server's command its address."""
+def address_options(command: CommandT) -> CommandT:
+    """Add --host, --port and --origin to a server's command."""
     port = click.IntRange(0, 65535)
     for option in (
         click.option(
@@ -141,18 +142,19 @@ def listening(command: CommandT) -> CommandT:
     return command
 
 
-def require_web(needer: str, *others: str) -> None:
+def require_web(feature: str, *others: str) -> None:
+    """Refuse to go on if a package that the servers need, or one of `others`, is not installed."""
     from importlib.util import find_spec
 
     from arena.core.errors import ArenaError
     from arena.core.installation import missing_package
 
     if missing := [package for package in ("aiohttp", "psutil", *others) if not find_spec(package)]:
-        raise ArenaError(missing_package(needer, *missing))
+        raise ArenaError(missing_package(feature, *missing))
 
 
-def two_bots(command: CommandT) -> CommandT:
-    """Give a command the bots A and B, and their game."""
+def two_bot_options(command: CommandT) -> CommandT:
+    """Add the arguments A and B to a command, with their options, names and game."""
     for parameter in reversed(
         [
             click.argument("first", metavar="A", shell_complete=complete_bot),
@@ -173,21 +175,22 @@ def two_bots(command: CommandT) -> CommandT:
     return command
 
 
-def with_places(options: dict[str, Any]) -> dict[str, Any]:
+def as_config_nodes(options: dict[str, Any]) -> dict[str, Any]:
     """Turn the flags that hold text into nodes, which carry the flags' names into the library's errors."""
     from arena.tournament.config.arguments import assignments, word, words
 
-    placed = dict(options)
+    nodes = dict(options)
     for flag in click.get_current_context().command.params:
         name = flag.name or ""
         place = flag.opts[0]
         if (value := options.get(name)) is None or name == "cluster":
             continue
         if isinstance(value, tuple):
-            placed[name] = (assignments if "=" in (flag.metavar or "") else words)(place, value) if value else None
+            to_node = assignments if "=" in (flag.metavar or "") else words
+            nodes[name] = to_node(place, value) if value else None
         elif isinstance(value, str):
-            placed[name] = word(place, value)
-    return placed
+            nodes[name] = word(place, value)
+    return nodes
 
 
 def formats(*forms: str) -> Callable[[CommandT], CommandT]:

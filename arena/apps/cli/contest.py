@@ -1,4 +1,4 @@
-"""These commands of `arena league` hold a contest."""
+"""The subcommands of `arena league` that hold a contest."""
 
 import shlex
 from pathlib import Path
@@ -86,7 +86,7 @@ def revoke(folder: Path, name: str) -> None:
 
 @click.command()
 @console.league_argument
-@console.listening
+@console.address_options
 @console.workers_option
 @click.option(
     "--per-hour",

@@ -7,7 +7,7 @@ from arena.apps.cli import console
 
 
 @click.command()
-@console.two_bots
+@console.two_bot_options
 @click.option("--matches", type=console.Count(), help="Play this many. Default: until there is enough to judge.")
 @console.clock_option
 @console.sandbox_option
@@ -27,4 +27,4 @@ def diff(first: str, second: str, form: str, **options: Any) -> int:
     """
     from arena.apps.cli.watching import play_and_print
 
-    return play_and_print(arena.diff, form, first, second, **console.with_places(options))
+    return play_and_print(arena.diff, form, first, second, **console.as_config_nodes(options))

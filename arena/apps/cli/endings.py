@@ -1,4 +1,4 @@
-"""A command is run here, and each kind of ending becomes a message and an exit status."""
+"""Running a command, and turning each way in which it can end into a message and an exit status."""
 
 import os
 import signal
@@ -9,27 +9,27 @@ import click
 
 from arena.apps.cli.commands import cli
 from arena.apps.cli.console import INTERRUPTED, tell
-from arena.apps.cli.streams import prepare_streams, settle_output
+from arena.apps.cli.streams import flush_or_drop_output, prepare_streams
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import shorten
 
 
-def run_command(held_signals: Iterable[int]) -> int:
-    """Return the exit status. The signals that were held back at the start come once they can be answered."""
+def run_command(blocked_signals: Iterable[int]) -> int:
+    """Run the command and return its exit status. `blocked_signals` are unblocked once they can be handled."""
     prepare_streams()
     try:
         try:
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, held_signals)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, blocked_signals)
             status: int | None = cli.main(prog_name="arena", standalone_mode=False)
             sys.stdout.flush()
         finally:
             # From here on nothing would catch an interrupt, so one ends the process at once.
-            for number in held_signals:
+            for number in blocked_signals:
                 if signal.getsignal(number) is signal.default_int_handler:
                     signal.signal(number, signal.SIG_DFL)
     except (Exception, KeyboardInterrupt) as error:
         status = _explain(error)
-    settle_output()
+    flush_or_drop_output()
     return status or 0
 
 
@@ -42,9 +42,9 @@ def _explain(error: BaseException) -> int:
         case ArenaError():
             tell(f"Error: {error}")
             if isinstance(error, InputError):
-                _blame_locale(str(error))
+                _advise_on_locale(str(error))
             return error.exit_status
-        case _ if isinstance(error, click.Abort) or _comes_of_interrupt(error):
+        case _ if isinstance(error, click.Abort) or _caused_by_interrupt(error):
             tell("Interrupted.")
             return INTERRUPTED
         case BrokenPipeError():
@@ -57,14 +57,14 @@ def _explain(error: BaseException) -> int:
     raise error
 
 
-def _blame_locale(message: str) -> None:
-    """Give the cure if a message has letters that this locale's file names cannot have."""
+def _advise_on_locale(message: str) -> None:
+    """Suggest a UTF-8 locale if a message has letters that this locale's file names cannot have."""
     try:
         os.fsencode("".join(filter(str.isalpha, message)))
     except UnicodeEncodeError:
         tell("In this locale a path or a command cannot have those letters. Use a UTF-8 one, or set PYTHONUTF8=1.")
 
 
-def _comes_of_interrupt(error: BaseException | None) -> bool:
+def _caused_by_interrupt(error: BaseException | None) -> bool:
     """Say whether Ctrl-C caused an error. A module that is interrupted as it loads may raise one of its own."""
-    return error is not None and (isinstance(error, KeyboardInterrupt) or _comes_of_interrupt(error.__context__))
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _caused_by_interrupt(error.__context__))

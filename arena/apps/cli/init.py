@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from arena.apps.cli import console
-from arena.apps.cli.starters import taken, write_starters
+from arena.apps.cli.starters import path_in_the_way, write_starters
 from arena.core.errors import InputError
 from arena.core.text import printable
 
@@ -35,7 +35,7 @@ def init(given: str, game: str) -> None:
     path = Path(given)
     if path.is_dir() or not path.suffix or given.endswith("/"):
         path /= "arena.yaml"
-    if taken({path: text}):
+    if path_in_the_way({path: text}):
         raise InputError(f"{path} already exists. Give another name: arena init other.yaml")
     write_starters({path: text})
     click.echo(printable(f"Wrote {path}. To play it: arena run {shlex.quote(str(path))}"))

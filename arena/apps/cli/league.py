@@ -13,7 +13,7 @@ allow_option = click.option(
 )
 
 
-def _moment(context: click.Context, option: click.Parameter, given: str | None) -> float | str | None:
+def _deadline(context: click.Context, option: click.Parameter, given: str | None) -> float | str | None:
     if given is None or given.strip().lower() == "none":
         return given and "none"
     from arena.league.contest.deadline import read_deadline
@@ -32,17 +32,21 @@ def contest_options(command: console.CommandT) -> console.CommandT:
         ),
         click.option("--per-day", type=count, metavar="N", help="An entrant's uploads in any 24 hours. Default: 20."),
         click.option(
-            "--deadline", metavar="TIME", callback=_moment, help="For uploads, such as '2027-01-31 18:00', or none."
+            "--deadline", metavar="TIME", callback=_deadline, help="For uploads, such as '2027-01-31 18:00', or none."
         ),
     ):
         command = option(command)
     return command
 
 
-def _terms(given: dict[str, Any]) -> dict[str, Any]:
-    """Take those of the contest's options that were given out of a command's, as fields of a league."""
-    terms = {key: given.pop(key) for key in ("deadline", "per_day", "versions")}
-    return {key: None if value in ("none", 0) else value for key, value in terms.items() if value is not None}
+def _pop_contest_terms(given: dict[str, Any]) -> dict[str, Any]:
+    """Remove the contest's options from a command's, and return those that were given as fields of a league."""
+    terms = {}
+    for key in ("deadline", "per_day", "versions"):
+        value = given.pop(key)
+        if value is not None:
+            terms[key] = None if value in ("none", 0) else value  # Both mean that there is no limit.
+    return terms
 
 
 @click.group(commands=contest.COMMANDS)
@@ -88,7 +92,7 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
     from arena.tournament.config.bots import bundled_bots, pinned
     from arena.tournament.config.load import settings_of
 
-    terms = _terms(given)
+    terms = _pop_contest_terms(given)
     game = values.game(word("--game", given["game"]))
     anchors = list(dict.fromkeys(values.choice(word("--anchor", name), "anchor", bundled_bots()) for name in anchors))
     if len(anchors) == 1:
@@ -206,7 +210,7 @@ def change(
         packages = tuple(sorted({*before.packages, *added} - removed))
         max_mb = max_mb or before.max_mb
         limits = replace(store.settings.limits, log_mb=log_mb or store.settings.limits.log_mb)
-        settings = ladder.changed(store.settings, packages=packages, max_mb=max_mb, **_terms(given))
+        settings = ladder.changed(store.settings, packages=packages, max_mb=max_mb, **_pop_contest_terms(given))
         store.add(settings=replace(ladder.within_versions(settings, store.discipline().disqualified), limits=limits))
     terms = ladder.league_of(settings)
     click.echo(f"Packages allowed: {', '.join(packages) or 'none'}")

@@ -1,21 +1,21 @@
-"""The `arena` command starts here. It imports little, so that it is ready for Ctrl-C as early as it can be."""
+"""The entry point of the `arena` command. It imports little, so that it can handle Ctrl-C as early as possible."""
 
 import gc
 import os
 import signal
 import sys
 
-STOPS = (signal.SIGINT, signal.SIGTERM)
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def main() -> None:
-    signal.pthread_sigmask(signal.SIG_BLOCK, STOPS)  # They wait until the commands have loaded.
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)  # They wait until the commands have loaded.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The arena's matrices are small, and idle BLAS threads would spin on the workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     from arena.apps.cli.endings import run_command
 
-    status = run_command(STOPS)
+    status = run_command(STOP_SIGNALS)
     gc.freeze()  # Otherwise Python would search all that it has loaded for cycles, several times, on its way out.
     sys.exit(status)

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from arena.apps.cli import console
-from arena.apps.cli.starters import taken, write_starters
+from arena.apps.cli.starters import path_in_the_way, write_starters
 from arena.core.errors import InputError
 from arena.core.text import printable
 
@@ -32,10 +32,10 @@ def new(folder: Path, lang: str) -> None:
     }
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, not a folder")
-    if in_the_way := taken(files):
+    if in_the_way := path_in_the_way(files):
         raise InputError(f"{in_the_way} already exists. Choose another folder.")
     write_starters(files)
-    word = console.as_bot(folder)
+    word = console.as_bot_argument(folder)
     click.echo(printable(f"Wrote the bot. Change `choose` in {folder / MAIN_FILES[lang]}, then try:"))
     click.echo(printable(f"  arena check {shlex.quote(word)}"))
     click.echo(printable(f"  arena compare {shlex.quote(word)} random --game skopa"))

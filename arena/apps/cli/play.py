@@ -17,7 +17,7 @@ from arena.core.text import printable
 @click.argument("game", required=False, shell_complete=console.complete_game)
 @click.option("--against", multiple=True, metavar="BOT", shell_complete=console.complete_bot, help="Repeatable.")
 @console.rule_option
-@click.option("--seat", type=console.PLACE, metavar="N", help="Yours. Default: 0, which starts.")
+@click.option("--seat", type=console.INDEX, metavar="N", help="Yours. Default: 0, which starts.")
 @click.option("--name", help="Yours, in the record. Default: your login.")
 @console.seed_option
 @click.option(

@@ -11,18 +11,18 @@ from arena.apps.cli import console
 @click.option(
     "--match",
     "number",
-    type=console.PLACE,
+    type=console.INDEX,
     default=0,
     metavar="N",
     help="The match, by its number or by the `match` that a bot was given. Default: 0.",
 )
-@click.option("--seat", type=console.PLACE, metavar="N", help="Show only what this seat saw. Default: open cards.")
-@click.option("--deal", type=console.PLACE, metavar="N", help="Show only this deal, counting from 0.")
+@click.option("--seat", type=console.INDEX, metavar="N", help="Show only what this seat saw. Default: open cards.")
+@click.option("--deal", type=console.INDEX, metavar="N", help="Show only this deal, counting from 0.")
 @click.option(
-    "--move", type=console.PLACE, metavar="N", help="Stop before this move of the deal, and show the position."
+    "--move", type=console.INDEX, metavar="N", help="Stop before this move of the deal, and show the position."
 )
 @click.option(
-    "--branch", type=console.PLACE, metavar="N", help="In a diff, go the other bot's way from this move of the deal."
+    "--branch", type=console.INDEX, metavar="N", help="In a diff, go the other bot's way from this move of the deal."
 )
 def replay(
     source: Path | None, number: int, seat: int | None, deal: int | None, move: int | None, branch: int | None

@@ -9,7 +9,7 @@ from arena.apps.cli import console
 @console.run_argument
 @console.format_option
 @click.option(
-    "--match", "matches", type=console.PLACE, multiple=True, metavar="N", help="Put this match in the HTML. Repeatable."
+    "--match", "matches", type=console.INDEX, multiple=True, metavar="N", help="Put this match in the HTML. Repeatable."
 )
 def report(folder: Path | None, form: str, matches: list[int]) -> None:
     """Print a run's tables, even while it plays. RUN defaults to the latest.

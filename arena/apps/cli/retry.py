@@ -9,7 +9,7 @@ from arena.core.text import json_for_terminal, printable, printable_lines
 
 @click.command()
 @console.run_argument
-@click.option("--match", "number", type=console.PLACE, required=True, metavar="N", help="The match.")
+@click.option("--match", "number", type=console.INDEX, required=True, metavar="N", help="The match.")
 @click.option("--seat", type=int, metavar="N", help="The seat, if several faulted in it.")
 @click.option("--print", "only_print", is_flag=True, help="Only print `hello` and the request, to pipe them yourself.")
 def retry(folder: Path | None, number: int, seat: int | None, only_print: bool) -> int:

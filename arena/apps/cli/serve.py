@@ -9,7 +9,7 @@ SECONDS = click.IntRange(0, 86_400)
 
 
 @click.command()
-@console.listening
+@console.address_options
 @click.option("--bot", "bots", multiple=True, metavar="BOT", help="A bot that visitors may choose. Repeatable.")
 @console.rule_option
 @console.sandbox_option
@@ -40,9 +40,6 @@ def serve(
     from arena.referee.setup import Limits
 
     limits = Limits(time_ms, sandbox=bool(sandbox))
-    run(
-        ServerOptions(offers(bots, rules, limits, sandbox, console.warn), limits, tell=console.tell, **options),
-        host,
-        port,
-    )
+    offered = offers(bots, rules, limits, sandbox, console.warn)
+    run(ServerOptions(offered, limits, tell=console.tell, **options), host, port)
     return 0

@@ -1,4 +1,4 @@
-"""The starter files of `init` and `new` are written whole, or not at all."""
+"""Writing the starter files of `init` and `new`: all of them, or none."""
 
 import os
 from collections.abc import Mapping
@@ -8,8 +8,8 @@ from pathlib import Path
 from arena.core.errors import ArenaError
 
 
-def taken(files: Mapping[Path, bytes]) -> Path | None:
-    """Return a path that is in the way of these files. What a killed attempt has left is not."""
+def path_in_the_way(files: Mapping[Path, bytes]) -> Path | None:
+    """Return a path that these files would overwrite. The leftovers of a killed attempt do not count."""
     whole = {path for path, content in files.items() if _holds(path, content)}
     if len(whole) == len(files):
         return next(iter(files))
@@ -22,7 +22,7 @@ def _holds(path: Path, content: bytes) -> bool:
 
 
 def write_starters(files: Mapping[Path, bytes]) -> None:
-    """Write files that are not `taken`. A failure removes all that was made, so a second try starts clean."""
+    """Write files that nothing is in the way of. A failure removes all that was made, so a second try starts clean."""
     with ExitStack() as undo:
         for path, content in files.items():
             try:
@@ -41,4 +41,7 @@ def write_starters(files: Mapping[Path, bytes]) -> None:
 
 def _remove(path: Path) -> None:
     with suppress(OSError):
-        path.rmdir() if path.is_dir() else path.unlink()
+        if path.is_dir():
+            path.rmdir()
+        else:
+            path.unlink()

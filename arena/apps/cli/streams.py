@@ -1,4 +1,4 @@
-"""The standard streams are set up so that any text can be written to them, and no failed write goes unnoticed."""
+"""Setting up the standard streams so that any text can be written to them, and no failed write goes unnoticed."""
 
 import io
 import os
@@ -20,7 +20,7 @@ def prepare_streams() -> None:
             stream.reconfigure(errors=errors)
 
 
-def settle_output() -> None:
+def flush_or_drop_output() -> None:
     """Write what is left of the output, or else drop it, so that Python does not try again as it exits."""
     try:
         sys.stdout.flush()

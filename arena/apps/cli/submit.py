@@ -40,7 +40,7 @@ def submit(
       arena submit my_bot --league https://cards.example --token TOKEN
     """
     is_remote = league.strip().lower().startswith(("http://", "https://"))
-    (source, *others) = sources
+    source, *others = sources
     if others and (is_remote or name):
         raise click.UsageError(f"{'a server' if is_remote else '--name'} takes one BOT. Put a bot's files in a folder.")
     if form == "html" and (is_remote or others):
@@ -50,11 +50,9 @@ def submit(
 
         with closing(Client(league, token, console.tell, allow_http)) as client:
             return _send(client, source, name, form)
-    return (
-        _enter_all(sources, Path(league), workers, form)
-        if others
-        else _enter(source, Path(league), name, workers, form)
-    )
+    if others:
+        return _enter_all(sources, Path(league), workers, form)
+    return _enter(source, Path(league), name, workers, form)
 
 
 def _enter(source: str, folder: Path, name: str | None, workers: int | None, form: str) -> int:
@@ -92,7 +90,9 @@ def _enter_all(sources: list[str], folder: Path, workers: int | None, form: str)
         left = counted(len(sources) - len(tickets), "bot")
         console.tell(f"Interrupted with {left} left. The same command enters them, and none twice.")
     console.print_result(format_tickets(tickets, form), form)
-    return console.INTERRUPTED if len(tickets) < len(sources) else int(any(each.state == "refused" for each in tickets))
+    if len(tickets) < len(sources):
+        return console.INTERRUPTED
+    return 1 if any(ticket.state == "refused" for ticket in tickets) else 0
 
 
 def _send(client: "Client", source: str, name: str | None, form: str) -> int:
@@ -106,7 +106,7 @@ def _send(client: "Client", source: str, name: str | None, form: str) -> int:
         console.tell("Interrupted. The server goes on with the submission.")
         return console.INTERRUPTED
     if receipt.state != "placed" or not receipt.entry:
-        log = f"\nIts log is on {client.url}/submissions/{receipt.id}" * receipt.has_log
+        log = f"\nIts log is on {client.url}/submissions/{receipt.id}" if receipt.has_log else ""
         raise ArenaError(receipt.message + log)
     if receipt.message:
         console.tell(receipt.message)

@@ -61,7 +61,7 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
 
     training, parameters = plan_training(folder, **given, warn=console.warn)
     game = find_game(training.game)
-    bot_argument = shlex.quote(console.as_bot(folder))
+    bot_argument = shlex.quote(console.as_bot_argument(folder))
     threads = workers or usable_cores()
     folder.mkdir(parents=True, exist_ok=True)
     with take_lock(folder):

@@ -65,4 +65,4 @@ def tune(bot: str | None, form: str, **options: Any) -> int:
     if is_config and not options["config"]:
         options["config"] = path
         bot = None
-    return play_and_print(arena.tune, form, bot, **console.with_places(options))
+    return play_and_print(arena.tune, form, bot, **console.as_config_nodes(options))

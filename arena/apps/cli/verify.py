@@ -24,7 +24,8 @@ def verify(source: Path | None) -> None:
     """
     from arena.analysis.verify import verify_record
 
-    matches = moves = 0
+    matches = 0
+    moves = 0
     for place, record in _records(source):
         moves += verify_record(record, place)
         matches += 1

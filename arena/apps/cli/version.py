@@ -1,4 +1,4 @@
-"""`arena --version` names the release, and says whether the engine is compiled."""
+"""`arena --version`, which names the release and says whether the engine is compiled."""
 
 import click
 

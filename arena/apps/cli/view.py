@@ -7,7 +7,7 @@ from arena.apps.cli import console
 
 @click.command()
 @console.run_argument
-@console.listening
+@console.address_options
 def view(folder: Path | None, host: str, port: int, origins: list[str]) -> None:
     """Browse a run, comparison or league, down to any position, even while it plays.
 

@@ -1,4 +1,4 @@
-"""The commands take over Ctrl-C and the other signals to stop, which a library must not do."""
+"""The commands' handling of Ctrl-C and the other signals to stop, which a library must not take over."""
 
 import shlex
 import signal
@@ -12,7 +12,7 @@ from arena.apps.display import ProgressDisplay
 
 
 class TerminalWatcher(ProgressDisplay):
-    """A terminal watcher shows progress, and turns a signal to stop into a request to interrupt the play."""
+    """A watcher that shows progress, and turns a signal to stop into a request to interrupt the play."""
 
     _signalled = False
 

@@ -1,4 +1,4 @@
-"""The library offers the arena to Python programs. The top package exports it, and the commands are its clients."""
+"""The arena as a Python library. The top package exports it, and the commands are its clients."""
 
 from arena.apps.library.checking import check
 from arena.apps.library.playing import Interrupted, compare, diff, resume, run, tune

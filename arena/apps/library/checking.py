@@ -1,4 +1,4 @@
-"""`check` tries a bot in every phase and form of a game."""
+"""`check`, which tries a bot in every phase and form of a game."""
 
 from collections.abc import Mapping
 from contextlib import closing
@@ -39,8 +39,8 @@ def check(
         tested = named_bot(
             "BOT", str(bot), chosen.name if chosen else None, watcher.warn, from_python("options", options), sandbox
         )
-        given = {"time_ms": time_ms, "start_ms": start_ms}
-        time_ms, start_ms = (values.whole(from_python("", value), key, RANGES[key]) for key, value in given.items())
+        time_ms = values.whole(from_python("", time_ms), "time_ms", RANGES["time_ms"])
+        start_ms = values.whole(from_python("", start_ms), "start_ms", RANGES["start_ms"])
         limits = Limits(time_ms, start_ms, sandbox=bool(sandbox))
         variants = []
         if chosen and rules:

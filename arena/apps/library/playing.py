@@ -1,4 +1,4 @@
-"""These functions play runs, comparisons, tunings and diffs. Each takes the options of the command of its name."""
+"""The functions that play runs, comparisons, tunings and diffs. Each takes the options of the command of its name."""
 
 import os
 import threading
@@ -28,9 +28,11 @@ from arena.tournament.tuning import running
 from arena.tournament.watcher import Watcher
 
 Workers = int | Literal["auto"] | None
-_Named = tuple[PathLike, Mapping[str, object] | None, str | None]
+_BotArguments = tuple[PathLike, Mapping[str, object] | None, str | None]
+"""A bot's path or bundled name, its options, and the name to show."""
 
 DIFF_BUDGET = 2000
+"""The most matches that a diff plays when it is not given a number."""
 
 
 class Interrupted(ArenaError):
@@ -68,7 +70,9 @@ def run(
         else:
             settings = settings_of(from_python("config", config), "run", Path.cwd(), "", watcher.warn, sandbox)
         given = {"workers": workers, "seed": seed, "matches": matches}
-        overrides: dict[str, Any] = {key: _whole(key, value) for key, value in given.items() if value is not None}
+        overrides: dict[str, Any] = {
+            key: _whole_number(key, value) for key, value in given.items() if value is not None
+        }
         overrides["skip_broken"] = skip_broken or settings.skip_broken
         return _play(replace(settings, **overrides), out, cluster, watcher)
 
@@ -103,7 +107,7 @@ def compare(
         test = mapping("", _nodes(bounds=bounds, alpha=alpha, beta=beta, branch="auto" if branch is None else branch))
         keys = _nodes(game=game, rules=rules, matches=matches, luck=luck, seed=seed, workers=workers)
         keys |= _nodes(time_ms=time_ms, sandbox=sandbox, stop=test)
-        settings = _two_bots((first, options_a, name_a), (second, options_b, name_b), keys, watcher)
+        settings = _two_bot_settings((first, options_a, name_a), (second, options_b, name_b), keys, watcher)
         return _play(settings, out, cluster, watcher)
 
 
@@ -131,7 +135,7 @@ def diff(
     with _watching(progress, stop) as watcher:
         keys = _nodes(game=game, rules=rules, matches=DIFF_BUDGET if matches is None else matches, seed=seed)
         keys |= _nodes(workers=workers, time_ms=time_ms, sandbox=sandbox, duplicate=False)
-        settings = _two_bots((first, options_a, name_a), (second, options_b, name_b), keys, watcher)
+        settings = _two_bot_settings((first, options_a, name_a), (second, options_b, name_b), keys, watcher)
         settings = replace(settings, branching=BranchPlan(every_move=True), until_enough=matches is None)
         return _play(settings, out, cluster, watcher)
 
@@ -183,7 +187,7 @@ def resume(
     """Finish an interrupted run, comparison, tuning or diff, by default the latest under results/."""
     with _watching(progress, stop) as watcher:
         found = find_run(folder.folder if isinstance(folder, Run) else as_path("folder", folder))
-        count = None if workers is None else _whole("workers", workers)
+        count = None if workers is None else _whole_number("workers", workers)
         watcher.stops_at_once = False
         if running.is_searching(found):
             running.resume_search(found, watcher, count, cluster)
@@ -192,7 +196,9 @@ def resume(
         return _result(found, watcher)
 
 
-def _two_bots(first: _Named, second: _Named, keys: Mapping[str, Node], watcher: Watcher) -> Settings:
+def _two_bot_settings(
+    first: _BotArguments, second: _BotArguments, keys: Mapping[str, Node], watcher: Watcher
+) -> Settings:
     """Return the settings for two bots, each given by its path, options and name."""
     bots = []
     for side, (use, options, name) in zip("ab", (first, second), strict=True):
@@ -201,14 +207,17 @@ def _two_bots(first: _Named, second: _Named, keys: Mapping[str, Node], watcher: 
         bots.append(mapping(f"bot {side.upper()}", entry | named))
     settings = settings_of(mapping("", {**keys, "bots": words("the bots", bots)}), "", Path.cwd(), "", watcher.warn)
     one, other = settings.bots
-    if other.name == f"{one.name}#2" and first[0] != second[0]:  # They are told apart as in `old/bot.py new/bot.py`.
-        one, other = (
-            replace(bot, name=str(use)[-MAX_NAME_CHARS:]) for bot, (use, *_) in ((one, first), (other, second))
-        )
+    first_path = first[0]
+    second_path = second[0]
+    if other.name == f"{one.name}#2" and first_path != second_path:
+        # Their paths tell them apart better than a number, as with `old/bot.py new/bot.py`.
+        one = replace(one, name=str(first_path)[-MAX_NAME_CHARS:])
+        other = replace(other, name=str(second_path)[-MAX_NAME_CHARS:])
     return replace(settings, name=f"{one.name} vs {other.name}", bots=(one, other))
 
 
 def _as_range(given: object) -> object:
+    """Turn a `(low, high)` tuple into the config's form of a range, and leave anything else as it is."""
     match given:
         case tuple((Real() as low, Real() as high)) if not isinstance(low, bool):
             return {"low": low, "high": high}
@@ -241,11 +250,12 @@ def _result(folder: Path | None, watcher: Watcher) -> Run:
     return stored
 
 
-def _whole(key: str, value: object) -> int:
+def _whole_number(key: str, value: object) -> int:
     if key == "workers" and value == "auto":
         return usable_cores()
     return values.whole(from_python("", value), key, RANGES[key], "auto or " if key == "workers" else "")
 
 
 def _nodes(**arguments: object) -> dict[str, Node]:
+    """Turn the arguments that were given into config nodes, so that they are checked like a config's keys."""
     return {name: from_python(name, value) for name, value in arguments.items() if value is not None}

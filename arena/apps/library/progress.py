@@ -1,4 +1,4 @@
-"""The `progress` and `stop` arguments of a call become the watcher of its play."""
+"""Turning the `progress` and `stop` arguments of a library call into a watcher."""
 
 import threading
 from collections.abc import Callable
@@ -10,19 +10,21 @@ Progress = bool | Callable[[int, int], object] | Watcher
 """True shows progress and warnings on stderr. A function is called with the matches done and their total."""
 
 
-class _CallersWatcher(Watcher):
-    def __init__(self, report: Callable[[int, int], object]) -> None:
+class _CallbackWatcher(Watcher):
+    def __init__(self, callback: Callable[[int, int], object]) -> None:
         super().__init__()
-        self._report = report
+        self._callback = callback
 
     def progress(self, done: int, total: int, test: LikelihoodRatio | None = None) -> None:
-        self._report(done, total)
+        self._callback(done, total)
 
 
 def watcher_for(progress: Progress, stop: threading.Event | None = None) -> Watcher:
     if isinstance(progress, Watcher):
         watcher = progress
+    elif callable(progress):
+        watcher = _CallbackWatcher(progress)
     else:
-        watcher = _CallersWatcher(progress) if callable(progress) else ProgressDisplay() if progress else Watcher()
+        watcher = ProgressDisplay() if progress else Watcher()
     watcher.stop = stop
     return watcher

@@ -1,4 +1,4 @@
-"""A `Run` answers questions about the matches in a folder."""
+"""`Run`, the library's access to the matches stored in a folder."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -21,17 +21,17 @@ PathLike = str | os.PathLike[str]
 
 
 class Run:
-    """A `Run` is a run, comparison or league in a folder. Each method reads it afresh, even while it is played."""
+    """A run, comparison or league in a folder. Each method reads it afresh, even while it is played."""
 
     def __init__(self, folder: Path, warnings: Sequence[str] = ()) -> None:
         self._given = folder
         self._absolute = folder.absolute()
         self.warnings = list(warnings)
-        """The command would have printed these warnings while the run was played."""
+        """The warnings that the command would have printed while the run was played."""
 
     @property
     def folder(self) -> Path:
-        """The folder is the path as it was given, or the absolute one if the current folder has changed since."""
+        """The path as it was given, or the absolute one if the current folder has changed since."""
         return self._given if self._given.absolute() == self._absolute else self._absolute
 
     def report(self) -> dict[str, Any]:

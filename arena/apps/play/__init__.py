@@ -1,1 +1,1 @@
-"""People play matches against bots, in the terminal or at the web table."""
+"""Matches between people and bots, in the terminal or at the web table."""

@@ -1,4 +1,4 @@
-"""A game in the terminal is started, saved and finished here."""
+"""Starting, saving and finishing a game in the terminal."""
 
 import secrets
 from collections.abc import Sequence
@@ -24,10 +24,11 @@ from arena.tournament.store.folders import RESULTS
 from arena.tournament.table_bots import TableBots
 
 FOLDER = RESULTS / "games"
-SAVED_ENDING = ".saved.json"
+SAVED_SUFFIX = ".saved.json"
 
 
 def table_name(game: Game, bot: Bot) -> str:
+    """Return the name that people see for a bot."""
     return game.hosting.opponents.get(bot.name, bot.name) if bot.kind == "bundled" else bot.name
 
 
@@ -50,17 +51,18 @@ def new_game(
 
 def unfinished(game: str | None) -> list[Path]:
     """Return the paths of the saved games, the latest first."""
-    return sorted(FOLDER.glob(f"{game or ''}*{SAVED_ENDING}"), key=lambda path: -path.stat().st_mtime)
+    return sorted(FOLDER.glob(f"{game or ''}*{SAVED_SUFFIX}"), key=lambda path: -path.stat().st_mtime)
 
 
 class LocalGame:
     def __init__(self, game: SavedGame, path: Path | None, time_ms: int, sandbox: bool | None, warn: Warn) -> None:
-        self.path = path or FOLDER / (saved.new_name(game.game) + SAVED_ENDING)
-        self.record_path = self.path.with_name(self.path.name.removesuffix(SAVED_ENDING) + ".jsonl")
+        self.path = path or FOLDER / (saved.new_name(game.game) + SAVED_SUFFIX)
+        self.record_path = self.path.with_name(self.path.name.removesuffix(SAVED_SUFFIX) + ".jsonl")
         self.match = InteractiveMatch(game, str(self.path))
         game = self.match.saved()
         if [player.bot for player in game.players].count(None) != 1:
             raise InputError(f"{self.path} is not a game of one person's")
+        # The person's own seat gets the adviser, which gives the hints.
         uses = [pinned(player.bot or self.match.game.hosting.adviser) for player in game.players]
         bots = tuple(named_bot(str(self.path), use, game.game, warn, sandbox=sandbox) for use in uses)
         limits = Limits(time_ms, sandbox=game.sandbox)

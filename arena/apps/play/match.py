@@ -1,4 +1,4 @@
-"""A match with people in it moves only when it is told to, and can be saved at any point."""
+"""A match with people in it, which moves only when it is told to and can be saved at any point."""
 
 from collections import deque
 from typing import NamedTuple
@@ -27,13 +27,13 @@ class MadeMove(NamedTuple):
 
 class InteractiveMatch(ProtocolMatch):
     def __init__(self, saved: SavedGame, place: str = "") -> None:
-        """Raise InputError, naming the `place`, if the saved game breaks the rules."""
+        """Replay a saved game. If it breaks the rules, raise an InputError that names its file as `place`."""
         self._saved = saved
         self.players = saved.players
         self.moves = 0
-        """A person's move names this count, so that one meant for an earlier position is refused."""
+        """The moves made so far. A browser sends it with a move, so that a stale one is refused."""
         self.recent: deque[MadeMove] = deque(maxlen=RECENT_MOVES)
-        """The latest moves of this deal are kept, each with the state after it."""
+        """The latest moves of this deal, each with the state after it."""
         self.deal_ends: list[State] = []
         self._notices: dict[int, list[str]] = {}
         try:
@@ -78,7 +78,7 @@ class InteractiveMatch(ProtocolMatch):
 
     def record(self) -> records.Record:
         """Return the record, once the match is over."""
-        # A review goes by the name, so no person shares one.
+        # A review finds a player by name, so each person's must be unique.
         names = [player.name for player in self.players]
         for seat, player in enumerate(self.players):
             if player.bot is None and names.count(player.name) > 1:

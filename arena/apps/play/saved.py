@@ -1,4 +1,4 @@
-"""A game is saved in format 1, and written so that a crash cannot leave half a file."""
+"""Saved games, in format 1. They are written atomically, so that a crash cannot leave half a file."""
 
 import os
 import time
@@ -22,7 +22,7 @@ SavedT = TypeVar("SavedT")
 class Player(msgspec.Struct):
     name: str
     bot: str | None = None
-    """A bot is given by its bundled name or its path. A person has None."""
+    """The bot's bundled name or its path, or None for a person."""
 
 
 class SavedGame(msgspec.Struct, kw_only=True):
@@ -33,10 +33,10 @@ class SavedGame(msgspec.Struct, kw_only=True):
     seed: str
     players: list[Player]
     deals: list[list[tuple[str, str]]] = []
-    """Each deal that has begun lists every move with its note."""
+    """For each deal that has begun, every move with its note."""
     faults: list[records.Fault] = []
     sandbox: bool = False
-    """A game that began with its bots confined keeps them confined."""
+    """Whether the game began with its bots confined. If so they stay confined."""
 
 
 def load(path: Path, shape: type[SavedT]) -> SavedT:
@@ -50,7 +50,7 @@ def load(path: Path, shape: type[SavedT]) -> SavedT:
 
 
 def write(path: Path, value: msgspec.Struct) -> None:
-    """Write a record, or else a game in play, whose seed gives every hand away."""
+    """Write a record or a game in play. The latter is kept private, since its seed gives every hand away."""
     text = json_for_terminal(msgspec.json.encode(value)) + b"\n"
     write_whole(path, text, private=not isinstance(value, records.Record))
 

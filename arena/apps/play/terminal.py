@@ -1,4 +1,4 @@
-"""A person plays a match against bots in the terminal."""
+"""The terminal interface in which a person plays against bots."""
 
 import sys
 import time
@@ -22,17 +22,17 @@ HELP = {"help", "pomoc"}
 QUIT = {"quit", "q", "exit", "save", "kraj"}
 
 Asker = Callable[[int, Sequence[str]], Answers]
-"""An asker puts requests to the bot of a seat. For the person's own seat, that is the bot that gives hints."""
+"""A function that sends requests to a seat's bot. For the person's own seat, that is the bot that gives hints."""
 
 
 class _MenuEntry(NamedTuple):
     label: str
     moves: list[Move]
-    """Choosing the entry leaves these moves open."""
+    """The moves that remain candidates once the entry is chosen."""
 
 
 class Terminal:
-    """The terminal calls `save` after every move. The end of input, or `quit`, raises EOFError."""
+    """The dialogue with the person. It calls `save` after every move. The end of input, or `quit`, raises EOFError."""
 
     def __init__(
         self, match: InteractiveMatch, ask: Asker, save: Callable[[], None], time_ms: int, colour: bool
@@ -126,13 +126,14 @@ class Terminal:
         state = self._match.state
         print()
         self._show(self._presenter.scene({self._seat: state.view(self._seat)}, state.seats))
-        open_moves = legal = list[Move](state.legal)
-        while len(open_moves) > 1:
-            menu = self._menu(open_moves)
+        legal = list[Move](state.legal)
+        candidates = legal
+        while len(candidates) > 1:
+            menu = self._menu(candidates)
             labels = (self._renderer.text(entry.label) for entry in menu)
-            self._print(_wrapped(f"{number}) {label}" for number, label in enumerate(labels, 1)))
-            open_moves = self._narrowed(menu, open_moves, legal)
-        return open_moves[0]
+            self._print(_wrap_entries(f"{number}) {label}" for number, label in enumerate(labels, 1)))
+            candidates = self._read_choice(menu, candidates, legal)
+        return candidates[0]
 
     def _show(self, scene: Scene) -> None:
         renderer = self._renderer
@@ -155,11 +156,15 @@ class Terminal:
     def _offer(self, move: Move) -> str:
         return self._presenter.offer(self._match.state.view(self._seat), move)
 
-    def _narrowed(self, menu: list[_MenuEntry], open_moves: list[Move], legal: list[Move]) -> list[Move]:
+    def _read_choice(self, menu: list[_MenuEntry], candidates: list[Move], legal: list[Move]) -> list[Move]:
+        """Read lines until one narrows the candidates, and return those that remain. An empty line starts over."""
         while True:
             line = self._read("> ")
             text = typed_moves.plain(line)
-            numbers = [int(word) for word in text.split() if word.isdecimal()]
+            words = text.split()
+            numbers = [int(word) for word in words if word.isdecimal()]
+            # `plain` drops a minus sign, so the line itself is searched for one.
+            only_numbers = len(numbers) == len(words) and "-" not in line
             if text in HINT:
                 self._hint()
             elif text in SHEET:
@@ -168,19 +173,14 @@ class Terminal:
                 self._help()
             elif not text:
                 return legal
-            elif (
-                len(numbers) == len(text.split())
-                and all(1 <= number <= len(menu) for number in numbers)
-                and "-" not in line
-            ):
-                if meant := [move for move in open_moves if all(move in menu[number - 1].moves for number in numbers)]:
+            elif only_numbers and all(1 <= number <= len(menu) for number in numbers):
+                if meant := [move for move in candidates if all(move in menu[number - 1].moves for number in numbers)]:
                     return meant
                 print("Give one number.")
-            elif meant := typed_moves.moves_meant(self._presenter, text, open_moves) or typed_moves.moves_meant(
-                self._presenter, text, legal
-            ):
-                return meant
             else:
+                for moves in (candidates, legal):
+                    if meant := typed_moves.moves_meant(self._presenter, text, moves):
+                        return meant
                 print(
                     f"{quoted(line.strip())} is not a move that you can make now. Give a number from 1 to {len(menu)}."
                 )
@@ -201,7 +201,7 @@ class Terminal:
         else:
             print(prompt, end="", flush=True)
             line = sys.stdin.readline(1 << 16)
-            print(printable(line.strip()[: typed_moves.LONGEST]))
+            print(printable(line.strip()[: typed_moves.MAX_LINE_CHARS]))
         if not line or typed_moves.plain(line) in QUIT:
             raise EOFError
         return line
@@ -211,7 +211,7 @@ class Terminal:
             print(line)
 
 
-def _wrapped(entries: Iterable[str]) -> list[str]:
+def _wrap_entries(entries: Iterable[str]) -> list[str]:
     lines = [""]
     for entry in entries:
         if lines[-1] and width(lines[-1]) + width(entry) + 2 > LINE_COLUMNS:

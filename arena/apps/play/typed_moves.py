@@ -1,4 +1,4 @@
-"""A move is understood as a player would type it, in English or Serbian."""
+"""Parsing a move as a player would type it, in English or Serbian."""
 
 import re
 import unicodedata
@@ -8,16 +8,31 @@ from typing import Any
 from arena.games.moves import Move
 from arena.games.parts.presenter import Presenter
 
-LONGEST = 200
-FILLERS = {"play", "take", "with", "lay", "down", "discard", "and", "of", "igram", "bacam", "uzimam", "uzmi", "i", "sa"}
+MAX_LINE_CHARS = 200
+FILLER_WORDS = {
+    "play",
+    "take",
+    "with",
+    "lay",
+    "down",
+    "discard",
+    "and",
+    "of",
+    "igram",
+    "bacam",
+    "uzimam",
+    "uzmi",
+    "i",
+    "sa",
+}
 _CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"
 _LATIN = "a b v g d dj e z z i j k l lj m n nj o p r s t c u f h c c dz s"
-_SPELLING = str.maketrans({"đ": "dj", **dict(zip(_CYRILLIC, _LATIN.split(), strict=True))})
+_TO_LATIN = str.maketrans({"đ": "dj", **dict(zip(_CYRILLIC, _LATIN.split(), strict=True))})
 
 
 def plain(text: str) -> str:
     """Return the text in lower-case Latin letters, without accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text[:LONGEST].casefold().translate(_SPELLING))
+    letters = unicodedata.normalize("NFKD", text[:MAX_LINE_CHARS].casefold().translate(_TO_LATIN))
     kept = "".join(char for char in letters if unicodedata.category(char) not in ("Mn", "Cf"))
     return " ".join(re.sub(r"[^\w♠♦♥♣?]", " ", kept).split())
 
@@ -34,12 +49,11 @@ def cards_named(presenter: Presenter[Any, Any], text: str) -> set[str]:
     while words:
         word = words.pop(0)
         following = "".join(words[:1])
-        if (word in ranks and following in suits) or (word in suits and following in ranks):
-            cards.add(
-                ranks[word] + suits[following]
-                if word in ranks and following in suits
-                else ranks[following] + suits[word]
-            )
+        if word in ranks and following in suits:
+            cards.add(ranks[word] + suits[following])
+            del words[0]
+        elif word in suits and following in ranks:
+            cards.add(ranks[following] + suits[word])
             del words[0]
         elif word in presenter.card_words:
             cards.add(presenter.card_words[word])
@@ -53,7 +67,7 @@ def cards_named(presenter: Presenter[Any, Any], text: str) -> set[str]:
 def moves_meant(presenter: Presenter[Any, Any], text: str, legal: Sequence[Move]) -> list[Move]:
     """Return the legal moves that a text may mean. A card that can take in more than one way gives several."""
     parts = {move: presenter.cards_in(move) for move in legal}
-    bare = " ".join(word for word in text.split() if word not in FILLERS)
+    bare = " ".join(word for word in text.split() if word not in FILLER_WORDS)
     without_cards = [move for move in legal if not parts[move].hand]
     if spoken := [move for move in without_cards if bare in {plain(move.text), *presenter.words_for(move)}]:
         return spoken
