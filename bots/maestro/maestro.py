@@ -1,4 +1,4 @@
-"""Maestro plays Skopa by a network that learned from self-play, and checks it by playouts. See docs/bots.md."""
+"""Maestro, a Skopa bot: a network trained by self-play, with rollouts to check its choice. See docs/bots.md."""
 
 from functools import cache
 from pathlib import Path
@@ -10,10 +10,13 @@ from arena.search.learned import Network, Outlook
 from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
 
 DEFAULT_EFFORT = {2: 600, 3: 400, 4: 360}
-"""With more players, more moves are close, so the same effort would take longer."""
-DEPTH = 4
+"""The rollouts for one decision, by the number of players. With more, more moves are close and take longer."""
+ROLLOUT_DEPTH = 4
+"""The decisions that a rollout plays before the value network takes over."""
 CLOCK_SHARE = 0.3
-SOLVED_CARDS = 4
+"""The fraction of a move's time limit that the search may use."""
+MAX_SOLVED_HAND = 4
+"""The most cards in hand with which the end of a two-player deal is solved exactly."""
 
 
 @cache
@@ -34,21 +37,22 @@ def effort_of(ask: Ask[SkopaView]) -> int:
     return int(ask.options.get("effort", DEFAULT_EFFORT[ask.rules["players"]]))
 
 
-def think(ask: Ask[SkopaView]) -> tuple[Outlook, dict[str, float]]:
+def search_moves(ask: Ask[SkopaView]) -> tuple[Outlook, dict[str, float]]:
+    """Return the position, and the candidate moves, best first, each with its value relative to the best."""
     outlook = Outlook(network(), ask.view, ask.seat, ask.rules, ask.legal)
-    return outlook, outlook.searched(effort_of(ask), DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
+    return outlook, outlook.searched(effort_of(ask), ROLLOUT_DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
 
 
 def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
-    is_open = ask.rules["players"] == 2 and not ask.view.stock and len(ask.view.hand) <= SOLVED_CARDS
-    if is_open and effort_of(ask):
+    is_solvable = ask.rules["players"] == 2 and not ask.view.stock and len(ask.view.hand) <= MAX_SOLVED_HAND
+    if is_solvable and effort_of(ask):
         return solve(ask)
-    _, values = think(ask)
+    _, values = search_moves(ask)
     return next(iter(values)), note(ask, values)
 
 
 def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
-    """In the last hand of two players all cards are known. There it plays for the match, and not just for points."""
+    """Solve the last hand of two players, where all cards are known. Play for the match, and not just for points."""
     guesser = Guesser(ask.seat, unseen_cards(ask.view), ask.seed)
     deal = deal_of(ask.view, ask.seat, ask.rules)
     search = Search(deal, guesser, bool(ask.rules["setante_needs_all_suits"]))
@@ -59,13 +63,13 @@ def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
 
 
 def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
-    """Measure the loss on deals that had no part in the choice, so that they do not favour it."""
-    outlook, values = think(ask)
+    """Measure the loss on fresh determinizations, since those that chose the better move would favour it."""
+    outlook, values = search_moves(ask)
     better = next(iter(values))
     loss = 0.0
     if better != ask.played:
-        guesses = max(effort_of(ask) // 3, 8)
-        best, own = outlook.outcomes([better, ask.played], guesses, 2 * DEPTH, -1 - ask.seed).mean(1)
+        determinizations = max(effort_of(ask) // 3, 8)
+        best, own = outlook.outcomes([better, ask.played], determinizations, 2 * ROLLOUT_DEPTH, -1 - ask.seed).mean(1)
         loss = float(best - own)
     return better, loss, purpose_of(ask, better)  # A figure in the note would contradict the loss.
 

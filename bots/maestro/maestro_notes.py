@@ -1,4 +1,4 @@
-"""Maestro's note says what his move does, and by how much he prefers it, in English or in Croatian."""
+"""Maestro's notes, in English or Croatian: what his move does, and by what margin he prefers it."""
 
 from arena.sdk import Ask, SkopaMove, SkopaView
 
@@ -45,9 +45,13 @@ def purpose_of(ask: Ask[SkopaView], text: str) -> str:
     view = ask.view
     if not move.taken:
         known = [name for cards in (view.hand, view.table, *view.piles) for name in cards]
-        out = 4 - sum(name[:-1] == move.card[:-1] for name in known)
-        return say(ask, f"lays a card down, with {'{}' if out else 'no'} more of its value unseen", out)
+        unseen = 4 - sum(name[:-1] == move.card[:-1] for name in known)
+        if not unseen:
+            return say(ask, "lays a card down, with no more of its value unseen")
+        return say(ask, "lays a card down, with {} more of its value unseen", unseen)
     won = [move.card, *move.taken]
     action = say(ask, "clears the table" if len(move.taken) == len(view.table) else "takes {} cards", len(won))
-    prizes = (words for key, words in PRIZES.items() if any(key in (name, name[:-1], name[-1]) for name in won))
-    return next((say(ask, words, action) for words in prizes), action)
+    for key, words in PRIZES.items():
+        if any(key in (name, name[:-1], name[-1]) for name in won):  # The key is a card, a value or a suit.
+            return say(ask, words, action)
+    return action

@@ -1,13 +1,14 @@
-"""Mika plays Preferans by rules of thumb: he counts his likely tricks, and never searches."""
+"""Mika, a rule-based Preferans bot. He counts his likely tricks, and never searches."""
 
 from mika_calls import answer_contract, name_igra, offer_igra
-from mika_habits import HABITS, greet
+from mika_habits import THRESHOLDS, greet
 from mika_hand import CONTRACTS, Hand, by_suit, declarer_tricks, defence_tricks, rank
 from mika_play import play_card
 
 from arena.sdk import Ask, PreferansMove, PreferansView, serve
 
 TALON_TRICKS = 0.8
+"""The tricks that the talon is expected to add, except in betl."""
 
 
 def best_contract(hand: Hand, bid: int) -> tuple[float, str]:
@@ -35,30 +36,34 @@ def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
             return igra
         if view.igra:
             return "pass", "not enough tricks for igra"
-        tricks, contract = best_contract(hand, PreferansMove.parse(legal[1]).number)
-        good = tricks + (HABITS["betl_talon"] if contract == "betl" else TALON_TRICKS) >= HABITS["bid"]
-        return (legal[1], f"hoping for {contract}") if good else ("pass", "not enough tricks")
+        next_bid = legal[1]  # The first legal move is to pass.
+        tricks, contract = best_contract(hand, PreferansMove.parse(next_bid).number)
+        good = tricks + (THRESHOLDS["betl_talon"] if contract == "betl" else TALON_TRICKS) >= THRESHOLDS["bid"]
+        return (next_bid, f"hoping for {contract}") if good else ("pass", "not enough tricks")
     if view.phase == "discard":
         return max(legal, key=lambda move: _after_discard(hand, move, view.bid)), "keeping the most tricks"
     if view.phase == "contract":
         tricks, contract = best_contract(hand, view.bid)
-        return str(
-            PreferansMove("contract", CONTRACTS[contract])
-        ), "a low hand" if contract == "betl" else f"about {tricks:.1f} tricks"
+        reason = "a low hand" if contract == "betl" else f"about {tricks:.1f} tricks"
+        return str(PreferansMove("contract", CONTRACTS[contract])), reason
     tricks = defence_tricks(hand, view.contract or "")
     alone = any(move.kind == "stay" for _, move in view.moves())
-    comes = (
-        tricks >= HABITS["defend" if not alone else "defend_two" if ask.rules["absent_sits_out"] else "defend_alone"]
-    )
-    return "defend" if comes else "stay", f"about {tricks:.1f} tricks"
+    if not alone:
+        needed = THRESHOLDS["defend"]
+    elif ask.rules["absent_sits_out"]:
+        needed = THRESHOLDS["defend_two"]
+    else:
+        needed = THRESHOLDS["defend_alone"]
+    return "defend" if tricks >= needed else "stay", f"about {tricks:.1f} tricks"
 
 
 def _after_discard(twelve: Hand, move: str, bid: int) -> float:
+    """Return the worth, in tricks, of the ten cards that a discard leaves."""
     hand = twelve.copy()
     for card in PreferansMove.parse(move).cards:
         place = hand[card[1]].index(rank(card))
         hand[card[1]] = hand[card[1]][:place] + hand[card[1]][place + 1 :]
-    return best_contract(hand, bid)[0] + HABITS["void"] * sum(not suit for suit in hand.values())
+    return best_contract(hand, bid)[0] + THRESHOLDS["void"] * sum(not suit for suit in hand.values())
 
 
 if __name__ == "__main__":

@@ -1,14 +1,14 @@
-"""Mika announces igra, calls his partner and doubles when he counts enough tricks."""
+"""Mika's calls in the traditional game: he announces igra, calls his partner and doubles on enough tricks."""
 
-from mika_habits import HABITS
+from mika_habits import THRESHOLDS
 from mika_hand import CONTRACTS, Hand, declarer_tricks, defence_tricks
 
 from arena.sdk import Ask, PreferansView
 
-SANS_NEEDS_MORE = 0.9
-"""With no trumps to stop a long suit, sans fails more often than its count says."""
+SANS_MARGIN = 0.9
+"""The extra tricks needed for sans. With no trumps to stop a long suit, it fails more often than its count says."""
 PARTNER_IN_SANS = 1.2
-"""A partner who came against sans is worth this many tricks. Against trumps he proves little."""
+"""The tricks expected of a partner who chose to defend against sans. Against trumps, that choice proves little."""
 
 
 def offer_igra(ask: Ask[PreferansView], hand: Hand) -> tuple[str, str] | None:
@@ -16,7 +16,7 @@ def offer_igra(ask: Ask[PreferansView], hand: Hand) -> tuple[str, str] | None:
     offers = []
     for tricks, name in zip(declarer_tricks(hand), CONTRACTS, strict=True):
         move = f"igra:{name}" if name in ("betl", "sans") else "igra"
-        if move in ask.legal and tricks >= HABITS["igra"] + (SANS_NEEDS_MORE if name == "sans" else 0):
+        if move in ask.legal and tricks >= THRESHOLDS["igra"] + (SANS_MARGIN if name == "sans" else 0):
             offers.append((tricks, move, f"{name} needs no talon"))
     return max(offers)[1:] if offers else None
 
@@ -35,14 +35,14 @@ def answer_contract(ask: Ask[PreferansView], hand: Hand) -> tuple[str, str]:
     contract = ask.view.contract or ""
     if ask.seat == view.declarer:
         tricks = dict(zip(CONTRACTS, declarer_tricks(hand), strict=True))[contract]
-        needs = HABITS["rekontra"] + view.kontra // 2 + (SANS_NEEDS_MORE if contract == "sans" else 0)
+        needs = THRESHOLDS["rekontra"] + view.kontra // 2 + (SANS_MARGIN if contract == "sans" else 0)
         return ask.legal[-1] if tricks >= needs else "pass", f"about {tricks:.1f} tricks"
     if contract == "betl":
         return "pass", "no hand is sure to break betl"
     tricks = defence_tricks(hand, contract)
-    in_sans = SANS_NEEDS_MORE + PARTNER_IN_SANS * (len(view.defending) - 1) if contract == "sans" else 0
-    if ask.legal[-1] != "call" and tricks + in_sans >= HABITS["kontra"] + view.kontra // 2:
+    in_sans = SANS_MARGIN + PARTNER_IN_SANS * (len(view.defending) - 1) if contract == "sans" else 0
+    if ask.legal[-1] != "call" and tricks + in_sans >= THRESHOLDS["kontra"] + view.kontra // 2:
         return ask.legal[-1], f"with my {tricks:.1f} tricks he should fail"
-    if "call" in ask.legal and tricks >= HABITS["call"]:
+    if "call" in ask.legal and tricks >= THRESHOLDS["call"]:
         return "call", f"about {tricks:.1f} tricks, and my partner's on top"
     return "pass", f"about {tricks:.1f} tricks"

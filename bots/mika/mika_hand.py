@@ -1,4 +1,4 @@
-"""Mika values a hand by our own rules of thumb. A suit is a sorted list of ranks, from 0 (seven) to 7 (ace)."""
+"""Mika's hand evaluation, by heuristics of our own. A suit is a sorted tuple of ranks, from 0 (seven) to 7 (ace)."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -28,28 +28,31 @@ def by_suit(cards: Iterable[str]) -> Hand:
 
 
 @cache
-def winners(suit: Suit) -> tuple[float, ...]:
-    """Return each card's chance of taking a trick if nobody trumps, from the top card down."""
-    chances = []
+def win_probabilities(suit: Suit) -> tuple[float, ...]:
+    """Return each card's probability of taking a trick if nobody trumps, from the top card down."""
+    probabilities = []
     outside = 8 - len(suit)
     for place, card in enumerate(reversed(suit)):
-        higher = ACE - card - place
+        higher = ACE - card - place  # The cards above this one that others hold.
         if higher == 0:
-            chances.append(1.0)
+            probabilities.append(1.0)
         elif place + 1 > outside:
-            chances.append(0.95)
+            probabilities.append(0.95)
         elif len(suit) > 3 and place >= 2:  # A low card of a long suit wins once the others have run out.
-            chances.append({4: (0.25, 0.6), 5: (0.5, 0.85)}.get(len(suit), (0.9, 0.9))[place > 2])
+            third_card, later_cards = {4: (0.25, 0.6), 5: (0.5, 0.85)}.get(len(suit), (0.9, 0.9))
+            probabilities.append(third_card if place == 2 else later_cards)
         else:
             guards = len(suit) - place - 1
-            chances.append(0.05 if guards < higher else {1: 0.65, 2: 0.35}.get(higher, 0.1))
-    return tuple(chances)
+            probabilities.append(0.05 if guards < higher else {1: 0.65, 2: 0.35}.get(higher, 0.1))
+    return tuple(probabilities)
 
 
 @cache
 def side_tricks(suit: Suit, discounts: tuple[float, ...]) -> float:
     """Return the likely tricks of a suit that is not trumps. Later rounds are discounted, as more are trumped."""
-    return sum(chance * discount for chance, discount in zip(winners(suit), discounts, strict=False))
+    return sum(
+        probability * discount for probability, discount in zip(win_probabilities(suit), discounts, strict=False)
+    )
 
 
 @cache
@@ -58,7 +61,7 @@ def tricks_by_contract(name: str, suit: Suit) -> tuple[float, ...]:
 
     Betl is put on the same scale, where six just makes a contract.
     """
-    sure = sum(winners(suit))
+    sure = sum(win_probabilities(suit))
     as_trumps = sure + {4: 0.3, 5: 0.2}.get(len(suit), 0) - 1.2 * (len(suit) < 4)
     as_side = side_tricks(suit, (0.95, 0.9, 0.75, 0.7, 0.7))
     in_betl = 1.7 - 2 * betl_danger(suit)
@@ -68,7 +71,8 @@ def tricks_by_contract(name: str, suit: Suit) -> tuple[float, ...]:
 
 def declarer_tricks(hand: Hand) -> list[float]:
     """Return the hand's likely tricks in each contract, in the order of CONTRACTS."""
-    return list(map(sum, zip(*map(tricks_by_contract, hand, hand.values()), strict=True)))
+    by_suit_and_contract = [tricks_by_contract(name, suit) for name, suit in hand.items()]
+    return list(map(sum, zip(*by_suit_and_contract, strict=True)))
 
 
 def defence_tricks(hand: Hand, contract: str) -> float:
@@ -78,7 +82,7 @@ def defence_tricks(hand: Hand, contract: str) -> float:
     sides = [suit for name, suit in hand.items() if name != trump]
     tricks = sum(side_tricks(suit, (0.9, 0.55, 0.15) if len(suit) < 5 else (0.6, 0.2)) for suit in sides)
     ruffs = min(len(hand[trump]), sum(max(2 - len(suit), 0) for suit in sides))
-    return tricks + sum(winners(hand[trump])) + 0.4 * ruffs + 0.4 * (len(hand[trump]) >= 3)
+    return tricks + sum(win_probabilities(hand[trump])) + 0.4 * ruffs + 0.4 * (len(hand[trump]) >= 3)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Pera plays Preferans by a network that learned from self-play, and checks it by playouts. See docs/bots.md."""
+"""Pera, a Preferans bot: a network trained by self-play, with rollouts to check its choice. See docs/bots.md."""
 
 from functools import cache
 from pathlib import Path
@@ -9,10 +9,13 @@ from arena.sdk import Ask, Hello, Judge, PreferansView, Refuse, serve
 from arena.search.learned import Network, Outlook
 
 DEFAULT_EFFORT = 600
-DEPTH = 4
+"""The rollouts for one decision."""
+ROLLOUT_DEPTH = 4
+"""The decisions that a rollout plays before the value network takes over."""
 CLOCK_SHARE = 0.3
+"""The fraction of a move's time limit that the search may use."""
 WHOLE_DEAL = 60
-"""No deal has so many decisions."""
+"""A rollout depth greater than the number of decisions in any deal."""
 
 
 @cache
@@ -29,25 +32,26 @@ def check_options(hello: Hello) -> None:
     network()
 
 
-def think(ask: Ask[PreferansView]) -> tuple[Outlook, dict[str, float]]:
+def search_moves(ask: Ask[PreferansView]) -> tuple[Outlook, dict[str, float]]:
+    """Return the position, and the candidate moves, best first, each with its value relative to the best."""
     outlook = Outlook(network(), ask.view, ask.seat, ask.rules, ask.legal)
     effort = ask.options.get("effort", DEFAULT_EFFORT)
-    return outlook, outlook.searched(effort, DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
+    return outlook, outlook.searched(effort, ROLLOUT_DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
 
 
 def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
-    _, values = think(ask)
+    _, values = search_moves(ask)
     return next(iter(values)), note(ask, values)
 
 
 def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
-    """Measure the loss on deals that had no part in the choice, so that they do not favour it."""
-    outlook, values = think(ask)
+    """Measure the loss on fresh determinizations, since those that chose the better move would favour it."""
+    outlook, values = search_moves(ask)
     better = next(iter(values))
     loss = 0.0
     if better != ask.played:
-        guesses = max(ask.options.get("effort", DEFAULT_EFFORT) // 6, 8)
-        best, own = outlook.outcomes([better, ask.played], guesses, WHOLE_DEAL, -1 - ask.seed).mean(1)
+        determinizations = max(ask.options.get("effort", DEFAULT_EFFORT) // 6, 8)
+        best, own = outlook.outcomes([better, ask.played], determinizations, WHOLE_DEAL, -1 - ask.seed).mean(1)
         loss = float(best - own)
     return better, loss, purpose_of(ask, better)  # A figure in the note would contradict the loss.
 

@@ -1,10 +1,16 @@
-"""Pera's note says what his move does, and by how much he prefers it, in English or in Serbian."""
+"""Pera's notes, in English or Serbian: what his move does, and by what margin he prefers it.
+
+A card's number is 8 × its suit + its rank, where the ranks go from 0 (seven) to 7 (ace).
+"""
 
 from arena.sdk import Ask, PreferansMove, PreferansView
 from arena.search.preferans import BETL, NUMBERS, PACK, trump_of
 
 LANGUAGES = "en", "sr"
 SUITS = "spades", "diamonds", "hearts", "clubs"
+SEVEN = 0
+KING = 6
+ACE = 7
 SERBIAN = {
     **dict(zip(SUITS, ("pik", "karo", "herc", "tref"), strict=True)),
     "{}; all the cards are alike": "{}; sve karte su jednake",
@@ -43,7 +49,10 @@ def say(ask: Ask[PreferansView], english: str, *values: object) -> str:
 
 def counted(ask: Ask[PreferansView], count: int, thing: str) -> str:
     if ask.options.get("language") == "sr":
-        return f"{count} {SERBIAN_COUNTS[thing][0 if count == 1 else 1 if 2 <= count <= 4 else 2]}"
+        singular, paucal, plural = SERBIAN_COUNTS[thing]
+        if count == 1:
+            return f"{count} {singular}"
+        return f"{count} {paucal if 2 <= count <= 4 else plural}"
     return f"{count or 'no'} {thing}{'s' * (count > 1)}"
 
 
@@ -59,29 +68,30 @@ def note(ask: Ask[PreferansView], values: dict[str, float]) -> str:
 
 def purpose_of(ask: Ask[PreferansView], text: str) -> str:
     move = PreferansMove.parse(text)
-    return of_card(ask, text) if move.kind == "play" else of_call(ask, move)
+    return purpose_of_card(ask, text) if move.kind == "play" else purpose_of_call(ask, move)
 
 
-def of_call(ask: Ask[PreferansView], move: PreferansMove) -> str:
+def purpose_of_call(ask: Ask[PreferansView], move: PreferansMove) -> str:
     """Say what the hand holds that bears on a call, a contract or a discard."""
     view = ask.view
     kept = [PACK.numbers[name] for name in view.hand if name not in move.cards]
     suits = [[card & 7 for card in kept if card >> 3 == suit] for suit in range(4)]
     if move.kind == "discard":
         return say(ask, "keeps a hand of {}", "-".join(map(str, sorted(map(len, suits), reverse=True))))
-    contract = NUMBERS[view.contract] if view.contract else move.number * (move.kind in ("contract", "igra"))
+    named_contract = move.number if move.kind in ("contract", "igra") else 0
+    contract = NUMBERS[view.contract] if view.contract else named_contract
     if contract == BETL:
-        return say(ask, "has {} for betl", counted(ask, sum(0 in ranks for ranks in suits), "seven"))
-    aces = counted(ask, sum(7 in ranks for ranks in suits), "ace")
+        return say(ask, "has {} for betl", counted(ask, sum(SEVEN in ranks for ranks in suits), "seven"))
+    aces = counted(ask, sum(ACE in ranks for ranks in suits), "ace")
     if contract > BETL:
-        return say(ask, "has {} and {} for sans", aces, counted(ask, sum(6 in ranks for ranks in suits), "king"))
+        return say(ask, "has {} and {} for sans", aces, counted(ask, sum(KING in ranks for ranks in suits), "king"))
     if contract:
         return say(ask, "has {} and {}", counted(ask, len(suits[trump_of(contract)]), "trump"), aces)
     longest = max(range(4), key=lambda suit: (len(suits[suit]), sum(suits[suit])))
     return say(ask, "has {} {} and {}", len(suits[longest]), say(ask, SUITS[longest]), aces)
 
 
-def of_card(ask: Ask[PreferansView], name: str) -> str:
+def purpose_of_card(ask: Ask[PreferansView], name: str) -> str:
     view = ask.view
     card = PACK.numbers[name]
     trump = trump_of(NUMBERS[view.contract or "sans"])
@@ -95,12 +105,16 @@ def of_card(ask: Ask[PreferansView], name: str) -> str:
     led = PACK.numbers[view.trick[0][1]] >> 3
 
     def strength(each: int) -> int:
-        return 16 + each % 8 if each >> 3 == trump else 8 + each % 8 if each >> 3 == led else 0
+        if each >> 3 == trump:
+            return 16 + each % 8
+        return 8 + each % 8 if each >> 3 == led else 0
 
     holder, top = max(view.trick, key=lambda entry: strength(PACK.numbers[entry[1]]))
     if strength(card) > strength(PACK.numbers[top]):
+        if card >> 3 != led:
+            return say(ask, "trumps the trick")
         is_last = len(view.trick) + 1 == len(view.playing)
-        return say(ask, "trumps the trick" if card >> 3 != led else "wins the trick" if is_last else "beats {}", top)
+        return say(ask, "wins the trick" if is_last else "beats {}", top)
     if card >> 3 != led and card >> 3 != trump:
         return say(ask, "throws off one of the {}", suit)
     return say(ask, "stays under {}" if view.declarer in (ask.seat, holder) else "leaves the trick to the partner", top)

@@ -1,4 +1,4 @@
-"""This bot plays a random legal move in any game, and is the baseline that every other should beat."""
+"""A bot that plays a random legal move in any game: the baseline that every other should beat."""
 
 from arena.sdk import Ask, serve
 

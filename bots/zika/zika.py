@@ -1,7 +1,7 @@
-"""Žika plays Preferans for the best expected score, over sampled deals that he solves. See docs/bots.md.
+"""Žika, a Preferans bot that plays for the best expected score over sampled deals, each solved double-dummy.
 
-The method is perfect-information Monte Carlo, as in Ginsberg, "GIB: Imperfect Information in a Computationally
-Challenging Game" (2001).
+The method is perfect-information Monte Carlo (PIMC), as in Ginsberg, "GIB: Imperfect Information in a Computationally
+Challenging Game" (2001). See docs/bots.md.
 """
 
 from zika_decision import DEFAULT_EFFORT, Decision

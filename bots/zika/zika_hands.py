@@ -1,4 +1,4 @@
-"""Žika estimates hands, given as masks, by quick heuristics of our own.
+"""Žika's quick hand evaluation, by heuristics of our own. A hand is a bit mask with one byte for each suit.
 
 The estimates pick what is worth solving, and say what others probably hold.
 """
@@ -9,13 +9,20 @@ from itertools import combinations, combinations_with_replacement
 from arena.search.preferans import BETL, HIGHEST_BID, trump_of
 
 TRUMPS, SIDE, IN_BETL, IN_SANS = range(4)
-_ROLES = {
-    contract: tuple(
-        IN_BETL if contract == BETL else IN_SANS if contract > BETL else TRUMPS if suit == trump_of(contract) else SIDE
-        for suit in range(4)
-    )
-    for contract in range(2, HIGHEST_BID + 1)
-}
+IMPOSSIBLE_LOSS = 99.0
+"""The loss, in tricks, that stands for a discard for which a suit has too few cards."""
+
+
+def _role(suit: int, contract: int) -> int:
+    if contract == BETL:
+        return IN_BETL
+    if contract > BETL:
+        return IN_SANS
+    return TRUMPS if suit == trump_of(contract) else SIDE
+
+
+_ROLES = {contract: tuple(_role(suit, contract) for suit in range(4)) for contract in range(2, HIGHEST_BID + 1)}
+"""By contract, the role of each suit."""
 
 
 @cache
@@ -33,7 +40,11 @@ def suit_worth(holding: int, role: int) -> float:
         # A card wins by rank if enough small ones can wait out the missing honours, or else by length.
         by_rank = 0.62**missing if length - place > missing else 0.04 * (missing == 1)
         by_length = min(max(0.4 * (place + 1) - 0.27 * (8 - length) + 0.1 * (length - 5), 0), 1) if length > 3 else 0
-        tricks += max(by_rank, by_length) * (1 if role != SIDE or place == 0 else 0.9 if place == 1 else 0.75)
+        # The later rounds of a side suit are more likely to be trumped.
+        discount = 1.0
+        if role == SIDE and place > 0:
+            discount = 0.9 if place == 1 else 0.75
+        tricks += max(by_rank, by_length) * discount
     tricks += 0.002 * sum(ranks)
     if role == TRUMPS:
         return tricks + (0.3 if length > 3 else 0.7 * (length - 4))
@@ -41,6 +52,7 @@ def suit_worth(holding: int, role: int) -> float:
 
 
 def worth(hand: int, contract: int) -> float:
+    """Return a hand's estimated tricks as declarer of a contract."""
     one, two, three, four = _ROLES[contract]
     return (
         suit_worth(hand & 255, one)
@@ -68,7 +80,7 @@ def _cheapest_drops(holding: int, free: int, role: int) -> tuple[tuple[float, in
     return tuple(
         min(
             ((whole - suit_worth(holding ^ sum(drop), role), sum(drop)) for drop in combinations(cards, count)),
-            default=(99.0, 0),
+            default=(IMPOSSIBLE_LOSS, 0),
         )
         for count in (1, 2)
     )
@@ -90,11 +102,11 @@ def discards(twelve: int, contract: int, free: int = -1) -> list[tuple[float, in
             loss, ranks = pairs[one]
             cards = ranks << 8 * one
         else:
-            (one_loss, one_rank) = singles[one]
-            (other_loss, other_rank) = singles[other]
+            one_loss, one_rank = singles[one]
+            other_loss, other_rank = singles[other]
             loss = one_loss + other_loss
             cards = one_rank << 8 * one | other_rank << 8 * other
-        if loss < 50:
+        if loss < IMPOSSIBLE_LOSS / 2:
             found.append((loss, cards))
     return sorted(found)
 

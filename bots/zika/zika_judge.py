@@ -1,4 +1,4 @@
-"""For `arena review`, Žika measures the expected score that a move loses against his own choice."""
+"""Žika as a judge for `arena review`: the expected score that a move loses against his own choice."""
 
 from copy import copy
 
@@ -8,7 +8,8 @@ from zika_hands import contracts_by_worth
 from arena.sdk import Judge, PreferansMove, PreferansView
 from arena.search.preferans import BETL, CONTRACTS, LOWEST_BID, PACK
 
-FRESH_SEED = 1 << 31
+SEED_OFFSET = 1 << 31
+"""Added to a request's seed to sample other deals. Requests' own seeds are all below it."""
 
 
 def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
@@ -19,23 +20,22 @@ def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
         return better, 0.0, reason
     # The loss is measured on deals that had no part in the choice, so that they do not favour it.
     again = copy(ask)
-    again.seed += FRESH_SEED
+    again.seed += SEED_OFFSET
     decision = Decision(again, judging=True)
     phase = ask.view.phase
     if phase == "play":
         gains, _ = decision.card_gains()
-        return better, (gains[PACK.numbers[better]] - gains[PACK.numbers[ask.played]]) / decision.weight, reason
-    if phase not in ("discard", "contract"):
-        values = (
-            decision.defence_gains()
-            if phase == "defend"
-            else decision.call_gains()
-            if phase == "kontra"
-            else decision.bid_gains([better, ask.played])
-        )
-        return better, values[better] - values[ask.played], reason
-    best, own = decision.plan_gains([_plan(ask, PreferansMove.parse(move)) for move in (better, ask.played)])
-    return better, best - own, reason
+        return better, (gains[PACK.numbers[better]] - gains[PACK.numbers[ask.played]]) / decision.total_weight, reason
+    if phase in ("discard", "contract"):
+        best, own = decision.plan_gains([_plan(ask, PreferansMove.parse(move)) for move in (better, ask.played)])
+        return better, best - own, reason
+    if phase == "defend":
+        values = decision.defence_gains()
+    elif phase == "kontra":
+        values = decision.call_gains()
+    else:
+        values = decision.bid_gains([better, ask.played])
+    return better, values[better] - values[ask.played], reason
 
 
 def _reason(ask: Judge[PreferansView], move: PreferansMove) -> str:
@@ -46,11 +46,9 @@ def _reason(ask: Judge[PreferansView], move: PreferansMove) -> str:
     kept = PACK.mask(view.hand) ^ PACK.mask(move.cards)
     ranked = contracts_by_worth(kept, max(view.bid, move.number, LOWEST_BID))
     tricks, contract = next(each for each in ranked if move.kind != "contract" or each[1] == move.number)
-    return (
-        "the hand is low enough to think of betl"
-        if contract == BETL
-        else f"about {tricks:.1f} tricks in {CONTRACTS[contract]}"
-    )
+    if contract == BETL:
+        return "the hand is low enough to think of betl"
+    return f"about {tricks:.1f} tricks in {CONTRACTS[contract]}"
 
 
 def _plan(ask: Judge[PreferansView], move: PreferansMove) -> tuple[int, int]:

@@ -1,6 +1,6 @@
-"""Žika samples deals that agree with the cards he has seen, and favours those that explain the others' moves.
+"""Žika's determinizations: deals that agree with the cards he has seen, weighted by the others' moves' likelihood.
 
-How well a deal explains the bids, the discard and the defence is our own heuristic.
+The likelihood of the bids, the discard and the defence is our own heuristic.
 """
 
 from collections.abc import Sequence
@@ -13,18 +13,19 @@ from arena.sdk import PreferansView
 from arena.search.preferans import ASIDE, BETL, LOWEST_BID, NUMBERS, PACK, HiddenCards
 
 WORTH_TO_BID = 4.9
-"""A sensible player usually starts to bid when his ten cards are worth this many tricks."""
-IGRA_NEEDS_MORE = 0.8
-SANS_NEEDS_MORE = 1.2
-"""A player wants this many tricks more for an igra, and for a sans that may be doubled."""
+"""The worth of ten cards, in tricks, at which a sensible player bids half of the time."""
+IGRA_MARGIN = 0.8
+"""The extra tricks that a player wants for an igra."""
+SANS_MARGIN = 1.2
+"""The extra tricks that a player wants for a sans that may be doubled."""
 WORTH_TO_CALL = {"call": 2.0, "kontra": 2.6, "subkontra": 3.5}
-"""A defender usually has this `defence_worth` for each call."""
-DOUBT = 0.02
-"""Others bid on any hand with this chance, and pass on any with the same."""
+"""The `defence_worth` that a defender usually has for each call."""
+EPSILON = 0.02
+"""The probability that a player bids whatever his hand, and likewise that he passes."""
 
 
-def chance_to_bid(tricks: float) -> float:
-    return DOUBT + (1 - 2 * DOUBT) / (1 + exp(min(3 * (WORTH_TO_BID - tricks), 30)))
+def bid_probability(tricks: float) -> float:
+    return EPSILON + (1 - 2 * EPSILON) / (1 + exp(min(3 * (WORTH_TO_BID - tricks), 30)))
 
 
 def igra_contracts(named: int) -> Sequence[int]:
@@ -32,26 +33,27 @@ def igra_contracts(named: int) -> Sequence[int]:
     return [named] if named else range(LOWEST_BID, BETL)
 
 
-class Worlds:
+class DealSampler:
     def __init__(self, view: PreferansView, seat: int, seed: int, may_be_doubled: bool) -> None:
         self._may_be_doubled = may_be_doubled
         self.hidden = HiddenCards(view, seat)
         self._view = view
         self._seat = seat
-        self._chance = Random(seed)
+        self._rng = Random(seed)
         self._contract = NUMBERS.get(view.contract or "", 0)
         self._talon = PACK.mask(view.talon or ())
         self.highest_bid: dict[int, int] = {}
         self.passed_at: dict[int, int] = {}
         self._answers: dict[int, bool] = {}
         self.igre: dict[int, int] = {}
-        """Each seat that has offered igra has the contract that it named, or 0."""
+        """For each seat that has offered igra, the contract that it named, or 0."""
         self._calls: dict[int, str] = {}
         bid = LOWEST_BID - 1
         in_auction = True
         for player, move in view.moves():
             if move.kind in ("bid", "hold"):
-                bid = self.highest_bid[player] = move.number
+                bid = move.number
+                self.highest_bid[player] = bid
             elif move.kind == "igra":
                 self.igre[player] = move.number
                 in_auction = False
@@ -65,26 +67,26 @@ class Worlds:
             elif move.kind in ("defend", "stay"):
                 self._answers[player] = move.kind == "defend"
 
-    def draw(self, count: int, tries: int) -> list[tuple[list[int], float]]:
-        """Return at most `count` deals with their weights, chosen from `tries` by how well each explains the moves.
+    def draw(self, count: int, proposals: int) -> list[tuple[list[int], float]]:
+        """Return at most `count` deals with their weights, chosen among `proposals` random ones by their likelihood.
 
         They are chosen by systematic resampling, as in Kitagawa, "Monte Carlo Filter and Smoother for Non-Gaussian
         Nonlinear State Space Models" (1996).
         """
-        deals = [self._deal() for _ in range(tries)]
-        weights = [self._fit(hands) for hands in deals]
+        deals = [self._deal() for _ in range(proposals)]
+        weights = [self._likelihood(hands) for hands in deals]
         # A deal that is drawn twice is solved once, and weighs double.
         step = sum(weights) / count
         drawn = []
-        reach = self._chance.random() * step
+        carry = self._rng.random() * step
         for hands, weight in zip(deals, weights, strict=True):
-            times, reach = divmod(reach + weight, step)
-            if times:
-                drawn.append((hands, times))
+            copies, carry = divmod(carry + weight, step)
+            if copies:
+                drawn.append((hands, copies))
         return drawn
 
     def _deal(self) -> list[int]:
-        hands = self.hidden.deal(self._chance)
+        hands = self.hidden.deal(self._rng)
         declarer = self._view.declarer
         if self._contract and declarer is not None and declarer != self._seat:
             # The declarer chose his discard, so it is not two cards at random. An igra has none, but its hand is as
@@ -94,43 +96,44 @@ class Worlds:
             options = discards(free | self.hidden.played[declarer], self._contract, free)
             options = [(loss, cards) for loss, cards in options if cards & forced == forced]
             if options:
-                _, aside = min(options, key=lambda option: option[0] + 0.25 * self._chance.random())
+                _, aside = min(options, key=lambda option: option[0] + 0.25 * self._rng.random())
                 hands[declarer] = free ^ aside
                 hands[ASIDE] = aside
         return hands
 
-    def _fit(self, hands: list[int]) -> float:
-        fit = 1.0
+    def _likelihood(self, hands: list[int]) -> float:
+        likelihood = 1.0
         declarer = self._view.declarer
         for player in range(3):
             if player == self._seat:
                 continue
-            kept = dealt = hands[player] | self.hidden.played[player]
+            kept = hands[player] | self.hidden.played[player]
+            dealt = kept
             if player in self.igre:
                 tricks = max(worth(kept, contract) for contract in igra_contracts(self.igre[player]))
-                fit *= chance_to_bid(tricks - IGRA_NEEDS_MORE) - 0.9 * DOUBT
+                likelihood *= bid_probability(tricks - IGRA_MARGIN) - 0.9 * EPSILON
             elif player == declarer and self._contract:
                 dealt = (kept | hands[ASIDE]) ^ self._talon
-                fit *= self._fit_of_contract(kept, kept | hands[ASIDE])
+                likelihood *= self._contract_likelihood(kept, kept | hands[ASIDE])
             if player == declarer and self._contract > max(BETL, self._view.bid) and self._may_be_doubled:
-                fit *= chance_to_bid(worth(kept, self._contract) - SANS_NEEDS_MORE) - 0.9 * DOUBT
+                likelihood *= bid_probability(worth(kept, self._contract) - SANS_MARGIN) - 0.9 * EPSILON
             if player in self.highest_bid:
-                fit *= chance_to_bid(best_worth(dealt, self.highest_bid[player]))
+                likelihood *= bid_probability(best_worth(dealt, self.highest_bid[player]))
             if player in self.passed_at:
-                fit *= 1.05 - chance_to_bid(best_worth(dealt, self.passed_at[player]))
+                likelihood *= 1.05 - bid_probability(best_worth(dealt, self.passed_at[player]))
             if player in self._answers:
-                eager = 1 / (1 + exp(min(2 * (1.3 - defence_worth(kept, self._contract)), 30)))
-                fit *= 0.15 + (eager if self._answers[player] else 1 - eager)
+                defence_probability = 1 / (1 + exp(min(2 * (1.3 - defence_worth(kept, self._contract)), 30)))
+                likelihood *= 0.15 + (defence_probability if self._answers[player] else 1 - defence_probability)
             if player in self._calls and self._contract != BETL:
-                fit *= self._fit_of_call(kept, self._calls[player])
-        return fit
+                likelihood *= self._call_likelihood(kept, self._calls[player])
+        return likelihood
 
-    def _fit_of_call(self, hand: int, call: str) -> float:
+    def _call_likelihood(self, hand: int, call: str) -> float:
         if call not in WORTH_TO_CALL:
-            return chance_to_bid(worth(hand, self._contract) - 2)  # The declarer has doubled back.
+            return bid_probability(worth(hand, self._contract) - 2)  # The declarer has doubled back.
         return 0.05 + 1 / (1 + exp(min(2.5 * (WORTH_TO_CALL[call] - defence_worth(hand, self._contract)), 30)))
 
-    def _fit_of_contract(self, kept: int, twelve: int) -> float:
+    def _contract_likelihood(self, kept: int, twelve: int) -> float:
         """Return how plausible a declaration is: a player names about his best contract, and discards his worst."""
         tricks = worth(kept, self._contract)
         best_kept = worth(best_ten(twelve, self._contract), self._contract)
@@ -138,20 +141,21 @@ class Worlds:
             (other for other, contract in contracts_by_worth(twelve, self._view.bid) if contract != self._contract),
             default=0,
         )
-        shortfall = max(min(rival - 0.4, 6.5) - tricks, 0) + (best_kept - tricks) * (
-            0.5 if self._contract == BETL else 1
-        )
-        return DOUBT / 4 + exp(-3 * shortfall)
+        contract_loss = max(min(rival - 0.4, 6.5) - tricks, 0)
+        discard_loss = (best_kept - tricks) * (0.5 if self._contract == BETL else 1)
+        return EPSILON / 4 + exp(-3 * (contract_loss + discard_loss))
 
 
 def defence_worth(hand: int, contract: int) -> float:
+    """Return a hand's estimated tricks in defence: its guarded honours, and its length in trumps."""
     tricks = 0.0
     for suit in range(4):
         holding = hand >> 8 * suit & 255
         length = holding.bit_count()
         is_trumps = suit == contract - LOWEST_BID
-        tricks += (
-            0.9 * (holding >> 7) + 0.5 * (holding >> 6 & 1) * (length > 1) + 0.2 * (holding >> 5 & 1) * (length > 2)
-        )
+        ace = holding >> 7
+        guarded_king = holding >> 6 & 1 and length > 1
+        guarded_queen = holding >> 5 & 1 and length > 2
+        tricks += 0.9 * ace + 0.5 * guarded_king + 0.2 * guarded_queen
         tricks += 0.35 * max(length - 1, 0) * is_trumps
     return tricks
