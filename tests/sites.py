@@ -11,7 +11,8 @@ class Site:
     """A server that the test has started, on a free port unless it names one."""
 
     def __init__(self, arena, *words, port=0):
-        self._arena, self._words = arena, words
+        self._arena = arena
+        self._words = words
         with (arena.folder / "server.log").open("a") as log:
             self.process = arena.start(*words, "--port", port, stderr=log)
         opening = self.process.stdout.readline()

@@ -7,7 +7,10 @@ import aiohttp
 
 class Seat:
     def __init__(self, socket):
-        self.socket, self.seen, self.state, self.inbox = socket, [], None, asyncio.Queue()
+        self.socket = socket
+        self.seen = []
+        self.state = None
+        self.inbox = asyncio.Queue()
         self.reader = asyncio.create_task(self.read())
 
     async def read(self):
@@ -17,8 +20,10 @@ class Seat:
 
     async def until(self, condition):
         while True:
-            self.seen.append(message := await asyncio.wait_for(self.inbox.get(), 60))
-            self.state = message if message["type"] == "state" else self.state
+            message = await asyncio.wait_for(self.inbox.get(), 60)
+            self.seen.append(message)
+            if message["type"] == "state":
+                self.state = message
             if condition(message):
                 return message
 
@@ -35,7 +40,8 @@ class Seat:
         while not until(state := self.state):
             step = state["turn"], state.get("deal"), state["rematches"]
             if step != answered and (state.get("legal") or "sheet" in state):
-                answered, move = step, {"move": state["legal"][-1]["move"]} if state["legal"] else {}
+                answered = step
+                move = {"move": state["legal"][-1]["move"]} if state["legal"] else {}
                 await self.socket.send_json({"type": "move" if move else "next", "turn": state["turn"], **move})
             await self.until(lambda message: message["type"] == "state")
 

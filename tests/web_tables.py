@@ -78,10 +78,12 @@ def take_seat(page, room, seat):
 
 
 class Relay:
-    """A relay stands between browsers and a local server, as a network or a proxy with TLS does."""
+    """A TCP relay between browsers and a local server, in the role of a network or of a proxy with TLS."""
 
     def __init__(self, url, tls=None):
-        self.target, self.links, self.dead = urlsplit(url).port, [], set()
+        self.target = urlsplit(url).port
+        self.links = []
+        self.dead = set()
         self.loop = asyncio.new_event_loop()
         self.thread = threading.Thread(target=self.loop.run_forever, daemon=True)
         self.thread.start()

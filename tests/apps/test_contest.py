@@ -17,7 +17,8 @@ from support import ROOT, by_name, required_program, wait_until
 from arena.league.registry import Registry
 
 NAME = "<img src=x onerror=alert(1)>"
-NOTE, SECRET = "</script><b id=planted>", "the_secret_of_the_source"
+NOTE = "</script><b id=planted>"
+SECRET = "the_secret_of_the_source"
 TALKER = f"""import sys
 from arena.sdk import serve
 print({NOTE!r}, "\\x1b[2J", __file__, file=sys.stderr, flush=True)
@@ -59,7 +60,8 @@ def stored_plays(arena):
 
 
 def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, browser):
-    arena, _ = contest, required_program("node")
+    arena = contest
+    required_program("node")
     script = (ROOT / "tests" / "bots" / "first.js").read_text()
     names = [NAME, "=1+1", *(f"Učenik {number}" for number in range(2, 30))]
     arena.write("class.txt", "\n".join(names))
@@ -83,7 +85,8 @@ def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, 
         9: (arena.write("subs/e.py", FIRST.replace('["legal"][0]', '["type"]')), "not a legal move"),
         10: (arena.write("subs/f.zip", zipped({"../bot.py": FIRST})), "outside its folder"),
     }
-    site, registry = served(arena, per_hour=600), Registry(arena.folder / "ladder")
+    site = served(arena, per_hour=600)
+    registry = Registry(arena.folder / "ladder")
     clients = [
         arena.start("submit", broken.get(at, [source])[0], "--league", site.url, "--token", token)
         for at, (source, token) in enumerate(zip(sources[1:], tokens[1:], strict=True), 1)
@@ -95,7 +98,8 @@ def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, 
     page.wait_for_url("**/submissions/*", timeout=100_000)
     for placed in (3, 12):
         wait_until(lambda: len(registry.in_states("placed")) >= placed and registry.in_states("placing"), 200, 0.1)  # noqa: B023
-        accepted, played = {ticket.id for ticket in registry.tickets()}, stored_plays(arena)
+        accepted = {ticket.id for ticket in registry.tickets()}
+        played = stored_plays(arena)
         site.kill()
         assert "Traceback" not in site.errors
         site = site.again()
@@ -137,7 +141,9 @@ def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, 
 
 
 def test_what_is_an_entrants_own_is_shown_to_nobody_else(contest):
-    arena, ana, ivo = contest, invite(contest, "ana"), invite(contest, "ivo")
+    arena = contest
+    ana = invite(contest, "ana")
+    ivo = invite(contest, "ivo")
     site = served(arena)
     receipts = [site.upload(ana, TALKER), site.upload(ivo, BRITTLE), site.upload(ivo, f"{SECRET} = 1 / 0")]
     ended = [site.ended(token, receipt) for token, receipt in zip((ana, ivo, ivo), receipts, strict=True)]
@@ -202,7 +208,8 @@ def test_what_is_an_entrants_own_is_shown_to_nobody_else(contest):
 
 
 def test_the_organisers_terms_hold_and_refuse_at_once(contest):
-    arena, token = contest, invite(contest, "ana")
+    arena = contest
+    token = invite(contest, "ana")
     site = served(arena)
     assert "another arena" in arena("league", "serve", "ladder", "--port", 0, status=1).stderr
 
@@ -247,7 +254,9 @@ def test_the_organisers_terms_hold_and_refuse_at_once(contest):
 
 
 def test_a_slow_build_holds_up_nobody_and_a_backup_takes_over_the_queue(contest):
-    arena, ana, ivo = contest, invite(contest, "ana"), invite(contest, "ivo")
+    arena = contest
+    ana = invite(contest, "ana")
+    ivo = invite(contest, "ivo")
     site = served(arena)
     slow = [
         site.upload(ana, zipped({"bot.yaml": f"build: sleep {90 + at}\nrun: bot.py", "bot.py": FIRST}), "a.zip")
@@ -281,7 +290,8 @@ def test_a_server_needs_the_sandbox_and_a_client_needs_a_server(league):
 
 
 def test_the_form_asks_before_it_sends_a_token_in_clear(contest, browser):
-    token, site = invite(contest, "ana"), served(contest)
+    token = invite(contest, "ana")
+    site = served(contest)
     assert not site.open(browser, "/submit").get_by_label("Send it anyway").is_visible()
     page = browser.new_page()
     page.add_init_script("Object.defineProperty(window, 'isSecureContext', { value: false })")

@@ -119,7 +119,8 @@ def test_two_threads_play_at_once_and_keep_their_logs_apart(here):
 
 
 def test_progress_and_warnings_are_shown_only_when_asked_for(here, capfd):
-    config, calls = CONFIG | {"bots": ["random"] * 3, "matches": 4}, []
+    config = CONFIG | {"bots": ["random"] * 3, "matches": 4}
+    calls = []
     run = library.run(config, progress=lambda done, total: calls.append((done, total)))
     assert (calls[0], calls[-1], capfd.readouterr()) == ((0, 4), (4, 4), ("", ""))
     assert ["will never meet" in warning for warning in run.warnings] == [True]
@@ -192,8 +193,11 @@ def test_errors_are_typed_and_name_their_cause(here, call, error, words):
 def test_frames_agree_with_the_report_and_the_records(here, game, rules):
     bots = ["random", moody("note", "noting", note="why"), moody("illegal", one_in=6)]
     run = library.run({"game": game, "bots": bots, "rules": rules | {"max_deals": 3}, "matches": 18, "seed": 7})
-    report, records = run.report(), list(run.records())
-    matches, deals, decisions = run.frame(), run.frame("deals"), run.frame("decisions")
+    report = run.report()
+    records = list(run.records())
+    matches = run.frame()
+    deals = run.frame("deals")
+    decisions = run.frame("decisions")
     sides = range(2 if game == "skopa" else 3)
     assert matches[["match", "block", "side", "bot", "score", "rank"]].values.tolist() == [
         [each["match"], each["block"], side, each["seats"][side], each["scores"][side], each["ranks"][side]]

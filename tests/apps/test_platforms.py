@@ -36,7 +36,8 @@ def after(arena, preamble, *words):
 )
 def test_output_that_does_not_fit_is_an_error(arena, unbuffered, words):
     shutil.copytree(FIXTURES / "store-1-skopa", arena.folder / "run")
-    arena.environment["PYTHONUNBUFFERED"], disk = unbuffered, 64 << 20
+    arena.environment["PYTHONUNBUFFERED"] = unbuffered
+    disk = 64 << 20
     with (arena.folder / "out").open("ab") as out:
         out.truncate(disk - 100)
         error = arena(*words.split(), stdout=out, preexec_fn=files_up_to(disk), status=1).stderr

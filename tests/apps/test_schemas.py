@@ -54,7 +54,8 @@ def test_real_traffic_and_records_fit_and_every_field_is_described(arena, game, 
 
 
 def test_the_config_schema_takes_every_example_and_knows_every_key():
-    configs, manifests = schema("config"), schema("bot")
+    configs = schema("config")
+    manifests = schema("bot")
     for path in (*ROOT.glob("configs/*.yaml"), *ROOT.glob("benchmarks/ladder/*.yaml")):
         configs.validate(yaml.safe_load(path.read_text()))
     for path in ROOT.glob("bots/**/bot.yaml"):

@@ -45,7 +45,10 @@ def test_a_browser_is_sent_only_what_its_seat_may_see(arena, game, option):
 
     seats, record = visit(url, scene)
     assert json.loads(next(arena.folder.glob("results/table/*.jsonl")).read_text()) == record
-    rules, views, ends, turn = find_game(game), {}, {}, 0
+    rules = find_game(game)
+    views = {}
+    ends = {}
+    turn = 0
     state = rules.start(record["rules"])
     for number, deal in enumerate(record["deals"]):
         state.deal(rules.pack.deck(deal["deck"]))
@@ -143,7 +146,8 @@ def test_origins_bots_and_limits(arena):
         await visitor.post("/api/rooms", 503, **skopa)
         await (await visitor.sit(**other)).play_on()  # While the first room's bot thinks.
 
-        large, fast = await visitor.sit(**other), await visitor.sit(**other)
+        large = await visitor.sit(**other)
+        fast = await visitor.sit(**other)
         await large.socket.send_str("x" * 5000)
         for _ in range(2 * MESSAGE_BURST):
             await fast.socket.send_str("x")
@@ -160,7 +164,8 @@ def test_a_rush_of_rooms_starts_no_more_workers_than_there_are_cores(tmp_path, m
     monkeypatch.setattr(workers, "usable_cores", lambda: 3)
     monkeypatch.setattr(workers, "WAIT_FOR_WORKER_SECONDS", 0.001)
     offer = offers([], [], Limits(), None, print)["skopa"]
-    rules, bot = offer.forms["usual"][2], next(iter(offer.bots))
+    rules = offer.forms["usual"][2]
+    bot = next(iter(offer.bots))
     match = ProtocolMatch(offer.game, rules, Dealer(offer.game.pack, 1), 1)
     match.advance()
     requests = [encode(match.act(1000)).decode()]
@@ -182,7 +187,8 @@ def test_broken_and_dropped_requests_are_refused_quietly(arena):
             connection.sendall("\r\n".join([f"{line} HTTP/1.1", "Host: localhost", *headers, "", body]).encode())
             return None if drop else int(connection.makefile("rb").readline().split()[1])
 
-    post, packed = "POST /api/rooms", ("Content-Encoding: gzip", "Content-Length: 8")
+    post = "POST /api/rooms"
+    packed = ("Content-Encoding: gzip", "Content-Length: 8")
     status(post, "Content-Length: 50", body="{", drop=True)
     status(post, "Content-Length: 50", "Expect: 100-continue", drop=True)
     status("GET http://localhost:port/", drop=True)

@@ -144,7 +144,8 @@ def test_friends_see_countdowns_stand_ins_and_returns_and_play_again(arena, new_
     store_room(arena, "between", "skopa", deal_is_over)
     store_room(arena, "over", "skopa", match_is_over, max_deals=1)
     _, url = serve(arena, "--grace-s", 6)
-    ana, bora = new_page(url), new_page(url)
+    ana = new_page(url)
+    bora = new_page(url)
 
     def meet(room):
         return take_seat(bora, room, 1), take_seat(ana, room, 0)

@@ -97,7 +97,8 @@ def test_a_link_says_what_became_of_its_room_whatever_a_chat_program_adds(arena,
 
 
 def test_a_connection_that_dies_in_silence_is_noticed_and_made_again_behind_tls(arena, new_page):
-    key, certificate = arena.folder / "key.pem", arena.folder / "certificate.pem"
+    key = arena.folder / "key.pem"
+    certificate = arena.folder / "certificate.pem"
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=localhost"
     subprocess.run([required_program("openssl"), *request.split(), "-keyout", key, "-out", certificate], check=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -121,7 +122,8 @@ def test_the_seats_are_live_and_a_browser_holds_one_even_without_storage(arena, 
     host.reload()
     expect(host.locator("main")).to_contain_text("your seat lasts only while you stay on this page")
     friend = new_page(link)
-    other_tab, stranger = friend.context.new_page(), new_page(link)
+    other_tab = friend.context.new_page()
+    stranger = new_page(link)
     other_tab.goto(link)
     expect(stranger.get_by_text("Sit here")).to_have_count(2)
     late = other_tab.wait_for_selector("[data-key=sit-2]")

@@ -21,7 +21,8 @@ def test_the_pages_lead_from_the_standings_to_any_position(arena, browser):
     arena.run(
         {"use": "first.py", "name": NAME}, "greedy", moody("illegal", one_in=30), matches=240, rules={"max_deals": 3}
     )
-    records, site = arena.records(), Site(arena, "view")
+    records = arena.records()
+    site = Site(arena, "view")
     page = site.open(browser)
     expect(page.locator("figure > svg")).to_have_count(6)
     page.get_by_role("link", name=NAME).first.click()
@@ -74,7 +75,8 @@ def test_the_index_agrees_with_the_records(arena, game, bots):
     records = arena.records()
     points = [json.loads(line) for line in arena("export", "--level", "deal").stdout.splitlines()]
     with RunReader(arena.folder / folder) as run:
-        index, names = MatchIndex(run, whole_only=False), run.settings.names
+        index = MatchIndex(run, whole_only=False)
+        names = run.settings.names
 
     def lead(own, seat):
         return own[seat] if game == "preferans" else own[seat] - (sum(own) - own[seat]) / 2
@@ -84,7 +86,8 @@ def test_the_index_agrees_with_the_records(arena, game, bots):
     ):
         expected = []
         for record in (record for record in records if names[bot] in record["seats"]):
-            seat, faulty = record["seats"].index(names[bot]), [each["seat"] for each in record["faults"]]
+            seat = record["seats"].index(names[bot])
+            faulty = [each["seat"] for each in record["faults"]]
             own = "lost" if record["ranks"][seat] > 1 else "won" if record["ranks"].count(1) == 1 else "drew"
             wanted = {None: True, "own": seat in faulty, "any": faulty, "none": not faulty}[fault]
             if wanted and result in (None, own) and (opponent is None or names[opponent] in record["seats"]):
@@ -110,7 +113,8 @@ def test_a_deal_that_a_stand_in_played_is_no_worst_deal_in_an_older_store_either
 
 def test_the_links_on_the_page_of_a_diff_give_the_diff(arena):
     shutil.copytree(FIXTURES / "4da4196" / "preferans-diff", arena.folder / "old")
-    site, diff = Site(arena, "view", "old"), arena.report("old")
+    site = Site(arena, "view", "old")
+    diff = arena.report("old")
     assert site.json("/api/standings")["kinds"] == diff["kinds"]
     assert site.send("/standings.csv")[1] == arena("report", "old", "--format", "csv").stdout
     assert "differ in" in site.send("/bots/0")[1] and "Elo" not in site.send("/bots/0")[1]
