@@ -9,7 +9,8 @@ from arena.sdk import Hello, Refuse, serve
 
 
 def relu(values: np.ndarray) -> np.ndarray:
-    return np.maximum(values, 0)
+    activations: np.ndarray = np.maximum(values, 0)
+    return activations
 
 
 class TrainedPolicy:

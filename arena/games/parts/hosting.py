@@ -18,6 +18,5 @@ class Hosting(NamedTuple):
     review_player: tuple[str, Mapping[str, object]] | None = None
     """The bot, with its options, that plays out a review's moves on the true cards. With None the judge values them."""
     table_option: str | None = None
-    """The option that a visitor to the web table may set to one of `table_values`. With None the game is not offered.
-    """
+    """The option that a web table's visitor may set to one of `table_values`. With None the game is not offered."""
     table_values: tuple[int, ...] = ()

@@ -66,7 +66,8 @@ def sheet_steps(say: Say, terms: Terms | None, before: Sheet, after: Sheet) -> I
     for subject, old, new in (("Refe of {}", before.refas, after.refas), ("Bula of {}", before.bula, after.bula)):
         for seat in ALL_SEATS:
             if change := new[seat] - old[seat]:
-                working = f"{_with_minus_sign(old[seat])} {'+' if change > 0 else '−'} {abs(change)} = {_with_minus_sign(new[seat])}"
+                sign = "+" if change > 0 else "−"
+                working = f"{_with_minus_sign(old[seat])} {sign} {abs(change)} = {_with_minus_sign(new[seat])}"
                 yield ArithmeticStep(say(subject, f"[@{seat}]"), working)
     if terms is None:
         return
@@ -74,9 +75,8 @@ def sheet_steps(say: Say, terms: Terms | None, before: Sheet, after: Sheet) -> I
         old_supe = before.supe[seat][terms.declarer]
         new_supe = after.supe[seat][terms.declarer]
         if new_supe != old_supe:
-            working = (
-                f"{old_supe} + {terms.counted(seat)} × {(new_supe - old_supe) // terms.counted(seat)} = {new_supe}"
-            )
+            tricks = terms.counted(seat)
+            working = f"{old_supe} + {tricks} × {(new_supe - old_supe) // tricks} = {new_supe}"
             yield ArithmeticStep(say("Supe of {} on {}", f"[@{seat}]", f"[@{terms.declarer}]"), working)
     yield ArithmeticStep(say("Score = 10 × (mean bula − own bula) + own supe − supe against"), "")
     for seat, thirds in enumerate(after.thirds()):
@@ -87,6 +87,7 @@ def sheet_steps(say: Say, terms: Terms | None, before: Sheet, after: Sheet) -> I
 
 
 def _with_minus_sign(number: int) -> str:
+    """Write a number with a typographic minus instead of a hyphen."""
     return str(number).replace("-", "−")
 
 

@@ -153,7 +153,7 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
         worth = {card: setante(PACK.mask([card]), False) for card in pile}
         best_by_suit = {card[-1]: card for card in sorted(pile, key=worth.__getitem__)}
         best = list(best_by_suit.values())
-        subject = f"{self.say('Setante of {}', self._side(side))} {marked(best)}".strip()
+        subject = f"{self.say('Setante of {}', self._side_name(side))} {marked(best)}".strip()
         if not (total := holding(PACK.mask(pile), SETANTE, variant_of(self.rules))):
             return ArithmeticStep(subject, self.say("a suit is missing"))
         return ArithmeticStep(subject, f"{' + '.join(str(worth[card]) for card in best)} = {total}")
