@@ -14,12 +14,15 @@ from typing import Any, Self
 
 import msgspec
 
+from arena.core.arguments import items, plain, texts, unboxed, whole_number
 from arena.core.text import listed, quoted, suggestion
 from arena.games.dealer import Dealer
 from arena.games.driver import Driver
+from arena.games.pack import Pack
 from arena.games.registry import COMPILED, find_game
 from arena.games.rules import RulesError
 from arena.games.state import State
+from arena.games.views import ViewInGame, typed_view
 
 __all__ = ["COMPILED", "IllegalMove", "Match", "RulesError", "ScoredDeal"]
 
@@ -88,41 +91,35 @@ class Match:
         match = object.__new__(cls)
         match._prepare(game, rules, seed, ())
         driver = match._driver
-        state = match._driver.state
-        seen: Any = msgspec.convert(view, driver.game.view_type)
-        pack = driver.game.pack
-        (hands, aside) = sample
-        try:
-            masks = [pack.mask(hand) for hand in hands]
-            cards = [pack.numbers[name] for name in aside]
-        except KeyError as error:
-            raise ValueError(f"the sample holds {quoted(error.args[0])}, which is not a card of {game}") from None
-        except TypeError:
-            raise ValueError("a sample is one deal: the hands by seat, and the cards aside") from None
-        if deal not in range(state.rules["max_deals"]):
-            raise ValueError(f"the deals of this match are 0 to {state.rules['max_deals'] - 1}, not {deal!r}")
-        if len(masks) != state.seats or masks[_seat(state, seat)] != pack.mask(seen.hand):
+        state = driver.state
+        seat = _seat(state, seat)
+        seen = typed_view(driver.game, view)
+        hands, aside = _cards_of(driver.game.pack, sample)
+        deal = whole_number("deal", deal, range(state.rules["max_deals"]))
+        ViewInGame(driver.game, state.rules, seen).position(seat)  # This checks the view.
+        if len(hands) != state.seats or hands[seat] != driver.game.pack.mask(seen.hand):
             raise ValueError(f"the sample must have {state.seats} hands, and that of seat {seat} must be the view's")
         state.deals = deal
         state.next_dealer = seen.dealer
         state.set_standing({name: getattr(seen, name) for name in state.standing()})
         match._before = driver.scores()
-        driver.enter_deal(seen, seat, masks, cards)
+        driver.enter_deal(seen, seat, hands, aside)
         return match
 
     def _prepare(
         self, game: str, rules: Mapping[str, object] | None, seed: int | None, decks: Iterable[Iterable[str]]
     ) -> None:
         chosen = find_game(game)
-        first_decks = [chosen.pack.deck(names) for names in decks]
-        dealer = Dealer(chosen.pack, secrets.randbits(128) if seed is None else seed, 0, first_decks)
+        first_decks = [chosen.pack.deck(texts("a deck", names)) for names in items("decks", decks)]
+        seed = secrets.randbits(128) if seed is None else whole_number("seed", seed)
+        dealer = Dealer(chosen.pack, seed, 0, first_decks)
         self._driver = Driver(chosen, chosen.rules(rules or {}), dealer.deck)
         self.last_deal: ScoredDeal | None = None
         """This is the deal that was scored last, if one has been."""
 
     def _whole_standing(self, standing: object) -> dict[str, Any]:
         """Fill in a standing and check its shape. It may be a whole view."""
-        given = msgspec.to_builtins(standing)
+        given = plain(standing)
         if not isinstance(given, dict):
             raise RulesError(f"a standing is a mapping or a view, not a {type(standing).__name__}")
         blank = self._driver.state.standing()
@@ -187,7 +184,7 @@ class Match:
 
     def apply(self, move: str) -> None:
         driver = self._driver
-        state = self._driver.state
+        state = driver.state
         if state.over:
             raise IllegalMove("the match is over")
         if (choice := driver.find(str(move))) is None:
@@ -205,9 +202,9 @@ class Match:
 
     def copy(self) -> Self:
         """Return a match that goes on by itself from here, with the same decks to come."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _driver=self._driver.copy())
-        return twin
+        duplicate = object.__new__(type(self))
+        vars(duplicate).update(vars(self), _driver=self._driver.copy())
+        return duplicate
 
     __copy__ = copy
 
@@ -219,10 +216,22 @@ class Match:
         return f"<Match of {self._driver.game.name}: {stage}, scores {self.scores}>"
 
 
-def _seat(state: State, seat: int) -> int:
-    if seat not in range(state.seats):
-        raise ValueError(f"the seats are 0 to {state.seats - 1}, not {seat!r}")
-    return seat
+def _seat(state: State, seat: object) -> int:
+    if type(number := unboxed(seat)) is not int or number not in range(state.seats):
+        raise ValueError(f"the seats are 0 to {state.seats - 1}, not {seat!r:.60}")
+    return number
+
+
+def _cards_of(pack: Pack, sample: object) -> tuple[list[int], list[int]]:
+    """Return a sample's hands as masks, and its cards aside as numbers."""
+    try:
+        hands, aside = items("a sample", sample)
+        masks = [pack.mask(texts("a hand", hand)) for hand in items("hands", hands)]
+        return masks, [pack.numbers[name] for name in texts("aside", aside)]
+    except KeyError as error:
+        raise ValueError(f"the sample holds {quoted(error.args[0])}, which is not a card of this game") from None
+    except ValueError:
+        raise ValueError("a sample is one deal: the hands by seat, and the cards aside") from None
 
 
 def _view(state: State, seat: int) -> dict[str, Any]:

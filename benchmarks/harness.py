@@ -18,7 +18,7 @@ class Timed(NamedTuple):
     output: str
     seconds: float
     peak_mb: float
-    """The largest process among the command and its descendants used this much memory."""
+    """This is the peak memory of the largest process among the command and its descendants."""
 
 
 def timed(folder: Path, *words: object, keep_output: bool = True, python: str = sys.executable) -> Timed:

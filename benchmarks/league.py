@@ -14,7 +14,7 @@ from arena.league import ladder
 from arena.tournament.results import pages
 from arena.tournament.settings import Settings
 from arena.tournament.stats.blocks import Blocks
-from arena.tournament.stats.matchmaking import Survey, best_table
+from arena.tournament.stats.matchmaking import LadderSummary, best_table
 from arena.tournament.store.rows import BlockRows
 from arena.tournament.store.writer import RunWriter
 
@@ -27,21 +27,21 @@ LEAGUES = ("skopa", 100, 1_000_000), ("skopa", ladder.MAX_ENTRIES, 200_000), ("p
 """`show` is timed on a league of each of these games, numbers of versions and numbers of matches."""
 ANCHORS = {"skopa": "greedy", "preferans": "mika"}
 GAP = 100_000
-"""So many block numbers are skipped for each version, since a league leaves gaps between its jobs."""
+"""This is the stride of block numbers between versions, since a league leaves gaps between its jobs."""
 
 
 def misplacement(seed: int, adaptive: bool) -> Iterator[float]:
     """Yield at each checkpoint the sum of the true Elo gaps of all the pairs that are in the wrong order."""
     chance = np.random.default_rng(seed)
-    survey = Survey(BOTS, 2, 2, None)
+    survey = LadderSummary(BOTS, 2, 2, None)
     truth = chance.normal(0, 200, BOTS)
     turns = itertools.cycle(itertools.combinations(range(BOTS), 2))
     for blocks in range(BATCH, 1000 * CHECKPOINTS[-1] + 1, BATCH):
-        one, other = best_table(survey.belief(), range(BOTS), 2) if adaptive else next(turns)
+        one, other = best_table(survey.posterior(), range(BOTS), 2) if adaptive else next(turns)
         won = chance.binomial(2, 1 / (1 + 10 ** ((truth[other] - truth[one]) / 400)), (BATCH, 1)).astype(float)
         survey.add(Blocks(np.tile([one, other], (BATCH, 1)), np.full((BATCH, 1), 2.0), won, *np.ones((2, BATCH, 2))))
         if blocks / 1000 in CHECKPOINTS:
-            values = survey.belief().values
+            values = survey.posterior().values
             gaps = truth[:, None] - truth
             yield float(gaps[(gaps > 0) & (values[:, None] <= values)].sum())
 

@@ -96,7 +96,7 @@ def both(case: str, python: str, checks: bool) -> tuple[Timed, Timed]:
 @click.command(help=__doc__)
 @click.argument("python", type=click.Path(exists=True, dir_okay=False))
 @click.argument("cases", nargs=-1, type=click.Choice(list(CASES)))
-@click.option("--rounds", default=3, help="The quickest of so many tries counts, as a machine's speed drifts.")
+@click.option("--rounds", default=3, help="The number of tries. The quickest counts, as a machine's speed drifts.")
 def main(python: str, cases: tuple[str, ...], rounds: int) -> None:
     for case in cases or CASES:
         tries = zip(*(both(case, python, checks=not number) for number in range(rounds)), strict=True)

@@ -38,13 +38,13 @@ def dask_cluster(folder: Path) -> Iterator[str]:
 class Usage(NamedTuple):
     wall: float
     cpu: float
-    """The runner used this many CPU seconds while matches were in play."""
+    """These are the runner's CPU seconds while matches were in play."""
     megabytes: float
-    """The runner used at most this much memory in that time."""
+    """This is the runner's peak memory in that time."""
     processes: int
-    """At most this many processes were below the runner."""
+    """This is the peak number of processes below the runner."""
     files: int
-    """At most this many files were open in the runner or in any one of its children."""
+    """This is the peak number of open files in the runner or in any one of its children."""
 
 
 def watched(folder: Path, *words: object) -> Usage:

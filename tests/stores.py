@@ -5,7 +5,7 @@ import zlib
 from contextlib import closing
 
 from arena.games.dealer import Dealer
-from arena.referee.conduct import Conduct, Discipline
+from arena.referee.conduct import FaultCount, FaultLedger
 from arena.referee.failures import Cause, Failure
 from arena.referee.live_match import LiveMatch, Seat
 from arena.referee.setup import Bot
@@ -63,7 +63,7 @@ def write_run(folder, blocks=60, eventful=True):
 
     In an eventful one, bot 1 has a few faults. Bot 2 is disqualified, which cuts a block short and leaves gaps.
     """
-    discipline = Discipline({})
+    discipline = FaultLedger({})
     with RunWriter.create(folder, Settings("stored", "skopa", RULES, BOTS, seed=7, matches=2 * blocks)) as run:
         stored = []
         for block in range(blocks):
@@ -74,7 +74,7 @@ def write_run(folder, blocks=60, eventful=True):
                 faults = [None, 1]
             if not discipline.disqualified.intersection(table):
                 stored.append(played_block(run, block, table, faults))
-                discipline = discipline.after({bot: Conduct(faults.count(bot), len(faults)) for bot in table})
+                discipline = discipline.after({bot: FaultCount(faults.count(bot), len(faults)) for bot in table})
         run.add(stored, discipline)
         run.finish()
     return folder / "run.db"

@@ -51,11 +51,11 @@ def main() -> None:
     path = bundled("bots") / "zika" / "calibration.json"
     table = json.loads(path.read_text())
     for kind in seen.keys() - {"betl"}:
-        # The table gives the chance of each difference from -2 to 2, in the contracts that are close.
+        # The table gives the probability of each difference from -2 to 2, in close contracts.
         extras = Counter(min(max(real - solved, -2), 2) for solved, real in seen[kind].elements() if 4 <= solved <= 7)
         table[kind] = [round((extras[extra] + 0.5) / (extras.total() + 2.5), 3) for extra in range(-2, 3)]
-    # The table gives the chance that betl is made, when open-hand defenders would give the declarer no trick, one, or
-    # more.
+    # The table gives the probability that betl is made, when open-hand defenders would give the declarer no
+    # trick, one, or more.
     if betls := Counter((min(solved, 2), real == 0) for solved, real in seen["betl"].elements()):
         table["betl"] = [round((betls[n, True] + 0.5) / (betls[n, True] + betls[n, False] + 1), 3) for n in range(3)]
     path.write_text(json.dumps(table) + "\n")

@@ -18,10 +18,10 @@ def features(seen: Observation) -> Any:
     return np.tile(np.concatenate([np.outer(counts, takes), np.outer(counts, 1 - takes)]), 2)
 
 
-def rate(seen: Observation, weights: Any) -> Any:
+def logits_of(seen: Observation, weights: Any) -> Any:
     return np.where(seen["action_mask"], (features(seen) * weights).sum(0), -np.inf)
 
 
 if __name__ == "__main__":
     trained = np.load(Path(__file__).with_name("weights.npy"))
-    serve(lambda ask: decide(ask, lambda seen: rate(seen, trained).argmax()), games=["skopa"])
+    serve(lambda ask: decide(ask, lambda seen: logits_of(seen, trained).argmax()), games=["skopa"])

@@ -20,6 +20,7 @@ from arena.games.registry import find_game
 from arena.games.rng import Rng
 from arena.games.skopa.ai.policy import Policy, weight_count
 from arena.games.skopa.rules.kernel import Deal
+from arena.games.skopa.rules.points import deal_points
 from arena.games.skopa.rules.variants import variant_of
 
 STEPS = {2: 3000, 3: 3000, 4: 7000}
@@ -29,51 +30,52 @@ FAMILIES = {
     "asso": {"ace_takes_all": 1, "ace_sweeps": 0.2, "napola": 0.2, "re_bello": 0.2},
     "escoba": {"fifteen": 1, "opening_sweep": 1, "napola": 0.15, "re_bello": 0.15},
 }
-"""Each option of a family is on with this chance."""
+"""Each option of a family is on with this probability."""
 FOLDER = bundled("bots") / "expert"
-DECKS_A_STEP = 48
-GAMES_A_DECK = 6
+DECKS_PER_STEP = 48
+GAMES_PER_DECK = 6
 LEARNING_RATE = 0.012
-SOFTNESS = 0.04
-"""One unit of entropy is worth this many points. At the optimum, so is one unit of a move's rating."""
+ENTROPY_WEIGHT = 0.04
+"""This is the worth in points of a unit of entropy, and at the optimum of a unit of a move's logit."""
 
 
 def train(players: int, family: str | None, steps: int) -> "array[float]":
     rules = find_game("skopa").rules({"players": players})
     sides = 3 if players == 3 else 2
     size = weight_count(bool(family))
-    numbers = np.random.default_rng(players)
-    chance = Rng(players)
-    stored = array("d", numbers.normal(0, 0.15, size))
+    rng = np.random.default_rng(players)
+    explorer = Rng(players)
+    stored = array("d", rng.normal(0, 0.15, size))
     weights = np.frombuffer(stored)
     policy = Policy(stored)
     if family:
         usual = json.loads((FOLDER / f"weights-{players}.json").read_text())
         weights[: len(usual)] = np.array(usual) * (0.3 if family == "escoba" else 1)  # Escoba must unlearn the most.
-    buffers = [array("d", bytes(8 * size * (sides + 1))) for _ in range(GAMES_A_DECK)]
-    slopes = [np.frombuffer(buffer).reshape(sides + 1, size) for buffer in buffers]
-    mean, square = np.zeros((2, size))
+    buffers = [array("d", bytes(8 * size * (sides + 1))) for _ in range(GAMES_PER_DECK)]
+    gradients = [np.frombuffer(buffer).reshape(sides + 1, size) for buffer in buffers]
+    first_moment = np.zeros(size)
+    second_moment = np.zeros(size)
     for step in range(1, steps + 1):
         gradient = np.zeros(size)
-        for _ in range(DECKS_A_STEP):
-            deck = numbers.permutation(40).astype(np.uint8).tobytes()
+        for _ in range(DECKS_PER_STEP):
+            deck = rng.permutation(40).astype(np.uint8).tobytes()
             results = []
-            variant = variant_of({key: numbers.random() < on for key, on in FAMILIES.get(family or "", {}).items()})
+            variant = variant_of({key: rng.random() < on for key, on in FAMILIES.get(family or "", {}).items()})
             for buffer in buffers:
                 deal = Deal(deck, players, rules["hand_size"], rules["table_cards"], players - 1, variant)
-                policy.explore(deal, chance, buffer, sides, SOFTNESS)
-                results.append([deal.points(side) for side in range(sides)])
+                policy.explore(deal, explorer, buffer, sides, ENTROPY_WEIGHT)
+                results.append(list(map(sum, deal_points(deal.piles[:sides], deal.sweeps, variant))))
             leads = np.array(results) @ ((sides * np.eye(sides) - 1) / (sides - 1))
-            advantages = (leads - leads.mean(0)) * GAMES_A_DECK / (GAMES_A_DECK - 1)
-            for advantage, slope in zip(advantages, slopes, strict=True):
-                gradient += advantage @ slope[:sides] + slope[sides]
-                slope.fill(0)
+            advantages = (leads - leads.mean(0)) * GAMES_PER_DECK / (GAMES_PER_DECK - 1)
+            for advantage, by_side in zip(advantages, gradients, strict=True):
+                gradient += advantage @ by_side[:sides] + by_side[sides]
+                by_side.fill(0)
         # The step is from Kingma and Ba, "Adam: A Method for Stochastic Optimization" (2015), with a rate that falls to
         # nothing.
-        mean += 0.1 * (gradient - mean)
-        square += 0.005 * (gradient**2 - square)
+        first_moment += 0.1 * (gradient - first_moment)
+        second_moment += 0.005 * (gradient**2 - second_moment)
         rate = LEARNING_RATE * (1 - step / steps)
-        weights += rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.995**step)) + 1e-3)
+        weights += rate * first_moment / (1 - 0.9**step) / (np.sqrt(second_moment / (1 - 0.995**step)) + 1e-3)
     return stored
 
 

@@ -9,49 +9,49 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from policy_bot import FEATURES, features, rate
+from policy_bot import FEATURES, features, logits_of
 
 from arena.envs import env
 
 BATCH = 20
-RATE = 0.05
+LEARNING_RATE = 0.05
 
 game = env("skopa", {"max_deals": 1})
-chance = np.random.default_rng(0)
+rng = np.random.default_rng(0)
 weights = np.zeros((FEATURES, 80))
 
 
 def play_deal(seed: int) -> Any:
-    """Play a deal, and return the gradient of the log-chance of each side's actions, times the side's reward."""
+    """Play a deal, and return the gradient of the log-probability of each side's actions, times the side's reward."""
     game.reset(seed)
-    slopes = {agent: np.zeros_like(weights) for agent in game.agents}
+    gradients = {agent: np.zeros_like(weights) for agent in game.agents}
     for agent in game.agent_iter():
         seen, reward, over, _, _ = game.last()
         if over:
-            slopes[agent] *= reward
+            gradients[agent] *= reward
             game.step(None)
             continue
-        ratings = rate(seen, weights)
-        # Gumbel noise picks an action in proportion to e^rating.
-        action = int((ratings + chance.gumbel(size=80)).argmax())
-        shares = np.exp(ratings - ratings.max())
-        slopes[agent] += features(seen) * ((np.arange(80) == action) - shares / shares.sum())
+        logits = logits_of(seen, weights)
+        # Gumbel noise picks an action in proportion to e^logit.
+        action = int((logits + rng.gumbel(size=80)).argmax())
+        odds = np.exp(logits - logits.max())
+        gradients[agent] += features(seen) * ((np.arange(80) == action) - odds / odds.sum())
         game.step(action)
-    return sum(slopes.values())
+    return sum(gradients.values())
 
 
 def train(deals: int) -> None:
-    """Train by REINFORCE, with each step scaled by the running size of its gradient.
+    """Train by REINFORCE, with the steps of RMSProp.
 
     See Williams, "Simple Statistical Gradient-Following Algorithms for Connectionist Reinforcement Learning" (1992).
     """
-    sizes = np.ones_like(weights)
+    mean_squares = np.ones_like(weights)
     for first in range(0, deals, BATCH):
         gradient = np.sum([play_deal(seed) for seed in range(first, first + BATCH)], axis=0)
         # Part of each step is shared by all cards: what holds for one mostly holds for the others.
         gradient = gradient + gradient.mean(1, keepdims=True) * 10
-        sizes += 0.05 * (gradient**2 - sizes)
-        weights[:] += RATE * gradient / np.sqrt(sizes + 1e-8)
+        mean_squares += 0.05 * (gradient**2 - mean_squares)
+        weights[:] += LEARNING_RATE * gradient / np.sqrt(mean_squares + 1e-8)
         print(f"\r{first + BATCH:,} of {deals:,} deals", end="", file=sys.stderr)
 
 

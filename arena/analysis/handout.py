@@ -18,13 +18,13 @@ from arena.analysis.reports.build import build_report
 from arena.analysis.reports.sections import fault_lines, introduction, standings
 from arena.analysis.sources import RunSource
 from arena.core.errors import InputError
-from arena.core.files import digest, draft_folder, draft_path, write_whole
+from arena.core.files import digest, draft_folder, draft_path, write_atomically
 from arena.core.text import json_for_terminal, printable_lines
 from arena.league import ladder
 from arena.league.contest.final import latest_final
-from arena.league.contest.intake import moment_text
+from arena.league.contest.intake import format_timestamp
 from arena.league.registry import Registry, Ticket
-from arena.tournament.store.database import explained
+from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.folders import safe_name, safe_names
 from arena.tournament.store.reader import RunReader
 
@@ -53,7 +53,7 @@ def hand_out(league: Path, out: Path | None, matches: int) -> Handout:
     """Write the folders. A version gets its latest `matches`, and its forfeits."""
     target = out or league / HANDOUT
     manifest_path = None if out else league / MANIFEST
-    with ladder.read(league) as run, explained(target, writing=True):
+    with ladder.read(league) as run, explaining_errors(target, writing=True):
         if out and out.exists() and set(out.iterdir()) - {draft_path(out, HANDOUT)}:
             raise InputError(f"{out} is not empty. Give a new folder.")  # Its folders might be other entrants' now.
         target.mkdir(0o700, parents=True, exist_ok=True)
@@ -91,7 +91,7 @@ def _move_in(draft: Path, target: Path, manifest: HandoutManifest, manifest_path
 
     def save_manifest(digests: dict[str, set[str]]) -> None:
         if manifest_path:
-            write_whole(manifest_path, msgspec.json.encode(replace(manifest, digests=digests)))
+            write_atomically(manifest_path, msgspec.json.encode(replace(manifest, digests=digests)))
 
     new = {path.relative_to(draft).as_posix(): {digest(path)} for path in draft.rglob("*") if path.is_file()}
     own = {name: manifest.digests.get(name, set()) | new.get(name, set()) for name in manifest.digests | new}
@@ -122,7 +122,7 @@ def _write_submissions(tickets: Sequence[Ticket], league: Path, folder: Path) ->
     parts = []
     for ticket in tickets:
         heading = (
-            f"Submission {ticket.id}, {ticket.file}, {moment_text(ticket.received)}: {ticket.state} {ticket.entry}"
+            f"Submission {ticket.id}, {ticket.file}, {format_timestamp(ticket.received)}: {ticket.state} {ticket.entry}"
         )
         parts.append(f"{heading.rstrip()}\n{without_paths(ticket.message, league)}".rstrip() + "\n")
         if ticket.log:

@@ -15,7 +15,7 @@ from arena.referee.replies import Answers, read_last_move
 from arena.referee.setup import Setup
 from arena.tournament.config.identity import present_fingerprint
 from arena.tournament.executors.start import local_workers, outcomes_of
-from arena.tournament.executors.tasks import Answered, Query
+from arena.tournament.executors.tasks import Query, QueryResult
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.rows import FaultRow
 from arena.tournament.watcher import Watcher
@@ -49,7 +49,7 @@ def retry(setup: Setup, folder: Path, fault: FaultRow, watcher: Watcher) -> Retr
     bots[fault.bot] = replace(bots[fault.bot], fingerprint=present_fingerprint(bots[fault.bot]))
     with local_workers(setup._replace(bots=tuple(bots)), 1, folder, watcher) as executor:
         for outcome in outcomes_of(executor, [Query(fault.bot, [fault.request])], watcher):
-            assert isinstance(outcome.result, Answered)
+            assert isinstance(outcome.result, QueryResult)
             answers = outcome.result.answers
             log = b"".join(part.logs.get(fault.bot, b"") for part in (outcome, *executor.finish()))
             return Retried(answers.lines, log, _problem(find_game(setup.game), fault.request, answers))

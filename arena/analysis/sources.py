@@ -26,7 +26,7 @@ MIN_KEY = 1 << 27
 """The lowest number that is also looked up as a match's key."""
 
 
-class Matches(ABC):
+class MatchSource(ABC):
     """A source of records that follow the rules, each with its number and its seats' names."""
 
     path: Path
@@ -81,21 +81,21 @@ def full_name(run: RunReader, typed: str) -> str:
     raise _no_bot(run.folder, typed, run_labels(run.settings))
 
 
-def names_run(source: Path | None) -> bool:
+def is_run_path(source: Path | None) -> bool:
     """Return whether a source names a run, rather than a file of records."""
     return source is None or source.name == STORE_FILE or source.is_dir() or not (source.exists() or str(source) == "-")
 
 
 @contextmanager
-def open_matches(source: Path | None) -> Iterator[Matches]:
-    if source and not names_run(source):
+def open_matches(source: Path | None) -> Iterator[MatchSource]:
+    if source and not is_run_path(source):
         yield _FileSource(source)
     else:
         with RunReader(find_run(source)) as run:
             yield RunSource(run)
 
 
-class RunSource(Matches):
+class RunSource(MatchSource):
     def __init__(self, run: RunReader) -> None:
         self._run = run
         self.path = run.folder
@@ -138,7 +138,7 @@ class RunSource(Matches):
                 yield self._run.block_records(block)[(place + round_) % size]
 
 
-class _FileSource(Matches):
+class _FileSource(MatchSource):
     def __init__(self, path: Path) -> None:
         self.path = path
 

@@ -55,12 +55,12 @@ def _new_bar(done: int, total: int, units: str, remaining_label: str, test: Like
 class ProgressDisplay(Watcher):
     """A watcher that draws a bar on a terminal, and elsewhere writes a line now and then."""
 
-    def __init__(self, doing: str = "Playing", unit: str = "match", at_most: bool = False) -> None:
-        """Name the work and its unit. With `at_most`, the total is shown as only a budget."""
+    def __init__(self, doing: str = "Playing", unit: str = "match", total_is_budget: bool = False) -> None:
+        """Name the work and its unit. With `total_is_budget`, the total is shown as only a budget."""
         super().__init__()
         self._doing = doing
         self._unit = unit
-        self.at_most = at_most
+        self.total_is_budget = total_is_budget
         self._bar: Any = None
         self._started = monotonic()
         self._last_line = self._started
@@ -69,7 +69,7 @@ class ProgressDisplay(Watcher):
 
     @property
     def _remaining_label(self) -> str:
-        return "left at most" if self.at_most else "left"
+        return "left at most" if self.total_is_budget else "left"
 
     def close(self) -> None:
         if self._bar is not None:
@@ -104,7 +104,7 @@ class ProgressDisplay(Watcher):
             self._done_at_start = done
             self._started = now
             self._last_line = now
-            limit = "up to " if test or self.at_most else ""
+            limit = "up to " if test or self.total_is_budget else ""
             tell(f"{self._doing} {limit}{counted(total - done, self._unit)} {self._where}")
             if sys.stderr.isatty():
                 plural_unit = counted(2, self._unit).removeprefix("2 ")

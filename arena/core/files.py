@@ -12,7 +12,7 @@ from pathlib import Path
 from arena.core.errors import ArenaError
 
 
-def write_whole(path: Path, content: bytes, private: bool = False) -> None:
+def write_atomically(path: Path, content: bytes, private: bool = False) -> None:
     """Write a file atomically, by renaming a temporary one. A `private` file is readable by its owner only."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.{os.getpid()}.new")

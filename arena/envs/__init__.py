@@ -38,6 +38,7 @@ def seat_env(
     against: "Opponent | Sequence[Opponent]" = (),
     seat: int | None = None,
     time_ms: int = 1000,
+    render_mode: str | None = None,
 ) -> "SeatEnv":
     """Return a Gymnasium environment in which one seat plays a match against bots."""
     try:
@@ -46,5 +47,4 @@ def seat_env(
         raise ImportError(missing_package("This environment", "gymnasium")) from error
     from arena.envs.seat import SeatEnv
 
-    several = against if isinstance(against, Sequence) and not isinstance(against, str) else [against]
-    return SeatEnv(game, rules or {}, several, seat, time_ms)
+    return SeatEnv(game, rules, against, seat, time_ms, render_mode)

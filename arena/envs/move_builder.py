@@ -1,18 +1,24 @@
-"""A move is chosen by a few actions from a fixed list.
+"""Build a move from the actions of a fixed list, and show a policy what it needs for each.
 
 Environments and trained bots share this code, so they cannot disagree on what an action means.
 """
 
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from functools import lru_cache
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.games.driver import Driver
+from arena.core.arguments import whole_number
 from arena.games.moves import Move
-from arena.games.parts.encoding import Encoding
+from arena.games.parts.features import FeatureWriter
+from arena.games.parts.position import Position
 from arena.games.rules import Game, Rules
+from arena.learning.layouts import observation_layout
+
+VERSION = 0
+"""Trained policies depend on the index of each action and feature, so a change needs a new version."""
 
 
 class Observation(TypedDict):
@@ -22,12 +28,35 @@ class Observation(TypedDict):
     action_mask: NDArray[np.int8]
 
 
-class MoveBuilder:
-    """A choice narrows the legal moves down to one. An action is asked for only where several are allowed."""
+class Spaces:
+    """The sizes of a game's observations and actions under some rules."""
 
-    def __init__(self, encoding: Encoding[Any, Any], legal: Sequence[Move]) -> None:
-        self._encoding = encoding
-        self._moves = {move: encoding.parts(move) for move in legal}
+    def __init__(self, game: Game, rules: Rules) -> None:
+        self.action_names = game.position(rules).action_names()
+        self.layout = observation_layout(game, rules)
+        self.observation_size = self.layout.size
+
+
+def spaces_of(game: Game, rules: Rules) -> Spaces:
+    return _cached_spaces(game, tuple(rules.items()))
+
+
+@lru_cache(64)
+def _cached_spaces(game: Game, rules: tuple[tuple[str, int], ...]) -> Spaces:
+    return Spaces(game, dict(rules))
+
+
+class MoveBuilder:
+    """Narrow a seat's legal moves down to one. An action is asked for only where several are allowed."""
+
+    def __init__(self, spaces: Spaces, position: Position, seat: int, legal: Sequence[Move]) -> None:
+        self._actions = len(spaces.action_names)
+        self._features = np.empty((1, spaces.observation_size), np.float32)
+        writer = FeatureWriter(self._features)
+        writer.start_row(0)
+        position.write_observation(writer, seat)
+        writer.finish_row()
+        self._moves = {move: position.actions_of(move) for move in legal}
         self._picked: set[int] = set()
         self._find_allowed()
 
@@ -36,22 +65,26 @@ class MoveBuilder:
         """The chosen move is None while several are left."""
         return next(iter(self._moves)) if len(self._moves) == 1 else None
 
-    def pick(self, action: int) -> None:
-        if action not in self._allowed:
-            raise ValueError(f"action {action} is masked; the allowed ones are {sorted(self._allowed)}")
-        self._picked.add(action)
-        self._moves = {move: parts for move, parts in self._moves.items() if any(action in part for part in parts)}
+    def pick(self, action: object) -> None:
+        picked = whole_number("an action", action)
+        if picked not in self._allowed:
+            raise ValueError(f"action {picked} is masked; the allowed ones are {sorted(self._allowed)}")
+        self._picked.add(picked)
+        self._moves = {move: parts for move, parts in self._moves.items() if any(picked in part for part in parts)}
         self._find_allowed()
 
     def towards(self, move: Move) -> int:
         """Return the lowest allowed action that is part of a move."""
         return min(self._allowed.intersection(set().union(*self._moves[move])))
 
-    def observation(self, view: Any, seat: int) -> Observation:
-        picked, mask = np.zeros((2, len(self._encoding.actions)), dtype=np.int8)
-        picked[list(self._picked)] = mask[list(self._allowed)] = 1
-        features = np.array(self._encoding.features(view, seat), dtype=np.float32)
-        return {"observation": np.concatenate([features, picked]), "action_mask": mask}
+    def observation(self) -> Observation:
+        features = self._features[0].copy()
+        mask = np.zeros(self._actions, np.int8)
+        for action in self._picked:
+            features[action - self._actions] = 1
+        for action in self._allowed:
+            mask[action] = 1
+        return {"observation": features, "action_mask": mask}
 
     def _find_allowed(self) -> None:
         """Work out which actions may come next, and pick the action at once if there is only one."""
@@ -60,15 +93,3 @@ class MoveBuilder:
             self._allowed |= next(part - self._picked for part in parts if part - self._picked)
         if len(self._allowed) == 1:
             self.pick(*self._allowed)
-
-
-def observation_size(game: Game, rules: Rules) -> int:
-    state = game.start(rules)
-    state.deal(bytes(range(len(game.pack.names))))
-    return len(MoveBuilder(game.encoding(rules), ()).observation(state.view(0), 0)["observation"])
-
-
-def leads_of(match: Driver) -> list[float]:
-    """Return by how much each seat's side is above the mean score. A reward is the change in this."""
-    scores = match.state.scores()
-    return match.by_seat([score - sum(scores) / len(scores) for score in scores])

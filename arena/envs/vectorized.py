@@ -1,19 +1,21 @@
 """A vector environment steps many matches at once in compiled code, with everything in numpy arrays."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena.envs.move_builder import observation_size
-from arena.games.driver import playable_deck
-from arena.games.parts.stepper import step_all
+from arena.core.arguments import whole_number
+from arena.envs.move_builder import Spaces
+from arena.games.parts.features import FeatureWriter
 from arena.games.registry import find_game
+from arena.learning.layouts import first_position
+from arena.learning.stepper import Stepper, step_all
 
-MOST_MATCHES = 1 << 20
+MAX_MATCHES = 1 << 20
 
 
 class VectorStep(NamedTuple):
@@ -33,24 +35,20 @@ class VectorStep(NamedTuple):
 
 class Vector:
     def __init__(self, game: str, rules: Mapping[str, object], count: int) -> None:
-        if not isinstance(count, int | np.integer) or not 1 <= count <= MOST_MATCHES:
-            raise ValueError(f"count must be a whole number from 1 to {MOST_MATCHES:,}, not {count!r}")
-        self._game = find_game(game)
-        self.rules = self._game.rules(rules)
-        self.sides = self._game.sides(self.rules)
-        encoding = self._game.encoding(self.rules)
-        self.count = int(count)
-        self.action_names = list(encoding.actions)
-        self.preview_names = list(encoding.preview_names)
-        self._preview = encoding.preview
-        self.observation_size = observation_size(self._game, self.rules)
-        self.cards = list(self._game.pack.names)
-        self.action_sets = [place for place, name in enumerate(self.action_names) if name.endswith(self.cards[0])]
-        """A run of actions with one for each card begins at each of these places."""
-        picked = self.observation_size - len(self.action_names)
-        self.observed_sets = [len(self.cards) * number for number in range(encoding.card_sets)]
-        self.observed_sets += [picked + place for place in self.action_sets]
-        """So does a set of cards in an observation at each of these."""
+        self.count = count = whole_number("count", count, range(1, MAX_MATCHES + 1))
+        chosen = find_game(game)
+        self.rules = chosen.rules(rules)
+        self.sides = chosen.sides(self.rules)
+        self._position = first_position(chosen, self.rules)
+        spaces = Spaces(chosen, self.rules)
+        self.action_names = spaces.action_names
+        self.preview_names = list(self._position.preview_names())
+        self.observation_size = spaces.observation_size
+        self.cards = list(chosen.pack.names)
+        self.action_sets = [index for index, name in enumerate(self.action_names) if name.endswith(self.cards[0])]
+        """A run of actions with one for each card begins at each of these indices."""
+        self.observed_sets = [block.offset for block in spaces.layout.blocks if block.size == len(self.cards)]
+        """A set of cards begins at each of these indices of an observation."""
         self._batch = batch = VectorStep(
             np.zeros((count, self.observation_size), np.float32),
             np.zeros((count, len(self.action_names)), np.bool_),
@@ -59,18 +57,19 @@ class Vector:
             np.zeros(count, np.bool_),
             np.zeros(count, np.bool_),
         )
-        self._outputs = batch.seats, batch.rewards, batch.scored.view(np.uint8), batch.over.view(np.uint8)
-        self._steppers = list(map(encoding.stepper, batch.observations, batch.masks.view(np.uint8)))
-        self._blank = self._game.start(self.rules)
+        masks = batch.masks.view(np.uint8)
+        self._outputs = masks, batch.seats, batch.rewards, batch.scored.view(np.uint8), batch.over.view(np.uint8)
+        writer = FeatureWriter(batch.observations)
+        self._steppers = [Stepper(chosen, self.rules, writer, row, masks[row]) for row in range(count)]
         self.reset()
 
     def reset(self, seed: int | None = None) -> VectorStep:
         """Begin every match anew. The one in row i has the cards of the PettingZoo environment with `seed` + i."""
-        first = secrets.randbits(128) if seed is None else int(seed)
+        first = secrets.randbits(128) if seed is None else whole_number("seed", seed)
         for output in self._outputs:
             output[:] = 0
         for row, stepper in enumerate(self._steppers):
-            stepper.restart(self._decks(Random(first + row)))
+            stepper.reset(Random(first + row))
             self._batch.seats[row] = stepper.turn
         return self._batch
 
@@ -89,12 +88,5 @@ class Vector:
         if seen.shape[1:] != (self.observation_size,) or allowed.shape != (len(seen), len(self.action_names)):
             raise ValueError(f"give rows of observations and of their masks, not {seen.shape} and {allowed.shape}")
         counts = np.zeros((*allowed.shape, len(self.preview_names)), np.uint8)
-        self._preview(seen, allowed, counts)
+        self._position.add_previews(seen, allowed, counts)
         return counts
-
-    def _decks(self, chance: Random) -> Callable[[], bytes]:
-        game = self._game
-        blank = self._blank
-        shuffled = self._game.pack.shuffled
-        draw = chance.getrandbits
-        return lambda: playable_deck(game, blank, shuffled(draw(256).to_bytes(32, "little")))

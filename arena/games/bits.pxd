@@ -4,10 +4,9 @@ cdef extern from *:
     """
     #define arena_bit(card) (1ULL << (card))
     #define arena_highest(mask) (63 - __builtin_clzll(mask))
-    #define arena_needs_lists() 0
     """
     Mask bit "arena_bit" (int card) noexcept nogil
     int lowest "__builtin_ctzll" (Mask mask) noexcept nogil
     int highest "arena_highest" (Mask mask) noexcept nogil
     int count "__builtin_popcountll" (Mask mask) noexcept nogil
-    bint needs_lists "arena_needs_lists" () noexcept nogil
+    const bint COMPILED "1"

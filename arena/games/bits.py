@@ -1,5 +1,8 @@
 """A set of cards is a bit mask. Compiled code replaces these operations on it by the C intrinsics in bits.pxd."""
 
+COMPILED = False
+"""This is true in compiled code, where the arrays of a new object exist already. Plain Python makes them as lists."""
+
 
 def bit(card: int) -> int:
     return 1 << card
@@ -15,8 +18,3 @@ def highest(mask: int) -> int:
 
 def count(mask: int) -> int:
     return mask.bit_count()
-
-
-def needs_lists() -> bool:
-    """Say whether arrays must be made as lists. In compiled code those of a new object exist already, full of zeros."""
-    return True

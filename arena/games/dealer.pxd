@@ -6,7 +6,7 @@ cdef class Dealer:
     cdef object _pack, _seed
     cdef dict _decks, _move_seeds
 
-    @cython.locals(drawn=bytes, at=Py_ssize_t)
-    cpdef int move_seed(self, deal, Py_ssize_t place) except -1
+    @cython.locals(drawn=bytes, offset=Py_ssize_t)
+    cpdef int move_seed(self, deal, Py_ssize_t move) except -1
 
 cdef bytes _draw(seed, str label, size)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from arena.games.pack import Pack
 
 _SEEDS_AT_ONCE = 168
-"""A draw of this many move seeds serves most deals, and fills just under five blocks of SHAKE-256."""
+"""This number of move seeds serves most deals, and fills just under five blocks of SHAKE-256."""
 
 
 class Dealer:
@@ -35,15 +35,15 @@ class Dealer:
             self._decks[deal] = self._pack.shuffled(_draw(self._seed, f"deck/{self.block}/{deal}", 32))
         return self._decks[deal]
 
-    def move_seed(self, deal: int, place: int) -> int:
-        """Return a bot's seed, which is below 2^31. Its place in the deal is the move's number × seats + the seat."""
+    def move_seed(self, deal: int, index: int) -> int:
+        """Return a bot's seed, which is below 2^31. Its index in the deal is the move's number × seats + the seat."""
         drawn = self._move_seeds.get(deal, b"")
-        at = 4 * place
-        if at >= len(drawn):
+        offset = 4 * index
+        if offset >= len(drawn):
             # A longer draw begins with the shorter one.
-            drawn = _draw(self._seed, f"moves/{self.block}/{deal}", 4 * max(2 * place, _SEEDS_AT_ONCE))
+            drawn = _draw(self._seed, f"moves/{self.block}/{deal}", 4 * max(2 * index, _SEEDS_AT_ONCE))
             self._move_seeds[deal] = drawn
-        return drawn[at] | drawn[at + 1] << 8 | drawn[at + 2] << 16 | (drawn[at + 3] & 127) << 24
+        return drawn[offset] | drawn[offset + 1] << 8 | drawn[offset + 2] << 16 | (drawn[offset + 3] & 127) << 24
 
     def luck_seed(self, deal: int) -> int:
         """Return the seed of the draws that luck is measured against. A block shares it, so equal play cancels."""

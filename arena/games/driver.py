@@ -26,7 +26,7 @@ class PlayedDeal(msgspec.Struct, gc=False):
     """A misdeal has no deck."""
     moves: list[tuple[int, str]]
     choices: list[int] = []
-    """Each move is also kept as its place in `legal`, which is how the store holds it."""
+    """Each move is also kept as its index in `legal`, which is how the store holds it."""
     notes: dict[int, str] = {}
     """The bots' notes are keyed by the number of their move in the deal."""
 
@@ -75,14 +75,14 @@ class Driver:
         self.deals.append(PlayedDeal(self.state.dealer, None, []))
 
     def find(self, text: str) -> int | None:
-        """Return the place in `legal` of a move as someone wrote it, or None if it is not there."""
+        """Return the index in `legal` of a move as someone wrote it, or None if it is not there."""
         try:
             return self.state.legal.index(self.game.move_type.parse(text))
         except ValueError:
             return None
 
     def play(self, choice: int, note: str = "") -> None:
-        """Make the move at this place in `legal`."""
+        """Make the move at this index in `legal`."""
         state = self.state
         deal = self.deals[-1]
         if note:
@@ -144,7 +144,7 @@ class Driver:
         return [by_side[side] for side in self.sides]
 
     def choices(self) -> list[int]:
-        """Return every move of the match as its place in `legal`."""
+        """Return every move of the match as its index in `legal`."""
         return [choice for deal in self.deals for choice in deal.choices]
 
     def deal_records(self) -> list[records.DealRecord]:
@@ -164,13 +164,15 @@ class Driver:
 
     def copy(self) -> Self:
         """Return a match that goes on by itself from here, with the same decks to come."""
-        twin = copy.copy(self)
-        twin.state = self.state.copy()
-        twin.deals = self.deals.copy()
+        duplicate = copy.copy(self)
+        duplicate.state = self.state.copy()
+        duplicate.deals = self.deals.copy()
         if not self.between_deals:
             deal = self.deals[-1]
-            twin.deals[-1] = PlayedDeal(deal.dealer, deal.deck, twin.state.history, [*deal.choices], {**deal.notes})
-        return twin
+            duplicate.deals[-1] = PlayedDeal(
+                deal.dealer, deal.deck, duplicate.state.history, [*deal.choices], {**deal.notes}
+            )
+        return duplicate
 
     def _deal_ended(self) -> None:
         """A subclass may act here, before the next deal replaces the state's view of this one."""

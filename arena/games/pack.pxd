@@ -17,5 +17,5 @@ cdef class Pack:
 @cython.locals(items=list)
 cpdef list select(tuple by_card, Mask mask)
 
-@cython.locals(mask=Mask, place=int)
+@cython.locals(mask=Mask, index=int)
 cpdef Mask packet(bytes deck, int start, int size)

@@ -1,6 +1,6 @@
 """A pack names and numbers a game's cards.
 
-A card is its place in sort order, a set of cards is a bit mask, and a deck has one byte for each card.
+A card is its index in sort order, a set of cards is a bit mask, and a deck has one byte for each card.
 """
 
 from collections.abc import Iterable
@@ -27,6 +27,12 @@ class Pack:
     def in_order(self, names: Iterable[str]) -> tuple[str, ...]:
         """Return these cards sorted. Raise ValueError if one of them is not a card."""
         return tuple(sorted(names, key=self.names.index))
+
+    def require_distinct(self, names: list[str]) -> None:
+        """Raise ValueError unless these are cards, and none comes twice."""
+        if len(self.numbers.keys() & names) != len(names):
+            wrong = next(name for name in names if name not in self.numbers or names.count(name) > 1)
+            raise ValueError(f"{wrong[:20]!r} " + ("comes twice" if wrong in self.numbers else "is not a card"))
 
     def deck(self, names: Iterable[str]) -> bytes:
         """Return the deck with these cards, top first. Raise ValueError unless each card is there once."""
@@ -75,6 +81,6 @@ def select(by_card: tuple[ItemT, ...], mask: int) -> list[ItemT]:
 def packet(deck: bytes, start: int, size: int) -> int:
     """Return the mask of the `size` cards that lie together in a deck from `start` on."""
     mask = 0
-    for place in range(start, start + size):
-        mask |= bits.bit(deck[place])
+    for index in range(start, start + size):
+        mask |= bits.bit(deck[index])
     return mask

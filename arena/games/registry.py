@@ -29,14 +29,14 @@ def game_names() -> list[str]:
 
 @cache
 def find_game(name: str) -> Game:
-    key = name.strip().lower()
-    place = BUNDLED.get(key) or _registered().get(key)
-    if place is None:
+    key = str(name).strip().lower()
+    entry_point = BUNDLED.get(key) or _registered().get(key)
+    if entry_point is None:
         raise RulesError(f"unknown game {quoted(name)}. {suggestion(key, game_names())}")
     try:
-        game = resolve_name(place)
+        game = resolve_name(entry_point)
     except Exception as error:
-        raise RulesError(f"the game {quoted(key)} cannot be loaded from {place}: {error!r}") from error
+        raise RulesError(f"the game {quoted(key)} cannot be loaded from {entry_point}: {error!r}") from error
     if not isinstance(game, Game) or game.name != key:
-        raise RulesError(f"the entry point {place} must be a Game that is named {quoted(key)}")
+        raise RulesError(f"the entry point {entry_point} must be a Game that is named {quoted(key)}")
     return game

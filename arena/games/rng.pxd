@@ -8,6 +8,3 @@ cdef class Rng:
 
     cpdef int below(self, int bound) noexcept
     cpdef double fraction(self) noexcept
-
-    @cython.locals(place=int, other=int)
-    cdef void shuffle(self, int *items, int first, int end) noexcept

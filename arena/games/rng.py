@@ -12,14 +12,10 @@ class Rng:
         self.state = (seed * 0x9E3779B97F4A7C15 + 1) % (1 << 64)
 
     def below(self, bound: int) -> int:
+        """Return a whole number from 0 to `bound` - 1."""
         self.state = (self.state * MULTIPLIER + 1) & WORD
         return (self.state >> 32) * bound >> 32
 
     def fraction(self) -> float:
+        """Return a uniform number from 0 to below 1."""
         return self.below(1 << 30) / 1073741824.0
-
-    def shuffle(self, items: list[int], first: int, end: int) -> None:
-        """Shuffle the items from place `first` up to `end`."""
-        for place in range(first, end - 1):
-            other = place + self.below(end - place)
-            items[place], items[other] = items[other], items[place]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import msgspec
 
+from arena.core.arguments import unboxed
 from arena.core.errors import InputError
 from arena.core.text import quoted, shorten, suggestion
 from arena.games.moves import Move
@@ -16,8 +17,9 @@ from arena.games.pack import Pack
 from arena.games.parts.hosting import Hosting
 
 if TYPE_CHECKING:
-    from arena.games.parts.encoding import Encoding
+    from arena.games.parts.curriculum import Curriculum
     from arena.games.parts.judging import Judging
+    from arena.games.parts.position import Position
     from arena.games.parts.presenter import Presenter
     from arena.games.parts.scenarios import Scenarios
     from arena.games.parts.scoring import Scoring
@@ -79,7 +81,7 @@ class Game(ABC):
     view_type: type[msgspec.Struct]
     presets: Mapping[str, Rules] = MappingProxyType({})
     phases: tuple[str, ...] = ("play",)
-    """A deal goes through these in order, and may skip some. Stored plans hold their places, so none may be added."""
+    """A deal goes through these in order, and may skip some. Stored plans hold their indices, so none may be added."""
     rules_version = 1
     """An arena refuses matches of a later version than its own, and plays every earlier one as it was."""
 
@@ -96,7 +98,7 @@ class Game(ABC):
         return {name: option.default for name, option in self.options.items()} | given
 
     def stand_in(self, legal: Sequence[Any]) -> int:
-        """Return the place in `legal` of the move that is made for a seat that has forfeited."""
+        """Return the index in `legal` of the move that is made for a seat that has forfeited."""
         return 0
 
     @property
@@ -106,15 +108,21 @@ class Game(ABC):
 
     def rules(self, given: Mapping[str, object]) -> Rules:
         """Return every option with its value, from a preset and the options given. Raise RulesError for a wrong one."""
-        checked = {name: self._checked(name, value) for name, value in given.items() if name != PRESET}
+        if not isinstance(given, Mapping):
+            raise RulesError(f"rules are a mapping of options to values, not {_described(given)}")
+        checked = {str(name): self._checked(name, unboxed(value)) for name, value in given.items() if name != PRESET}
         try:
-            return self.complete((self._preset(given[PRESET]) if PRESET in given else {}) | checked)
+            rules = self.complete((self._preset(given[PRESET]) if PRESET in given else {}) | checked)
         except Conflict as conflict:
             if conflict.option in given:
                 raise
-            # The user has not written the option anywhere, so say where it came from, and point at what he did write.
+            # The user has not written the option anywhere, so say where it came from, and point at what they did write.
             cure = f"{conflict}. It comes with the preset: set {conflict.option} to false too"
             raise RulesError(cure, conflict.other) from None
+        sides = self.sides(rules)
+        if set(sides) not in ({0, 1}, {0, 1, 2}):
+            raise RulesError(f"{self.name} has the sides {sides}, but a game must have two or three, numbered from 0")
+        return rules
 
     def stored_rules(self, stored: Mapping[str, object], version: int) -> Rules:
         """Return the rules of something stored, with the defaults of the options that have been added since."""
@@ -180,8 +188,14 @@ class Game(ABC):
         """Return the options that a view reveals, for a caller who has not said which rules it came from."""
         return {}
 
-    def encoding(self, rules: Rules) -> "Encoding[Any, Any]":
+    def position(self, rules: Rules) -> "Position":
+        """Return a position for search and learning, which is empty until it follows a state or loads a view."""
         raise RulesError(f"{self.name} has no encoding as numbers, so it has no environment")
+
+    def curriculum(self) -> "Curriculum":
+        from arena.games.parts.curriculum import Curriculum
+
+        return Curriculum()
 
 
 @lru_cache(256)

@@ -8,11 +8,14 @@ cdef class State:
     cdef public list history
 
     cpdef bint has_choice(self) except -1
-    cpdef write_legal(self, JsonBuffer page)
+    cpdef write_legal(self, JsonBuffer buffer)
     cpdef deal(self, bytes deck)
     cpdef play(self, Py_ssize_t choice)
-    cpdef write_view(self, JsonBuffer page, int seat)
+    cpdef write_view(self, JsonBuffer buffer, int seat)
     cpdef scores(self)
     cpdef voids_deal(self, bytes deck)
+    cpdef score_deal(self)
+    cpdef State renewed(self, game)
+    cpdef _begin_match(self)
     cpdef _begin_deal(self)
     cpdef _end_deal(self, bint decided)

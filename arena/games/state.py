@@ -7,7 +7,7 @@ from typing import Any, Self
 import msgspec
 
 from arena.games.parts.json_buffer import JsonBuffer
-from arena.games.rules import Rules, RulesError
+from arena.games.rules import Game, Rules, RulesError
 
 NOBODY = -1
 """It is nobody's turn between deals and after the match."""
@@ -19,17 +19,14 @@ class State:
     def __init__(self, rules: Rules, seats: int) -> None:
         self.rules = rules
         self.seats = seats
-        self.turn = NOBODY
-        self.over = False
-        self.deals = 0
-        self.dealer = self.next_dealer = seats - 1
         self._legal: Sequence[Any] | None = ()
+        self._begin_match()
         self.history: list[tuple[int, str]] = []
         """The history holds each move of this deal with its seat, as views and records show it."""
 
     @property
     def legal(self) -> Sequence[Any]:
-        """Stored matches hold places in the list of legal moves, so its order must never change."""
+        """Stored matches hold indices in the list of legal moves, so its order must never change."""
         if self._legal is None:
             self._legal = self._list_legal()
         return self._legal
@@ -41,33 +38,40 @@ class State:
     def has_choice(self) -> bool:
         return len(self._legal or self.legal) > 1
 
-    def write_legal(self, page: JsonBuffer) -> None:
+    def write_legal(self, buffer: JsonBuffer) -> None:
         """Write each legal move as JSON, with a comma."""
         for move in self._legal or self.legal:
-            page.string(move.text)
-            page.put(ord(","))
+            buffer.string(move.text)
+            buffer.put(ord(","))
 
     def deal(self, deck: bytes) -> None:
         """Begin the next deal, by `_begin_deal`. The deck holds every card of the pack, top first."""
         raise NotImplementedError
 
     def play(self, choice: int) -> None:
-        """Make the move at this place in `legal`, and add it to `history`. A deal's last move calls `_end_deal`."""
+        """Make the move at this index in `legal`, and add it to `history`. A deal's last move calls `_end_deal`."""
         raise NotImplementedError
 
     def play_stored(self, choices: list[int], start: int) -> None:
-        """Play to the end of the deal by the places in `legal` from `start` on. Raise IndexError if they do not fit."""
+        """Finish the deal by the indices in `legal` from `start` on. Raise IndexError if they do not fit."""
         while self.legal:
             self.play(choices[start])
             start += 1
+
+    def score_deal(self) -> None:
+        """Score a deal that a `Position` has played to its end without calling `play`."""
+
+    def renewed(self, game: Game) -> "State":
+        """Return a state before its first deal. A game may reset and return this one, which is quicker."""
+        return game.start(self.rules)
 
     def view(self, seat: int) -> msgspec.Struct:
         """Return all that the seat may know. It shares lists with the state, so encode it before the next move."""
         raise NotImplementedError
 
-    def write_view(self, page: JsonBuffer, seat: int) -> None:
+    def write_view(self, buffer: JsonBuffer, seat: int) -> None:
         """Write the view's JSON. A game overrides this if it can write the same bytes faster."""
-        page.add(msgspec.json.encode(self.view(seat)))
+        buffer.add(msgspec.json.encode(self.view(seat)))
 
     def scores(self) -> list[int]:
         """Return each side's score as the match stands."""
@@ -82,7 +86,7 @@ class State:
         return [[] for _ in self.scores()]
 
     def phase(self) -> int:
-        """Return the place of the deal's present phase among the game's `phases`."""
+        """Return the index of the deal's present phase among the game's `phases`."""
         return 0
 
     def standing(self) -> dict[str, Any]:
@@ -109,13 +113,20 @@ class State:
 
     def copy(self) -> Self:
         """Return an independent copy. Subclasses copy whatever they change in place."""
-        twin = copy.copy(self)
-        twin.history = self.history.copy()
-        return twin
+        duplicate = copy.copy(self)
+        duplicate.history = self.history.copy()
+        return duplicate
 
     def _list_legal(self) -> Sequence[Any]:
         """A game that can do without the list in a tournament sets `_legal` to None, and makes it here on demand."""
         raise NotImplementedError
+
+    def _begin_match(self) -> None:
+        self.turn = NOBODY
+        self.over = False
+        self.deals = 0
+        self.dealer = self.next_dealer = self.seats - 1
+        self._legal = ()
 
     def _begin_deal(self) -> None:
         self.dealer = self.next_dealer

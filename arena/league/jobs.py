@@ -16,7 +16,7 @@ from arena.tournament.results import BlockPage, pages
 from arena.tournament.schedule.queue import TableBlocks
 from arena.tournament.schedule.seatings import Table
 from arena.tournament.settings import Settings
-from arena.tournament.stats.matchmaking import Belief, Survey, after_blocks, best_table
+from arena.tournament.stats.matchmaking import LadderSummary, RatingPosterior, best_table, with_pending_blocks
 from arena.tournament.store.rows import BlockRows
 from arena.tournament.store.writer import RunWriter
 
@@ -49,11 +49,11 @@ class LeagueJob(Job):
         self._shape = store.shape
         count = len(settings.bots)
         swing = store.scoring.swing if store.scoring.ranked_by == "score" else None
-        self._survey = Survey(count, self._shape.table_size, self._shape.block_matches, swing)
+        self._survey = LadderSummary(count, self._shape.table_size, self._shape.block_matches, swing)
         self._played = np.zeros(count, dtype=int)
         for page in pages(store, self.discipline.disqualified):
             self._learn(page)
-        self._belief = self._survey.belief()
+        self._belief = self._survey.posterior()
         self._budget = self._shape.blocks_for(matches)
         # The seed is never stored, so that no copy of the league, and no earlier state of it, can deal these cards.
         self.deck_seed = secrets.randbits(128)
@@ -83,7 +83,7 @@ class LeagueJob(Job):
             return None
         belief = self._belief
         for pending in self._in_play:
-            belief = after_blocks(belief, pending.table, len(pending.numbers))
+            belief = with_pending_blocks(belief, pending.table, len(pending.numbers))
         table = self._choose(belief, active)
         # A batch is small while one of its bots is little known, so that the next choice can use its results.
         fewest_played = int(self._played[list(table)].min())
@@ -107,7 +107,7 @@ class LeagueJob(Job):
         whole = [rows for rows in blocks if rows.matches == self._shape.block_matches]
         if whole:
             self._learn(BlockPage.of_rows(self.store, whole))
-            self._belief = self._survey.belief()
+            self._belief = self._survey.posterior()
         self._record(batch, blocks)
 
     def finish(self) -> None:
@@ -123,7 +123,7 @@ class LeagueJob(Job):
         self.store.add(settings=ladder.with_mark(self.store.settings, self._next_block, end))
         self._reserved = end
 
-    def _choose(self, belief: Belief, active: list[int]) -> Table:
+    def _choose(self, belief: RatingPosterior, active: list[int]) -> Table:
         return best_table(belief, active, self._shape.table_size)
 
     def _has_had_its_turn(self) -> bool:
@@ -168,11 +168,13 @@ class PlacementJob(LeagueJob):
         settings = ladder.changed(
             self.settings, dealt=self._next_block, marks=ladder.league_of(self.store.settings).marks
         )
-        self.store.add(self.blocks, self.discipline, ladder.within_versions(settings, self.discipline.disqualified))
+        self.store.add(
+            self.blocks, self.discipline, ladder.with_surplus_versions_retired(settings, self.discipline.disqualified)
+        )
         with suppress(OSError):
             self.logs.paths[self.newcomer].rename(self._own_log)
 
-    def _choose(self, belief: Belief, active: list[int]) -> Table:
+    def _choose(self, belief: RatingPosterior, active: list[int]) -> Table:
         """Choose the newcomer's next table. It meets every anchor first, so its rating never rests on one opponent."""
         size = self._shape.table_size
         newcomer = self.newcomer
@@ -197,7 +199,7 @@ class PlacementJob(LeagueJob):
         self.blocks += blocks
         self.done += sum(rows.matches for rows in blocks)
         # Misfit is left out, since the newcomer's own matches could never remove it.
-        belief = self._survey.belief(with_misfit=False)
+        belief = self._survey.posterior(with_lack_of_fit=False)
         others = [bot for bot in ladder.active(self.settings, self.discipline.disqualified) if bot != self.newcomer]
         deviations = np.sqrt(belief.gap_variances()[self.newcomer, others])
         leads = (belief.values[self.newcomer] - belief.values[others]) / deviations

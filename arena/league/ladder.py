@@ -23,9 +23,9 @@ from arena.referee.setup import Bot
 from arena.tournament.config.identity import present_fingerprint
 from arena.tournament.config.keys import MAX_NAME_CHARS
 from arena.tournament.settings import Entry, League, Settings
-from arena.tournament.store.database import explained
+from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.drafts import holds_store
-from arena.tournament.store.locks import Busy
+from arena.tournament.store.locks import FolderLocked
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import Watcher
@@ -40,7 +40,7 @@ def create(folder: Path, settings: Settings, precision: float | None, max_mb: in
     """Make a league whose anchors are the bots of the settings. The `terms` are more fields of its `League`."""
     if holds_store(folder):
         raise InputError(f"{folder} already holds a league or a run. Choose another folder.")
-    with explained(folder, writing=True):
+    with explaining_errors(folder, writing=True):
         folder.mkdir(0o700, parents=True, exist_ok=True)
         if is_shared(folder):
             raise InputError(f"all users share {folder}, and a league must be private. Give a new folder.")
@@ -104,12 +104,12 @@ def writing(folder: Path, watcher: Watcher) -> Iterator[RunWriter]:
     make_private(folder)
     store = None
     warned = False
-    with explained(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
+    with explaining_errors(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
         while store is None:
             try:
                 fcntl.flock(queue, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 store = RunWriter(folder)
-            except (BlockingIOError, Busy):
+            except (BlockingIOError, FolderLocked):
                 if watcher.interrupted:
                     raise KeyboardInterrupt from None
                 if not warned:
@@ -122,7 +122,7 @@ def writing(folder: Path, watcher: Watcher) -> Iterator[RunWriter]:
 
 def somebody_waits(folder: Path) -> bool:
     """Return whether another writer is waiting for its turn."""
-    with explained(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
+    with explaining_errors(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
         try:
             fcntl.flock(queue, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -152,7 +152,9 @@ def known_spelling(name: str, known: Collection[str]) -> str:
     return next((each for each in known if folded(each) == folded(name)), name)
 
 
-def within_versions(settings: Settings, disqualified: Collection[int], favoured: int | None = None) -> Settings:
+def with_surplus_versions_retired(
+    settings: Settings, disqualified: Collection[int], favoured: int | None = None
+) -> Settings:
     """Return the settings with each name's oldest versions retired, down to the limit. The `favoured` one stays."""
     league = league_of(settings)
     seen = Counter[str]()

@@ -15,13 +15,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from arena.core.errors import InputError
-from arena.tournament.store.database import BUSY_SECONDS, DamagedStore, explained, stored_format
+from arena.tournament.store.database import BUSY_SECONDS, DamagedStore, explaining_errors, stored_format
 
 FORMAT = 2
 REGISTRY_FILE = "contest.db"
-State = Literal["queued", "building", "checking", "placing", "placed", "duplicate", "refused", "failed"]
+TicketState = Literal["queued", "building", "checking", "placing", "placed", "duplicate", "refused", "failed"]
 """A submission has `failed` if the trouble was the server's. Its upload is kept, and tried again."""
-PENDING: tuple[State, ...] = "queued", "building", "checking", "placing"
+PENDING: tuple[TicketState, ...] = "queued", "building", "checking", "placing"
 
 _TABLES = (
     "entrants (folded TEXT PRIMARY KEY, name TEXT NOT NULL)",
@@ -40,7 +40,7 @@ class Ticket(NamedTuple):
     entrant: str
     file: str
     received: float
-    state: State = "queued"
+    state: TicketState = "queued"
     upload: str = ""
     """The folder under `uploads` that holds the file, or "" if it did not come over the network."""
     sha256: str = ""
@@ -169,7 +169,7 @@ class Registry:
         """Return an entrant's submissions, or everybody's, oldest first."""
         return self._tickets("?1 IS NULL OR entrant = ?1", entrant)
 
-    def in_states(self, *states: State) -> list[Ticket]:
+    def in_states(self, *states: TicketState) -> list[Ticket]:
         return self._tickets(f"state IN ({','.join('?' * len(states))})", *states)
 
     def unfinished(self) -> list[Ticket]:
@@ -214,7 +214,7 @@ class Registry:
     def _connected(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
         try:
             with (
-                explained(self.path, writing),
+                explaining_errors(self.path, writing),
                 closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)) as connection,
             ):
                 yield connection

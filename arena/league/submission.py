@@ -19,14 +19,14 @@ from arena.league import ladder
 from arena.league.allowance import lacks_packages, with_allowed_packages
 from arena.league.jobs import PlacementJob
 from arena.league.play import play
-from arena.league.registry import Registry, State
+from arena.league.registry import Registry, TicketState
 from arena.league.unpack import unpacked
 from arena.referee.launch import files, snapshots
 from arena.referee.launch.scratch import scratch_folder
 from arena.referee.setup import Bot, Setup
 from arena.tournament.checking import check_bot
 from arena.tournament.settings import Settings
-from arena.tournament.store.database import explained
+from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.folders import safe_name
 from arena.tournament.store.logs import append_log, log_path
 from arena.tournament.store.reader import entry_folder
@@ -50,7 +50,7 @@ class Submission:
     """
     patience: float = inf
     """The seconds after which its placement yields to other writers."""
-    on_stage: Callable[[State], None] = lambda stage: None
+    on_stage: Callable[[TicketState], None] = lambda stage: None
     log: Path | None = None
     """The log, if it was refused."""
 
@@ -74,14 +74,14 @@ class Submitted(NamedTuple):
         }[self.outcome]
 
     @property
-    def state(self) -> State:
+    def state(self) -> TicketState:
         if self.outcome in ("disqualified", "barred"):
             return "refused"
         return "duplicate" if self.outcome == "duplicate" else "placed"
 
 
 def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
-    watcher.stops_at_once = True
+    watcher.raises_on_signal = True
     with ladder.read(folder) as reader:
         settings = reader.settings
         disqualified = reader.discipline().disqualified
@@ -103,7 +103,7 @@ def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
             bot = replace(settings.bots[known], home=bot.home)
         with _refusal_logged(submission, folder, settings, bot, watcher) as log:
             _check(bot, settings, folder, log, watcher, partial(submission.on_stage, "checking"))
-            watcher.stops_at_once = False
+            watcher.raises_on_signal = False
             submission.on_stage("placing")
             with ladder.writing(folder, watcher) as store:
                 if (known := _place_of(store.settings, bot)) is None:
@@ -207,7 +207,7 @@ def _reinstate(store: RunWriter, place: int, bot: Bot) -> Submitted:
     """Bring a retired or suspended version back with its results. Its files are renewed, as they may be damaged."""
     _keep_files(store, bot)
     settings = ladder.with_entries(store.settings, [place], retired=False, suspended=None, outgrown=False)
-    store.add(settings=ladder.within_versions(settings, store.discipline().disqualified, place))
+    store.add(settings=ladder.with_surplus_versions_retired(settings, store.discipline().disqualified, place))
     return Submitted(settings.bots[place].name, "reinstated")
 
 
@@ -217,7 +217,7 @@ def _keep_files(store: RunWriter, bot: Bot) -> Path:
     with suppress(ArenaError):
         if files.fingerprint(replace(bot, home=str(home))) == bot.fingerprint:
             return home  # A version has these files already, and must have them even if this process is killed.
-    with explained(home, writing=True), draft_folder(home.parent, "entry") as draft:
+    with explaining_errors(home, writing=True), draft_folder(home.parent, "entry") as draft:
         shutil.copytree(bot.home, draft, symlinks=True, dirs_exist_ok=True)
         sync_tree(draft)
         shutil.rmtree(home, ignore_errors=True)

@@ -1,1 +1,1 @@
-"""Search and learning for any game that has a `Position`: networks, their search, and vector stepping."""
+"""Search and learning that serve any game with a `Position`."""

@@ -12,7 +12,7 @@ HALF_LIFE = 1000
 """The number of requests after which a slow reply counts half. Matches move in step, so slow phases recur in bursts."""
 
 
-class Overrun(Exception):
+class BatchOverrun(Exception):
     """A batch took longer than one clock, so a move in it may have had more than its time."""
 
 

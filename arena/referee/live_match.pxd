@@ -23,7 +23,7 @@ cdef class LiveMatch(ProtocolMatch):
     cpdef _deal_ended(self)
 
 @cython.final
-cdef class Waiting:
+cdef class PendingRequest:
     cdef readonly LiveMatch match
     cdef readonly Seat seat
     cdef readonly object notice
@@ -31,13 +31,13 @@ cdef class Waiting:
     cdef JsonBuffer _page
     cdef Py_ssize_t _start, _first_move, _end
 
-    cdef write(self, JsonBuffer page, long long request_id)
+    cdef write(self, JsonBuffer buffer, long long request_id)
 
     @cython.locals(choice=Py_ssize_t)
     cdef choice_of(self, move, line)
 
-@cython.locals(entry=Waiting, page=JsonBuffer)
+@cython.locals(entry=PendingRequest, buffer=JsonBuffer)
 cpdef bytes request_lines(list waiting, long long first_id)
 
-@cython.locals(replies=list, lines=list, times=list, place=Py_ssize_t, entry=Waiting, seconds=double, match=LiveMatch, seat=Seat)
+@cython.locals(replies=list, lines=list, times=list, place=Py_ssize_t, entry=PendingRequest, seconds=double, match=LiveMatch, seat=Seat)
 cpdef play_replies(list waiting, answers, charge)

@@ -21,7 +21,7 @@ USUAL_REQUEST_BYTES = 800
 class Seat:
     """A seat of a live match: its bot, and that bot's count of decisions and thinking time in seconds."""
 
-    def __init__(self, number: int, bot: int, queue: list["Waiting"]) -> None:
+    def __init__(self, number: int, bot: int, queue: list["PendingRequest"]) -> None:
         self.number = number
         self.bot = bot
         self.queue = queue
@@ -32,7 +32,7 @@ class Seat:
         self.slowest = 0.0
 
 
-class Waiting:
+class PendingRequest:
     """A request that waits for its answer. It was made after `move` moves of this `deal`.
 
     Unless it is a notice, it asks for the move that is due. The match does not change meanwhile, so the request is
@@ -47,15 +47,15 @@ class Waiting:
         self.move = len(match.state.history)
         self._page: JsonBuffer | None = None
 
-    def write(self, page: JsonBuffer, request_id: int) -> None:
-        self._page = page
-        self._start = page.size
+    def write(self, buffer: JsonBuffer, request_id: int) -> None:
+        self._page = buffer
+        self._start = buffer.size
         if self.notice is None:
-            self._first_move = self.match.write_act(page, request_id, self.match.time_ms)
+            self._first_move = self.match.write_act(buffer, request_id, self.match.time_ms)
         else:
             self.notice.id = request_id
-            page.add(protocol.encode(self.notice))
-        self._end = page.size
+            buffer.add(protocol.encode(self.notice))
+        self._end = buffer.size
 
     def choice_of(self, move: object, line: bytes) -> int | Failure:
         """Return the index in `legal` of a reply's move, or its failure.
@@ -65,20 +65,20 @@ class Waiting:
         if (
             type(move) is str
             and self._page is not None
-            and (choice := self._page.place_in_list(move, self._first_move)) >= 0
+            and (choice := self._page.index_in_list(move, self._first_move)) >= 0
         ):
             return choice
         return read_move(self.match.game, [each.text for each in self.match.state.legal], move, line)
 
     def text(self) -> str:
         """Return the request as it was last sent, or with id 0 if it never was."""
-        if (page := self._page) is None:
-            page = JsonBuffer()
-            self.write(page, 0)
-        return page.between(self._start, self._end).decode()
+        if (buffer := self._page) is None:
+            buffer = JsonBuffer()
+            self.write(buffer, 0)
+        return buffer.between(self._start, self._end).decode()
 
 
-class Charge(NamedTuple):
+class ChargedFault(NamedTuple):
     """A fault with its evidence."""
 
     bot: int
@@ -93,7 +93,7 @@ class LiveMatch(ProtocolMatch):
         ProtocolMatch.__init__(self, game, setup.rules, dealer, match_key(seed, f"{number}{label}"))
         self.number = number
         self.seats: list[Seat] = []
-        self.charges: list[Charge] = []
+        self.charges: list[ChargedFault] = []
         self.seen_by: Mapping[int, int] = {}
         """For each bot, the number of its processes that are shown the cards of the match's block."""
         self.standings: tuple[Sequence[int], ...] = ()
@@ -107,12 +107,12 @@ class LiveMatch(ProtocolMatch):
 
     def ask(self, seat: Seat) -> None:
         """Queue the request for the move that is due."""
-        seat.queue.append(Waiting(self, seat, None))
+        seat.queue.append(PendingRequest(self, seat, None))
 
-    def charge_request(self, waiting: Waiting, failure: Failure) -> records.Fault:
+    def charge_request(self, waiting: PendingRequest, failure: Failure) -> records.Fault:
         """Make the seat of this request forfeit, and play on if the match was waiting for it."""
         fault = self.charge(waiting.seat.number, failure, waiting.deal, waiting.move)
-        self.charges.append(Charge(waiting.seat.bot, fault, waiting.text(), failure))
+        self.charges.append(ChargedFault(waiting.seat.bot, fault, waiting.text(), failure))
         if self.state.turn == waiting.seat.number:
             self.queue_next_request()
         return fault
@@ -122,20 +122,22 @@ class LiveMatch(ProtocolMatch):
         self.standings += (tuple(self.state.scores()),)
         for seat in self.seats:
             if seat.wants and seat.number not in self.forfeited:
-                seat.queue += [Waiting(self, seat, notice) for notice in self.notices(seat.number, seat.wants)]
+                seat.queue += [PendingRequest(self, seat, notice) for notice in self.notices(seat.number, seat.wants)]
 
 
-def request_lines(waiting: list[Waiting], first_id: int) -> bytes:
+def request_lines(waiting: list[PendingRequest], first_id: int) -> bytes:
     """Serialise these requests as JSON Lines, with consecutive ids."""
-    page = JsonBuffer(USUAL_REQUEST_BYTES * len(waiting))
+    buffer = JsonBuffer(USUAL_REQUEST_BYTES * len(waiting))
     for entry in waiting:
-        entry.write(page, first_id)
-        page.put(ord("\n"))
+        entry.write(buffer, first_id)
+        buffer.put(ord("\n"))
         first_id += 1
-    return page.between(0, page.size)
+    return buffer.between(0, buffer.size)
 
 
-def play_replies(waiting: list[Waiting], answers: Answers, charge: Callable[[Waiting, Failure], object]) -> None:
+def play_replies(
+    waiting: list[PendingRequest], answers: Answers, charge: Callable[[PendingRequest, Failure], object]
+) -> None:
     """Play the move of each good reply, and `charge` each bad one."""
     replies = answers.replies
     lines = answers.lines

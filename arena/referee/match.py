@@ -13,7 +13,7 @@ from arena.games.driver import Driver
 from arena.games.parts.json_buffer import JsonBuffer
 from arena.games.rules import Game, Rules
 from arena.referee.failures import Failure
-from arena.referee.replies import Answers, Chosen, read_last_move
+from arena.referee.replies import Answers, ChosenMove, read_last_move
 
 Notice = protocol.DealEnd[Any] | protocol.MatchEnd
 NOTICES = ("deal_end", "match_end")
@@ -37,32 +37,32 @@ class ProtocolMatch(Driver):
         legal = [move.text for move in state.legal]
         return Act(0, self.key, state.deals - 1, state.turn, self._seed(), time_ms, state.view(state.turn), legal)
 
-    def write_act(self, page: JsonBuffer, request_id: int, time_ms: int) -> int:
+    def write_act(self, buffer: JsonBuffer, request_id: int, time_ms: int) -> int:
         """Write the JSON of `act` without building the object.
 
         Return the offset of the first legal move in the buffer.
         """
-        if bits.needs_lists():  # Only compiled code gains by writing it piece by piece.
-            page.add(protocol.encode(msgspec.structs.replace(self.act(time_ms), id=request_id)))
-            return page.text.rindex(b',"legal":[', 0, page.size) + len(b',"legal":[')
+        if not bits.COMPILED:  # Only compiled code gains by writing it piece by piece.
+            buffer.add(protocol.encode(msgspec.structs.replace(self.act(time_ms), id=request_id)))
+            return buffer.text.rindex(b',"legal":[', 0, buffer.size) + len(b',"legal":[')
         state = self.state
-        page.add(b'{"type":"act","id":')
-        page.number(request_id)
-        page.add(self._key_json)
-        page.number(state.deals - 1)
-        page.add(b',"seat":')
-        page.number(state.turn)
-        page.add(b',"seed":')
-        page.number(self._seed())
-        page.add(b',"time_ms":')
-        page.number(time_ms)
-        page.add(b',"view":')
-        state.write_view(page, state.turn)
-        page.add(b',"legal":[')
-        first_move = page.size
-        state.write_legal(page)
-        page.close()
-        page.put(ord("}"))
+        buffer.add(b'{"type":"act","id":')
+        buffer.number(request_id)
+        buffer.add(self._key_json)
+        buffer.number(state.deals - 1)
+        buffer.add(b',"seat":')
+        buffer.number(state.turn)
+        buffer.add(b',"seed":')
+        buffer.number(self._seed())
+        buffer.add(b',"time_ms":')
+        buffer.number(time_ms)
+        buffer.add(b',"view":')
+        state.write_view(buffer, state.turn)
+        buffer.add(b',"legal":[')
+        first_move = buffer.size
+        state.write_legal(buffer)
+        buffer.close()
+        buffer.put(ord("}"))
         return first_move
 
     def _seed(self) -> int:
@@ -80,7 +80,7 @@ class ProtocolMatch(Driver):
             notices.append(protocol.MatchEnd(0, self.key, seat, self.scores(), self.ranks()))
         return notices
 
-    def read(self, answers: Answers) -> Chosen | Failure:
+    def read(self, answers: Answers) -> ChosenMove | Failure:
         """Return the move in a bot's answer to the request that is due, or the failure."""
         return read_last_move(self.game, [move.text for move in self.state.legal], answers)
 
@@ -88,7 +88,7 @@ class ProtocolMatch(Driver):
         """Play a bot's answer. After a fault, as in a tournament, a stand-in finishes the seat."""
         answer = self.read(answers)
         state = self.state
-        if isinstance(answer, Chosen):
+        if isinstance(answer, ChosenMove):
             self.play(answer.choice, answer.note)
             return None
         fault = self.charge(state.turn, answer, state.deals - 1, len(state.history))

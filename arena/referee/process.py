@@ -11,12 +11,12 @@ from typing import IO, NamedTuple
 
 from arena.core.protocol import HELLO_ID, MAX_LINE_BYTES, Message, Reply, encode_lines
 from arena.referee import orphans, usage
-from arena.referee.batching import Overrun
+from arena.referee.batching import BatchOverrun
 from arena.referee.botlog import TAIL_BYTES, BotLog, as_text
 from arena.referee.clock import Clock
 from arena.referee.failures import Cause, Failure, describe_exit, excerpt
 from arena.referee.launch.forks import Child
-from arena.referee.replies import Answers, Repeat, parse_replies, parse_reply
+from arena.referee.replies import Answers, DuplicateReply, parse_replies, parse_reply
 
 READ_BYTES = 1 << 16
 NEARLY_FULL_PIPE = 1 << 14  # macOS pipes hold no more than this.
@@ -77,7 +77,7 @@ class BotProcess:
     def exchange_lines(self, lines: bytes, count: int, limit_ms: int, one_clock: bool = False) -> Answers:
         """Exchange `count` requests that are serialised already, with the ids from `next_id` on.
 
-        With `one_clock`, raise Overrun as soon as a reply comes later than the limit after they were all sent.
+        With `one_clock`, raise BatchOverrun as soon as a reply comes later than the limit after they were all sent.
         """
         self.next_id += count
         self._last_logged_line = b""
@@ -150,7 +150,7 @@ class BotProcess:
             new_replies = len(answers.replies) - len(answers.seconds)
             if new_replies:
                 if one_clock and now > overrun_at:
-                    raise Overrun
+                    raise BatchOverrun
                 answers.seconds += [(now - since) / new_replies] * new_replies
                 clock.restart(now)
                 since = now
@@ -230,7 +230,7 @@ class BotProcess:
         """
         if reply.id == self._awaited < self.next_id:
             if self._awaited - 1 != HELLO_ID:  # A second answer to `hello` has no match to be charged to.
-                answers.repeats.append(Repeat(len(answers.replies) - 1, self._repeat or b""))
+                answers.repeats.append(DuplicateReply(len(answers.replies) - 1, self._repeat or b""))
             self._repeat = None
             self._awaited += 1
             answers.replies.append(reply)
@@ -238,7 +238,7 @@ class BotProcess:
         elif self._awaited == self.next_id:
             # Nothing waits, so whatever its id, this is one reply too many for the last request.
             if self._awaited - 1 != HELLO_ID:
-                answers.repeats.append(Repeat(len(answers.replies) - 1, line))
+                answers.repeats.append(DuplicateReply(len(answers.replies) - 1, line))
         elif reply.id == self._awaited - 1 >= HELLO_ID and not (reply.id == HELLO_ID and reply.move):
             self._repeat = line
         else:

@@ -1,6 +1,6 @@
 cimport cython
 
-from arena.referee.live_match cimport LiveMatch, Seat, Waiting, play_replies, request_lines
+from arena.referee.live_match cimport LiveMatch, Seat, PendingRequest, play_replies, request_lines
 
 @cython.final
 cdef class Referee:

@@ -12,11 +12,11 @@ import msgspec
 
 from arena.games.dealer import Dealer
 from arena.games.registry import find_game
-from arena.referee.batching import Overrun
-from arena.referee.conduct import Conduct, Discipline
+from arena.referee.batching import BatchOverrun
+from arena.referee.conduct import FaultCount, FaultLedger
 from arena.referee.failures import Failure
 from arena.referee.isolation import Isolation
-from arena.referee.live_match import LiveMatch, Seat, Waiting, play_replies, request_lines
+from arena.referee.live_match import LiveMatch, PendingRequest, Seat, play_replies, request_lines
 from arena.referee.pool import BotPool, Slot
 from arena.referee.process import BotProcess
 from arena.referee.replies import Answers
@@ -29,7 +29,7 @@ class _Exchange(msgspec.Struct):
     """A batch of requests sent to one slot, with what came back."""
 
     slot: Slot
-    waiting: list[Waiting]
+    waiting: list[PendingRequest]
     answers: Answers
     process: BotProcess | None = None
     """None if the process could not be started."""
@@ -39,11 +39,11 @@ class Referee:
     """A referee for a few blocks, which it plays once.
 
     `discipline` covers the run before them; without it nobody is disqualified. A bot `on_trial` is not asked again
-    after its first fault, and its matches stay unfinished. After an Overrun, the referee is of no further use.
+    after its first fault, and its matches stay unfinished. After a BatchOverrun, the referee is of no use.
     """
 
     def __init__(
-        self, setup: Setup, pool: BotPool, seed: int, discipline: Discipline | None, on_trial: Collection[int] = ()
+        self, setup: Setup, pool: BotPool, seed: int, discipline: FaultLedger | None, on_trial: Collection[int] = ()
     ) -> None:
         self._setup = setup
         self._pool = pool
@@ -52,10 +52,10 @@ class Referee:
         self._on_trial = on_trial
         self._game = find_game(setup.game)
         self._matches: list[LiveMatch] = []
-        self._queues: dict[Slot, list[Waiting]] = {}
+        self._queues: dict[Slot, list[PendingRequest]] = {}
         self._seatings: dict[tuple[Slot, ...], list[LiveMatch]] = {}
         """The matches of each seating, in all the blocks. They share their slots."""
-        self._last_answered: dict[Slot, Waiting] = {}
+        self._last_answered: dict[Slot, PendingRequest] = {}
         self._faults: Counter[int] = Counter()
         self._cancelled: set[LiveMatch] = set()
         self.disqualified: frozenset[int] = frozenset()
@@ -100,13 +100,13 @@ class Referee:
         while any(self._queues.values()):
             self._serve_round(list(self._queues))
 
-    def conduct(self, bot: int) -> Conduct:
+    def conduct(self, bot: int) -> FaultCount:
         """Return a bot's numbers of faults and of matches in these blocks."""
         took_part = (
             any(seat.bot == bot and (seat.decisions or seat.number in match.forfeited) for seat in match.seats)
             for match in self._matches
         )
-        return Conduct(self._faults[bot], sum(took_part))
+        return FaultCount(self._faults[bot], sum(took_part))
 
     def _seat_block(self, dealer: Dealer, seatings: Sequence[Seating]) -> None:
         seats_taken: Counter[int] = Counter()
@@ -144,7 +144,7 @@ class Referee:
                 del queue[:in_flight]
                 self._serve(slot, waiting)
 
-    def _serve(self, slot: Slot, waiting: list[Waiting]) -> None:
+    def _serve(self, slot: Slot, waiting: list[PendingRequest]) -> None:
         """Send the requests in as many batches as the bot's speed calls for.
 
         Their order never depends on that speed.
@@ -158,7 +158,7 @@ class Referee:
             if batch:
                 waiting[:0] = self._serve_batch(slot, batch)
 
-    def _serve_batch(self, slot: Slot, waiting: list[Waiting]) -> list[Waiting]:
+    def _serve_batch(self, slot: Slot, waiting: list[PendingRequest]) -> list[PendingRequest]:
         """Send one batch and play its replies. Return the requests that must be sent again."""
         exchange = self._exchange(slot, waiting)
         self._accept(exchange)
@@ -172,12 +172,12 @@ class Referee:
             return unanswered[1:]
         return []
 
-    def _still_needed(self, entry: Waiting) -> bool:
+    def _still_needed(self, entry: PendingRequest) -> bool:
         if entry.seat.bot in self._on_trial and entry.seat.bot in self._faults:
             return False
         return entry.seat.number not in entry.match.forfeited and entry.match not in self._cancelled
 
-    def _exchange(self, slot: Slot, waiting: list[Waiting]) -> _Exchange:
+    def _exchange(self, slot: Slot, waiting: list[PendingRequest]) -> _Exchange:
         process = self._pool.process(slot)
         if isinstance(process, Failure):
             return _Exchange(slot, waiting, Answers(failure=process))
@@ -185,7 +185,7 @@ class Referee:
         count = len(waiting)
         try:
             answers = process.exchange_lines(request_lines(waiting, process.next_id), count, limits.time_ms, count > 1)
-        except Overrun:
+        except BatchOverrun:
             _log.info("%s took more than one clock for %d requests", self._setup.bots[slot.bot].name, count)
             self._pool.batching.stop(slot.bot)
             self._pool.discard(slot)
@@ -196,7 +196,7 @@ class Referee:
             self._pool.batching.learn(slot.bot, count, sum(answers.seconds))
         return _Exchange(slot, waiting, answers, process)
 
-    def _find_failing_request(self, slot: Slot, unanswered: list[Waiting], failure: Failure) -> None:
+    def _find_failing_request(self, slot: Slot, unanswered: list[PendingRequest], failure: Failure) -> None:
         """Send the requests again one at a time. The oldest is charged only if none fails by itself."""
         oldest = unanswered[0]
         withheld = []
@@ -232,10 +232,10 @@ class Referee:
                 self._charge_reply(waiting[repeat.place], repeat.failure, process)
         self._last_answered[slot] = waiting[len(answers.replies) - 1]
 
-    def _charge_reply(self, entry: Waiting, failure: Failure, process: BotProcess) -> None:
+    def _charge_reply(self, entry: PendingRequest, failure: Failure, process: BotProcess) -> None:
         self._charge(entry, failure._replace(stderr=process.stderr_tail()))
 
-    def _charge(self, entry: Waiting, failure: Failure) -> None:
+    def _charge(self, entry: PendingRequest, failure: Failure) -> None:
         if not self._still_needed(entry):
             return
         bot = entry.seat.bot

@@ -19,7 +19,7 @@ _decode_reply = msgspec.json.Decoder(Reply).decode
 _id_of = attrgetter("id")
 
 
-class Repeat(NamedTuple):
+class DuplicateReply(NamedTuple):
     """A second answer to a request."""
 
     place: int
@@ -37,7 +37,7 @@ class Answers(msgspec.Struct):
     replies: list[Reply] = []
     lines: list[bytes] = []
     seconds: list[float] = []
-    repeats: list[Repeat] = []
+    repeats: list[DuplicateReply] = []
     failure: Failure | None = None
 
     @property
@@ -46,7 +46,7 @@ class Answers(msgspec.Struct):
         return self.failure or next((repeat.failure for repeat in self.repeats), None)
 
 
-class Chosen(NamedTuple):
+class ChosenMove(NamedTuple):
     """A bot's move, as its index in `legal`."""
 
     choice: int
@@ -88,12 +88,12 @@ def _read_move_leniently(game: Game, legal: Sequence[str], move: object, line: b
     return Failure(Cause.ILLEGAL_MOVE, f"{shown} is not a legal move", excerpt(line))
 
 
-def read_last_move(game: Game, legal: Sequence[str], answers: Answers) -> Chosen | Failure:
+def read_last_move(game: Game, legal: Sequence[str], answers: Answers) -> ChosenMove | Failure:
     """Return the move or the failure of a whole exchange, in which only the last request asks for a move."""
     if failure := answers.first_failure:
         return failure
     choice = read_move(game, legal, answers.replies[-1].move, answers.lines[-1])
-    return choice if isinstance(choice, Failure) else Chosen(choice, clean_note(answers.replies[-1].note))
+    return choice if isinstance(choice, Failure) else ChosenMove(choice, clean_note(answers.replies[-1].note))
 
 
 def clean_note(note: object) -> str:

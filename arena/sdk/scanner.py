@@ -20,14 +20,14 @@ class Scanner:
         self._text = text
         self._make = make
         self._read_view = read_view
-        self._at = self._end = 0
+        self._offset = self._end = 0
         """The part of the line between these two places is yet to be read."""
 
     def ask(self, start: int, end: int, rules: object, options: object, game: str) -> Any:
         """Return the ask on the line between these places, or None if it is not one in the arena's layout."""
-        if bits.needs_lists():
+        if not bits.COMPILED:
             return None
-        self._at = start
+        self._offset = start
         self._end = end
         request = self._number(b'{"type":"act","id":')
         match = self._number(b',"match":')
@@ -40,19 +40,19 @@ class Scanner:
         if (legal := self._legal()) is None:
             return None
         try:
-            view = self._read_view(self._text[self._at - 1 : self._end + 1])
+            view = self._read_view(self._text[self._offset - 1 : self._end + 1])
         except msgspec.DecodeError:
             return None
         return self._make(request, match, deal, seat, seed, time_ms, view, legal, rules, options, game)
 
     def _skip(self, piece: bytes) -> bool:
-        if self._at + len(piece) > self._end or not buffers.holds(self._text, self._at, piece, len(piece)):
+        if self._offset + len(piece) > self._end or not buffers.holds(self._text, self._offset, piece, len(piece)):
             return False
-        self._at += len(piece)
+        self._offset += len(piece)
         return True
 
     def _skip_back(self, piece: bytes) -> bool:
-        if self._at + len(piece) > self._end or not buffers.holds(
+        if self._offset + len(piece) > self._end or not buffers.holds(
             self._text, self._end - len(piece), piece, len(piece)
         ):
             return False
@@ -64,14 +64,14 @@ class Scanner:
         if not self._skip(label):
             return -1
         text = self._text
-        at = self._at
+        offset = self._offset
         number = 0
-        last = min(self._end, at + 18)
-        while at < last and ord("0") <= text[at] <= ord("9"):
-            number = 10 * number + text[at] - ord("0")
-            at += 1
-        found = at > self._at
-        self._at = at
+        last = min(self._end, offset + 18)
+        while offset < last and ord("0") <= text[offset] <= ord("9"):
+            number = 10 * number + text[offset] - ord("0")
+            offset += 1
+        found = offset > self._offset
+        self._offset = offset
         return number if found else -1
 
     def _legal(self) -> list[str] | None:
@@ -80,11 +80,11 @@ class Scanner:
         legal = []
         found = self._skip_back(b'"]}')
         while found:
-            at = self._end
-            while at > self._at and text[at - 1] != ord('"') and text[at - 1] != ord("\\"):
-                at -= 1
-            legal.append(text[at : self._end].decode())
-            self._end = at
+            offset = self._end
+            while offset > self._offset and text[offset - 1] != ord('"') and text[offset - 1] != ord("\\"):
+                offset -= 1
+            legal.append(text[offset : self._end].decode())
+            self._end = offset
             found = self._skip_back(b'","')
         legal.reverse()
         return legal if legal and self._skip_back(b'},"legal":["') else None

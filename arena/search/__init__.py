@@ -7,21 +7,22 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-import msgspec
-
+from arena.core.arguments import legal_texts, whole_number
 from arena.games.preferans.ai.hidden import HiddenCards
 from arena.games.preferans.ai.open_hands import Solution, solve
-from arena.games.preferans.rules import cards as preferans_cards
+from arena.games.preferans.game import GAME as PREFERANS
+from arena.games.preferans.rules.reconstruction import check_shape
 from arena.games.preferans.rules.view import PreferansView
-from arena.games.registry import find_game
-from arena.games.skopa.ai.position import deal_of, hand_sizes, move_number, unseen_cards
-from arena.games.skopa.ai.search import Guesser, Search
-from arena.games.skopa.rules import cards as skopa_cards
-from arena.games.skopa.rules.codes import legal_moves
+from arena.games.skopa.ai.search import Guesser, Search, deal_of
+from arena.games.skopa.game import GAME as SKOPA
+from arena.games.skopa.rules.reconstruction import hand_sizes, move_number, unseen_cards
 from arena.games.skopa.rules.view import SkopaView
+from arena.games.views import read_view, typed_view
 from arena.search import preferans, skopa
 
 __all__ = ["Sample", "Solution", "preferans", "sample_preferans", "sample_skopa", "skopa", "skopa_playouts", "solve"]
+
+MAX_SAMPLES = 10_000_000
 
 
 class Sample(NamedTuple):
@@ -35,27 +36,36 @@ class Sample(NamedTuple):
 
 def sample_preferans(view: PreferansView | Mapping[str, Any], seat: int, count: int, seed: int) -> list[Sample]:
     """Return deals that agree with the view: with the suits that others could not follow, the talon and the discard."""
-    hidden = HiddenCards(msgspec.convert(view, PreferansView), seat)
-    chance = Random(seed)
-    deals = ([preferans_cards.PACK.named(mask) for mask in hidden.deal(chance)] for _ in range(count))
-    return [Sample(deal[:3], deal[3]) for deal in deals]
+    seen = typed_view(PREFERANS, view)
+    try:
+        check_shape(seen)
+    except ValueError as error:
+        raise ValueError(f"the view is not one of Preferans: {error}") from None
+    hidden = HiddenCards(seen, whole_number("seat", seat, range(3)))
+    rng = Random(whole_number("seed", seed))
+    samples = []
+    for _ in range(whole_number("count", count, range(MAX_SAMPLES + 1))):
+        *hands, aside = map(PREFERANS.pack.named, hidden.deal(rng))
+        samples.append(Sample(hands, aside))
+    return samples
 
 
 def sample_skopa(
     view: SkopaView | Mapping[str, Any], seat: int, rules: Mapping[str, int], count: int, seed: int
 ) -> list[Sample]:
     """Return deals that agree with the view, each as likely as any other."""
-    seen = msgspec.convert(view, SkopaView)
-    rules = find_game("skopa").rules(rules)
-    pack = skopa_cards.PACK
-    chance = Random(seed)
-    unseen = pack.named(unseen_cards(seen))
-    sizes = hand_sizes(seen, rules)
+    seen = read_view(view, rules, SKOPA)
+    seat = seen.checked_seat(seat)
+    seen.position(seat)  # This checks the view.
+    pack = SKOPA.pack
+    rng = Random(whole_number("seed", seed))
+    unseen = pack.named(unseen_cards(seen.view))
+    sizes = hand_sizes(seen.view, seen.rules)
     samples = []
-    for _ in range(count):
-        rest = chance.sample(unseen, len(unseen))
+    for _ in range(whole_number("count", count, range(MAX_SAMPLES + 1))):
+        rest = rng.sample(unseen, len(unseen))
         hands = [
-            list(seen.hand) if other == seat else pack.named(pack.mask([rest.pop() for _ in range(size)]))
+            list(seen.view.hand) if other == seat else pack.named(pack.mask([rest.pop() for _ in range(size)]))
             for other, size in enumerate(sizes)
         ]
         samples.append(Sample(hands, rest))
@@ -71,15 +81,10 @@ def skopa_playouts(
     seed: int,
 ) -> dict[str, float]:
     """Return for each move the mean lead of the mover's side in this deal's points, over `count` random playouts."""
-    seen = msgspec.convert(view, SkopaView)
-    rules = find_game("skopa").rules(rules)
-    if seen.points is not None or count < 1:
-        raise ValueError("the deal is over" if count > 0 else "count must be 1 or more")
-    deal = deal_of(seen, seat, rules)
-    if deal.turn != seat:
-        raise ValueError(f"it is seat {deal.turn}'s turn, not seat {seat}'s")
-    legal = {move.text for move in legal_moves(deal)}
-    if not legal.issuperset(moves):
-        raise ValueError(f"{min(set(moves) - legal)!r} is not a legal move")
-    search = Search(deal, Guesser(seat, unseen_cards(seen), seed), bool(rules["setante_needs_all_suits"]))
-    return {move: search.random_playouts(move_number(move), count) for move in moves}
+    seen = read_view(view, rules, SKOPA)
+    position = seen.position_to_move(seat)
+    count = whole_number("count", count, range(1, 1 << 31))
+    guesser = Guesser(position.turn, unseen_cards(seen.view), whole_number("seed", seed))
+    search = Search(deal_of(seen.view, position.turn, seen.rules), guesser, bool(seen.rules["setante_needs_all_suits"]))
+    legal = {move.text for move in position.legal_moves()}
+    return {move: search.random_playouts(move_number(move), count) for move in legal_texts("moves", moves, legal)}

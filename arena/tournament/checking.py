@@ -9,7 +9,7 @@ from arena.referee.check.checklist import Checklist
 from arena.referee.launch.probe import require_sandbox_for
 from arena.referee.setup import Setup
 from arena.tournament.executors.supervisor import Cancelled, Supervisor, private_logger
-from arena.tournament.executors.tasks import BUILT, Briefing, Check
+from arena.tournament.executors.tasks import BUILT, Check, WorkerConfig
 from arena.tournament.watcher import Watcher
 
 
@@ -34,9 +34,9 @@ def check_bot(
     (bot,) = setup.bots
     require_sandbox_for(setup.limits, setup.bots)
     watcher.tell(f"{'Building and checking' if bot.build else 'Checking'} {bot.name}")
-    briefing = Briefing(setup, [str(hidden.resolve())])
+    worker_config = WorkerConfig(setup, [str(hidden.resolve())])
     log = private_logger(_BuildListener(on_built))
-    with closing(Supervisor(briefing, log, most_deaths=2)) as worker:
+    with closing(Supervisor(worker_config, log, max_deaths=2)) as worker:
         try:
             found, logs = worker.do(Check(forms), lambda: not watcher.interrupted)
         except Cancelled:

@@ -9,7 +9,7 @@ from arena.core.text import listed
 from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
 from arena.referee.branching.findings import BranchPlan, Obstacles
-from arena.referee.branching.probe import Probed
+from arena.referee.branching.probe import ProbeResult
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.start import outcomes_of
 from arena.tournament.executors.tasks import Probe
@@ -21,10 +21,10 @@ SCOUTS = 7
 """The `BranchPlan.scouts` for bots that differ only early in a deal."""
 
 
-def probe(executor: Executor, task: Probe, watcher: Watcher) -> Probed | None:
+def probe(executor: Executor, task: Probe, watcher: Watcher) -> ProbeResult | None:
     """Return what a probe finds, or None if it was interrupted."""
     found = [outcome.result for outcome in outcomes_of(executor, [task], watcher)]
-    return next((each for each in found if isinstance(each, Probed)), None)
+    return next((each for each in found if isinstance(each, ProbeResult)), None)
 
 
 def disagreement_limit(settings: Settings) -> float:

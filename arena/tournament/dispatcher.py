@@ -8,7 +8,7 @@ from arena.core.text import counted, quoted
 from arena.tournament.edits import EditWatch
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.start import outcomes
-from arena.tournament.executors.tasks import Batch, Outcome, Played
+from arena.tournament.executors.tasks import Batch, BatchResult, Outcome
 from arena.tournament.labels import run_labels
 from arena.tournament.schedule.pace import Pace
 from arena.tournament.watcher import Watcher
@@ -41,7 +41,7 @@ class Dispatcher:
         """Play the job until it is done or interrupted. The outcomes of the `trials` begin the bots' logs."""
         job = self._job
         self._log.info("playing %s", counted(self._total - job.done, "match"))
-        self._watcher.at_most |= job.settings.until_enough
+        self._watcher.total_is_budget |= job.settings.until_enough
         self._watcher.begin(job.store.folder, self._executor.size)
         self._watcher.progress(job.done, self._total, job.test)
         for outcome in trials:
@@ -89,7 +89,7 @@ class Dispatcher:
                 f"the log of bot {quoted(run_labels(job.settings)[bot])} has reached its limit of "
                 f"{job.settings.limits.log_mb:,} MiB, so it keeps only its start and its end. {job.more_log}"
             )
-        if not isinstance(played, Played):
+        if not isinstance(played, BatchResult):
             return
         blocks = len(played.batch.blocks)
         before = job.discipline
@@ -117,7 +117,7 @@ class Dispatcher:
         self._log.warning("%s", message)
         self._watcher.warn(message)
 
-    def _watch_load(self, played: Played) -> None:
+    def _watch_load(self, played: BatchResult) -> None:
         self._seconds += played.seconds
         self._core_wait += played.core_wait
         if self._seconds < OVERLOAD_SECONDS:

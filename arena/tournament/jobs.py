@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
 from arena.referee.branching.findings import Obstacles
-from arena.referee.conduct import Conduct, Discipline
+from arena.referee.conduct import FaultCount, FaultLedger
 from arena.tournament.executors.tasks import Batch
 from arena.tournament.results import BlockPage, Comparison, pages
 from arena.tournament.schedule.queue import BlockQueue, TableBlocks
@@ -86,7 +86,7 @@ class Job(ABC):
     def finish(self) -> None:
         self.store.finish()
 
-    def _store(self, blocks: Sequence[BlockRows], discipline: Discipline) -> None:
+    def _store(self, blocks: Sequence[BlockRows], discipline: FaultLedger) -> None:
         self.store.add(blocks, discipline)
         self.done += sum(rows.matches for rows in blocks)
 
@@ -196,7 +196,7 @@ class OrderedJob(RunJob):
                 break
             ready.append(self._out_of_order.pop(rows.number))
             faults = Counter(fault.bot for fault in rows.faults)
-            disciplines.append(disciplines[-1].after({bot: Conduct(faults[bot], rows.matches) for bot in table}))
+            disciplines.append(disciplines[-1].after({bot: FaultCount(faults[bot], rows.matches) for bot in table}))
         taken = self._feed(BlockPage.of_rows(self.store, ready))
         self._blocks += taken
         self._discipline_in_order = disciplines[taken]

@@ -23,7 +23,7 @@ from arena.tournament.executors.start import cluster_workers, local_workers, out
 from arena.tournament.executors.tasks import Outcome, absent_in
 from arena.tournament.settings import Settings
 from arena.tournament.store import folders
-from arena.tournament.store.database import explained
+from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.logs import RUN_LOG
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import Watcher
@@ -114,7 +114,7 @@ def _play(workers: Workers, job: "Job", trials: list[Outcome]) -> bool:
 
 
 def new_store(settings: Settings, out: Path | None) -> RunWriter:
-    with explained(folders.RESULTS, writing=True):
+    with explaining_errors(folders.RESULTS, writing=True):
         folder = out or folders.new_folder(settings.name)
     return RunWriter.create(folder, settings)
 

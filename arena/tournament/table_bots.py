@@ -8,20 +8,20 @@ from arena.referee.launch.probe import require_sandbox_for
 from arena.referee.replies import Answers
 from arena.referee.setup import Setup
 from arena.tournament.executors.supervisor import Supervisor
-from arena.tournament.executors.tasks import Answered, Briefing, Query, Trial
+from arena.tournament.executors.tasks import Query, QueryResult, StartupTask, WorkerConfig
 
 
 class TableBots:
     """One worker that asks one bot at a time. Confined bots may not see the `secrets`."""
 
     def __init__(self, setup: Setup, secrets: Sequence[str]) -> None:
-        self._worker = Supervisor(Briefing(setup, secrets, forks=False), most_deaths=2)
+        self._worker = Supervisor(WorkerConfig(setup, secrets, forks=False), max_deaths=2)
 
     def try_out(self, bots: Sequence[int]) -> None:
         """Start these bots. Raise BotError for one that cannot start."""
-        setup = self._worker.briefing.setup
+        setup = self._worker.worker_config.setup
         require_sandbox_for(setup.limits, (setup.bots[bot] for bot in bots))
-        self._worker.do(Trial(bots))
+        self._worker.do(StartupTask(bots))
 
     def ask(self, bot: int, seat: int, requests: Sequence[str]) -> tuple[Answers, bytes]:
         """Return the answers, and what the bot has written to its log meanwhile."""
@@ -30,7 +30,7 @@ class TableBots:
         except ArenaError as error:
             detail = error.problem if isinstance(error, BotError) else "its worker process died"
             return Answers(failure=Failure(Cause.DIED, detail)), str(error).encode()
-        assert isinstance(result, Answered)
+        assert isinstance(result, QueryResult)
         return result.answers, logs.get(bot, b"")
 
     def close(self) -> None:

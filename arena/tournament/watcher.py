@@ -22,9 +22,9 @@ class Watcher:
         """The folder in which the play is stored, once it has begun."""
         self.stop: threading.Event | None = None
         """Another thread may set this event to interrupt the play."""
-        self.at_most = False
+        self.total_is_budget = False
         """Whether the total given to `progress` is only a budget."""
-        self.stops_at_once = False
+        self.raises_on_signal = False
         """Whether a signal raises KeyboardInterrupt. Work that does not poll `interrupted` sets this."""
 
     @property

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from arena.core.files import write_whole
+from arena.core.files import write_atomically
 
 T = TypeVar("T")
 Bot = str | Mapping[str, Any]
@@ -35,7 +35,7 @@ class Bench:
         """Return the JSON that some work gives, which is done only the first time."""
         path = self.folder / f"{digest(key)}.json"
         if not path.exists():
-            write_whole(path, json.dumps(work()).encode())
+            write_atomically(path, json.dumps(work()).encode())
         result: T = json.loads(path.read_bytes())
         return result
 

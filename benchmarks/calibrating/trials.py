@@ -38,7 +38,7 @@ class Trial(ABC):
     bots: Sequence[Bot]
     repeats: int = field(repr=False)
     true_matches: int = field(default=0, repr=False)
-    """The truth rests on so many matches. With none, the bots are equal by their construction."""
+    """This is the number of matches that the truth rests on. With none, the bots are equal by their construction."""
 
     @abstractmethod
     def play(self, bench: Bench, seed: int) -> Any:

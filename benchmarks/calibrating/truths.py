@@ -24,7 +24,7 @@ class Truth:
         self.names = list(map(bench.name, bots))
         kept = bench.kept(("truth", form, bots, matches), lambda: _played(bench, form, bots, matches))
         self.deals: float = kept["deals"]
-        """A match has so many deals on average."""
+        """This is the mean number of deals in a match."""
         self._scores: dict[tuple[Table, str], float] = {
             (frozenset(table), bot): mean for table, bot, mean in kept["scores"]
         }

@@ -51,6 +51,7 @@ def test_real_traffic_and_records_fit_and_every_field_is_described(arena, game, 
         records.validate(record)
         assert set(record) == set(records.schema["properties"]) and not records.is_valid({**record, "deals": [{}]})
     assert json.loads(arena("schema", "record").stdout) == records.schema
+    assert all(json.loads(arena("schema", name).stdout) == schema() for name, schema in SCHEMAS.items())
 
 
 def test_the_config_schema_takes_every_example_and_knows_every_key():

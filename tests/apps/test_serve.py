@@ -27,7 +27,7 @@ from arena.core.protocol import encode
 from arena.games.dealer import Dealer
 from arena.games.registry import find_game
 from arena.referee.match import ProtocolMatch
-from arena.referee.replies import Chosen
+from arena.referee.replies import ChosenMove
 from arena.referee.setup import Limits
 
 
@@ -176,7 +176,7 @@ def test_a_rush_of_rooms_starts_no_more_workers_than_there_are_cores(tmp_path, m
             return [type(match.read(each)) for each in answers], len(psutil.Process().children())
 
     before = len(psutil.Process().children())
-    assert asyncio.run(rush()) == ([Chosen] * 8, before + 3)
+    assert asyncio.run(rush()) == ([ChosenMove] * 8, before + 3)
 
 
 def test_broken_and_dropped_requests_are_refused_quietly(arena):

@@ -142,8 +142,10 @@ def test_a_move_is_told_as_a_skopa_just_when_it_is_one(rules):
 
 def test_the_moves_of_aces_are_not_kept_for_ever():
     def ace_taking(table):
-        deal = Deal(bytes(range(40)), 2, 3, 4, 1, variant_of({"ace_takes_all": True}))
-        deal.arrange([1, 2, 0, 0], [0] * 4, [0] * 4, table << 4, 0, 0)
+        """Give the seat to move one ace, and lay the cards of a mask on the table."""
+        cards = [card for card in range(40) if table << 4 >> card & 1]
+        deck = [0, 1, *cards, *(card for card in range(2, 40) if card not in cards)]
+        deal = Deal(bytes(deck), 2, 1, len(cards), 1, variant_of({"ace_takes_all": True}))
         (move,) = codes.legal_moves(deal)
         assert codes.code_of(move) == PACK.mask(move.taken) == table << 4
         return move

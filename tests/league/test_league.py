@@ -10,7 +10,7 @@ from leagues import FIRST, LAST, contents, shown, submit, zipped
 from support import ROOT, by_name, required_program, wait_until
 
 from arena.tournament.stats.blocks import Blocks
-from arena.tournament.stats.matchmaking import Survey, best_table
+from arena.tournament.stats.matchmaking import LadderSummary, best_table
 
 VENV = {"folder/.venv/pyvenv.cfg": "", "folder/.venv/bin/python": ("/usr/bin/python3",)}
 
@@ -130,7 +130,7 @@ def test_a_stored_league_opens_and_plays_on(arena):
 
 
 def test_matches_go_where_the_order_is_in_doubt():
-    survey = Survey(5, 2, 2, None)
+    survey = LadderSummary(5, 2, 2, None)
     rng = np.random.default_rng(1)
     elo = [0, 400, 400, 800, 800]
     for one in range(5):
@@ -138,20 +138,20 @@ def test_matches_go_where_the_order_is_in_doubt():
             won = rng.binomial(2, 1 / (1 + 10 ** ((elo[other] - elo[one]) / 400)), (60, 1)).astype(float)
             won = np.ones((60, 1)) if one == 3 else won  # Twins, whose every block is level.
             survey.add(Blocks(np.tile([one, other], (60, 1)), np.full((60, 1), 2.0), won, *np.ones((2, 60, 2))))
-    assert best_table(survey.belief(), range(5), 2) == (1, 2)
-    assert 0 in best_table(survey.belief(), range(5), 2, newcomer=0)
+    assert best_table(survey.posterior(), range(5), 2) == (1, 2)
+    assert 0 in best_table(survey.posterior(), range(5), 2, newcomer=0)
 
 
 def test_matchmaking_does_not_let_equal_bots_keep_their_luck():
     errors = []
     for seed in range(12):
         rng = np.random.default_rng(seed)
-        survey = Survey(12, 2, 2, None)
+        survey = LadderSummary(12, 2, 2, None)
         for newcomer in range(1, 12):
             for batch in range(8):
-                table = best_table(survey.belief(), range(newcomer + 1), 2, newcomer) if batch else (0, newcomer)
+                table = best_table(survey.posterior(), range(newcomer + 1), 2, newcomer) if batch else (0, newcomer)
                 won = rng.binomial(2, 0.5, (5, 1)).astype(float)
                 survey.add(Blocks(np.tile(table, (5, 1)), np.full((5, 1), 2.0), won, *np.ones((2, 5, 2))))
-        belief = survey.belief(with_misfit=False)
+        belief = survey.posterior(with_lack_of_fit=False)
         errors += list(np.diff(belief.values) ** 2 / np.diag(belief.gap_variances(), 1))
     assert np.mean(errors) < 1.3

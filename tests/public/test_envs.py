@@ -10,7 +10,7 @@ from pettingzoo.test import api_test, seed_test
 from support import FORMS, ROOT, random_states
 
 from arena.envs import env
-from arena.envs.move_builder import MoveBuilder
+from arena.envs.move_builder import MoveBuilder, Spaces
 from arena.games.registry import find_game
 
 
@@ -21,15 +21,15 @@ def test_pettingzoos_own_tests_pass(name, rules):
     seed_test(lambda: env(name, rules), num_cycles=100)
 
 
-def reachable(encoding, state, picks=()):
-    choice = MoveBuilder(encoding, state.legal)
+def reachable(spaces, position, state, picks=()):
+    choice = MoveBuilder(spaces, position, state.turn, state.legal)
     for action in picks:
         choice.pick(action)
     if choice.move:
         return {choice.move}
-    allowed = np.flatnonzero(choice.observation(state.view(state.turn), state.turn)["action_mask"])
+    allowed = np.flatnonzero(choice.observation()["action_mask"])
     assert len(allowed) > 1
-    return set().union(*(reachable(encoding, state, (*picks, int(action))) for action in allowed))
+    return set().union(*(reachable(spaces, position, state, (*picks, int(action))) for action in allowed))
 
 
 @pytest.mark.parametrize(
@@ -44,10 +44,13 @@ def reachable(encoding, state, picks=()):
 )
 def test_the_masks_lead_to_exactly_the_legal_moves(name, rules):
     rules = {**rules, "max_deals": 3}
-    encoding = find_game(name).encoding(find_game(name).rules(rules))
+    game = find_game(name)
+    spaces = Spaces(game, game.rules(rules))
+    position = game.position(game.rules(rules))
     for state in random_states(name, rules, 3):
         if state.legal:
-            assert reachable(encoding, state) == set(state.legal)
+            position.load_view(state.view(state.turn), state.turn)
+            assert reachable(spaces, position, state) == set(state.legal)
 
 
 @pytest.mark.parametrize(("name", "size"), [("skopa", 329), ("preferans", 357)])

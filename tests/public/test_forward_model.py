@@ -114,7 +114,7 @@ def test_a_typed_view_is_a_standing_and_a_deal_must_be_one_of_the_match():
     view = Match("skopa", seed=1, standing={"score": [3, 9]}).view(0)
     assert Match("skopa", standing=msgspec.convert(view, SkopaView)).scores == [3, 9]
     samples = sample_skopa(view, 0, {}, 2, 1)
-    with pytest.raises(ValueError, match="are 0 to 1, not 2"):
+    with pytest.raises(ValueError, match="from 0 to 1, not 2"):
         Match.from_view("skopa", {"max_deals": 2}, view, 0, samples[0], deal=2)
     with pytest.raises(ValueError, match="a sample is one deal"):
         Match.from_view("skopa", {}, view, 0, samples)

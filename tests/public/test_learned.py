@@ -3,9 +3,13 @@
 import runpy
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from support import ROOT, random_states
 
+from arena.games.registry import find_game
+from arena.learning import inputs
+from arena.learning.layouts import network_layout
 from arena.search.learned import Network, Outlook
 from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
 
@@ -68,21 +72,44 @@ def test_the_last_hand_is_solved_as_trying_every_line_would():
 def test_the_network_of_the_training_and_that_of_the_bots_agree(monkeypatch):
     torch = pytest.importorskip("torch")
     monkeypatch.syspath_prepend(ROOT / "training" / "champion")
-    from network import Network as Trained
-    from tables import Tables
-
-    from arena.games.parts import inputs
+    from deals import DealSource
+    from network import ChampionModel
 
     for game, name in CHAMPIONS.items():
-        path, playout = ROOT / "bots" / name / "weights.npz", Tables(game, 1).deal()
-        sizes = inputs.Sizes.of(playout)
-        trained, network = Trained(sizes).load(path), Network(path)
-        position = torch.tensor(inputs.positions([playout], sizes, True)).float()
-        moves = torch.tensor(inputs.options([playout], sizes)[0]).float()
-        ratings = trained.act(position, moves, torch.zeros(len(moves), dtype=torch.long))[0]
-        assert list(network.log_chances(playout).values()) == pytest.approx(ratings.log_softmax(0).tolist(), abs=1e-3)
-        values = inputs.Standings.of([playout]).values(trained.judge(position).detach().numpy())
-        assert network.outcomes([playout], 0) == pytest.approx(values, abs=1e-2)
+        path = ROOT / "bots" / name / "weights.npz"
+        position = DealSource(find_game(game), 1).deal()
+        layout = network_layout(find_game(game))
+        model = ChampionModel(layout).load(path)
+        network = Network(path)
+        network.bind(layout)
+        features = torch.tensor(inputs.position_rows([position], layout, with_secrets=True)).float()
+        moves = torch.tensor(inputs.candidate_rows([position], layout)[0]).float()
+        logits = model.policy(features, moves, torch.zeros(len(moves), dtype=torch.long))[0]
+        assert list(network.log_probs(position).values()) == pytest.approx(logits.log_softmax(0).tolist(), abs=1e-3)
+        values = inputs.ValueTerms.of([position]).values(model.critic_outputs(features).detach().numpy())
+        assert network.rollout_values([position], 0) == pytest.approx(values, abs=1e-2)
+
+
+@pytest.mark.parametrize("game", CHAMPIONS)
+def test_the_champions_learner_takes_steps_and_saves_weights_that_play(monkeypatch, tmp_path, game):
+    torch = pytest.importorskip("torch")
+    monkeypatch.syspath_prepend(ROOT / "training" / "champion")
+    import learner
+    from deals import DealSource
+    from network import ChampionModel
+
+    monkeypatch.setattr(learner, "BATCH_SIZE", 32)
+    torch.manual_seed(1)
+    layout = network_layout(find_game(game))
+    model = ChampionModel(layout)
+    rival = ChampionModel(layout).load(ROOT / "bots" / CHAMPIONS[game] / "weights.npz")
+    trainer = learner.ChampionLearner(DealSource(find_game(game), 1), model, torch.float32, rival)
+    assert np.isfinite(trainer.improve(0.0, 1.0)[1]).all()
+    model.save(tmp_path / "weights.npz")
+    state = next(random_states(game, {}, 1))
+    legal = [move.text for move in state.legal]
+    values = Outlook(Network(tmp_path / "weights.npz"), state.view(0), 0, state.rules, legal).on_sight()
+    assert min(values.values()) < 0  # An untrained policy likes all moves equally.
 
 
 @pytest.mark.parametrize(("game", "name"), CHAMPIONS.items())

@@ -1,5 +1,6 @@
 """The Gymnasium environment, with real bots in the other seats."""
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -70,3 +71,23 @@ def test_maskable_ppo_learns_in_it():
         before = mean_reward()
         model.learn(4096)
         assert mean_reward() > before + 15
+
+
+def test_it_asks_for_a_reset_first():
+    with seat_env("skopa", against="random", render_mode="ansi") as game:
+        for call in (lambda: game.step(0), game.action_masks, game.render):
+            with pytest.raises(gymnasium.error.ResetNeeded):
+                call()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["Skopa", "Preferans"])
+def test_gymnasium_makes_it_and_its_checker_has_no_complaint(name):
+    with gymnasium.make(
+        f"arena.envs.gym:arena/{name}-v0", against="random", seat=np.int64(1), render_mode="ansi"
+    ) as game:
+        _, info = game.reset(seed=1)
+        assert info["seat"] == 1 and "player_1" in game.render()
+        check_env(game.unwrapped)
+    with seat_env(name.lower(), {"max_deals": np.int64(1)}, np.array(["random"])) as game:
+        check_env(game)

@@ -100,7 +100,7 @@ def test_actions_of_moves_and_what_cannot_be_told():
         (lambda: actions("7D"), "give its view"),
         (lambda: actions("pass", skopa), "is no move"),
         (lambda: encode({"hand": []}), "missing required field"),
-        (lambda: encode(skopa, rules={"players": 4}), "among 4 players"),
+        (lambda: encode(skopa, rules={"players": 4}), "does not fit the rules"),
         (lambda: encode(preferans | {"history": [[0, "kontra"]]}), "cannot have played kontra"),
     ):
         with pytest.raises(ValueError, match=words):

@@ -7,7 +7,7 @@ import sys
 import pytest
 from support import by_name, linux_only, moody
 
-from arena.referee.conduct import Conduct, Discipline
+from arena.referee.conduct import FaultCount, FaultLedger
 
 ONE_IN = 13
 FAULTS = [
@@ -98,10 +98,10 @@ def test_a_bot_that_turns_bad_in_a_large_batch_is_stopped_within_it(arena):
 
 
 def test_the_threshold_of_disqualification():
-    cases = dict(enumerate(Conduct(*case) for case in ((9, 9), (10, 99), (10, 100), (11, 100))))
-    assert Discipline({}).after(cases).disqualified == {1, 3}
-    assert Discipline({0: Conduct(9, 50)}).after({0: Conduct(1, 49)}).disqualified == {0}
-    assert not Discipline({0: Conduct(9, 9)}, tolerated=2).after({0: Conduct(1, 11)}).disqualified
+    cases = dict(enumerate(FaultCount(*case) for case in ((9, 9), (10, 99), (10, 100), (11, 100))))
+    assert FaultLedger({}).after(cases).disqualified == {1, 3}
+    assert FaultLedger({0: FaultCount(9, 50)}).after({0: FaultCount(1, 49)}).disqualified == {0}
+    assert not FaultLedger({0: FaultCount(9, 9)}, tolerated=2).after({0: FaultCount(1, 11)}).disqualified
 
 
 def test_the_oldest_request_is_charged_when_none_fails_again(arena):

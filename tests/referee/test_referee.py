@@ -10,11 +10,11 @@ from arena.games.dealer import match_key
 from arena.games.driver import Driver
 from arena.games.registry import find_game
 from arena.games.replayer import replay_choices
-from arena.referee.conduct import Conduct, Discipline
+from arena.referee.conduct import FaultCount, FaultLedger
 from arena.referee.failures import Cause, Failure
 from arena.referee.pool import Slot
 from arena.referee.referee import Referee
-from arena.referee.replies import Answers, Repeat, parse_reply
+from arena.referee.replies import Answers, DuplicateReply, parse_reply
 from arena.referee.setup import Bot, Limits, Setup
 from arena.tournament.schedule.seatings import BlockShape, Rota
 
@@ -27,7 +27,7 @@ WRONG_ID = Failure(Cause.WRONG_ID, "replied with the wrong id")
 TWICE = "twice"
 TWICE_LATE = "twice, and the second answer is read in the next exchange"
 NOTICES = ["deal_end", "match_end"]
-SPOTLESS = dict.fromkeys(range(3), Conduct(0, 10_000))
+SPOTLESS = dict.fromkeys(range(3), FaultCount(0, 10_000))
 """After this conduct no bot is disqualified within a few blocks."""
 FORMS = [("skopa", {}, 2), ("skopa", {"players": 3}, 2), ("skopa", {"players": 4}, 2), ("preferans", {}, 3)]
 
@@ -72,10 +72,10 @@ class Process:
             answers.lines.append(line)
             answers.seconds.append(0.5 if ask["id"] == 2 else 0.25)
             if deed == TWICE:
-                answers.repeats.append(Repeat(place, line))
+                answers.repeats.append(DuplicateReply(place, line))
             elif deed == TWICE_LATE:
                 assert ask is asks[-1]
-                self.late.append(Repeat(-1, line))
+                self.late.append(DuplicateReply(-1, line))
         return answers
 
     def stderr_tail(self):
@@ -136,7 +136,7 @@ class Session:
         entrants = tuple(Bot(f"bot{number}", "file", "", (), ()) for number in range(bots))
         setup = Setup(game, self.rules, entrants, Limits(time_ms=777, in_flight=in_flight))
         self.pool = Pool(setup.limits, script, scripted, wants, lives, size)
-        self.referee = Referee(setup, self.pool, SEED, Discipline(before or {}))
+        self.referee = Referee(setup, self.pool, SEED, FaultLedger(before or {}))
         self.referee.seat({block: rota.seatings(block, tuple(range(bots))) for block in range(blocks)})
         self.referee.start_processes()
         self.matches = {match.number: match for match in self.referee.play()}
@@ -204,7 +204,7 @@ def test_good_bots_play_their_own_moves_and_are_credited_with_their_time():
         for seat in match.seats:
             times = [0.5 if ask["id"] == 2 else 0.25 for ask in session.asks(number) if ask["seat"] == seat.number]
             assert (seat.decisions, seat.thinking, seat.slowest) == (len(times), sum(times), max(times))
-    assert session.referee.conduct(0) == session.referee.conduct(1) == Conduct(0, 8)
+    assert session.referee.conduct(0) == session.referee.conduct(1) == FaultCount(0, 8)
 
 
 @deadly
@@ -216,7 +216,7 @@ def test_the_request_that_fails_again_by_itself_is_charged(failure):
     assert session.faults() == [(4, 0, failure.kind, 0, 0)]
     assert session.asked(Slot(0, 0))[:5] == [[0, 2, 4, 6], [0], [2], [4], [6]]
     assert session.played(but=[4]) == Session().played(but=[4])
-    assert session.referee.conduct(0) == Conduct(1, 8)
+    assert session.referee.conduct(0) == FaultCount(1, 8)
 
 
 @deadly
@@ -273,7 +273,7 @@ def test_a_process_that_cannot_restart_forfeits_each_match_of_its_slot_once():
 def test_a_bot_that_never_starts_forfeits_each_match_at_its_first_decision():
     session = Session(lives=0)
     assert session.faults() == [(number, number % 2, "crash", 0, number % 2) for number in range(8)]
-    assert session.referee.conduct(0) == Conduct(8, 8)
+    assert session.referee.conduct(0) == FaultCount(8, 8)
 
 
 @pytest.mark.parametrize(("number", "deed"), [(0, TWICE), (2, TWICE), (6, TWICE), (6, TWICE_LATE)])
@@ -414,14 +414,15 @@ def test_a_match_that_has_ended_is_kept_at_a_disqualification():
     def script(ask, process):
         return CRASH if number_of(ask) == 1 and ask["deal"] == 1 else None
 
-    session = Session(script, before={0: Conduct(9, 20)})
+    session = Session(script, before={0: FaultCount(9, 20)})
     assert session.referee.disqualified == {0}
     assert list(session.matches) == [0, 1, 2, 4, 6]
     assert session.played(but=[1]) == Session().played(but=[1, 3, 5, 7])
 
 
 @pytest.mark.parametrize(
-    ("before", "out"), [(Conduct(8, 8), set()), (Conduct(9, 95), {0}), (Conduct(9, 96), set()), (Conduct(9, 9), {0})]
+    ("before", "out"),
+    [(FaultCount(8, 8), set()), (FaultCount(9, 95), {0}), (FaultCount(9, 96), set()), (FaultCount(9, 9), {0})],
 )
 def test_a_fault_is_weighed_with_the_run_before_and_the_matches_answered_so_far(before, out):
     session = Session(at_opening({6: {"move": "11X"}}), before={0: before})

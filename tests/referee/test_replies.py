@@ -7,7 +7,15 @@ import pytest
 from arena.core import protocol
 from arena.games.registry import find_game
 from arena.referee.failures import Cause, Failure
-from arena.referee.replies import Answers, Chosen, Repeat, parse_replies, parse_reply, read_last_move, read_move
+from arena.referee.replies import (
+    Answers,
+    ChosenMove,
+    DuplicateReply,
+    parse_replies,
+    parse_reply,
+    read_last_move,
+    read_move,
+)
 
 CRASH = Failure(Cause.DIED, "exited with status 3", exit_status=3)
 HANG = Failure(Cause.NO_REPLY, "no reply within 1,000 ms")
@@ -69,12 +77,12 @@ def answered(*replies, **others):
 )
 def test_the_last_reply_of_an_exchange_gives_the_move_and_a_clean_note(note, kept):
     answers = answered({"id": 1, "move": "3B", "note": "early"}, {"id": 2, "move": "7d:4k+3k", "note": note})
-    assert read_last_move(SKOPA, LEGAL, answers) == Chosen(2, kept)
+    assert read_last_move(SKOPA, LEGAL, answers) == ChosenMove(2, kept)
 
 
 def test_a_failure_comes_before_a_second_answer_and_that_before_the_last_move():
     good = {"id": 1, "move": "3B"}
-    repeats = [Repeat(0, b"again")]
+    repeats = [DuplicateReply(0, b"again")]
     assert read_last_move(SKOPA, LEGAL, answered(failure=HANG)) == HANG
     assert read_last_move(SKOPA, LEGAL, answered(good, repeats=repeats, failure=CRASH)) == CRASH
     twice = Failure(Cause.ANSWERED_TWICE, "answered twice", "again")

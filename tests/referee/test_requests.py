@@ -50,7 +50,7 @@ def test_a_written_request_is_the_json_of_the_act_and_is_read_back(name, rules):
         line = page.between(0, page.size)
         expected = msgspec.structs.replace(match.act(250), id=request_id)
         assert line == encode(expected)
-        assert [page.place_in_list(move, first_move) for move in expected.legal] == list(range(len(expected.legal)))
+        assert [page.index_in_list(move, first_move) for move in expected.legal] == list(range(len(expected.legal)))
         assert scanned(line) == (msgspec.json.decode(line, type=Ask) if COMPILED else None)
         match.play(rng.randrange(len(expected.legal)))
 
@@ -76,7 +76,7 @@ def test_odd_moves_are_written_exactly_and_never_taken_for_others():
         assert line == encode(match.act(1))
         assert scanned(line) in (None, msgspec.json.decode(line, type=Ask))
         for text in ODD_MOVES + [json.dumps(each)[1:-1] for each in legal]:
-            place = page.place_in_list(text, first_move)
+            place = page.index_in_list(text, first_move)
             assert place == -1 or legal[place] == text
 
 

@@ -201,6 +201,7 @@ def store_weights(game):
             name: values[tuple(slice(NARROW if size in hidden else None) for size in values.shape)]
             for name, values in weights.items()
         }
+        narrow |= {"about": weights["about"]} if "about" in weights else {}
     np.savez_compressed(f"{game}.weights.npz", **narrow)
 
 

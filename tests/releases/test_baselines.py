@@ -12,6 +12,8 @@ import pytest
 import yaml
 from support import RELEASED_FORMS, ROOT, VARIANT_FORMS
 
+from arena.learning.weights import read_weights
+
 DIGESTS = {
     ("random", 1): ["48f3643306226dcd", "57b8ba0c2507623e"],
     ("greedy", 1): ["4cb30918eaf70066", "39a49d33409b8223"],
@@ -22,8 +24,9 @@ DIGESTS = {
 """Each has a digest for the first forms, and one for the variants."""
 MATCHES = {"expert": 1, "zika": 1}
 """The strong bots play at their default effort, which takes long enough in one match of each form."""
-CHAMPIONS = {"maestro": "f145ce7f6abd977d", "pera": "6975253475118bfd"}
-"""Their close choices can turn on how a processor rounds, so their version 1 is pinned by its weights."""
+CHAMPIONS = {"maestro": "bdebbd53911b430a", "pera": "ecff397002ba5567"}
+"""Their close choices can turn on how a processor rounds, so their version 1 is pinned by its weights, and its
+inputs in test_champion_inputs.py."""
 
 
 @pytest.mark.parametrize("in_variants", [False, True])
@@ -43,4 +46,5 @@ def test_a_version_of_a_bundled_bot_keeps_its_moves_and_notes(arena, name, in_va
 @pytest.mark.parametrize("name", CHAMPIONS)
 def test_a_version_of_a_champion_keeps_its_weights(name):
     assert yaml.safe_load((ROOT / "bots" / name / "bot.yaml").read_text())["version"] == 1
-    assert hashlib.sha256((ROOT / "bots" / name / "weights.npz").read_bytes()).hexdigest()[:16] == CHAMPIONS[name]
+    arrays = sorted(read_weights(ROOT / "bots" / name / "weights.npz").arrays.items())
+    assert hashlib.sha256(b"".join(values.tobytes() for _, values in arrays)).hexdigest()[:16] == CHAMPIONS[name]

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from support import FORMS, random_states
 
-from arena.games.parts import inputs
-from arena.games.preferans.ai import hidden as preferans
-from arena.games.skopa.ai import position as skopa
+from arena.games.registry import find_game
+from arena.learning import inputs
+from arena.learning.layouts import network_layout
 
 MORE_FORMS = [
     ("skopa", {"preset": "asso", "ace_sweeps": True, "napola": True, "table_cards": 10}),
@@ -39,23 +39,21 @@ DIGESTS = [
 def digest_of(game, rules):
     """Hash all that a network is given at each decision of some random matches, and on two guesses of each."""
     digest = hashlib.sha256()
+    layout = network_layout(find_game(game))
     for seed in range(3):
         for state in random_states(game, {**rules, "max_deals": 2 if game == "skopa" else 8}, seed):
             if not state.legal:
                 continue
-            position = (skopa if game == "skopa" else preferans).playout_of(
-                state.view(state.turn), state.turn, state.rules
-            )
-            sizes = inputs.Sizes.of(position)
-            odds = np.arange(1, sizes.places * sizes.holders + 1, dtype=np.float32).reshape(sizes.places, -1) % 5 + 1
-            guesses = position.guesses(odds, 2, seed)
-            guesses += [guess.after(guess.moves()[-1]) for guess in guesses]
-            digest.update(
-                repr([(each.moves(), each.stake(), each.lead(0)) for each in guesses if not each.over]).encode()
-            )
-            digest.update(inputs.positions([position], sizes, False).tobytes())
-            digest.update(inputs.options([position], sizes)[0].tobytes())
-            digest.update(inputs.positions(guesses, sizes, True).tobytes())
+            position = find_game(game).position(state.rules)
+            position.load_view(state.view(state.turn), state.turn)
+            odds = np.arange(1, layout.slots * layout.holders + 1, dtype=np.float32).reshape(layout.slots, -1) % 5 + 1
+            guesses = position.determinizations(odds, 2, seed)
+            guesses += [guess.after(guess.candidates()[-1]) for guess in guesses]
+            facts = [(each.candidates(), each.stake(), each.lead(0)) for each in guesses if not each.over]
+            digest.update(repr(facts).encode())
+            digest.update(inputs.position_rows([position], layout, with_secrets=False).tobytes())
+            digest.update(inputs.candidate_rows([position], layout)[0].tobytes())
+            digest.update(inputs.position_rows(guesses, layout, with_secrets=True).tobytes())
     return digest.hexdigest()[:16]
 
 

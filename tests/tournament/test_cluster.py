@@ -16,7 +16,7 @@ from clusters import Cluster
 from msgspec.structs import replace
 from support import ROOT, linux_only, live_processes, moody, required_program, wait_until
 
-from arena.referee.conduct import Discipline
+from arena.referee.conduct import FaultLedger
 from arena.tournament.config.load import load_config
 from arena.tournament.executors.cluster.connection import connect, list_workers
 from arena.tournament.executors.cluster.executor import ClusterExecutor
@@ -72,7 +72,7 @@ def started(cluster, settings, warnings):
 
 
 def batch_of(settings, table, block=0, isolated=False):
-    return Batch(table, [block], Rota(settings.shape), 7, False, Discipline({}), isolated)
+    return Batch(table, [block], Rota(settings.shape), 7, False, FaultLedger({}), isolated)
 
 
 def results(executor, *tasks):

@@ -12,7 +12,7 @@ from support import ARENA, required_program
 
 from arena.analysis.reports.formats import format_report
 from arena.league import ladder
-from arena.referee.conduct import Conduct, Discipline
+from arena.referee.conduct import FaultCount, FaultLedger
 from arena.tournament.store import database, reader
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.writer import RunWriter
@@ -21,7 +21,7 @@ from arena.tournament.store.writer import RunWriter
 def add_faulty_blocks(store, blocks, table):
     """The first bot of the table faults once in each block."""
     rows = [played_block(store, block, table, (table[0], None)) for block in blocks]
-    conduct = {table[0]: Conduct(len(rows), 100)}
+    conduct = {table[0]: FaultCount(len(rows), 100)}
     return rows, store.discipline().after(conduct)
 
 
@@ -85,7 +85,7 @@ def test_a_read_only_folder_is_read(tmp_path, state):
     path = write_league(tmp_path / "ladder", [0])
     folder = tmp_path / "copy"
     with RunWriter(path.parent) as store:
-        store.add([played_block(store, 1)], Discipline({}))
+        store.add([played_block(store, 1)], FaultLedger({}))
         if state.startswith("killed"):
             shutil.copytree(path.parent, folder, ignore=shutil.ignore_patterns("*-shm" if "index" in state else ""))
     if state == "left in log mode":

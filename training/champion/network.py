@@ -1,74 +1,77 @@
 """A champion's network has an actor, which sees what a seat sees, and a critic, which is also told the hidden cards.
 
-arena/games/parts/network.py computes the same from the saved weights, with numpy.
+arena/learning/network.py runs the same network with numpy. The layers' names are those of the stored weights.
 """
 
-import io
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from arena.core.files import write_whole
-from arena.games.parts.inputs import SEATS, Sizes
-from arena.games.parts.pen import ONE
+from arena.games.parts.features import BYTE_SCALE
+from arena.learning.inputs import MAX_SEATS
+from arena.learning.layouts import NetworkLayout
+from arena.learning.weights import read_weights, write_weights
 
 WIDTH = 256
 MOVE_WIDTH = 128
 
 
 class Trunk(nn.Module):
+    """Three ReLU layers, the last two with residual connections."""
+
     def __init__(self, inputs: int) -> None:
         super().__init__()
-        self.first, self.second, self.third = (nn.Linear(size, WIDTH) for size in (inputs, WIDTH, WIDTH))
+        self.first = nn.Linear(inputs, WIDTH)
+        self.second = nn.Linear(WIDTH, WIDTH)
+        self.third = nn.Linear(WIDTH, WIDTH)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        hidden = from_bytes(self.first, inputs).relu()
+        hidden = on_quantised(self.first, inputs).relu()
         hidden = hidden + self.second(hidden).relu()
-        found: Tensor = hidden + self.third(hidden).relu()
-        return found
+        result: Tensor = hidden + self.third(hidden).relu()
+        return result
 
 
-class Network(nn.Module):
-    def __init__(self, sizes: Sizes) -> None:
+class ChampionModel(nn.Module):
+    def __init__(self, layout: NetworkLayout) -> None:
         super().__init__()
-        self.sizes = sizes
-        self.actor = Trunk(sizes.seen)
-        self.critic = Trunk(sizes.seen + sizes.secret)
+        self.layout = layout
+        self.actor = Trunk(layout.public.size)
+        self.critic = Trunk(layout.public.size + layout.secret.size)
+        # The policy head adds a position's context to the embedding of each of its moves, and ends in one logit.
         self.context = nn.Linear(WIDTH, MOVE_WIDTH)
-        self.move = nn.Linear(sizes.move, MOVE_WIDTH)
+        self.move = nn.Linear(layout.ply.size, MOVE_WIDTH)
         self.weighing = nn.Linear(MOVE_WIDTH, MOVE_WIDTH)
         self.rating = nn.Linear(MOVE_WIDTH, 1)
-        self.belief = nn.Linear(WIDTH, sizes.places * sizes.holders)
-        self.value = nn.Linear(WIDTH, SEATS)
-        for output in self.outputs():
-            nn.init.zeros_(output.weight)
+        self.belief = nn.Linear(WIDTH, layout.slots * layout.holders)
+        self.value = nn.Linear(WIDTH, MAX_SEATS)
+        for layer in self.output_layers():
+            nn.init.zeros_(layer.weight)
 
-    def outputs(self) -> list[nn.Linear]:
+    def output_layers(self) -> list[nn.Linear]:
         return [self.rating, self.belief, self.value]
 
-    def act(self, positions: Tensor, moves: Tensor, owners: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the rating of each move of the position that `owners` names, and the actor's last hidden layer."""
-        hidden = self.actor(positions[:, : self.sizes.seen])
-        each = (from_bytes(self.move, moves) + self.context(hidden).index_select(0, owners)).relu()
-        return self.rating(self.weighing(each).relu()).float().squeeze(1), hidden
+    def policy(self, positions: Tensor, moves: Tensor, position_of_move: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the logit of each move, and the actor's last hidden layer for each position."""
+        trunk = self.actor(positions[:, : self.layout.public.size])
+        hidden = (on_quantised(self.move, moves) + self.context(trunk).index_select(0, position_of_move)).relu()
+        return self.rating(self.weighing(hidden).relu()).float().squeeze(1), trunk
 
-    def judge(self, positions: Tensor) -> Tensor:
-        found: Tensor = self.value(self.critic(positions)).float()
-        return found
+    def critic_outputs(self, positions: Tensor) -> Tensor:
+        outputs: Tensor = self.value(self.critic(positions)).float()
+        return outputs
 
     def save(self, path: Path) -> None:
-        halves = {name: values.cpu().half().numpy() for name, values in self.state_dict().items()}
-        np.savez_compressed(buffer := io.BytesIO(), **halves)
-        write_whole(path, buffer.getvalue())
+        write_weights(path, {name: values.cpu().numpy() for name, values in self.state_dict().items()}, self.layout)
 
-    def load(self, path: Path) -> "Network":
-        with np.load(path) as stored:
-            self.load_state_dict({name: torch.tensor(values) for name, values in stored.items()})
+    def load(self, path: Path) -> "ChampionModel":
+        weights = read_weights(path)
+        weights.require(self.layout)
+        self.load_state_dict({name: torch.tensor(values) for name, values in weights.arrays.items()})
         return self
 
 
-def from_bytes(layer: nn.Linear, inputs: Tensor) -> Tensor:
-    """Apply a first layer to inputs as a pen writes them. Scaling the weights is less work than scaling those."""
-    return nn.functional.linear(inputs, layer.weight / ONE, layer.bias)
+def on_quantised(layer: nn.Linear, inputs: Tensor) -> Tensor:
+    """Apply an input layer to quantised features. To scale the weights is less work than to scale every input."""
+    return nn.functional.linear(inputs, layer.weight / BYTE_SCALE, layer.bias)

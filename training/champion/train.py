@@ -8,23 +8,27 @@ from time import process_time
 import click
 import numpy as np
 import torch
-from learner import Learner
-from network import Network
-from tables import FORMS, Tables
+from deals import DealSource
+from learner import ChampionLearner
+from network import ChampionModel
 
-from arena.games.parts.inputs import Sizes
+from arena.games.registry import find_game, game_names
+from arena.learning.layouts import network_layout
+from arena.learning.weights import WeightsError
 
 SAVE_SECONDS = 60
-WARMING_STEPS = 200_000
+WARMUP_DECISIONS = 200_000
 File = click.Path(dir_okay=False, exists=True, path_type=Path)
 
 
 @click.command()
-@click.argument("game", type=click.Choice(list(FORMS)))
+@click.argument("game", type=click.Choice(game_names()))
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--minutes", type=click.FloatRange(0, min_open=True), required=True)
 @click.option("--start", type=File, help="Go on from these weights.")
-@click.option("--progress", type=click.FloatRange(0, 1, max_open=True), default=0.0, help="Begin so far into the plan.")
+@click.option(
+    "--progress", type=click.FloatRange(0, 1, max_open=True), default=0.0, help="Begin at this point of the schedule."
+)
 @click.option("--focus", type=click.FloatRange(0, 1), default=0.0, help="This share of deals has the default rules.")
 @click.option("--against", type=File, help="Train an exploiter of these weights.")
 @click.option("--bfloat16", is_flag=True, help="Twice as quick on a processor that has it, and far slower on others.")
@@ -40,16 +44,20 @@ def main(
 ) -> None:
     """Train on one core, and save the weights to OUT every minute.
 
-    Learning and exploring fade as the progress nears 1. To resume, give OUT as --start, and the last progress shown.
+    The learning rate and the exploration fade as the progress nears 1. To resume, give OUT as --start,
+    and the last progress shown.
     """
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    tables = Tables(game, secrets.randbits(64), focus)
-    sizes = Sizes.of(tables.deal())
-    network = Network(sizes).load(start) if start else Network(sizes)
-    rival = Network(sizes).load(against) if against else None
-    learner = Learner(game, tables, network, torch.bfloat16 if bfloat16 else torch.float32, rival)
-    gc.disable()  # Playouts are many and hold no cycles.
+    layout = network_layout(find_game(game))
+    try:
+        model = ChampionModel(layout).load(start) if start else ChampionModel(layout)
+        rival = ChampionModel(layout).load(against) if against else None
+    except WeightsError as error:
+        raise click.ClickException(str(error)) from None
+    deals = DealSource(find_game(game), secrets.randbits(64), focus)
+    learner = ChampionLearner(deals, model, torch.bfloat16 if bfloat16 else torch.float32, rival)
+    gc.disable()  # Positions are many and hold no cycles.
     first = progress
     started = process_time()
     decisions = 0
@@ -57,12 +65,12 @@ def main(
         saved = process_time()
         losses = []
         while progress < 1 and process_time() < saved + SAVE_SECONDS:
-            pace = min((1 - progress) + 0.005, (decisions + 10_000) / WARMING_STEPS)
-            count, latest = learner.improve(progress, pace)
-            decisions = decisions + count
+            rate_scale = min((1 - progress) + 0.005, (decisions + 10_000) / WARMUP_DECISIONS)
+            count, latest = learner.improve(progress, rate_scale)
+            decisions += count
             progress = first + (1 - first) * (process_time() - started) / (60 * minutes)
             losses.append(latest)
-        network.save(out)
+        model.save(out)
         critic, actor, belief = np.mean(losses, 0)
         done = f"progress {progress:.3f}, {decisions / 1e6:.1f} million decisions"
         click.echo(f"{done}; losses: critic {critic:.4f}, actor {actor:.4f}, belief {belief:.4f}")

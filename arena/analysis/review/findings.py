@@ -13,8 +13,8 @@ import numpy as np
 from arena.analysis.output import as_argument
 from arena.analysis.review.judging import JudgeClient, Judgement
 from arena.analysis.review.panel import Panel
-from arena.analysis.review.sample import Decision, DecisionSample, draw_sample
-from arena.analysis.sources import Matches
+from arena.analysis.review.sample import DecisionSample, SampledDecision, draw_sample
+from arena.analysis.sources import MatchSource
 from arena.core.errors import InputError
 from arena.core.text import quoted, suggestion
 from arena.games.rules import Game, Rules
@@ -96,7 +96,7 @@ class _Judged(NamedTuple):
 
 
 def review(
-    matches: Matches,
+    matches: MatchSource,
     name: str,
     size: int,
     seed: int,
@@ -198,7 +198,7 @@ def _weakness(kinds: list[KindLoss], judged: _Judged) -> str | None:
     return None
 
 
-def _kind(game: Game, rules: Rules, decision: Decision, verdict: Judgement) -> str:
+def _kind(game: Game, rules: Rules, decision: SampledDecision, verdict: Judgement) -> str:
     view = msgspec.json.decode(decision.view, type=game.view_type)
     return game.judging(rules).kind_of(view, *map(game.move_type.parse, (decision.played, verdict.better)))
 
@@ -223,7 +223,9 @@ def _per_deal(sample: DecisionSample, is_member: Floats, values: Floats, swing: 
     return ratio_estimate(totals.astype(float), np.array(sample.deals, float), swing, evidence.astype(float))
 
 
-def _position(game: Game, rules: Rules, path: Path, decision: Decision, looks: list[Judgement]) -> ReviewPosition:
+def _position(
+    game: Game, rules: Rules, path: Path, decision: SampledDecision, looks: list[Judgement]
+) -> ReviewPosition:
     """Describe a decision by the move that most `looks` prefer, and by their mean loss."""
     better, _ = Counter(look.better for look in looks).most_common(1)[0]
     agreeing = [look for look in looks if look.better == better]

@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 from random import Random
 from typing import NamedTuple
 
-from arena.analysis.review.sample import Decision
+from arena.analysis.review.sample import SampledDecision
 from arena.core import protocol
 from arena.core.errors import ArenaError
 from arena.core.records import Record
@@ -17,7 +17,7 @@ from arena.referee.replies import clean_note, read_move
 from arena.referee.setup import Setup
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.start import outcomes_of
-from arena.tournament.executors.tasks import Answered, PlayedOut, PlayOut, Query
+from arena.tournament.executors.tasks import PlayOut, PlayOutResult, Query, QueryResult
 from arena.tournament.watcher import Watcher
 
 DECISIONS_A_TASK = 10
@@ -48,7 +48,7 @@ class JudgeClient:
         watcher.begin(None, executor.size)
         watcher.progress(0, total)
 
-    def judge(self, decisions: Sequence[Decision]) -> list[Judgement]:
+    def judge(self, decisions: Sequence[SampledDecision]) -> list[Judgement]:
         """Return a judgement for each decision, in order. Raise KeyboardInterrupt if the watcher asks to stop."""
         requests = [each.request(self._rng.getrandbits(31), self._setup.limits.time_ms) for each in decisions]
         # Each task takes from all over the list, so that slow kinds do not come together at the end.
@@ -56,7 +56,7 @@ class JudgeClient:
         tasks = (Query(JUDGE, requests[first::count], first) for first in range(count))
         found: dict[int, Judgement] = {}
         for outcome in outcomes_of(self._executor, tasks, self._watcher):
-            assert isinstance(outcome.result, Answered)
+            assert isinstance(outcome.result, QueryResult)
             first, answers = outcome.result
             if failure := answers.failure:
                 raise ArenaError(f"the judge {self._name} failed: {failure.detail}\n{failure.stderr}".rstrip())
@@ -68,7 +68,9 @@ class JudgeClient:
             raise KeyboardInterrupt
         return [found[place] for place in range(len(requests))]
 
-    def play_out(self, records: Sequence[Record], decisions: Sequence[Decision], moves: Sequence[str]) -> list[float]:
+    def play_out(
+        self, records: Sequence[Record], decisions: Sequence[SampledDecision], moves: Sequence[str]
+    ) -> list[float]:
         """Return what each of these moves gains over that of its decision, when both are played out."""
         places = sorted(
             (at for at, decision in enumerate(decisions) if moves[at] != decision.played),
@@ -87,7 +89,7 @@ class JudgeClient:
         gains = [0.0] * len(decisions)
         failures: list[Failure] = []
         for outcome in outcomes_of(self._executor, tasks, self._watcher):
-            assert isinstance(outcome.result, PlayedOut)
+            assert isinstance(outcome.result, PlayOutResult)
             for number, gain in enumerate(outcome.result.gains, outcome.result.ticket):
                 if isinstance(gain, Failure):
                     failures.append(gain)
@@ -111,7 +113,7 @@ class JudgeClient:
     def _name(self) -> str:
         return quoted(self._setup.bots[JUDGE].name)
 
-    def _judgement(self, decision: Decision, reply: protocol.Reply) -> Judgement:
+    def _judgement(self, decision: SampledDecision, reply: protocol.Reply) -> Judgement:
         better = read_move(self._game, decision.legal, reply.move, b"")
         if not isinstance(better, int) or type(reply.loss) not in (int, float) or not abs(reply.loss) < 1e12:
             raise ArenaError(f"{self._name} cannot judge: it must answer `judge` with a legal `move` and its `loss`")

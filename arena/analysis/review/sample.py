@@ -23,7 +23,7 @@ POOL_FACTOR = 4
 """The number of decisions gathered for each that is judged, so that the rare kinds can get their share."""
 
 
-class Decision(NamedTuple):
+class SampledDecision(NamedTuple):
     match: int
     deal: int
     move: int
@@ -44,7 +44,7 @@ class Decision(NamedTuple):
 class Stratum(NamedTuple):
     size: int
     """The number of decisions of this kind in the sample's deals, whether chosen or not."""
-    chosen: list[Decision]
+    chosen: list[SampledDecision]
 
 
 class DecisionSample(NamedTuple):
@@ -56,14 +56,14 @@ class DecisionSample(NamedTuple):
     strata: list[Stratum]
 
     @property
-    def decisions(self) -> list[Decision]:
+    def decisions(self) -> list[SampledDecision]:
         """The chosen decisions of all the strata."""
         return [decision for stratum in self.strata for decision in stratum.chosen]
 
 
 def draw_sample(records: Iterable[Record], name: str, size: int, rng: Random) -> DecisionSample | None:
     """Draw from whole matches that have the first one's rules. Return None if the bot made no decision."""
-    pool: defaultdict[str, list[Decision]] = defaultdict(list)
+    pool: defaultdict[str, list[SampledDecision]] = defaultdict(list)
     form: tuple[Game, Rules] | None = None
     kept: list[Record] = []
     decks: dict[tuple[str, ...], int] = {}
@@ -87,7 +87,7 @@ def draw_sample(records: Iterable[Record], name: str, size: int, rng: Random) ->
                 view = state.view(seat)
                 place = record.match or 0, step.deal, step.move, seat
                 legal = list(map(str, state.legal))
-                decision = Decision(*place, protocol.encode(view), legal, str(step.played), len(kept), deck)
+                decision = SampledDecision(*place, protocol.encode(view), legal, str(step.played), len(kept), deck)
                 pool[judging.kind_of(view, step.played, step.played)].append(decision)
         kept.append(record)
         deals.update(deck for *_, deck in own_deals)
@@ -98,7 +98,7 @@ def draw_sample(records: Iterable[Record], name: str, size: int, rng: Random) ->
     return DecisionSample(*form, kept, [deals[deck] for deck in range(len(decks))], _stratify(pool.values(), size, rng))
 
 
-def _stratify(pools: Collection[list[Decision]], size: int, rng: Random) -> list[Stratum]:
+def _stratify(pools: Collection[list[SampledDecision]], size: int, rng: Random) -> list[Stratum]:
     """Draw about `size` decisions in all from the pools, one pool for each kind.
 
     A rare kind gets more than its share, as it may cost as much as a common one. What it cannot fill, the next may.

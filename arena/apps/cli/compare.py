@@ -16,7 +16,7 @@ from arena.apps.cli import console
 )
 @click.option("--alpha", metavar="RATE", help="The chance of 'better' at a gap of LOW. Default: 0.05.")
 @click.option("--beta", metavar="RATE", help="The chance of 'not better' at a gap of HIGH. Default: 0.05.")
-@click.option("--matches", "--budget", type=console.Count(), help="Give up after this many. Default: 20,000.")
+@click.option("--matches", "--budget", type=console.Count(), help="The most matches to play. Default: 20,000.")
 @click.option("--luck/--no-luck", default=None, help="Take out the luck of the cards, where that pays. Default: yes.")
 @console.branch_option
 @click.option(

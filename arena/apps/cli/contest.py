@@ -171,7 +171,7 @@ def final(folder: Path, withdraw: bool, workers: int | None, cluster: str | None
 @console.league_argument
 @click.option("--out", metavar="DIR", type=click.Path(path_type=Path), help="Default: DIR/handout, which is renewed.")
 @click.option(
-    "--matches", type=console.Count(), default=1000, help="The latest so many of each version. Default: 1,000."
+    "--matches", type=console.Count(), default=1000, help="How many of each version's latest matches. Default: 1,000."
 )
 def handout(folder: Path, out: Path | None, matches: int) -> None:
     """Write a folder for each entrant, with their own logs, faults and matches.

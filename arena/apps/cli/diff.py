@@ -8,7 +8,7 @@ from arena.apps.cli import console
 
 @click.command()
 @console.two_bot_options
-@click.option("--matches", type=console.Count(), help="Play this many. Default: until there is enough to judge.")
+@click.option("--matches", type=console.Count(), help="The number of matches. Default: until there is enough to judge.")
 @console.clock_option
 @console.sandbox_option
 @console.seed_option

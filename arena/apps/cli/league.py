@@ -28,7 +28,7 @@ def contest_options(command: console.CommandT) -> console.CommandT:
             "--versions",
             type=click.IntRange(0, 1000),
             metavar="N",
-            help="Keep a name's latest so many in play. Default: 0, all.",
+            help="How many of a name's latest versions stay in play. Default: 0, all.",
         ),
         click.option("--per-day", type=count, metavar="N", help="An entrant's uploads in any 24 hours. Default: 20."),
         click.option(
@@ -71,7 +71,7 @@ def league() -> None:
 @click.option("--max-mb", type=click.IntRange(1, 4096), default=100, help="A submission's size. Default: 100.")
 @click.option("--log-mb", type=console.Count(), help="The size of each bot's log. Default: 1.")
 @allow_option
-@click.option("--precision", type=click.IntRange(1, 10**6), help="Place a bot to within ± this much. Default: 40.")
+@click.option("--precision", type=click.IntRange(1, 10**6), help="The ± to which a bot is placed. Default: 40.")
 @click.option("--placement", "matches", type=console.Count(), default=2000, help="Its most matches. Default: 2,000.")
 @click.option("--sandbox/--no-sandbox", default=True, help="Confine every bot and build. Default: yes.")
 @contest_options
@@ -85,7 +85,7 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
     from arena.core.errors import ArenaError
     from arena.league import ladder
     from arena.league.allowance import package_names
-    from arena.league.contest.intake import moment_text
+    from arena.league.contest.intake import format_timestamp
     from arena.referee.launch.probe import require_sandbox
     from arena.tournament.config import values
     from arena.tournament.config.arguments import assignments, mapping, word, words
@@ -113,7 +113,7 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
     names = listed(bot.name for bot in settings.bots)
     click.echo(printable(f"Made a league of {game.title(settings.rules)} in {folder}, anchored by {names}."))
     if deadline := terms.get("deadline"):
-        click.echo(f"Deadline: {moment_text(deadline)}")
+        click.echo(f"Deadline: {format_timestamp(deadline)}")
     click.echo(printable(f"To enter a bot: arena submit BOT --league {shlex.quote(str(folder))}"))
 
 
@@ -196,7 +196,7 @@ def change(
     from arena.apps.cli.watching import TerminalWatcher
     from arena.league import ladder
     from arena.league.allowance import package_names
-    from arena.league.contest.intake import moment_text
+    from arena.league.contest.intake import format_timestamp
     from arena.tournament.config import values
     from arena.tournament.config.arguments import word
     from arena.tournament.config.keys import RANGES
@@ -211,9 +211,13 @@ def change(
         max_mb = max_mb or before.max_mb
         limits = replace(store.settings.limits, log_mb=log_mb or store.settings.limits.log_mb)
         settings = ladder.changed(store.settings, packages=packages, max_mb=max_mb, **_pop_contest_terms(given))
-        store.add(settings=replace(ladder.within_versions(settings, store.discipline().disqualified), limits=limits))
+        store.add(
+            settings=replace(
+                ladder.with_surplus_versions_retired(settings, store.discipline().disqualified), limits=limits
+            )
+        )
     terms = ladder.league_of(settings)
     click.echo(f"Packages allowed: {', '.join(packages) or 'none'}")
     click.echo(f"A submission's size: {max_mb:,} MB\nA log's size: {limits.log_mb:,} MB")
-    click.echo(f"Deadline: {moment_text(terms.deadline) if terms.deadline else 'none'}")
+    click.echo(f"Deadline: {format_timestamp(terms.deadline) if terms.deadline else 'none'}")
     click.echo(f"Uploads a day: {terms.per_day:,}\nVersions of a name in play: {terms.versions or 'all'}")

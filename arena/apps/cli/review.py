@@ -20,7 +20,7 @@ from arena.apps.cli import console
 @click.option("--decisions", type=click.IntRange(1, 100_000), default=1500, metavar="N", help="Default: 1,500.")
 @click.option("--kind", metavar="KIND", help="Show only positions of this kind, such as bid or trail.")
 @click.option(
-    "--top", type=click.IntRange(0, 1000), default=10, metavar="N", help="Show this many positions. Default: 10."
+    "--top", type=click.IntRange(0, 1000), default=10, metavar="N", help="The number of positions to show. Default: 10."
 )
 @click.option("--judge", metavar="BOT", help="A bot that answers `judge`. Default: expert or zika.")
 @click.option(

@@ -4,9 +4,11 @@ import click
 
 
 @click.command()
-@click.argument("name", type=click.Choice(["request", "reply", "record", "config", "bot"], case_sensitive=False))
+@click.argument(
+    "name", type=click.Choice(["request", "reply", "record", "config", "tuning", "bot"], case_sensitive=False)
+)
 def schema(name: str) -> None:
-    """Print the JSON Schema of a request, a reply, a match record, a config or a bot.yaml.
+    """Print the JSON Schema of a request, a reply, a match record, a config, a tuning or a bot.yaml.
 
     \b
     Example:

@@ -22,7 +22,7 @@ def solve(file: Path) -> None:
     from arena import search
     from arena.core.jsonfiles import read_objects
 
-    class Position(msgspec.Struct):
+    class OpenPosition(msgspec.Struct):
         hands: list[list[str]]
         declarer: int
         leader: int
@@ -33,7 +33,7 @@ def solve(file: Path) -> None:
 
     for place, fields in read_objects(file, "position"):
         try:
-            position = msgspec.convert(fields, Position, strict=False)
+            position = msgspec.convert(fields, OpenPosition, strict=False)
             trick = []
             turn = position.leader
             for entry in position.trick:

@@ -61,7 +61,7 @@ def _enter(source: str, folder: Path, name: str | None, workers: int | None, for
     from arena.league.submission import Submission
 
     try:
-        with TerminalWatcher(at_most=True) as watcher:
+        with TerminalWatcher(total_is_budget=True) as watcher:
             _, entered = enter(Submission(source, name, workers), folder, watcher)
     except KeyboardInterrupt:
         console.tell("Interrupted. The league is as it was.")
@@ -83,7 +83,7 @@ def _enter_all(sources: list[str], folder: Path, workers: int | None, form: str)
 
     tickets = []
     try:
-        with TerminalWatcher(at_most=True) as watcher:
+        with TerminalWatcher(total_is_budget=True) as watcher:
             for ticket in enter_all(sources, folder, workers, watcher):
                 tickets.append(ticket)
     except KeyboardInterrupt:

@@ -33,12 +33,12 @@ def verify(source: Path | None) -> None:
 
 
 def _records(source: Path | None) -> Iterator[tuple[str, "Record"]]:
-    from arena.analysis.sources import names_run
+    from arena.analysis.sources import is_run_path
     from arena.core.recordfiles import read_records
     from arena.tournament.store.folders import find_run
     from arena.tournament.store.reader import RunReader
 
-    if source is None or names_run(source):
+    if source is None or is_run_path(source):
         with RunReader(find_run(source)) as stored:
             stored.check_pages()
             yield from ((str(stored.folder), record) for record in stored.records())

@@ -33,7 +33,7 @@ class TerminalWatcher(ProgressDisplay):
     def _interrupt(self, *signal_and_frame: object) -> None:
         first = not self._signalled
         self._signalled = True
-        if first and self.stops_at_once:
+        if first and self.raises_on_signal:
             raise KeyboardInterrupt
 
 

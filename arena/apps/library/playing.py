@@ -171,7 +171,7 @@ def tune(
         given = _nodes(bot=bot, game=game, params=params, options=options, against=against, rules=rules, seed=seed)
         given |= _nodes(matches=matches, optimiser=optimiser, branch=branch, time_ms=time_ms, sandbox=sandbox)
         settings = tuning_settings(as_path("config", config), given | _nodes(workers=workers), watcher.warn)
-        watcher.stops_at_once = False
+        watcher.raises_on_signal = False
         return _result(running.tune(settings, as_path("out", out), watcher, cluster), watcher)
 
 
@@ -188,7 +188,7 @@ def resume(
     with _watching(progress, stop) as watcher:
         found = find_run(folder.folder if isinstance(folder, Run) else as_path("folder", folder))
         count = None if workers is None else _whole_number("workers", workers)
-        watcher.stops_at_once = False
+        watcher.raises_on_signal = False
         if running.is_searching(found):
             running.resume_search(found, watcher, count, cluster)
         else:
@@ -229,7 +229,7 @@ def _as_range(given: object) -> object:
 @contextmanager
 def _watching(progress: Progress, stop: threading.Event | None) -> Iterator[Watcher]:
     with closing(watcher_for(progress, stop)) as watcher:
-        watcher.stops_at_once = True  # Reading a config looks at no flag, and may wait on a pipe.
+        watcher.raises_on_signal = True  # Reading a config looks at no flag, and may wait on a pipe.
         try:
             yield watcher
         except KeyboardInterrupt as interrupt:
@@ -239,7 +239,7 @@ def _watching(progress: Progress, stop: threading.Event | None) -> Iterator[Watc
 
 
 def _play(settings: Settings, out: PathLike | None, cluster: str | None, watcher: Watcher) -> Run:
-    watcher.stops_at_once = False
+    watcher.raises_on_signal = False
     return _result(runner.run(settings, as_path("out", out), watcher, cluster), watcher)
 
 

@@ -9,7 +9,7 @@ import msgspec
 
 from arena.core import records
 from arena.core.errors import InputError
-from arena.core.files import write_whole
+from arena.core.files import write_atomically
 from arena.core.jsonfiles import read_objects, stated_format
 from arena.core.text import json_for_terminal, shorten
 from arena.games.rules import Rules
@@ -52,7 +52,7 @@ def load(path: Path, shape: type[SavedT]) -> SavedT:
 def write(path: Path, value: msgspec.Struct) -> None:
     """Write a record or a game in play. The latter is kept private, since its seed gives every hand away."""
     text = json_for_terminal(msgspec.json.encode(value)) + b"\n"
-    write_whole(path, text, private=not isinstance(value, records.Record))
+    write_atomically(path, text, private=not isinstance(value, records.Record))
 
 
 def new_name(game: str) -> str:

@@ -12,7 +12,7 @@ from arena.apps.play.match import InteractiveMatch, MadeMove
 from arena.core.text import printable, quoted
 from arena.games.moves import Move
 from arena.games.parts.presenter import Scene
-from arena.referee.replies import Answers, Chosen
+from arena.referee.replies import Answers, ChosenMove
 
 PAUSE_SECONDS = 0.4
 LINE_COLUMNS = 78
@@ -187,7 +187,7 @@ class Terminal:
 
     def _hint(self) -> None:
         answer = self._match.read(self._ask(self._seat, [self._match.request(self._time_ms)]))
-        if isinstance(answer, Chosen):
+        if isinstance(answer, ChosenMove):
             offer = self._offer(self._match.state.legal[answer.choice])
             print(f"Hint: {self._renderer.text(offer)}, “{printable(answer.note)}”")
         else:

@@ -5,7 +5,7 @@ from datetime import datetime
 import msgspec
 
 from arena.games.rules import Rules
-from arena.league.registry import State
+from arena.league.registry import TicketState
 
 FORMAT = 1
 
@@ -42,7 +42,7 @@ class Receipt(msgspec.Struct):
     id: int
     file: str
     received: datetime
-    state: State
+    state: TicketState
     done: bool
     ahead: int | None
     entry: str | None

@@ -20,9 +20,9 @@ from arena.core.errors import InputError
 from arena.core.text import printable_lines, quoted
 from arena.league import ladder
 from arena.league.contest import final
-from arena.league.contest.intake import MOST_PENDING, Closed, Intake, counted_today, require_open
+from arena.league.contest.intake import MAX_PENDING, Intake, SubmissionsClosed, counted_today, require_open
 from arena.league.registry import PENDING, Ticket
-from arena.tournament.store.database import explained
+from arena.tournament.store.database import explaining_errors
 
 STALL_SECONDS = 60
 """How long an upload may send nothing before it is dropped."""
@@ -64,8 +64,8 @@ class Entrants:
         own = await asyncio.to_thread(self._registry.tickets, entrant)
         if not any(ticket.state in PENDING for ticket in own):  # Otherwise this may be that file again.
             require_open(league, own)
-        if self._uploading[entrant] >= MOST_PENDING:
-            raise RequestError(f"you are sending {MOST_PENDING} files already", status=429, retry_after=5)
+        if self._uploading[entrant] >= MAX_PENDING:
+            raise RequestError(f"you are sending {MAX_PENDING} files already", status=429, retry_after=5)
         path = self._intake.new_upload(file_name)
         self._uploading[entrant] += 1
         try:
@@ -113,7 +113,7 @@ class Entrants:
             disqualified = stored.discipline().disqualified
         try:
             require_open(ladder.league_of(settings), tickets)
-        except Closed as refusal:
+        except SubmissionsClosed as refusal:
             closed = str(refusal)
         versions = list(final.eligible(settings, disqualified, entrant))
         place = final.finalists(settings, disqualified, choices).get(entrant)
@@ -168,7 +168,7 @@ class Entrants:
 async def _receive(request: web.Request, path: Path, max_bytes: int, too_large: RequestError) -> str:
     """Write a request's body to a file, and return its SHA-256."""
     digest = hashlib.sha256()
-    with explained(path, writing=True), path.open("wb") as file:
+    with explaining_errors(path, writing=True), path.open("wb") as file:
         try:
             while chunk := await asyncio.wait_for(request.content.read(1 << 20), STALL_SECONDS):
                 if file.tell() + len(chunk) > max_bytes:

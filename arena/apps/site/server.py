@@ -27,13 +27,13 @@ from arena.core.errors import ArenaError, InputError
 from arena.core.files import make_private
 from arena.league import ladder
 from arena.league.contest.final import latest_final
-from arena.league.contest.intake import Closed, Intake
+from arena.league.contest.intake import Intake, SubmissionsClosed
 from arena.league.contest.keeper import Keeper
 from arena.league.registry import Registry
 from arena.referee.launch.probe import require_sandbox
 from arena.tournament.executors.cores import allow_open_files
-from arena.tournament.store.database import explained
-from arena.tournament.store.locks import Busy, take_lock
+from arena.tournament.store.database import explaining_errors
+from arena.tournament.store.locks import FolderLocked, take_lock
 
 REQUEST_BURST = 300
 REQUESTS_PER_SECOND = 20
@@ -153,7 +153,7 @@ class _SiteServer:
             return await handler(request)
         except RequestError as problem:
             return _error_response(request, problem)
-        except Closed as refusal:
+        except SubmissionsClosed as refusal:
             status = 429 if refusal.seconds else 403
             return _error_response(request, RequestError(str(refusal), status=status, retry_after=refusal.seconds))
         except web.HTTPClientError as error:
@@ -212,11 +212,11 @@ def hold_contest(
     require_sandbox()
     make_private(folder)
     intake = Intake(Registry(folder.resolve()))
-    with explained(intake.uploads, writing=True):
+    with explaining_errors(intake.uploads, writing=True):
         intake.uploads.mkdir(exist_ok=True)
     try:
         lock = take_lock(intake.uploads)
-    except Busy:
+    except FolderLocked:
         raise ArenaError(f"{folder} is being served by another arena") from None
     with lock, closing(Keeper(intake, workers, per_hour, tell)) as keeper:
         site = _SiteServer(folder.resolve(), address, intake.registry)

@@ -9,14 +9,14 @@ from random import Random
 
 from arena.analysis.review.findings import ReviewPosition, review
 from arena.analysis.review.panel import Panel
-from arena.analysis.sources import Matches
+from arena.analysis.sources import MatchSource
 from arena.apps.play.match import InteractiveMatch
 from arena.apps.table.options import OfferedGame
 from arena.apps.table.workers import ADVICE_TIME_MS, WorkerPool
 from arena.apps.webserver.review_queue import ReviewJob, ReviewQueue
 from arena.core.errors import ArenaError, InputError
 from arena.core.records import Record
-from arena.referee.replies import Chosen
+from arena.referee.replies import ChosenMove
 from arena.referee.setup import Bot
 from arena.tournament.watcher import Watcher
 
@@ -31,11 +31,11 @@ SeatReview = ReviewJob[list[ReviewPosition]]
 @dataclass
 class Hint:
     pending: bool = True
-    answer: Chosen | None = None
+    answer: ChosenMove | None = None
     """A hint that is no longer pending and has no answer has failed."""
 
 
-class _OneMatch(Matches):
+class _OneMatch(MatchSource):
     def __init__(self, record: Record) -> None:
         self._record = record
         self.path = Path("the match")
@@ -119,7 +119,7 @@ class Advice:
         if turn == match.moves:
             request = match.request(ADVICE_TIME_MS)
             answers = await self._workers.advise(self._offer, match.state.rules, translated, request)
-            if turn == match.moves and isinstance(answer := match.read(answers), Chosen):
+            if turn == match.moves and isinstance(answer := match.read(answers), ChosenMove):
                 hint.answer = answer
         hint.pending = False
         self._on_change()

@@ -17,7 +17,7 @@ from arena.apps.table.seats import Person, Seats
 from arena.apps.table.workers import WorkerPool
 from arena.apps.webserver.errors import RequestError
 from arena.apps.webserver.review_queue import ReviewQueue
-from arena.referee.replies import Chosen
+from arena.referee.replies import ChosenMove
 
 
 class Room:
@@ -230,7 +230,7 @@ class Room:
                 self._options.tell(f"{name} forfeits: {fault.detail}")
         elif turn == match.moves and person.has_stand_in:  # The person may have come back meanwhile.
             answer = match.read(answers)
-            choice = answer.choice if isinstance(answer, Chosen) else match.game.stand_in(match.state.legal)
+            choice = answer.choice if isinstance(answer, ChosenMove) else match.game.stand_in(match.state.legal)
             match.play(choice, f"{name} stood in")
             person.missed_moves += 1
 

@@ -26,7 +26,7 @@ from arena.apps.webserver.listening import BROKEN_REQUEST, guarded_application, 
 from arena.games.parts.guide import guide_of
 from arena.games.rules import Game, Rules
 from arena.tournament.executors.cores import allow_open_files
-from arena.tournament.store.database import explained
+from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.locks import take_lock
 
 MAX_NAME_CHARS = 20
@@ -199,7 +199,7 @@ async def _serve(options: ServerOptions, host: str, port: int) -> None:
 
 def run(options: ServerOptions, host: str, port: int) -> None:
     """Serve the table until SIGINT or SIGTERM."""
-    with explained(options.data, writing=True):
+    with explaining_errors(options.data, writing=True):
         options.data.mkdir(parents=True, exist_ok=True)
     allow_open_files(8 * options.max_rooms + 1024)  # Every connection is an open file.
     with take_lock(options.data):

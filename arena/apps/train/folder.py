@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.core.errors import InputError
-from arena.core.files import write_whole
+from arena.core.files import write_atomically
 from arena.games.rules import Rules
 
 FORMAT = 1
@@ -68,12 +68,12 @@ def load(folder: Path) -> tuple[Training, Arrays]:
 def save(folder: Path, training: Training, parameters: Arrays, layers: Arrays) -> None:
     """Write the checkpoint and the bot. A bot.py or bot.yaml that the user may have changed is left alone."""
     metadata = np.frombuffer(msgspec.json.encode(training), np.uint8)
-    write_whole(folder / CHECKPOINT, _npz_bytes({"training": metadata, **parameters}))
-    write_whole(folder / WEIGHTS, _npz_bytes(layers))
+    write_atomically(folder / CHECKPOINT, _npz_bytes({"training": metadata, **parameters}))
+    write_atomically(folder / WEIGHTS, _npz_bytes(layers))
     manifest = f"run: bot.py\ngames: [{training.game}]\n".encode()
     for name, content in (("bot.py", Path(__file__).with_name("bot.py").read_bytes()), ("bot.yaml", manifest)):
         if not (folder / name).exists():
-            write_whole(folder / name, content)
+            write_atomically(folder / name, content)
 
 
 def _npz_bytes(arrays: Any) -> bytes:

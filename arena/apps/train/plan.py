@@ -49,7 +49,7 @@ def _new_training(folder: Path, game_name: str | None, rules: Sequence[str], see
         raise InputError(f"--game is missing, and {folder} holds no training to go on with")
     game = values.game(word("--game", game_name))
     chosen = read_rules(game, assignments("--rule", rules))
-    game.encoding(chosen)  # This refuses a game that cannot be learned.
+    game.position(chosen)  # This refuses a game that cannot be learned.
     return Training(
         game=game.name,
         rules_version=game.rules_version,

@@ -11,7 +11,7 @@ from arena.apps.train.learner import PARALLEL_MATCHES, Learner
 from arena.apps.train.network import WIDTH, CardNetwork
 from arena.apps.train.rating import plot, rate, rating_line
 from arena.core.errors import InputError
-from arena.core.files import write_whole
+from arena.core.files import write_atomically
 from arena.envs import vector
 from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
@@ -101,7 +101,7 @@ class Session:
         ratings.append(rate(self._folder, self._training, matches, self._threads, _SilentWatcher(self._watcher)))
         self._watcher.tell(rating_line(ratings[-1]))
         self._save()
-        write_whole(self._folder / files.PLOT, plot(ratings).encode())
+        write_atomically(self._folder / files.PLOT, plot(ratings).encode())
 
     def _save(self) -> None:
         network = self._learner.network

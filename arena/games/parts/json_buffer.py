@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False
-"""A page is JSON while it is being written straight from a deal's masks. page.pxd gives the C types."""
+"""Write JSON straight from a deal's masks, without building objects first. json_buffer.pxd gives the C types."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,7 @@ from arena.core.protocol import encode
 from arena.games import bits
 
 CELL = 8
+"""Each card's JSON has this number of bytes in a table of `spellings`, so it is copied in one step."""
 
 
 def spellings(names: Iterable[str]) -> bytes:
@@ -17,7 +18,7 @@ def spellings(names: Iterable[str]) -> bytes:
 
 
 class JsonBuffer:
-    """A page grows beyond its first `room` when it must. Only the first `size` bytes of its text are written."""
+    """A growing array of bytes, `text`, of which the first `size` have been written."""
 
     def __init__(self, room: int = 0) -> None:
         self.text = bytearray(room)
@@ -31,26 +32,26 @@ class JsonBuffer:
         text = self.text
         return text[: self.size].decode("ascii")
 
-    def place_in_list(self, string: str, start: int) -> int:
-        """Return a string's place in the list whose first item is at `start`, or -1. Escapes end the search."""
+    def index_in_list(self, string: str, start: int) -> int:
+        """Return a string's index in the list whose first item is at `start`, or -1. Escapes end the search."""
         text = self.text
-        at = start
-        place = 0
-        while text[at] == ord('"'):
-            at += 1
+        offset = start
+        index = 0
+        while text[offset] == ord('"'):
+            offset += 1
             for letter in string:
-                if text[at] != ord(letter) or text[at] in (ord('"'), ord("\\")) or ord(letter) > 127:
+                if text[offset] != ord(letter) or text[offset] in (ord('"'), ord("\\")) or ord(letter) > 127:
                     break
-                at += 1
+                offset += 1
             else:
-                if text[at] == ord('"'):
-                    return place
-            while text[at] != ord('"'):
-                if text[at] == ord("\\"):
+                if text[offset] == ord('"'):
+                    return index
+            while text[offset] != ord('"'):
+                if text[offset] == ord("\\"):
                     return -1
-                at += 1
-            at = at + 2
-            place = place + 1
+                offset += 1
+            offset += 2
+            index += 1
         return -1
 
     def make_room(self, more: int) -> None:
@@ -86,14 +87,14 @@ class JsonBuffer:
         rest = number // 10
         power = 1
         while power <= rest:
-            digits = digits + 1
-            power = power * 10
+            digits += 1
+            power *= 10
         self.make_room(digits)
         text = self.text
         start = self.size
         self.size += digits
-        for place in range(digits):
-            text[start + digits - 1 - place] = ord("0") + number % 10
+        for index in range(digits):
+            text[start + digits - 1 - index] = ord("0") + number % 10
             number //= 10
 
     def seat(self, seat: int) -> None:
@@ -106,18 +107,18 @@ class JsonBuffer:
     def string(self, string: str) -> None:
         self.make_room(len(string) + 2)
         text = self.text
-        at = self.size
-        text[at] = ord('"')
+        offset = self.size
+        text[offset] = ord('"')
         for letter in string:
             code = ord(letter)
             if not ord("#") <= code <= ord("~") or code == ord("\\"):
                 self.add(encode(string))  # It may need escapes, which the bundled games' strings never do.
                 break
-            at += 1
-            text[at] = code
+            offset += 1
+            text[offset] = code
         else:
-            text[at + 1] = ord('"')
-            self.size = at + 2
+            text[offset + 1] = ord('"')
+            self.size = offset + 2
 
     def numbers(self, numbers: list[int]) -> None:
         self.put(ord("["))
@@ -129,15 +130,15 @@ class JsonBuffer:
     def cards(self, cells: bytes, mask: int) -> None:
         self.put(ord("["))
         self.make_room(CELL * bits.count(mask))
-        text = self.text
+        text = self.text  # In compiled code this and `source` are pointers.
         source = cells
-        at = self.size  # Compiled, the first two are pointers.
+        offset = self.size
         while mask:
             start = CELL * bits.lowest(mask)
-            buffers.copy(text, at, source, start, 8)  # A constant size makes this one instruction.
-            at += source[start + CELL - 1]
+            buffers.copy(text, offset, source, start, 8)  # A constant size makes this one instruction.
+            offset += source[start + CELL - 1]
             mask &= mask - 1
-        self.size = at
+        self.size = offset
         self.close()
 
     def name(self, cells: bytes, card: int) -> None:
@@ -148,8 +149,8 @@ class JsonBuffer:
 
     def moves(self, history: list[tuple[int, str]], first: int) -> None:
         """Write the moves of a history from its move `first` on, each with a comma."""
-        for place in range(first, len(history)):
-            entry = history[place]
+        for index in range(first, len(history)):
+            entry = history[index]
             self.put(ord("["))
             self.number(entry[0])
             self.put(ord(","))
@@ -157,29 +158,29 @@ class JsonBuffer:
             self.put(ord("]"))
             self.put(ord(","))
 
-    def history(self, history: list[tuple[int, str]], known: "HistoryJson") -> None:
-        """Write a history. Only the moves that are not `known` from an earlier view are written anew."""
-        page = known.page
-        if known.history is not history:
-            known.history = history
-            known.count = 0
-            page.size = 0
-            page.put(ord("["))
-        page.moves(history, known.count)
-        known.count = len(history)
-        self.make_room(page.size)
-        buffers.copy(self.text, self.size, page.text, 0, page.size)
-        self.size += page.size
+    def history(self, history: list[tuple[int, str]], cache: "HistoryJson") -> None:
+        """Write a history. Only the moves that the cache lacks are written anew."""
+        buffer = cache.buffer
+        if cache.history is not history:
+            cache.history = history
+            cache.count = 0
+            buffer.size = 0
+            buffer.put(ord("["))
+        buffer.moves(history, cache.count)
+        cache.count = len(history)
+        self.make_room(buffer.size)
+        buffers.copy(self.text, self.size, buffer.text, 0, buffer.size)
+        self.size += buffer.size
         self.close()
 
 
 class HistoryJson:
-    """A transcript is the JSON of the first `count` moves of a history, which only ever grows."""
+    """The cached JSON of the first `count` moves of a history, which only ever grows."""
 
     def __init__(self) -> None:
         self.history: list[tuple[int, str]] | None = None
         self.count = 0
-        self.page = JsonBuffer()
+        self.buffer = JsonBuffer()
 
     def __reduce__(self) -> tuple[type["HistoryJson"], tuple[()]]:
         return HistoryJson, ()

@@ -29,9 +29,9 @@ class Luck(NamedTuple):
     """Luck is what the cards gave the first of two sides, beyond the average. Its mean is zero for any bots."""
 
     points: float = 0.0
-    """The cards added this many points to the first side's lead in the final score."""
+    """These are the points that the cards added to the first side's lead in the final score."""
     result: float = 0.0
-    """The cards added this much to the first side's chance of winning."""
+    """This is what the cards added to the first side's probability of winning."""
 
 
 class Scoring:
@@ -40,7 +40,7 @@ class Scoring:
     ranked_by: Literal["elo", "score"] = "elo"
     """Only a game whose scores sum to zero can be ranked by score."""
     counters: tuple[str, ...] = ()
-    """The counters are stored by place for each side of each match, so a new one may come only with a new rule."""
+    """The counters are stored by index for each side of each match, so a new one may come only with a new rule."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -52,7 +52,7 @@ class Scoring:
 
     @property
     def deal_swing(self) -> float:
-        """One other move can plausibly change a side's lead in a deal by this much."""
+        """This is a large but plausible change that one other move makes to a side's lead in a deal."""
         return 3.0
 
     @property
@@ -62,7 +62,7 @@ class Scoring:
 
     @property
     def branches_below(self) -> float | None:
-        """Branching pays while two bots part in less than this share of a side's deals. None means that it cannot."""
+        """Branching pays while two bots differ in less than this share of a side's deals. None means that it cannot."""
         return None
 
     def leads(self, state: State) -> list[float]:
@@ -97,7 +97,7 @@ class Scoring:
         return None
 
     def luck(self, dealer: Dealer, choices: Sequence[int]) -> Luck:
-        """Measure the luck of the match in which these places in `legal` were chosen."""
+        """Measure the luck of the match in which these indices in `legal` were chosen."""
         return Luck()
 
 
@@ -105,6 +105,7 @@ def ratio(total: float, count: float) -> float | None:
     return total / count if count else None
 
 
-def shares(standing: Sequence[float], chance: Callable[[float], float]) -> list[float]:
-    """Return each side's mean chance of ending above another, from the `chance` that goes with a lead."""
-    return [(sum(chance(own - other) for other in standing) - 0.5) / (len(standing) - 1) for own in standing]
+def shares(scores: Sequence[float], win_probability: Callable[[float], float]) -> list[float]:
+    """Return each side's mean probability of ending above another, given that probability as a function of the lead."""
+    # The half is what each side gets against itself.
+    return [(sum(win_probability(own - other) for other in scores) - 0.5) / (len(scores) - 1) for own in scores]

@@ -13,7 +13,8 @@ from arena.games.preferans.rules.view import ALL_SEATS, PHASES, PreferansView
 from arena.games.rules import MAX_DEALS, Conflict, Game, Option, Rules
 
 if TYPE_CHECKING:
-    from arena.games.preferans.ai.encoding import PreferansEncoding
+    from arena.games.preferans.ai.curriculum import PreferansCurriculum
+    from arena.games.preferans.ai.position import PreferansPosition
     from arena.games.preferans.display.presenter import PreferansPresenter
     from arena.games.preferans.judging import PreferansJudging
     from arena.games.preferans.scenarios import PreferansScenarios
@@ -96,10 +97,15 @@ class Preferans(Game):
     def rules_shown(self, view: PreferansView) -> Rules:
         return {"traditional": view.playing is not ALL_SEATS}  # The field has this very value only if it was not sent.
 
-    def encoding(self, rules: Rules) -> "PreferansEncoding":
-        from arena.games.preferans.ai.encoding import PreferansEncoding
+    def position(self, rules: Rules) -> "PreferansPosition":
+        from arena.games.preferans.ai.position import PreferansPosition
 
-        return PreferansEncoding(rules)
+        return PreferansPosition(rules)
+
+    def curriculum(self) -> "PreferansCurriculum":
+        from arena.games.preferans.ai.curriculum import PreferansCurriculum
+
+        return PreferansCurriculum()
 
 
 GAME = Preferans()

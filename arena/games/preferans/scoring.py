@@ -13,7 +13,7 @@ from arena.games.rules import Rules
 from arena.games.state import State
 
 REFE_WORTH = (0.0, 15.0, 20.0)
-"""Unused refe are worth about this much, by their number. A second adds little, as each pass-out brings another."""
+"""The rough worth in points of 0, 1 and 2 unused refe. A second adds little, as each pass-out brings another."""
 DEALS_TO_USE_REFE = 3
 
 

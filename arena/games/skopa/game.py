@@ -12,7 +12,8 @@ from arena.games.skopa.rules.variants import BITS
 from arena.games.skopa.rules.view import SkopaView
 
 if TYPE_CHECKING:
-    from arena.games.skopa.ai.encoding import SkopaEncoding
+    from arena.games.skopa.ai.curriculum import SkopaCurriculum
+    from arena.games.skopa.ai.position import SkopaPosition
     from arena.games.skopa.display.presenter import SkopaPresenter
     from arena.games.skopa.judging import SkopaJudging
     from arena.games.skopa.scenarios import SkopaScenarios
@@ -111,10 +112,15 @@ class Skopa(Game):
         are_four = held > len(view.hand) or max([view.dealer, *(seat for seat, _ in view.history)]) > 1
         return {"players": 3 if len(view.piles) == 3 else 4 if are_four else 2}
 
-    def encoding(self, rules: Rules) -> "SkopaEncoding":
-        from arena.games.skopa.ai.encoding import SkopaEncoding
+    def position(self, rules: Rules) -> "SkopaPosition":
+        from arena.games.skopa.ai.position import SkopaPosition
 
-        return SkopaEncoding(rules)
+        return SkopaPosition(rules)
+
+    def curriculum(self) -> "SkopaCurriculum":
+        from arena.games.skopa.ai.curriculum import SkopaCurriculum
+
+        return SkopaCurriculum()
 
 
 GAME = Skopa()

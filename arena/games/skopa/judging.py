@@ -2,10 +2,10 @@
 
 from arena.games.pack import select
 from arena.games.parts.judging import Judging
-from arena.games.skopa.ai.position import unseen_cards
 from arena.games.skopa.rules.cards import PACK
 from arena.games.skopa.rules.kernel import may_sweep, next_capture
 from arena.games.skopa.rules.moves import SkopaMove
+from arena.games.skopa.rules.reconstruction import unseen_cards
 from arena.games.skopa.rules.variants import variant_of
 from arena.games.skopa.rules.view import SkopaView
 

@@ -13,7 +13,7 @@ from arena.league.contest.final import all_finals
 from arena.league.contest.intake import UPLOADS
 from arena.league.registry import REGISTRY_FILE, Registry
 from arena.referee.launch.files import LOCK_FILE, STORE_FILE
-from arena.tournament.store.database import connect, explained
+from arena.tournament.store.database import connect, explaining_errors
 from arena.tournament.store.reader import entry_folder
 from arena.tournament.store.writer import RunWriter
 
@@ -25,7 +25,7 @@ def back_up(folder: Path, copy: Path) -> None:
         raise InputError(f"{copy} lies within the league. Give a folder outside it.")
     if os.path.lexists(copy):
         raise InputError(f"{copy} is there already. Give a new folder.")
-    with explained(copy, writing=True), draft_folder(copy.parent, copy.name) as draft:
+    with explaining_errors(copy, writing=True), draft_folder(copy.parent, copy.name) as draft:
         _fill(folder, draft)
         sync_tree(draft)
         draft.rename(copy)

@@ -13,7 +13,7 @@ from arena.core.errors import ArenaError, InputError
 from arena.core.files import make_private
 from arena.core.text import counted, listed, quoted
 from arena.league import ladder
-from arena.league.contest.intake import moment_text
+from arena.league.contest.intake import format_timestamp
 from arena.league.registry import Registry
 from arena.tournament.settings import LeftOut, Settings
 from arena.tournament.store.drafts import folders_with_stores
@@ -83,7 +83,10 @@ def plan(
             "Let `arena league serve` finish it first, or add --ignore-queue."
         )
     if (deadline := ladder.league_of(settings).deadline) and deadline > time.time():
-        tell(f"The deadline, {moment_text(deadline)}, has not passed. So this final is a trial, which no entrant sees.")
+        tell(
+            f"The deadline, {format_timestamp(deadline)}, has not passed. "
+            "So this final is a trial, which no entrant sees."
+        )
         trial = True
     make_private(folder)
     playing = finalists(settings, disqualified, registry.choices())

@@ -14,17 +14,17 @@ from arena.core.text import counted
 from arena.league import ladder
 from arena.league.registry import PENDING, Registry, Ticket
 from arena.tournament.settings import League
-from arena.tournament.store.database import explained
+from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.folders import safe_name
 
 UPLOADS = "uploads"
-MOST_PENDING = 3
+MAX_PENDING = 3
 """The number of submissions that one entrant may have in the queue at once."""
 MAX_FAILED_PER_DAY = 10
 DAY_SECONDS = 86_400
 
 
-class Closed(ArenaError):
+class SubmissionsClosed(ArenaError):
     """The league refuses this entrant's submissions: for about `seconds`, or for good if that is None."""
 
     def __init__(self, message: str, seconds: float | None = None) -> None:
@@ -32,7 +32,7 @@ class Closed(ArenaError):
         self.seconds = seconds
 
 
-def moment_text(seconds: float) -> str:
+def format_timestamp(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds).astimezone():%Y-%m-%d %H:%M:%S %Z}"
 
 
@@ -45,20 +45,22 @@ def counted_today(tickets: Sequence[Ticket]) -> list[Ticket]:
 def require_open(league: League, own: Sequence[Ticket]) -> None:
     """Raise Closed unless the entrant who has these tickets may submit now."""
     if league.deadline is not None and time.time() > league.deadline:
-        raise Closed(f"the deadline has passed: it was {moment_text(league.deadline)}")
+        raise SubmissionsClosed(f"the deadline has passed: it was {format_timestamp(league.deadline)}")
     today = counted_today(own)
     if len(today) >= league.per_day:
         reopens = today[-league.per_day].received + DAY_SECONDS
         limit = counted(league.per_day, "submission")
-        message = f"you have reached the limit of {limit} a day. The next is at {moment_text(reopens)}"
-        raise Closed(message, reopens - time.time())
+        message = f"you have reached the limit of {limit} a day. The next is at {format_timestamp(reopens)}"
+        raise SubmissionsClosed(message, reopens - time.time())
     failed_today = sum(ticket.state == "failed" and ticket.received > time.time() - DAY_SECONDS for ticket in own)
     if failed_today >= MAX_FAILED_PER_DAY:
-        raise Closed(
+        raise SubmissionsClosed(
             f"the server has trouble, and already keeps {MAX_FAILED_PER_DAY} of your submissions to try again", 600
         )
-    if sum(ticket.state in PENDING for ticket in own) >= MOST_PENDING:
-        raise Closed(f"you have {MOST_PENDING} submissions in the queue, which is the limit. Wait for one to end", 30)
+    if sum(ticket.state in PENDING for ticket in own) >= MAX_PENDING:
+        raise SubmissionsClosed(
+            f"you have {MAX_PENDING} submissions in the queue, which is the limit. Wait for one to end", 30
+        )
 
 
 class Intake:
@@ -79,14 +81,14 @@ class Intake:
         given = Path(file_name.replace("\\", "/"))
         name = safe_name(given.stem) + (f".{safe_name(given.suffix)[:10]}" if given.suffix else "")
         folder = self.uploads / secrets.token_hex(8)
-        with explained(self.uploads, writing=True):
+        with explaining_errors(self.uploads, writing=True):
             folder.mkdir(parents=True)
         return folder / name
 
     def accept(self, entrant: str, upload: Path, sha256: str) -> Ticket:
         """Queue a complete upload. If the same file is pending, as after a lost response, return that ticket."""
         try:
-            with explained(upload, writing=True):
+            with explaining_errors(upload, writing=True):
                 sync(upload, upload.parent, self.uploads)
             with self._accepting:
                 own = self.registry.tickets(entrant)

@@ -13,7 +13,7 @@ from arena.core.errors import ArenaError, BotError, Unavailable
 from arena.league import play
 from arena.league.contest.entering import with_outcome
 from arena.league.contest.intake import Intake
-from arena.league.registry import PENDING, State, Ticket
+from arena.league.registry import PENDING, Ticket, TicketState
 from arena.league.submission import Submission, submit
 from arena.referee.launch.cache import cache_folder
 from arena.referee.launch.probe import require_sandbox
@@ -152,7 +152,7 @@ class Keeper:
         relay = _Relay(self._stop, self._tell)
         relay.is_own = True
 
-        def on_stage(stage: State) -> None:
+        def on_stage(stage: TicketState) -> None:
             relay.is_own = stage != "placing"
             with suppress(ArenaError):
                 self._registry.put(ticket._replace(state=stage))

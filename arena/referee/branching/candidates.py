@@ -9,13 +9,13 @@ from arena.games.registry import find_game
 from arena.referee.branching.audit import Audit, audit, stateful_bots
 from arena.referee.branching.gains import gain_of, holders
 from arena.referee.branching.lines import Branch, BranchContext, lines_of
-from arena.referee.live_match import Charge, LiveMatch
+from arena.referee.live_match import ChargedFault, LiveMatch
 from arena.referee.pool import BotPool
 from arena.referee.referee import Referee
 from arena.referee.setup import Seating, Setup
 
 
-class Field(NamedTuple):
+class CandidateSet(NamedTuple):
     """The `candidates` that are tried in place of the bot `centre`."""
 
     centre: int
@@ -27,17 +27,19 @@ class Field(NamedTuple):
     """
 
 
-class Scored(NamedTuple):
+class CandidateScores(NamedTuple):
     results: dict[tuple[int, int], float]
     """The game's `prospects` by block and candidate. Blocks in which some other bot faulted are left out."""
-    faults: dict[int, Charge]
+    faults: dict[int, ChargedFault]
     """The first fault of each bot that faulted. Such a candidate's results are meaningless."""
     decisions: int
     remembering: frozenset[int]
     """The bots that depend on their memory. If there are any, the results of branches are meaningless."""
 
 
-def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[int, Sequence[int]]) -> Scored:
+def score(
+    setup: Setup, pool: BotPool, seed: int, field: CandidateSet, tables: Mapping[int, Sequence[int]]
+) -> CandidateScores:
     """Try the candidates on these blocks. Each block's table names the bot on every side, and has the centre once."""
     scoring = find_game(setup.game).scoring(setup.rules)
     players = [field.centre] if field.by_branches else field.candidates
@@ -68,7 +70,7 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
             if match.state.over:  # A fault abandons a candidate's matches.
                 side = tables[match.dealer.block].index(field.centre)
                 results[match.dealer.block, holders(match)[side]] = scoring.prospects(match.state)[side]
-    faults: dict[int, Charge] = {}
+    faults: dict[int, ChargedFault] = {}
     for match in played:
         for charge in match.charges:
             faults.setdefault(charge.bot, charge)
@@ -76,11 +78,11 @@ def score(setup: Setup, pool: BotPool, seed: int, field: Field, tables: Mapping[
                 results = {key: result for key, result in results.items() if key[0] != match.dealer.block}
     decisions = sum(seat.decisions for match in (*played, *own_matches, *audits) for seat in match.seats)
     listening = pool.listening(field.candidates if field.by_branches else ())
-    return Scored(results, faults, decisions, stateful_bots(audits) | listening)
+    return CandidateScores(results, faults, decisions, stateful_bots(audits) | listening)
 
 
 def _audit_candidates(
-    setup: Setup, pool: BotPool, seed: int, field: Field, table: Sequence[int]
+    setup: Setup, pool: BotPool, seed: int, field: CandidateSet, table: Sequence[int]
 ) -> tuple[list[LiveMatch], list[Audit]]:
     seed = derived_seed(seed, f"audit {field.audited_in}")
     referee = Referee(setup, pool, seed, None)
@@ -90,7 +92,7 @@ def _audit_candidates(
     return matches, audit(BranchContext(setup, seed, Referee(setup, pool, seed, None)), lines, one_in=1)
 
 
-def _seatings(block: int, table: Sequence[int], field: Field, players: Sequence[int]) -> list[Seating]:
+def _seatings(block: int, table: Sequence[int], field: CandidateSet, players: Sequence[int]) -> list[Seating]:
     """Return one seating of the table for each of the `players`, in the centre's place."""
     return [
         Seating(block * len(players) + place, [player if bot == field.centre else bot for bot in table])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from arena.referee.branching.audit import audit, stateful_bots
 from arena.referee.branching.findings import BranchPlan, Difference, Findings, KindCount, Obstacles
-from arena.referee.branching.gains import Branched, holders
+from arena.referee.branching.gains import BranchResult, holders
 from arena.referee.branching.lines import Branch, BranchContext, Line, by_match, lines_of
 from arena.referee.live_match import LiveMatch, Seat
 from arena.referee.pool import BotPool, Slot
@@ -108,7 +108,7 @@ class _Fork(NamedTuple):
 
 def find_differences(
     context: BranchContext, pool: BotPool, matches: Sequence[LiveMatch], plan: BranchPlan
-) -> list[Branched]:
+) -> list[BranchResult]:
     """Return the findings of matches between bots 0 and 1. A match with a fault has none."""
     found = {match: Findings.none(len(holders(match))) for match in matches}
     seen_by = {match: Counter(match.seen_by) for match in matches if not match.faults}
@@ -130,13 +130,13 @@ def find_differences(
         for fork in own:
             _add_fork(found[match], fork)
     if plan.with_history:
-        return [Branched(own, Obstacles()) for own in found.values()]
+        return [BranchResult(own, Obstacles()) for own in found.values()]
     audits = by_match(matches, audit(context, (line for own in lines.values() for line in own), branches))
     listening = pool.listening(range(len(context.setup.bots)))
     for findings, own_audits in zip(found.values(), audits, strict=True):
         findings.asked[0] += sum(each.decisions for each in own_audits)
     return [
-        Branched(findings, Obstacles(remembering=listening | stateful_bots(own_audits)))
+        BranchResult(findings, Obstacles(remembering=listening | stateful_bots(own_audits)))
         for findings, own_audits in zip(found.values(), audits, strict=True)
     ]
 

@@ -26,7 +26,7 @@ def holders(match: LiveMatch) -> dict[int, int]:
     return {match.sides[seat.number]: seat.bot for seat in match.seats}
 
 
-class Branched(NamedTuple):
+class BranchResult(NamedTuple):
     """The result of branching one match."""
 
     findings: Findings
@@ -40,7 +40,7 @@ def obstacles_in(matches: Iterable[LiveMatch], audits: Sequence[Audit] = ()) -> 
     return Obstacles(faulty, stateful_bots(audits))
 
 
-def branch_out(context: BranchContext, matches: Sequence[LiveMatch], plan: BranchPlan) -> list[Branched]:
+def branch_out(context: BranchContext, matches: Sequence[LiveMatch], plan: BranchPlan) -> list[BranchResult]:
     """Put the other of bots 0 and 1 in each side's place, in every deal of each match."""
     played = [line for match in matches if not match.faults for line in lines_of(match)]
     scouts = [
@@ -68,7 +68,7 @@ def branch_out(context: BranchContext, matches: Sequence[LiveMatch], plan: Branc
 
 def _summed(
     match: LiveMatch, scouts: list[Scout], branches: list[Branch], audits: list[Audit], plan: BranchPlan
-) -> Branched:
+) -> BranchResult:
     found = Findings.none(len(holders(match)))
     found.asked[0] = sum(each.decisions for each in (*scouts, *audits))
     scoring = match.game.scoring(match.state.rules)
@@ -82,4 +82,4 @@ def _summed(
             gain = gain_of(branch, scoring) / decks
             found.gains[branch.side] += gain if branch.bot == 0 else -gain
     last_phase = max((branch.diverged_phase for branch in branches), default=0)
-    return Branched(found, obstacles_in([match, *scouts, *branches], audits), last_phase)
+    return BranchResult(found, obstacles_in([match, *scouts, *branches], audits), last_phase)

@@ -21,7 +21,7 @@ MATCHES_BEFORE_SCOUTS = 24
 """The matches that must first show no rare divergence late in a deal, since scouts let a test end after few."""
 
 
-class Probed(msgspec.Struct):
+class ProbeResult(msgspec.Struct):
     obstacles: Obstacles
     decisions: int = 0
     tried: int = 0
@@ -45,9 +45,9 @@ class Prober:
         self._bots = sorted({bot for table in tables for bot in table})
         self._matches = 0
         pool.start([Slot(bot) for bot in self._bots])
-        self._found = Probed(Obstacles(remembering=pool.listening(self._bots)))
+        self._found = ProbeResult(Obstacles(remembering=pool.listening(self._bots)))
 
-    def probe(self, parting_below: float | None) -> Probed:
+    def probe(self, parting_below: float | None) -> ProbeResult:
         """Audit the bots.
 
         Given `parting_below`, also branch bots 0 and 1 from each other, and stop early once they diverge in at least

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
 
+from arena.core.arguments import unboxed
 from arena.core.errors import InputError
 from arena.core.text import printable, quoted, shorten
 from arena.referee.setup import Bot
@@ -40,6 +41,7 @@ def from_python(place: str, value: object, depth: int = 0) -> Node:
     node = Node(place, 0)
     if isinstance(value, Node):
         return value
+    value = unboxed(value)
     if isinstance(value, str | os.PathLike):
         node = word(place, os.fsdecode(value))
         node.plain = False  # A string stays text, even if it reads as a number.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from arena.tournament.executors.tasks import Outcome, Task, Trial
+from arena.tournament.executors.tasks import Outcome, StartupTask, Task
 
 
 class Executor(Protocol):
@@ -23,7 +23,7 @@ class Executor(Protocol):
     def oversubscribed(self) -> bool:
         """Whether the executor is known to have more workers than cores."""
 
-    def trials(self, bots: Sequence[int]) -> list[Trial]:
+    def trials(self, bots: Sequence[int]) -> list[StartupTask]:
         """Return the tasks that are still needed to show that these bots can start."""
 
     def feed(self, next_task: Callable[[], Task | None]) -> None:

@@ -7,7 +7,7 @@ from multiprocessing.connection import wait
 from arena.referee.setup import Setup
 from arena.tournament.executors.cores import allow_open_files, cores_for, usable_cores
 from arena.tournament.executors.supervisor import Supervisor
-from arena.tournament.executors.tasks import Briefing, Outcome, Task, Trial, trials
+from arena.tournament.executors.tasks import Outcome, StartupTask, Task, WorkerConfig, trials
 from arena.tournament.schedule import pace
 
 FILES_PER_WORKER = 4
@@ -20,7 +20,7 @@ class LocalExecutor:
     def __init__(self, setup: Setup, workers: int, secrets: Sequence[str], log: logging.Logger | None) -> None:
         self.size = workers
         self.oversubscribed = workers > usable_cores()
-        self._workers = [Supervisor(Briefing(setup, secrets, core), log) for core in cores_for(workers)]
+        self._workers = [Supervisor(WorkerConfig(setup, secrets, core), log) for core in cores_for(workers)]
         allow_open_files(FILES_PER_WORKER * workers + OTHER_FILES)
 
     @property
@@ -31,7 +31,7 @@ class LocalExecutor:
         for worker in self._workers:
             worker.start()
 
-    def trials(self, bots: Sequence[int]) -> list[Trial]:
+    def trials(self, bots: Sequence[int]) -> list[StartupTask]:
         return trials(bots, self.size)
 
     def feed(self, next_task: Callable[[], Task | None]) -> None:

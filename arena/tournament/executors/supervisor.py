@@ -14,7 +14,7 @@ import arena
 from arena.core.errors import ArenaError
 from arena.referee.failures import describe_exit
 from arena.referee.launch.command import inherited_environment
-from arena.tournament.executors.tasks import Batch, Briefing, Outcome, Played, Task
+from arena.tournament.executors.tasks import Batch, BatchResult, Outcome, Task, WorkerConfig
 
 MAX_DEATHS = 8
 """The number of workers that may die in a row on one task before it is given up."""
@@ -51,7 +51,7 @@ class _WorkerProcess:
         self._reader = threading.Thread(target=self._read_log, args=(records, log), daemon=True)
         self._reader.start()
 
-    def send(self, message: Briefing | Task | None) -> None:
+    def send(self, message: WorkerConfig | Task | None) -> None:
         with suppress(OSError):  # Its death shows when its pipe is read.
             self.tasks.send(message)
 
@@ -82,11 +82,13 @@ class _WorkerProcess:
 class Supervisor:
     """The owner of one worker, which gives it one task at a time. If the worker dies, a new one gets the same task."""
 
-    def __init__(self, briefing: Briefing, log: logging.Logger | None = None, most_deaths: int = MAX_DEATHS) -> None:
-        self.briefing = briefing
+    def __init__(
+        self, worker_config: WorkerConfig, log: logging.Logger | None = None, max_deaths: int = MAX_DEATHS
+    ) -> None:
+        self.worker_config = worker_config
         self.task: Task | None = None
         self._log = log or private_logger(logging.NullHandler())
-        self._max_deaths = most_deaths
+        self._max_deaths = max_deaths
         self._worker: _WorkerProcess | None = None
         self._deaths = 0
         self._closed = False
@@ -165,7 +167,7 @@ class Supervisor:
             except OSError as error:
                 raise ArenaError(f"cannot start a worker: {error.strerror}. Use fewer workers.") from None
             self._log.info("started worker %d", self._worker.guard.pid)
-            self._worker.send(self.briefing)
+            self._worker.send(self.worker_config)
         return self._worker
 
     def _replace(self) -> Outcome | None:
@@ -183,7 +185,7 @@ class Supervisor:
             cause = dead.last_error or "Is the machine out of memory, or does a bot kill its parent?"
             raise ArenaError(f"{self._max_deaths} workers in a row died on the same task; the last {ending}.\n{cause}")
         if dropped_batch:
-            return Outcome(Played.nothing_of(dropped_batch), {})  # Its bots may have seen the cards.
+            return Outcome(BatchResult.empty_for(dropped_batch), {})  # Its bots may have seen the cards.
         if task is not None:
             self.submit(task)
         return None

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from arena.core.errors import BotError
 from arena.core.records import Record
 from arena.referee.branching.alternatives import Alternative
-from arena.referee.branching.candidates import Field, Scored
+from arena.referee.branching.candidates import CandidateScores, CandidateSet
 from arena.referee.branching.findings import BranchPlan
-from arena.referee.branching.probe import Probed
+from arena.referee.branching.probe import ProbeResult
 from arena.referee.check.checklist import Checklist
-from arena.referee.conduct import Conduct, Discipline
+from arena.referee.conduct import FaultCount, FaultLedger
 from arena.referee.failures import Failure
 from arena.referee.replies import Answers
 from arena.referee.setup import Setup
@@ -23,7 +23,7 @@ BUILT = "the bot is built"
 """The message that a worker logs in the middle of a check."""
 
 
-class Briefing(NamedTuple):
+class WorkerConfig(NamedTuple):
     """What a worker is told once, before its first task."""
 
     setup: Setup
@@ -35,7 +35,7 @@ class Briefing(NamedTuple):
     """Whether to fork Python bots from a template, which pays only where many processes are started."""
 
 
-class Trial(NamedTuple):
+class StartupTask(NamedTuple):
     """The task of building these bots and starting each once."""
 
     bots: Sequence[int]
@@ -55,7 +55,7 @@ class Batch(NamedTuple):
     rota: Rota
     seed: int
     luck: bool
-    discipline: Discipline
+    discipline: FaultLedger
     """The faults of the table's bots in the run so far. A disqualification cancels the batch."""
     isolated: bool = False
     """If true, no process lives through two seatings, and the batch is never dealt again if its worker dies."""
@@ -66,11 +66,11 @@ class Batch(NamedTuple):
 
 
 @dataclass
-class Played:
+class BatchResult:
     """The result of a batch: its blocks, and figures that cover this batch alone."""
 
     batch: Batch
-    conduct: dict[int, Conduct]
+    conduct: dict[int, FaultCount]
     thinking: dict[int, float]
     """Each bot's thinking time in seconds."""
     blocks: list[BlockRows] = field(default_factory=list)
@@ -86,8 +86,8 @@ class Played:
     """The bots that the worker has processes of afterwards."""
 
     @classmethod
-    def nothing_of(cls, batch: Batch) -> "Played":
-        return cls(batch, dict.fromkeys(batch.table, Conduct()), dict.fromkeys(batch.table, 0.0))
+    def empty_for(cls, batch: Batch) -> "BatchResult":
+        return cls(batch, dict.fromkeys(batch.table, FaultCount()), dict.fromkeys(batch.table, 0.0))
 
 
 class Query(NamedTuple):
@@ -101,7 +101,7 @@ class Query(NamedTuple):
     """Each seat has its own process."""
 
 
-class Answered(NamedTuple):
+class QueryResult(NamedTuple):
     ticket: int
     answers: Answers
 
@@ -120,10 +120,10 @@ class Probe(NamedTuple):
     parting_below: float | None
 
 
-class Audition(NamedTuple):
+class ScoreCandidates(NamedTuple):
     """The task of scoring candidates on some blocks, each with its table. Some bots get new `options` first."""
 
-    field: Field
+    field: CandidateSet
     tables: Mapping[int, Sequence[int]]
     seed: int
     options: Mapping[int, dict[str, Any]]
@@ -138,16 +138,16 @@ class PlayOut(NamedTuple):
     ticket: int
 
 
-class PlayedOut(NamedTuple):
+class PlayOutResult(NamedTuple):
     ticket: int
     gains: list[float | Failure]
 
 
-Task = Trial | Batch | Query | Check | Probe | Audition | PlayOut
+Task = StartupTask | Batch | Query | Check | Probe | ScoreCandidates | PlayOut
 
 
 class Outcome(NamedTuple):
-    result: StartupResult | Played | Answered | Checklist | Probed | Scored | PlayedOut | None
+    result: StartupResult | BatchResult | QueryResult | Checklist | ProbeResult | CandidateScores | PlayOutResult | None
     logs: dict[int, bytes]
     """What each bot has written to its log since the last outcome."""
 
@@ -159,7 +159,7 @@ def absent_in(outcomes: Iterable[Outcome]) -> dict[int, BotError]:
     return dict(sorted(errors.items()))
 
 
-def trials(bots: Sequence[int], workers: int = 1) -> list[Trial]:
+def trials(bots: Sequence[int], workers: int = 1) -> list[StartupTask]:
     """Split these bots into startup tasks for the workers. A worker starts the bots of one task in parallel."""
     size = max(min(len(bots) // workers, BOTS_TRIED_AT_ONCE), 1)
-    return [Trial(bots[start : start + size]) for start in range(0, len(bots), size)]
+    return [StartupTask(bots[start : start + size]) for start in range(0, len(bots), size)]

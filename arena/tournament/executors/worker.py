@@ -21,15 +21,15 @@ from arena.core.errors import ArenaError, BotError, Unavailable
 from arena.core.protocol import Act, DealEnd, JudgeRequest, MatchEnd
 from arena.core.text import quoted
 from arena.referee import usage
-from arena.referee.batching import Overrun
+from arena.referee.batching import BatchOverrun
 from arena.referee.botlog import BotLog
 from arena.referee.branching import candidates
 from arena.referee.branching.alternatives import gains_of
 from arena.referee.branching.differences import find_differences
 from arena.referee.branching.findings import BranchPlan, Findings, Obstacles
-from arena.referee.branching.gains import Branched, branch_out
+from arena.referee.branching.gains import BranchResult, branch_out
 from arena.referee.branching.lines import BranchContext
-from arena.referee.branching.probe import Probed, Prober
+from arena.referee.branching.probe import Prober, ProbeResult
 from arena.referee.check.advice import missing_package_advice
 from arena.referee.failures import Cause, Failure
 from arena.referee.isolation import Isolation
@@ -41,20 +41,20 @@ from arena.referee.setup import TRUST_ADVICE, Bot
 from arena.tournament.executors.cores import allow_open_files
 from arena.tournament.executors.tasks import (
     BUILT,
-    Answered,
-    Audition,
     Batch,
-    Briefing,
+    BatchResult,
     Check,
     Outcome,
-    Played,
-    PlayedOut,
     PlayOut,
+    PlayOutResult,
     Probe,
     Query,
+    QueryResult,
+    ScoreCandidates,
     StartupResult,
+    StartupTask,
     Task,
-    Trial,
+    WorkerConfig,
 )
 from arena.tournament.store.rows import pack_block
 
@@ -72,7 +72,7 @@ _log = logging.getLogger(__name__)
 
 
 class TaskRunner:
-    def __init__(self, config: Briefing) -> None:
+    def __init__(self, config: WorkerConfig) -> None:
         self._setup = config.setup
         self._secrets = config.secrets
         self._core = config.core
@@ -85,18 +85,18 @@ class TaskRunner:
                 return Outcome(self._play(task), self._pool.collect_logs())
             case Query():
                 return Outcome(self._query(task), self._pool.collect_logs())
-            case Trial():
+            case StartupTask():
                 return Outcome(self._try(task), self._pool.collect_logs())
             case Probe():
                 return Outcome(self._retrying_overruns(partial(self._probe, task)), self._pool.collect_logs())
-            case Audition():
+            case ScoreCandidates():
                 return Outcome(
                     self._retrying_overruns(partial(self._score_candidates, task)), self._pool.collect_logs()
                 )
             case PlayOut():
                 play_out = partial(gains_of, self._setup, self._pool, task.seed, task.player, task.matches)
                 gains = self._retrying_overruns(play_out)
-                return Outcome(PlayedOut(task.ticket, gains), self._pool.collect_logs())
+                return Outcome(PlayOutResult(task.ticket, gains), self._pool.collect_logs())
             case Check():
                 from arena.referee.check.run import check
 
@@ -109,19 +109,19 @@ class TaskRunner:
         return Outcome(None, self._pool.collect_logs())
 
     def _retrying_overruns(self, play: Callable[[], ResultT]) -> ResultT:
-        """Play, and start over after an Overrun, with processes that have not seen the cards."""
+        """Play, and start over after a BatchOverrun, with processes that have not seen the cards."""
         while True:
             try:
                 return play()
-            except Overrun:
+            except BatchOverrun:
                 self._pool.end(self._pool.running())
 
-    def _probe(self, task: Probe) -> Probed:
+    def _probe(self, task: Probe) -> ProbeResult:
         return Prober(self._setup, self._pool, task.seed, task.tables).probe(task.parting_below)
 
-    def _play(self, batch: Batch) -> Played:
+    def _play(self, batch: Batch) -> BatchResult:
         self._pin_to_core()
-        played = Played.nothing_of(batch)
+        played = BatchResult.empty_for(batch)
         if batch.isolated:
             wave = MAX_BLOCKS_AT_ONCE  # Each wave starts its processes anew, so it is as large as can be.
         else:
@@ -133,7 +133,7 @@ class TaskRunner:
         _log.debug("played %d blocks from block %d in %.2f s", len(played.blocks), batch.blocks[0], played.seconds)
         return played
 
-    def _play_at_once(self, blocks: Sequence[int], played: Played) -> None:
+    def _play_at_once(self, blocks: Sequence[int], played: BatchResult) -> None:
         batch = played.batch
         referee = Referee(self._setup, self._pool, batch.seed, batch.discipline.after(played.conduct))
         referee.seat({block: batch.rota.seatings(block, batch.table) for block in blocks}, batch.deck_seed)
@@ -168,15 +168,15 @@ class TaskRunner:
         played.seconds += monotonic() - started
         played.core_wait += sum(max(usage.core_wait(pid) - before, 0) for pid, before in waits.items())
 
-    def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: BranchPlan, cancelled: bool) -> list[Branched]:
+    def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: BranchPlan, cancelled: bool) -> list[BranchResult]:
         if cancelled:
-            return [Branched(Findings.none(len(match.state.scores())), Obstacles()) for match in matches]
+            return [BranchResult(Findings.none(len(match.state.scores())), Obstacles()) for match in matches]
         context = BranchContext(self._setup, seed, Referee(self._setup, self._pool, seed, None))
         if plan.every_move:
             return find_differences(context, self._pool, matches, plan)
         return branch_out(context, matches, plan)
 
-    def _score_candidates(self, task: Audition) -> candidates.Scored:
+    def _score_candidates(self, task: ScoreCandidates) -> candidates.CandidateScores:
         self._pin_to_core()
         for bot, options in task.options.items():
             self._pool.give_options(bot, options)
@@ -190,7 +190,7 @@ class TaskRunner:
                     os.sched_setaffinity(pid, {self._core})
         self._core = None
 
-    def _query(self, query: Query) -> Answered:
+    def _query(self, query: Query) -> QueryResult:
         """Send a query's requests to its bot. Notices that the bot does not want are left out, and have no reply."""
         slot = Slot(query.bot, query.seat)
         process = self._pool.process(slot)
@@ -206,9 +206,9 @@ class TaskRunner:
         answers = process.exchange(requests, self._setup.limits.time_ms)
         if answers.failure:
             self._pool.discard(slot)
-        return Answered(query.ticket, answers)
+        return QueryResult(query.ticket, answers)
 
-    def _try(self, trial: Trial) -> StartupResult:
+    def _try(self, trial: StartupTask) -> StartupResult:
         bots = self._setup.bots
         errors = dict[int, BotError]()
         for bot in trial.bots:

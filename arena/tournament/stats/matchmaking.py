@@ -21,7 +21,7 @@ Otherwise a lucky bot would be paired with other lucky ones, and would keep its 
 """
 
 
-class Belief(NamedTuple):
+class RatingPosterior(NamedTuple):
     """An approximate Gaussian posterior over all ratings, for choosing what to play. Only differences matter."""
 
     values: Floats
@@ -41,7 +41,7 @@ class Belief(NamedTuple):
         return gap_variances(self.covariance)
 
 
-class Survey:
+class LadderSummary:
     """A one-pass summary of a ladder's blocks, which gives the posterior. `swing` is None in a game ranked by Elo."""
 
     def __init__(self, bots: int, table_size: int, block_matches: int, swing: float | None) -> None:
@@ -67,7 +67,7 @@ class Survey:
         for total, power in ((self._sum, 1), (self._squares, 2)):
             add_at(total, blocks.bots[:, firsts], blocks.bots[:, seconds], results**power)
 
-    def belief(self, with_misfit: bool = True) -> Belief:
+    def posterior(self, with_lack_of_fit: bool = True) -> RatingPosterior:
         """Return the posterior. Allowing for lack of fit, a table that has played much has little more to tell."""
         met = self.met
         sums, blocks, *_ = self._schedule.tables
@@ -75,18 +75,22 @@ class Survey:
         values = np.nan_to_num(self._estimator.point_estimates(), nan=MEAN_ELO if self._swing is None else 0)
         if self._swing is not None:
             values *= 1 - 1 / max(rated, 2)  # This turns adjusted scores into ratings.
-        saturation = self._estimator.lack_of_fit.saturation if with_misfit else np.inf
+        saturation = self._estimator.lack_of_fit.saturation if with_lack_of_fit else np.inf
         effective_blocks = blocks / (1 + blocks / saturation)
         pair_blocks = pair_matrix(len(met), sums, effective_blocks, effective_blocks)
         gaps = np.abs(values[:, None] - values)
         covariance = self._covariance(pair_blocks * self._precision(gaps, met))
         shrunk_gaps = np.maximum(gaps - LUCK_DEVIATIONS * np.sqrt(gap_variances(covariance)), 0)
         precision = self._precision(shrunk_gaps, met)
-        if with_misfit and self._swing is None:  # A block's information on Elo depends on the gap, and so on the luck.
+        if (
+            with_lack_of_fit and self._swing is None
+        ):  # A block's information on Elo depends on the gap, and so on the luck.
             covariance = self._covariance(pair_blocks * precision)
         tables_per_pair = max(rated - 2, 1) if self._table_size == 3 else 1
         precision /= (1 + met / tables_per_pair / saturation) ** 2  # The slope of `effective_blocks`.
-        return Belief(values, covariance, shrunk_gaps, precision, sums.bots, blocks[:, 0] / saturation, saturation)
+        return RatingPosterior(
+            values, covariance, shrunk_gaps, precision, sums.bots, blocks[:, 0] / saturation, saturation
+        )
 
     def _precision(self, gaps: Floats, met: Floats) -> Floats:
         """Return the Fisher information of one block about each gap."""
@@ -108,7 +112,9 @@ class Survey:
         return np.asarray(np.linalg.inv(np.diag(information.sum(1) + prior_deviation**-2.0) - information))
 
 
-def best_table(belief: Belief, active: Sequence[int], size: int, newcomer: int | None = None) -> tuple[int, ...]:
+def best_table(
+    belief: RatingPosterior, active: Sequence[int], size: int, newcomer: int | None = None
+) -> tuple[int, ...]:
     """Return the table at which one block most reduces the expected loss from wrong orderings, in rating points.
 
     If a gap has standard deviation s and lies z deviations from zero, its expected loss falls by φ(z) / 2s for each
@@ -141,7 +147,7 @@ def best_table(belief: Belief, active: Sequence[int], size: int, newcomer: int |
     return tuple(sorted(active[place] for place in table))
 
 
-def after_blocks(belief: Belief, table: Sequence[int], blocks: int) -> Belief:
+def with_pending_blocks(belief: RatingPosterior, table: Sequence[int], blocks: int) -> RatingPosterior:
     """Return the posterior with the information that these blocks will add, so that the next tables go elsewhere.
 
     Each pair is a rank-one update of the covariance, by Sherman and Morrison, "Adjustment of an Inverse Matrix

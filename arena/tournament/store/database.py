@@ -62,7 +62,7 @@ def stored_format(connection: sqlite3.Connection) -> int:
 
 
 @contextmanager
-def explained(path: Path, writing: bool = False, cure: str = TRY_AGAIN) -> Iterator[None]:
+def explaining_errors(path: Path, writing: bool = False, cure: str = TRY_AGAIN) -> Iterator[None]:
     """Turn a failure to use a path into an ArenaError. The `cure` is for a write that a full disk may have stopped."""
     try:
         yield

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from arena.core.files import sync
 from arena.referee.launch.files import STORE_FILE
-from arena.tournament.store.database import explained
-from arena.tournament.store.locks import Busy, take_lock
+from arena.tournament.store.database import explaining_errors
+from arena.tournament.store.locks import FolderLocked, take_lock
 
 SIDE_FILES = ("-wal", "-shm", "-journal")
 """The endings of the files that SQLite keeps beside a database. Paired with another database, they corrupt it."""
@@ -32,7 +32,7 @@ def holds_store(folder: Path) -> bool:
     """Return whether a folder holds a store. If a repair was killed while it put one in place, finish that first."""
     path = folder / STORE_FILE
     if _is_half_replaced(path):
-        with suppress(Busy), take_lock(folder), explained(path, writing=True):
+        with suppress(FolderLocked), take_lock(folder), explaining_errors(path, writing=True):
             if _is_half_replaced(path):
                 _finish_replacing(path)
     return path.is_file()

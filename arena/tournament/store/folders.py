@@ -14,7 +14,7 @@ from arena.core.errors import ArenaError, InputError
 from arena.core.text import NEAREST, listed
 from arena.referee.launch.files import STORE_FILE
 from arena.tournament.store import format1
-from arena.tournament.store.database import connect, explained, stored_format
+from arena.tournament.store.database import connect, explaining_errors, stored_format
 from arena.tournament.store.drafts import folders_with_stores, holds_store
 from arena.tournament.store.header import read_run
 from arena.tournament.store.rows import RunRow
@@ -91,6 +91,6 @@ def _holds_league(folder: Path) -> bool:
 
 def _run_row(store: Path) -> RunRow | None:
     """Return a store's row in `run`, or None if it cannot be read."""
-    with suppress(ArenaError), explained(store), closing(connect(store, writing=False)) as connection:
+    with suppress(ArenaError), explaining_errors(store), closing(connect(store, writing=False)) as connection:
         return format1.read_run(connection) if stored_format(connection) == 1 else read_run(connection)
     return None

@@ -8,7 +8,7 @@ import sqlite3
 
 import msgspec
 
-from arena.referee.conduct import FEWEST_FAULTS, Discipline
+from arena.referee.conduct import MIN_FAULTS, FaultLedger
 from arena.tournament.settings import Settings
 from arena.tournament.store.blockset import BlockSet
 from arena.tournament.store.database import Damaged
@@ -49,10 +49,10 @@ def check_header(header: Header, settings: Settings) -> None:
     if not {header.run.finished, *(row.disqualified for row in header.bots)} <= {0, 1}:
         raise Damaged("a flag is neither set nor clear")
     conduct, disqualified, _ = header.discipline
-    if any(conduct[bot].faults < FEWEST_FAULTS for bot in disqualified):
+    if any(conduct[bot].faults < MIN_FAULTS for bot in disqualified):
         raise Damaged("a bot is disqualified without cause")
     # A comparison that ends with one disqualification does not judge the other bot.
-    if not (settings.stop and disqualified) and Discipline({}).after(conduct).disqualified - disqualified:
+    if not (settings.stop and disqualified) and FaultLedger({}).after(conduct).disqualified - disqualified:
         raise Damaged("a disqualification is missing")
     if disqualified or settings.league:
         return

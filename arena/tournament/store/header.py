@@ -12,7 +12,7 @@ import msgspec
 
 import arena
 from arena.games.registry import find_game
-from arena.referee.conduct import Conduct, Discipline
+from arena.referee.conduct import FaultCount, FaultLedger
 from arena.tournament.settings import Settings
 from arena.tournament.store.blockset import SHELF, BlockSet
 from arena.tournament.store.database import Damaged
@@ -45,9 +45,9 @@ class Header(NamedTuple):
         return cls(run).with_settings(settings)
 
     @property
-    def discipline(self) -> Discipline:
-        conduct = {row.bot: Conduct(row.faults, row.matches) for row in self.bots}
-        return Discipline(conduct, frozenset(row.bot for row in self.bots if row.disqualified))
+    def discipline(self) -> FaultLedger:
+        conduct = {row.bot: FaultCount(row.faults, row.matches) for row in self.bots}
+        return FaultLedger(conduct, frozenset(row.bot for row in self.bots if row.disqualified))
 
     def with_settings(self, settings: Settings) -> "Header":
         return self._replace(run=self.run._replace(settings=msgspec.json.encode(settings).decode())).with_bots(settings)
@@ -58,7 +58,7 @@ class Header(NamedTuple):
         new_rows = (BotRow(number, bot.name, bot.fingerprint) for number, bot in joining)
         return self._replace(bots=(*self.bots, *new_rows))
 
-    def with_discipline(self, discipline: Discipline) -> "Header":
+    def with_discipline(self, discipline: FaultLedger) -> "Header":
         bots = list(self.bots)
         for bot, (faults, matches) in discipline.conduct.items():
             is_out = int(bot in discipline.disqualified)

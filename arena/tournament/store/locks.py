@@ -8,16 +8,16 @@ from typing import IO
 
 from arena.core.errors import ArenaError
 from arena.referee.launch.files import LOCK_FILE
-from arena.tournament.store.database import explained
+from arena.tournament.store.database import explaining_errors
 
 
-class Busy(ArenaError):
+class FolderLocked(ArenaError):
     """Another process holds the lock on the folder."""
 
 
 def take_lock(folder: Path) -> IO[bytes]:
-    """Lock a folder, or raise Busy. The system releases the lock when this process ends, however it ends."""
-    with explained(folder / LOCK_FILE, writing=True):
+    """Lock a folder, or raise FolderLocked. The system releases the lock however this process ends."""
+    with explaining_errors(folder / LOCK_FILE, writing=True):
         lock = (folder / LOCK_FILE).open("a+b", buffering=0)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -26,7 +26,9 @@ def take_lock(folder: Path) -> IO[bytes]:
             owner = lock.read(20).strip()
             lock.close()
             process = f" (process {owner.decode()})" if owner.isdigit() else ""
-            raise Busy(f"{folder} is being written by another arena{process}. Wait for it or stop it.") from None
+            raise FolderLocked(
+                f"{folder} is being written by another arena{process}. Wait for it or stop it."
+            ) from None
     with suppress(OSError):
         lock.truncate(0)
         lock.write(b"%d\n" % os.getpid())

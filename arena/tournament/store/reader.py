@@ -23,12 +23,12 @@ from arena.games.driver import Driver
 from arena.games.registry import find_game
 from arena.games.replayer import replay_whole
 from arena.games.rules import RulesError
-from arena.referee.conduct import Discipline
+from arena.referee.conduct import FaultLedger
 from arena.referee.launch.files import STORE_FILE
 from arena.referee.setup import Bot
 from arena.tournament.settings import Settings
 from arena.tournament.store import format1
-from arena.tournament.store.database import Damaged, DamagedStore, connect, explained, stored_format
+from arena.tournament.store.database import Damaged, DamagedStore, connect, explaining_errors, stored_format
 from arena.tournament.store.header import Header, read_header, read_run
 from arena.tournament.store.legacy_fingerprints import with_present_fingerprints
 from arena.tournament.store.rows import (
@@ -58,10 +58,10 @@ class RunReader:
     def __init__(self, folder: Path, writing: bool = False) -> None:
         self.folder = folder
         self.path = folder / STORE_FILE
-        with explained(self.path, writing):
+        with explaining_errors(self.path, writing):
             self._connection = connect(self.path, writing)
         try:
-            with explained(self.path, writing):
+            with explaining_errors(self.path, writing):
                 self._header = self._read_header()
                 self._read_settings()
                 if self._header.format == 1:
@@ -83,7 +83,7 @@ class RunReader:
     def finished(self) -> bool:
         return bool(self._header.run.finished)
 
-    def discipline(self) -> Discipline:
+    def discipline(self) -> FaultLedger:
         return self._header.discipline
 
     def stored_matches(self) -> int:
@@ -137,14 +137,14 @@ class RunReader:
         """Yield every match as it is stored, in order."""
         for rows in self._pages("plays", "checksum, play", PLAYS_A_PAGE):
             for row in rows:
-                with explained(self.path):
+                with explaining_errors(self.path):
                     play = decode_play(self._checked(*row))
                 yield from play.matches
 
     def played(self, match: int) -> PlayedMatch | None:
         if not self._holds_match(match):
             return None
-        with explained(self.path):
+        with explaining_errors(self.path):
             play = decode_play(self._play(match // self.shape.block_matches))
         return next((each for each in play.matches if each.number == match), None)
 
@@ -161,7 +161,7 @@ class RunReader:
         for bot in range(len(self._header.bots)):
             self.fault_kinds(bot)
         if self._header.format > 1:
-            with explained(self.path):
+            with explaining_errors(self.path):
                 read_run(self._connection, "spare_run")
             # One statement asks for all three, since a writer may be adding to them.
             counts = "SELECT blocks, (SELECT count(*) FROM blocks), (SELECT count(*) FROM plays) FROM totals"
@@ -193,7 +193,7 @@ class RunReader:
         self.scoring = self.game.scoring(self.settings.rules)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with explained(self.path):
+        with explaining_errors(self.path):
             return self._connection.execute(query, values).fetchall()
 
     def _pages(
@@ -261,7 +261,7 @@ class RunReader:
         query = f"SELECT {columns} FROM faults WHERE {where} ORDER BY match, seat LIMIT {FAULTS_A_PAGE}"
         rows = []
         for *stored, expected in self._rows(query, *values):
-            with explained(self.path):
+            with explaining_errors(self.path):
                 row = msgspec.convert(stored, FaultRow)
             if has_checksums and row_checksum(row) != expected:
                 raise DamagedStore(self.path, f"a fault of bot {row.bot} does not match its checksum")
@@ -276,11 +276,11 @@ class RunReader:
     def _played_faults(self, match: int) -> list[tuple[int, Fault]]:
         if not self._holds_match(match):
             return []
-        with explained(self.path):
+        with explaining_errors(self.path):
             return decode_play(self._play(match // self.shape.block_matches)).faults_in(match)
 
     def _records_of(self, block: int, data: bytes) -> list[Record]:
-        with explained(self.path):
+        with explaining_errors(self.path):
             play = decode_play(data)
             try:
                 return [self._record(block, play.decks, match) for match in play.matches]

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import msgspec
 
 from arena.core.errors import InputError
-from arena.referee.conduct import FEWEST_FAULTS, Conduct, Discipline
+from arena.referee.conduct import MIN_FAULTS, FaultCount, FaultLedger
 from arena.referee.launch.files import STORE_FILE
 from arena.tournament.settings import Settings
 from arena.tournament.store.blockset import BlockSet
-from arena.tournament.store.database import DamagedStore, explained
+from arena.tournament.store.database import DamagedStore, explaining_errors
 from arena.tournament.store.drafts import replace_damaged
 from arena.tournament.store.header import Header, write_header
 from arena.tournament.store.locks import take_lock
@@ -40,7 +40,7 @@ def repair(folder: Path) -> Repaired | None:
     path = folder / STORE_FILE
     if not _problem(folder):  # This needs no lock, so it works on a read-only disk and during play.
         return None
-    with take_lock(folder), explained(path, writing=True):
+    with take_lock(folder), explaining_errors(path, writing=True):
         if not (problem := _problem(folder)):
             return None
         with RawFile(path) as file:
@@ -60,7 +60,7 @@ def _problem(folder: Path) -> str | None:
             run.check_pages()
     except DamagedStore as damage:
         return damage.problem
-    with explained(run.path), run.path.open("rb") as file:
+    with explaining_errors(run.path), run.path.open("rb") as file:
         write_version = file.read(19)[-1]  # SQLite reads a file whatever this says, but writes only versions 1 and 2.
     return "its first page forbids writing" if write_version > 2 else None
 
@@ -88,7 +88,7 @@ def _rebuild(connection: sqlite3.Connection, remains: SalvagedRows, settings: Se
         next_block = max(next_block, settings.league.dealt or 0)
     lost_none = len(tally.blocks) == (totals.blocks if totals else settings.blocks)
     header = Header(remains.run, (), BlockSet().plus(tally.blocks), tally.matches, next_block).with_bots(settings)
-    header = header.with_discipline(Discipline(tally.conduct, disqualified))
+    header = header.with_discipline(FaultLedger(tally.conduct, disqualified))
     header = header.marked(finished=remains.run.finished == 1 and lost_none)
     write_header(connection, header)
     return header
@@ -97,9 +97,7 @@ def _rebuild(connection: sqlite3.Connection, remains: SalvagedRows, settings: Se
 def _disqualified(remains: SalvagedRows, settings: Settings) -> frozenset[int]:
     """Return the bots that are out. One whose row is lost, or has no checksum, is judged again by the intact blocks."""
     has_checksums = remains.format > 1
-    out = frozenset(
-        row.bot for row in remains.bots if row.disqualified and (has_checksums or row.faults >= FEWEST_FAULTS)
-    )
+    out = frozenset(row.bot for row in remains.bots if row.disqualified and (has_checksums or row.faults >= MIN_FAULTS))
     verified = {row.bot for row in remains.bots} if has_checksums else set()
     in_doubt = set(range(len(settings.bots))) - verified
     if not in_doubt or (settings.stop and out):  # A comparison ends with its first disqualification.
@@ -107,7 +105,7 @@ def _disqualified(remains: SalvagedRows, settings: Settings) -> frozenset[int]:
     tally = _Tally()
     for block in remains.blocks():
         tally.add(block)
-    return out | (Discipline({}).after(tally.conduct).disqualified & in_doubt)
+    return out | (FaultLedger({}).after(tally.conduct).disqualified & in_doubt)
 
 
 def _blocks_to_keep(remains: SalvagedRows, settings: Settings, disqualified: frozenset[int]) -> Iterator[IntactBlock]:
@@ -131,11 +129,11 @@ class _Tally:
     def __init__(self) -> None:
         self.blocks: list[int] = []
         self.matches = 0
-        self.conduct = defaultdict[int, Conduct](Conduct)
+        self.conduct = defaultdict[int, FaultCount](FaultCount)
 
     def add(self, block: IntactBlock) -> None:
         self.blocks.append(block.rows.number)
         self.matches += block.rows.matches
         for bot in set(block.play.matches[0].bots):
             faults = sum(fault.bot == bot for fault in block.rows.faults)
-            self.conduct[bot] = self.conduct[bot].plus(Conduct(faults, block.rows.matches))
+            self.conduct[bot] = self.conduct[bot].plus(FaultCount(faults, block.rows.matches))

@@ -11,7 +11,7 @@ import msgspec
 from arena.core import records
 from arena.games.parts.scoring import Luck, Scoring
 from arena.referee.branching.findings import Findings, Obstacles
-from arena.referee.live_match import Charge, LiveMatch
+from arena.referee.live_match import ChargedFault, LiveMatch
 
 SIDE_FIELDS = {
     "bot": "H",
@@ -182,7 +182,7 @@ def pack_block(
     return BlockRows.of(longest.dealer.block, len(matches), sides, play, faults)
 
 
-def _fault_row(match: int, charge: Charge) -> FaultRow:
+def _fault_row(match: int, charge: ChargedFault) -> FaultRow:
     fault = charge.fault
     failure = charge.failure
     evidence = charge.request, failure.reply, failure.exit_status, failure.stderr

@@ -10,11 +10,11 @@ from typing import IO, Self
 
 import msgspec
 
-from arena.referee.conduct import Discipline
+from arena.referee.conduct import FaultLedger
 from arena.referee.launch.files import STORE_FILE
 from arena.tournament.settings import Settings
 from arena.tournament.store import format1
-from arena.tournament.store.database import explained
+from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.drafts import draft_of
 from arena.tournament.store.folders import require_free
 from arena.tournament.store.header import Header, write_header
@@ -47,14 +47,14 @@ class RunWriter(RunReader):
         """Create a run's store, which appears whole or not at all, and return its writer."""
         require_free(folder)
         path = folder / STORE_FILE
-        with explained(path, writing=True):
+        with explaining_errors(path, writing=True):
             folder.mkdir(parents=True, exist_ok=True)
         lock = take_lock(folder)
         try:
             require_free(folder)
             settings = msgspec.structs.replace(settings, stored_in=_as_text(folder.resolve()), worst_deals=True)
             header = Header.new(settings, time.time())
-            with explained(path, writing=True):
+            with explaining_errors(path, writing=True):
                 with drafting(path) as connection:
                     write_header(connection, header)
                 draft_of(path).rename(path)
@@ -64,7 +64,7 @@ class RunWriter(RunReader):
         return cls(folder, lock)
 
     def add(
-        self, blocks: Sequence[BlockRows] = (), discipline: Discipline | None = None, settings: Settings | None = None
+        self, blocks: Sequence[BlockRows] = (), discipline: FaultLedger | None = None, settings: Settings | None = None
     ) -> None:
         """Store these in one transaction. The discipline holds totals, so storing the same again changes nothing.
 
@@ -118,7 +118,7 @@ class RunWriter(RunReader):
     def _explained(self) -> AbstractContextManager[None]:
         resume = f"use `arena resume {shlex.quote(str(self.folder))}`"
         cure = f"What was stored is safe: make room, then {'try again' if self.settings.league else resume}."
-        return explained(self.path, writing=True, cure=cure)
+        return explaining_errors(self.path, writing=True, cure=cure)
 
 
 def _as_text(path: Path) -> str:

@@ -10,11 +10,11 @@ import numpy as np
 
 from arena.core.text import assigned, quoted
 from arena.games.dealer import derived_seed
-from arena.referee.branching.candidates import Field, Scored
-from arena.referee.live_match import Charge
+from arena.referee.branching.candidates import CandidateScores, CandidateSet
+from arena.referee.live_match import ChargedFault
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.start import outcomes_of
-from arena.tournament.executors.tasks import Audition, Outcome
+from arena.tournament.executors.tasks import Outcome, ScoreCandidates
 from arena.tournament.stats.blocks import Floats
 from arena.tournament.store.logs import BotLogs
 from arena.tournament.tuning.cast import CENTRE, SPARRING, Cast
@@ -34,7 +34,7 @@ class RoundEvaluation(NamedTuple):
     """The results by block and candidate. Blocks in which a bot that is no candidate faulted are left out."""
     faultless: list[bool]
     """For each candidate, whether it never faulted."""
-    spoiler: Charge | None
+    spoiler: ChargedFault | None
     """A fault by a bot that is no candidate, if such faults have cost most of the blocks."""
     decisions: int
     remembering: frozenset[int]
@@ -79,13 +79,13 @@ class Evaluator:
         candidates = self._cast.candidates
         tasks = list(self._tasks(tuning, options, attempt))
         results = np.full((tuning.blocks_a_round, CANDIDATES), np.nan)
-        faults: dict[int, Charge] = {}
+        faults: dict[int, ChargedFault] = {}
         remembering: frozenset[int] = frozenset()
         decisions = 0
         for done, outcome in enumerate(outcomes_of(self._executor, tasks, self._watcher), 1):
             self.keep_logs(outcome)
             scored = outcome.result
-            assert isinstance(scored, Scored)
+            assert isinstance(scored, CandidateScores)
             for (block, candidate), result in scored.results.items():
                 results[block % len(results), candidate - candidates.start] = result
             faults = scored.faults | faults
@@ -110,7 +110,7 @@ class Evaluator:
         for bot, output in outcome.logs.items():
             self._logs.append({self._cast.log_of(bot): output})
 
-    def _tasks(self, tuning: Tuning, options: dict[int, dict[str, Any]], attempt: int) -> Iterator[Audition]:
+    def _tasks(self, tuning: Tuning, options: dict[int, dict[str, Any]], attempt: int) -> Iterator[ScoreCandidates]:
         """Split a round evenly into groups of candidates and shards of blocks. Its results do not depend on how."""
         cast = self._cast
         workers = self._executor.size
@@ -127,10 +127,10 @@ class Evaluator:
         first = (tuning.skipped_rounds + round_number) * block_count
         for shard, group in product(range(shards), range(groups)):
             blocks = range(first, first + block_count)[shard::shards]
-            field = Field(CENTRE, cast.candidates[group::groups], tuning.by_branches, first)
-            yield Audition(field, {block: cast.table(block, opponent) for block in blocks}, seed, options)
+            field = CandidateSet(CENTRE, cast.candidates[group::groups], tuning.by_branches, first)
+            yield ScoreCandidates(field, {block: cast.table(block, opponent) for block in blocks}, seed, options)
 
-    def _warn_of(self, charge: Charge, options: dict[str, object] | None) -> None:
+    def _warn_of(self, charge: ChargedFault, options: dict[str, object] | None) -> None:
         log = self._cast.log_of(charge.bot)
         if log in self.first_faults:
             return

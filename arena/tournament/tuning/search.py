@@ -9,7 +9,7 @@ from arena.core.errors import BotError
 from arena.core.text import quoted
 from arena.games.dealer import derived_seed
 from arena.referee.branching.findings import Obstacles
-from arena.referee.live_match import Charge
+from arena.referee.live_match import ChargedFault
 from arena.tournament.choosing import whole_match_reason
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.tasks import Outcome
@@ -118,7 +118,7 @@ class ParameterSearch:
                 break
         return evaluation
 
-    def _require_results(self, spoiler: Charge | None) -> None:
+    def _require_results(self, spoiler: ChargedFault | None) -> None:
         """Give up if no round has had a result, or if the last few had none because of a bot that is no candidate."""
         rounds = self._tuning.rounds
         patience = min(MAX_FAILED_ROUNDS, self._tuning.planned_rounds)

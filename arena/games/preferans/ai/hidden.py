@@ -1,19 +1,13 @@
 """A Preferans view limits where the unseen cards can be, and deals are drawn within those limits."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import cache
 from itertools import accumulate
 from math import comb
 from random import Random
 
-from arena.games.preferans.ai.playout import PreferansPlayout, switches_of
-from arena.games.preferans.rules.cards import NO_TRUMP, NUMBERS, PACK, SUITS, trump_of
-from arena.games.preferans.rules.codes import ACTIONS
-from arena.games.preferans.rules.deal import PreferansDeal
-from arena.games.preferans.rules.ledger import Ledger
-from arena.games.preferans.rules.moves import PreferansMove
-from arena.games.preferans.rules.sheet import Sheet
+from arena.games.preferans.rules.cards import NO_TRUMP, NUMBERS, PACK, trump_of
+from arena.games.preferans.rules.kernel import cards_of_suits
 from arena.games.preferans.rules.view import PreferansView
 
 ASIDE = 3
@@ -35,8 +29,7 @@ class HiddenCards:
         """Each holder has a mask of the cards that it cannot have."""
         for player, name in view.cards_played():
             self.played[player] |= 1 << PACK.numbers[name]
-        for player, suits in enumerate(view.voids(SUITS[self.trump] if self.trump != NO_TRUMP else None)):
-            self.barred[player] = sum(255 << 8 * SUITS.index(suit) for suit in suits)
+        self.barred[:3] = map(cards_of_suits, view.void_masks(self.trump))
         sizes = [10 - played.bit_count() for played in self.played] + [2]
         if view.declarer is not None:
             for other in {0, 1, 2} - {view.declarer}:
@@ -61,14 +54,14 @@ class HiddenCards:
         if not self._ways(0, self._sizes):
             raise ValueError("no deal agrees with this view")
 
-    def deal(self, chance: Random) -> list[int]:
+    def deal(self, rng: Random) -> list[int]:
         """Return a random deal as a mask for each holder: the three seats, then ASIDE."""
         hands = self._known.copy()
         room = self._sizes
         for group, (_, cards) in enumerate(self._groups):
             splits, ways = self._splits(group, room)
-            split = chance.choices(splits, cum_weights=ways)[0]
-            order = sorted(cards, key=lambda _: chance.random())
+            split = rng.choices(splits, cum_weights=ways)[0]
+            order = sorted(cards, key=lambda _: rng.random())
             for holder, count in zip(self._holders, split, strict=True):
                 hands[holder] |= sum(order[:count])
                 del order[:count]
@@ -76,7 +69,7 @@ class HiddenCards:
         return hands
 
     def _ways(self, group: int, room: Counts) -> int:
-        """Count the ways to place this group and the later ones, when each holder has `room` for so many cards."""
+        """Count the ways to place this group and the later ones. `room` is how many cards each holder can take."""
         if group == len(self._groups):
             return not any(room)
         ways = self._splits(group, room)[1]
@@ -97,29 +90,3 @@ class HiddenCards:
 
 def _room_after(room: Counts, split: Counts) -> Counts:
     return room[0] - split[0], room[1] - split[1], room[2] - split[2]
-
-
-def playout_of(view: PreferansView, seat: int, rules: Mapping[str, int]) -> PreferansPlayout:
-    """Return the position of the seat to move, with the unseen cards placed anyhow."""
-    # The history can be replayed on any cards, with the talon as the discard.
-    talon = [PACK.numbers[name] for name in view.talon or PACK.names[:2]]
-    deck = bytes([card for card in range(len(PACK.names)) if card not in talon] + talon)
-    sheet = Sheet(view.bula, view.refas, view.supe, view.refas_left)
-    playout = PreferansPlayout(PreferansDeal(deck, view.dealer, rules), sheet, Ledger(*sheet), switches_of(rules))
-    for _, text in view.history:
-        for action in [ACTIONS[text]] if text in ACTIONS else talon:
-            playout.take(action)
-    played = view.cards_played()
-    seen = {*view.hand, *(view.discard or ()), *(name for _, name in played)}
-    unseen = [1 << card for card, name in enumerate(PACK.names) if name not in seen]
-    for each in range(3):
-        size = 10 - sum(player == each for player, _ in played)
-        playout.give(each, PACK.mask(view.hand) if each == seat else sum(unseen.pop() for _ in range(size)))
-    playout.give(-1, PACK.mask(view.discard or ()) | sum(unseen))
-    playout.look()
-    return playout
-
-
-def actions_of(text: str) -> tuple[int, ...]:
-    """Return the moves of a playout that make up a move of the protocol."""
-    return (ACTIONS[text],) if text in ACTIONS else tuple(ACTIONS[name] for name in PreferansMove.parse(text).cards)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.core.arguments import items, switch, texts, unboxed
 from arena.core.text import quoted, suggestion
 from arena.games.preferans.ai.solver import Solver
 from arena.games.preferans.rules.cards import CONTRACTS, NO_TRUMP, PACK, trump_of
@@ -39,10 +40,13 @@ def solve(
     If a defender sits out, `playing` names the other two seats, and his hand may be empty.
     Raise ValueError, with the reason, for a position that play cannot reach.
     """
+    betl = switch("betl", betl)
     suit = _trump(trump, betl)
-    for role, seat in (("declarer", declarer), ("leader", leader)):
-        if seat not in range(3):
-            raise ValueError(f"the {role} must be seat 0, 1 or 2, not {quoted(seat)}")
+    declarer = _seat("the declarer", declarer)
+    leader = _seat("the leader", leader)
+    playing = [_seat("each of `playing`", seat) for seat in items("playing", playing)]
+    hands = [texts("a hand", hand) for hand in items("hands", hands)]
+    trick = texts("trick", trick)
     if len(hands) != 3:
         raise ValueError(f"there must be three hands, not {len(hands)}")
     seats = [seat for step in range(3) if (seat := (leader + step) % 3) in playing]
@@ -69,6 +73,12 @@ def solve(
     return Solution(solver.tricks(), {PACK.names[card]: tricks for card, tricks in sorted(solver.values().items())})
 
 
+def _seat(role: str, seat: object) -> int:
+    if type(number := unboxed(seat)) is not int or number not in ALL_SEATS:
+        raise ValueError(f"{role} must be seat 0, 1 or 2, not {quoted(seat)}")
+    return number
+
+
 def _card(name: str) -> int:
     normalised = name.strip().upper().replace("10", "T")
     if normalised not in PACK.numbers:
@@ -77,7 +87,7 @@ def _card(name: str) -> int:
 
 
 def _trump(trump: str | None, betl: bool) -> int:
-    word = (trump or "none").strip().lower()
+    word = str(unboxed(trump) or "none").strip().lower()
     if word not in _TRUMPS:
         raise ValueError(f"{quoted(trump)} cannot be trumps. {suggestion(word, _TRUMPS)}")
     if betl and _TRUMPS[word] != NO_TRUMP:
@@ -87,7 +97,7 @@ def _trump(trump: str | None, betl: bool) -> int:
 
 def _check_sizes(sizes: list[int], seats: list[int], played: int) -> None:
     """Check the hands of the seats that play, which are listed from the leader on."""
-    if len({sizes[seat] + (place < played) for place, seat in enumerate(seats)}) > 1:
+    if len({sizes[seat] + (index < played) for index, seat in enumerate(seats)}) > 1:
         shorter = f", less one for each of the {played} that played from seat {seats[0]} on" if played else ""
         if len(seats) == 3 and 0 in sizes:
             shorter += ". If a defender sits out, name the other two seats as `playing`"

@@ -2,11 +2,14 @@
 """The solver finds the exact result of Preferans play with open hands. solver.pxd gives the C types.
 
 It repeats a null-window search for "the declarer takes at least n tricks" around a guess, and keeps the bounds in a
-table, as MTD(f) does: Plaat, Schaeffer, Pijls and de Bruin, "Best-First Fixed-Depth Minimax Algorithms" (1996). The
-order in which moves are tried is our own heuristic.
+transposition table, as MTD(f) does: Plaat, Schaeffer, Pijls and de Bruin, "Best-First Fixed-Depth Minimax Algorithms"
+(1996). The move ordering is our own heuristic, with killer moves for the leads.
 
 Inside, the declarer is seat 0. He wants tricks, or in betl wants none, and the defenders want the opposite together.
 If one of them sits out, the other is seat 1, and seat 2 has no cards.
+
+Each `_search` method says whether the declarer takes at least `need` of the `left` tricks. Within a trick, `played` is
+its number of cards, `led` its first card, and `best` the card with which the seat `winner` is winning it.
 """
 
 from array import array
@@ -16,20 +19,24 @@ from arena.games import bits
 from arena.games.preferans.rules import kernel
 
 TABLE_BITS = 17
-SPREAD = 0x9E3779B97F4A7C15
+HASH_MULTIPLIER = 0x9E3779B97F4A7C15
 WORD = 0xFFFFFFFFFFFFFFFF
 
 
 class Solver:
-    """A solver's table of bounds holds for any deal, so one solver serves many positions."""
+    """A solver's transposition table holds for any deal, so one solver serves many positions."""
 
     def __init__(self) -> None:
-        self.known = array("Q", bytes(16 << TABLE_BITS))  # Each key is followed by its position's bounds.
+        self.table = array("Q", bytes(16 << TABLE_BITS))  # Each key is followed by its position's bounds.
         # The tables below are indexed by two holdings in one suit, as mine << 8 | theirs.
         self.digits = array("H", bytes(2 << 16))
-        self.sure = array("B", bytes(1 << 16))
-        self.tops = array("B", bytes(1 << 16))
-        self.ducks = array("B", bytes(1 << 16))
+        """The cards of both as a number in base 3, from the top: 1 for each of mine, and 0 for each of theirs."""
+        self.sure_tricks = array("B", bytes(1 << 16))
+        """The tricks that mine win as trumps, however they are played."""
+        self.top_tricks = array("B", bytes(1 << 16))
+        """The number of mine that are above all of theirs."""
+        self.can_duck = array("B", bytes(1 << 16))
+        """Whether I can play under every card that they lead."""
         self.length = [bits.count(holding) for holding in range(256)]
         for mine in range(256):
             theirs = 255 ^ mine
@@ -43,30 +50,30 @@ class Solver:
         self.order = [0] * 330
         self.won = [0, 0, 0]
         self.patience = 1 << 62
-        """The solver may search this many more tricks, and then guesses. A bot lowers it to keep to its clock."""
+        """This is the budget of tricks left to search, after which the solver guesses. A bot lowers it for speed."""
 
     def _tabulate(self, mine: int, theirs: int) -> None:
-        digits = sure = tops = higher = 0
+        digits = sure_tricks = top_tricks = higher = 0
         for rank in range(7, -1, -1):
             if mine >> rank & 1:
                 digits = 3 * digits + 1
-                tops += not theirs >> rank
-                sure += not higher  # Each higher card of theirs beats at most one of mine.
+                top_tricks += not theirs >> rank
+                sure_tricks += not higher  # Each higher card of theirs beats at most one of mine.
                 higher = max(higher - 1, 0)
             elif theirs >> rank & 1:
                 digits *= 3
                 higher += 1
         under = 0
-        ducks = 1
+        can_duck = 1
         for rank in range(8):
             under += (mine >> rank & 1) - (theirs >> rank & 1)
             if under < 0 and mine >> rank:
-                ducks = 0
-        place = mine << 8 | theirs
-        self.digits[place] = digits
-        self.sure[place] = sure
-        self.tops[place] = tops
-        self.ducks[place] = ducks
+                can_duck = 0
+        index = mine << 8 | theirs
+        self.digits[index] = digits
+        self.sure_tricks[index] = sure_tricks
+        self.top_tricks[index] = top_tricks
+        self.can_duck[index] = can_duck
 
     def place(
         self,
@@ -105,7 +112,7 @@ class Solver:
 
     def tricks(self, most: int = 10) -> int:
         """Return how many of the tricks left the declarer takes, this one included. Counting stops at `most`."""
-        return self._count(-1, 0 if self.betl else self.left * 2 // 3, most) if self.left else 0
+        return self._mtd(-1, 0 if self.betl else self.left * 2 // 3, most) if self.left else 0
 
     def values(self, most: int = 10) -> dict[int, int]:
         """Return for each legal card what `tricks` would count if that card were played."""
@@ -117,7 +124,7 @@ class Solver:
             card = bits.highest(legal)
             legal ^= bits.bit(card)
             if distinct >> card & 1:
-                guess = self._count(card, guess, most)
+                guess = self._mtd(card, guess, most)
             values[card] = guess
         return values
 
@@ -133,14 +140,14 @@ class Solver:
         left = self.left
         while left:
             if card < 0:
-                card = self._pick(0, self._list_moves(0, seat, played, led, best, winner, -1))
+                card = self._select_best(0, self._list_moves(0, seat, played, led, best, winner, -1))
             self.hands[seat] ^= bits.bit(card)
             if not played or kernel.beats(card, best, self.trump):
                 best = card
                 winner = seat
             led = led if played else card
             seat = self._following(seat)
-            played = played + 1
+            played += 1
             card = -1
             if played > self.last:
                 self.won[self.seats[winner]] += 1
@@ -148,28 +155,32 @@ class Solver:
                 played = 0
                 led = -1
                 best = -1
-                left = left - 1
+                left -= 1
         self.hands = saved
         return [self.won[0], self.won[1], self.won[2]]
 
-    def _count(self, card: int, guess: int, most: int) -> int:
+    def _mtd(self, card: int, guess: int, most: int) -> int:
+        """Return the declarer's tricks after `card` (-1 for none), by null-window searches that begin at `guess`."""
         low = 0
         high = min(self.left, most)
         while low < high:
             need = min(max(guess, low + 1), high)
             if card >= 0:
-                reached = self._after(card, self.turn, self.played, self.led, self.best, self.winner, need, self.left)
+                reached = self._search_card(
+                    card, self.turn, self.played, self.led, self.best, self.winner, need, self.left
+                )
             elif self.played:
-                reached = self._move(self.turn, self.played, self.led, self.best, self.winner, need, self.left)
+                reached = self._search_turn(self.turn, self.played, self.led, self.best, self.winner, need, self.left)
             else:
-                reached = self._new_trick(self.turn, need, self.left)
+                reached = self._search_trick(self.turn, need, self.left)
             if reached:
                 low = need
             else:
                 high = need - 1
         return low
 
-    def _new_trick(self, leader: int, need: int, left: int) -> bool:
+    def _search_trick(self, leader: int, need: int, left: int) -> bool:
+        """Search from the start of a trick, where the quick bounds and the transposition table apply."""
         if need <= 0 or need > left:
             return need <= 0
         if left == 1:
@@ -183,46 +194,50 @@ class Solver:
             return False
 
         key = self._key(leader)
-        slot = (key * SPREAD & WORD) >> (64 - TABLE_BITS) << 1
+        slot = (key * HASH_MULTIPLIER & WORD) >> (64 - TABLE_BITS) << 1
         low = 0
         high = left
-        if self.known[slot] == key:
-            low = self.known[slot + 1] & 15
-            high = self.known[slot + 1] >> 4
+        if self.table[slot] == key:
+            low = self.table[slot + 1] & 15
+            high = self.table[slot + 1] >> 4
             if need <= low or need > high:
                 return need <= low
         self.patience -= 1
         if self.patience < 0:
             return not self.betl and 2 * need <= left + 1
-        reached = self._move(leader, 0, -1, -1, leader, need, left)
+        reached = self._search_turn(leader, 0, -1, -1, leader, need, left)
         if self.patience < 0:
             return reached
-        self.known[slot] = key
-        self.known[slot + 1] = high << 4 | need if reached else (need - 1) << 4 | low
+        self.table[slot] = key
+        self.table[slot + 1] = high << 4 | need if reached else (need - 1) << 4 | low
         return reached
 
-    def _move(self, seat: int, played: int, led: int, best: int, winner: int, need: int, left: int) -> bool:
+    def _search_turn(self, seat: int, played: int, led: int, best: int, winner: int, need: int, left: int) -> bool:
         wanted = (seat == 0) != self.betl
         start = (3 * left + played) * 10
         killer = -1 if played else self.killers[3 * left + seat]
         end = self._list_moves(start, seat, played, led, best, winner, killer)
         for first in range(start, end):
-            card = self._pick(first, end)
-            if self._after(card, seat, played, led, best, winner, need, left) == wanted:
+            card = self._select_best(first, end)
+            if self._search_card(card, seat, played, led, best, winner, need, left) == wanted:
                 if not played:
                     self.killers[3 * left + seat] = card
                 return wanted
         return not wanted
 
-    def _after(self, card: int, seat: int, played: int, led: int, best: int, winner: int, need: int, left: int) -> bool:
+    def _search_card(
+        self, card: int, seat: int, played: int, led: int, best: int, winner: int, need: int, left: int
+    ) -> bool:
         if not played or kernel.beats(card, best, self.trump):
             best = card
             winner = seat
         self.hands[seat] ^= bits.bit(card)
         if played == self.last:
-            reached = self._new_trick(winner, need - (winner == 0), left - 1)
+            reached = self._search_trick(winner, need - (winner == 0), left - 1)
         else:
-            reached = self._move(self._following(seat), played + 1, led if played else card, best, winner, need, left)
+            reached = self._search_turn(
+                self._following(seat), played + 1, led if played else card, best, winner, need, left
+            )
         self.hands[seat] ^= bits.bit(card)
         return reached
 
@@ -250,6 +265,7 @@ class Solver:
             codes[suit] += 2 * self.digits[third << 8 | first | second]
         if self.trump < 4:
             codes[self.trump] |= 1 << 14
+        # A sorting network puts the suits in order, so that positions that differ only by suits share a key.
         one = codes[0]
         two = codes[1]
         three = codes[2]
@@ -265,17 +281,17 @@ class Solver:
         trumps = self._holding(seat, self.trump)
         ones = self._holding(one, self.trump)
         others = self._holding(other, self.trump)
-        tricks = self.sure[trumps << 8 | (self._holding(0, self.trump) if seat else ones | others)]
+        tricks = self.sure_tricks[trumps << 8 | (self._holding(0, self.trump) if seat else ones | others)]
         if seat != leader:
             return tricks
-        if self.tops[trumps << 8 | ones | others] >= max(self.length[ones], self.length[others]):
+        if self.top_tricks[trumps << 8 | ones | others] >= max(self.length[ones], self.length[others]):
             ones = others = 0  # He draws their trumps first.
         for suit in range(4):
             if suit != self.trump:
                 mine = self._holding(seat, suit)
                 first = self._holding(one, suit)
                 second = self._holding(other, suit)
-                run = self.tops[mine << 8 | first | second]
+                run = self.top_tricks[mine << 8 | first | second]
                 if run >= max(self.length[first], self.length[second]):
                     run = self.length[mine]
                 tricks += min(run, self.length[first] if ones else 8, self.length[second] if others else 8)
@@ -284,7 +300,7 @@ class Solver:
     def _ducks_everything(self) -> bool:
         safe = 1
         for suit in range(4):
-            safe &= self.ducks[self._holding(0, suit) << 8 | self._holding(1, suit) | self._holding(2, suit)]
+            safe &= self.can_duck[self._holding(0, suit) << 8 | self._holding(1, suit) | self._holding(2, suit)]
         return safe != 0
 
     def _distinct(self, legal: int, best: int) -> int:
@@ -298,9 +314,9 @@ class Solver:
         return legal & ~equals
 
     def _list_moves(self, end: int, seat: int, played: int, led: int, best: int, winner: int, killer: int) -> int:
-        """Write the moves worth trying into `order` from `end` on, each with its promise, and return the new end.
+        """Write the moves worth trying into `order` from `end` on, each with its priority, and return the new end.
 
-        A move's promise is a guess at how good it is, and the highest is tried first.
+        A move's priority is a guess at how good it is, and the highest is tried first.
         """
         cards = self._distinct(kernel.playable(self.hands[seat], led, self.trump), best)
         if not cards & (cards - 1):
@@ -310,23 +326,23 @@ class Solver:
             card = bits.lowest(cards)
             cards &= cards - 1
             if self.betl:
-                promise = self._betl_promise(card, seat, played, best, winner)
+                priority = self._betl_priority(card, seat, played, best, winner)
             elif played:
-                promise = self._follow_promise(card, seat, played, led, best, winner)
+                priority = self._follow_priority(card, seat, played, led, best, winner)
             else:
-                promise = self._lead_promise(card, seat)
-            self.order[end] = (500 + promise + (30 if card == killer else 0)) << 5 | card
+                priority = self._lead_priority(card, seat)
+            self.order[end] = (500 + priority + (30 if card == killer else 0)) << 5 | card
             end += 1
         return end
 
-    def _pick(self, first: int, end: int) -> int:
+    def _select_best(self, first: int, end: int) -> int:
         """Bring the most promising move to the front. Most are never needed, so they are not sorted."""
-        for place in range(first + 1, end):
-            if self.order[place] > self.order[first]:
-                self.order[first], self.order[place] = self.order[place], self.order[first]
+        for index in range(first + 1, end):
+            if self.order[index] > self.order[first]:
+                self.order[first], self.order[index] = self.order[index], self.order[first]
         return self.order[first] & 31
 
-    def _lead_promise(self, card: int, seat: int) -> int:
+    def _lead_priority(self, card: int, seat: int) -> int:
         best = card
         winner = seat
         replies = 0
@@ -338,26 +354,26 @@ class Solver:
             if kernel.beats(bits.highest(legal), best, self.trump):
                 best = bits.highest(legal)
                 winner = other
-        promise = 40 if winner == seat else 45 - (card & 7) if winner and seat else -(card & 7)
+        priority = 40 if winner == seat else 45 - (card & 7) if winner and seat else -(card & 7)
         if card >> 3 == self.trump and seat == 0 and self._holding(1, self.trump) | self._holding(2, self.trump):
-            promise += 25
-        return promise - 3 * replies
+            priority += 25
+        return priority - 3 * replies
 
-    def _follow_promise(self, card: int, seat: int, played: int, led: int, best: int, winner: int) -> int:
-        promise = -2 * (card & 7)
+    def _follow_priority(self, card: int, seat: int, played: int, led: int, best: int, winner: int) -> int:
+        priority = -2 * (card & 7)
         if kernel.beats(card, best, self.trump):
             best = card
             winner = seat
         elif card >> 3 != led >> 3:
-            promise += 3 * self.length[self._holding(seat, card >> 3)]
+            priority += 3 * self.length[self._holding(seat, card >> 3)]
         last = (seat + 1) % 3
         if played < self.last and kernel.beats(
             bits.highest(kernel.playable(self.hands[last], led, self.trump)), best, self.trump
         ):
             winner = last
-        return promise + (100 if (winner == 0) == (seat == 0) else 0)
+        return priority + (100 if (winner == 0) == (seat == 0) else 0)
 
-    def _betl_promise(self, card: int, seat: int, played: int, best: int, winner: int) -> int:
+    def _betl_priority(self, card: int, seat: int, played: int, best: int, winner: int) -> int:
         rank = card & 7
         declarers = self._holding(0, card >> 3)
         if not played:

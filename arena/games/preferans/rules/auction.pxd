@@ -19,5 +19,5 @@ cdef class Auction:
     @cython.locals(seat=int, speakers=int)
     cdef void play(self, int action) noexcept
 
-    @cython.locals(twin=Auction)
+    @cython.locals(duplicate=Auction)
     cdef Auction copy(self)

@@ -66,14 +66,14 @@ class Auction:
             self.turn = (self.turn + 1) % 3
 
     def copy(self) -> "Auction":
-        twin = Auction(self.first, self.allows_igra)
-        twin.turn = self.turn
-        twin.spoken = self.spoken
-        twin.bid = self.bid
-        twin.passed = self.passed
-        twin.holder = self.holder
-        twin.over = self.over
-        twin.igra = self.igra
-        twin.contract = self.contract
-        twin.to_name = self.to_name
-        return twin
+        duplicate = Auction(self.first, self.allows_igra)
+        duplicate.turn = self.turn
+        duplicate.spoken = self.spoken
+        duplicate.bid = self.bid
+        duplicate.passed = self.passed
+        duplicate.holder = self.holder
+        duplicate.over = self.over
+        duplicate.igra = self.igra
+        duplicate.contract = self.contract
+        duplicate.to_name = self.to_name
+        return duplicate

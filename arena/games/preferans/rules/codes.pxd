@@ -23,11 +23,8 @@ cpdef view_of(PreferansDeal deal, int seat, sheet, list history, bint traditiona
 cpdef bint make_move(PreferansDeal deal, move)
 
 @cython.locals(terms=Terms, other=int)
-cdef write_view(JsonBuffer page, PreferansDeal deal, int seat, bytes sheet_json, list history, HistoryJson known, bytes refas_left)
+cdef write_view(JsonBuffer buffer, PreferansDeal deal, int seat, bytes sheet_json, list history, HistoryJson cache, bytes refas_left)
 
-cdef _write_cards(JsonBuffer page, Mask cards)
+cdef _write_cards(JsonBuffer buffer, Mask cards)
 cdef int _playing(PreferansDeal deal) noexcept
 cdef _seat(int seat)
-
-@cython.locals(deal=PreferansDeal)
-cpdef PreferansDeal replayed(view, bytes deck, Mask discard, rules)

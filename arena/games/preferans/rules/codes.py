@@ -3,7 +3,7 @@
 This runs for every request, so codes.pxd gives its C types.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from arena.core.protocol import encode
 from arena.games import bits, pack
@@ -114,64 +114,64 @@ def view_of(
 
 
 def write_view(
-    page: JsonBuffer,
+    buffer: JsonBuffer,
     deal: PreferansDeal,
     seat: int,
     sheet_json: bytes,
     history: list[tuple[int, str]],
-    known: HistoryJson,
+    cache: HistoryJson,
     refas_left: bytes,
 ) -> None:
     """Write the JSON of `view_of` for a deal that is not yet scored. Only a traditional view has `refas_left`."""
     terms = deal.terms
-    page.add(b'{"dealer":')
-    page.number(deal.dealer)
-    page.add(b',"phase":')
-    page.string(deal.phase)
-    page.add(b',"hand":')
-    page.cards(CELLS, deal.hand(seat))
-    page.add(b',"bid":')
-    page.number(deal.auction.bid)
-    page.add(b',"declarer":')
-    page.seat(terms.declarer)
-    page.add(b',"talon":')
-    _write_cards(page, deal.talon if deal.shows_talon() else 0)
-    page.add(b',"discard":')
-    _write_cards(page, deal.discard if seat == terms.declarer else 0)
-    page.add(b',"contract":')
-    page.add(CONTRACTS_JSON[terms.contract])
-    page.add(b',"defending":')
-    page.add(SEATS_JSON[terms.defending])
-    page.add(b',"trick":[')
-    page.moves(history, len(history) - (0 if deal.tricks is None else deal.tricks.in_trick))
-    page.close()
-    page.add(b',"tricks":[')
+    buffer.add(b'{"dealer":')
+    buffer.number(deal.dealer)
+    buffer.add(b',"phase":')
+    buffer.string(deal.phase)
+    buffer.add(b',"hand":')
+    buffer.cards(CELLS, deal.hand(seat))
+    buffer.add(b',"bid":')
+    buffer.number(deal.auction.bid)
+    buffer.add(b',"declarer":')
+    buffer.seat(terms.declarer)
+    buffer.add(b',"talon":')
+    _write_cards(buffer, deal.talon if deal.shows_talon() else 0)
+    buffer.add(b',"discard":')
+    _write_cards(buffer, deal.discard if seat == terms.declarer else 0)
+    buffer.add(b',"contract":')
+    buffer.add(CONTRACTS_JSON[terms.contract])
+    buffer.add(b',"defending":')
+    buffer.add(SEATS_JSON[terms.defending])
+    buffer.add(b',"trick":[')
+    buffer.moves(history, len(history) - (0 if deal.tricks is None else deal.tricks.in_trick))
+    buffer.close()
+    buffer.add(b',"tricks":[')
     for other in range(3):
-        page.number(terms.won[other])
-        page.add(b",")
-    page.close()
-    page.add(sheet_json)
-    page.add(b',"history":')
-    page.history(history, known)
+        buffer.number(terms.won[other])
+        buffer.add(b",")
+    buffer.close()
+    buffer.add(sheet_json)
+    buffer.add(b',"history":')
+    buffer.history(history, cache)
     if refas_left:
-        page.add(b',"igra":true,"kontra":' if terms.igra else b',"igra":false,"kontra":')
-        page.number(terms.kontra)
-        page.add(b',"doubler":')
-        page.seat(terms.doubler)
-        page.add(b',"caller":')
-        page.seat(terms.caller)
-        page.add(b',"playing":')
-        page.add(SEATS_JSON[_playing(deal)])
-        page.add(b',"refas_left":')
-        page.add(refas_left)
-    page.add(b"}")
+        buffer.add(b',"igra":true,"kontra":' if terms.igra else b',"igra":false,"kontra":')
+        buffer.number(terms.kontra)
+        buffer.add(b',"doubler":')
+        buffer.seat(terms.doubler)
+        buffer.add(b',"caller":')
+        buffer.seat(terms.caller)
+        buffer.add(b',"playing":')
+        buffer.add(SEATS_JSON[_playing(deal)])
+        buffer.add(b',"refas_left":')
+        buffer.add(refas_left)
+    buffer.add(b"}")
 
 
-def _write_cards(page: JsonBuffer, cards: int) -> None:
+def _write_cards(buffer: JsonBuffer, cards: int) -> None:
     if cards:
-        page.cards(CELLS, cards)
+        buffer.cards(CELLS, cards)
     else:
-        page.add(b"null")
+        buffer.add(b"null")
 
 
 def _playing(deal: PreferansDeal) -> int:
@@ -180,18 +180,3 @@ def _playing(deal: PreferansDeal) -> int:
 
 def _seat(seat: int) -> int | None:
     return None if seat < 0 else seat
-
-
-def replayed(view: PreferansView, deck: bytes, discard: int, rules: Mapping[str, int]) -> PreferansDeal:
-    """Return the deal after a view's history. Raise ValueError if the rules do not allow what was said in it."""
-    deal = PreferansDeal(deck, view.dealer, rules)
-    for seat, text in view.history:
-        if deal.phase == "over" or seat != deal.turn:
-            raise ValueError(f"under these rules seat {seat} cannot have played {text}")
-        if deal.phase == "discard":
-            deal.put_aside(discard)
-        elif text in ACTIONS and (ACTIONS[text] < 32 if deal.phase == "play" else deal.legal() >> ACTIONS[text] & 1):
-            deal.play(ACTIONS[text])
-        else:
-            raise ValueError(f"under these rules seat {seat} cannot have played {text}")
-    return deal

@@ -10,6 +10,7 @@ from arena.games.preferans.rules.terms cimport Terms
 cdef int HAND_SIZE
 
 @cython.final
+@cython.no_gc
 cdef class PreferansDeal:
     cdef readonly object rules
     cdef readonly str phase
@@ -21,13 +22,16 @@ cdef class PreferansDeal:
     cdef readonly Tricks tricks
 
     cdef Mask hand(self, int seat) noexcept
+    cdef void set_hand(self, int seat, Mask cards) noexcept
+    cdef void set_aside(self, Mask cards) noexcept
+    cdef bint is_over(self) noexcept
     cpdef int absent(self) noexcept
     cpdef bint shows_talon(self) noexcept
     cdef Mask legal(self) noexcept
     cpdef void play(self, int action)
     cpdef void put_aside(self, Mask cards) noexcept
 
-    @cython.locals(twin=PreferansDeal)
+    @cython.locals(duplicate=PreferansDeal)
     cpdef PreferansDeal copy(self)
 
     @cython.locals(auction=Auction)

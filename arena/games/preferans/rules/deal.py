@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from arena.games import bits, pack
 from arena.games.preferans.rules import actions
 from arena.games.preferans.rules.auction import Auction
-from arena.games.preferans.rules.cards import trump_of
 from arena.games.preferans.rules.kernel import Tricks
 from arena.games.preferans.rules.terms import Terms
 
@@ -23,8 +22,8 @@ class PreferansDeal:
         self.turn = (dealer + 1) % 3
         self.hands = [0, 0, 0]
         """Once play has begun, `tricks` has the hands."""
-        for place in range(3):
-            self.hands[(self.turn + place) % 3] = pack.packet(deck, place * HAND_SIZE, HAND_SIZE)
+        for index in range(3):
+            self.hands[(self.turn + index) % 3] = pack.packet(deck, index * HAND_SIZE, HAND_SIZE)
         self.talon = pack.packet(deck, 3 * HAND_SIZE, 2)
         self.discard = 0
         self.auction = Auction(self.turn, bool(rules["igra"]))
@@ -35,6 +34,22 @@ class PreferansDeal:
 
     def hand(self, seat: int) -> int:
         return self.hands[seat] if self.tricks is None else self.tricks.hands[seat]
+
+    def set_hand(self, seat: int, cards: int) -> None:
+        if self.tricks is None:
+            self.hands[seat] = cards
+        else:
+            self.tricks.hands[seat] = cards
+
+    def set_aside(self, cards: int) -> None:
+        """Replace the cards that nobody holds: the talon until it is shown, and then the discard."""
+        if self.shows_talon():
+            self.discard = cards
+        else:
+            self.talon = cards
+
+    def is_over(self) -> bool:
+        return self.phase == "over" if self.tricks is None else self.tricks.over
 
     def absent(self) -> int:
         """Return the seat that play has begun without, or -1."""
@@ -75,19 +90,19 @@ class PreferansDeal:
         self.phase = "contract"
 
     def copy(self) -> "PreferansDeal":
-        twin = PreferansDeal.__new__(PreferansDeal)
-        twin.rules = self.rules
-        twin.dealer = self.dealer
-        twin.phase = self.phase
-        twin.turn = self.turn
-        twin.talon = self.talon
-        twin.discard = self.discard
-        twin.hands = [self.hands[0], self.hands[1], self.hands[2]]
-        twin.terms = self.terms.copy()
-        twin.calls = self.calls
-        twin.auction = self.auction.copy()
-        twin.tricks = None if self.tricks is None else self.tricks.copy()
-        return twin
+        duplicate = PreferansDeal.__new__(PreferansDeal)
+        duplicate.rules = self.rules
+        duplicate.dealer = self.dealer
+        duplicate.phase = self.phase
+        duplicate.turn = self.turn
+        duplicate.talon = self.talon
+        duplicate.discard = self.discard
+        duplicate.hands = [self.hands[0], self.hands[1], self.hands[2]]
+        duplicate.terms = self.terms.copy()
+        duplicate.calls = self.calls
+        duplicate.auction = self.auction.copy()
+        duplicate.tricks = None if self.tricks is None else self.tricks.copy()
+        return duplicate
 
     def _bid(self, action: int) -> None:
         auction = self.auction
@@ -164,7 +179,7 @@ class PreferansDeal:
         self.tricks = Tricks(
             [self.hands[0], self.hands[1], self.hands[2]],
             self.turn,
-            trump_of(terms.contract),
+            terms.trump(),
             terms.declarer if is_betl else -1,
             terms.absent(),
             terms.declarer if self.rules["stop_at_five"] and not is_betl else -1,

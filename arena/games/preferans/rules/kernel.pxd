@@ -4,6 +4,10 @@ from arena.games cimport bits
 from arena.games.bits cimport Mask
 
 cdef Mask suit_cards(int suit) noexcept
+
+@cython.locals(cards=Mask, suit=int)
+cpdef Mask cards_of_suits(int suits) noexcept
+cpdef int shown_voids(int led, int card, int trump) noexcept
 cpdef Mask playable(Mask hand, int led, int trump) noexcept
 cpdef bint beats(int card, int best, int trump) noexcept
 
@@ -17,5 +21,5 @@ cdef class Tricks:
     cpdef Mask legal(self) noexcept
     cpdef void play(self, int card) noexcept
 
-    @cython.locals(twin=Tricks)
+    @cython.locals(duplicate=Tricks)
     cpdef Tricks copy(self)

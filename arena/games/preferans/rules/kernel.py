@@ -11,6 +11,21 @@ def suit_cards(suit: int) -> int:
     return bits.bit(8 * suit) * 255
 
 
+def cards_of_suits(suits: int) -> int:
+    """Return the cards of the suits whose bits are set."""
+    cards = 0
+    for suit in range(4):
+        cards |= suit_cards(suit) if suits >> suit & 1 else 0
+    return cards
+
+
+def shown_voids(led: int, card: int, trump: int) -> int:
+    """Return a bit for each suit that a seat has shown it lacks, by playing `card` to the card `led`."""
+    if card >> 3 == led >> 3:
+        return 0
+    return (1 << (led >> 3) | (0 if card >> 3 == trump else 1 << trump)) & 15
+
+
 def playable(hand: int, led: int, trump: int) -> int:
     """Return the cards of a hand that may follow the card `led`, or all of them if `led` is -1."""
     if led < 0:
@@ -70,18 +85,18 @@ class Tricks:
             self.over = True
 
     def copy(self) -> "Tricks":
-        twin = Tricks.__new__(Tricks)
-        twin.hands = [self.hands[0], self.hands[1], self.hands[2]]
-        twin.turn = self.turn
-        twin.trump = self.trump
-        twin.betl_declarer = self.betl_declarer
-        twin.absent = self.absent
-        twin.stops_against = self.stops_against
-        twin.won = [self.won[0], self.won[1], self.won[2]]
-        twin.in_trick = self.in_trick
-        twin.left = self.left
-        twin.over = self.over
-        twin.led = self.led
-        twin.best = self.best
-        twin.winner = self.winner
-        return twin
+        duplicate = Tricks.__new__(Tricks)
+        duplicate.hands = [self.hands[0], self.hands[1], self.hands[2]]
+        duplicate.turn = self.turn
+        duplicate.trump = self.trump
+        duplicate.betl_declarer = self.betl_declarer
+        duplicate.absent = self.absent
+        duplicate.stops_against = self.stops_against
+        duplicate.won = [self.won[0], self.won[1], self.won[2]]
+        duplicate.in_trick = self.in_trick
+        duplicate.left = self.left
+        duplicate.over = self.over
+        duplicate.led = self.led
+        duplicate.best = self.best
+        duplicate.winner = self.winner
+        return duplicate

@@ -1,8 +1,9 @@
 cimport cython
 
+from arena.games cimport bits
 from arena.games.preferans.rules.terms cimport Terms
 
-cdef int MOST_REFAS
+cdef int MAX_REFAS
 
 @cython.final
 cdef class Ledger:
@@ -20,8 +21,11 @@ cdef class Ledger:
     @cython.locals(is_allowed=bint)
     cpdef bint gives_refa(self, Terms terms)
 
+    @cython.locals(ledger=Ledger, seat=int, index=int)
+    cpdef Ledger after(self, Terms terms)
+
     @cython.locals(seat=int)
-    cpdef void write(self, Terms terms)
+    cdef void _write(self, Terms terms)
 
     @cython.locals(declarer=int, made=bint, value=cython.longlong, defenders_value=cython.longlong, seat=int)
     cdef void _write_contract(self, Terms terms)

@@ -6,9 +6,10 @@ defender writes against the declarer. A refa, given when all pass, doubles the s
 
 from collections.abc import Sequence
 
+from arena.games import bits
 from arena.games.preferans.rules.terms import Terms
 
-MOST_REFAS = 2
+MAX_REFAS = 2
 
 
 class Ledger:
@@ -42,12 +43,27 @@ class Ledger:
         is_allowed = self.refas_left < 0 or (self.refas_left > 0 and self.lowest_bula() >= 0)
         return is_allowed and (not terms.contract or terms.lacks_kontra())
 
-    def write(self, terms: Terms) -> None:
-        """Write down a deal that is over."""
+    def after(self, terms: Terms) -> "Ledger":
+        """Return a new ledger with a finished deal written down. This one stays as it is, so it can be shared."""
+        ledger = Ledger.__new__(Ledger)
+        if not bits.COMPILED:
+            ledger.bula = [0] * 3
+            ledger.refas = [0] * 3
+            ledger.supe = [0] * 9
+        for seat in range(3):
+            ledger.bula[seat] = self.bula[seat]
+            ledger.refas[seat] = self.refas[seat]
+        for index in range(9):
+            ledger.supe[index] = self.supe[index]
+        ledger.refas_left = self.refas_left
+        ledger._write(terms)
+        return ledger
+
+    def _write(self, terms: Terms) -> None:
         if self.gives_refa(terms):
             self.refas_left -= self.refas_left > 0
             for seat in range(3):
-                self.refas[seat] = min(self.refas[seat] + 1, MOST_REFAS)
+                self.refas[seat] = min(self.refas[seat] + 1, MAX_REFAS)
         elif terms.contract:
             self._write_contract(terms)
 

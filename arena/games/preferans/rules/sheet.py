@@ -7,9 +7,10 @@ from arena.games.preferans.rules.cards import NUMBERS
 from arena.games.preferans.rules.ledger import Ledger
 from arena.games.preferans.rules.terms import Terms
 from arena.games.preferans.rules.view import ALL_SEATS, PreferansView
+from arena.games.rules import RulesError
 
-MOST_REFAS = 2
-"""A seat holds so many refe at most. With `limited_refe`, that is also all that a match gives."""
+MAX_REFAS = 2
+"""A seat holds at most this number of refe. With `limited_refe`, that is also all that a match gives."""
 
 
 class Result(NamedTuple):
@@ -77,12 +78,24 @@ class Sheet(NamedTuple):
     @classmethod
     def blank(cls, rules: Mapping[str, int]) -> "Sheet":
         supe = [[0] * 3 for _ in range(3)]
-        return cls([rules["bula"]] * 3, [0] * 3, supe, MOST_REFAS if rules["limited_refe"] else None)
+        return cls([rules["bula"]] * 3, [0] * 3, supe, MAX_REFAS if rules["limited_refe"] else None)
 
     def after(self, result: Result, rules: Mapping[str, int]) -> "Sheet":
-        ledger = Ledger(*self)
-        ledger.write(result.terms(rules))
-        return Sheet(*ledger.figures())
+        return Sheet(*Ledger(*self).after(result.terms(rules)).figures())
+
+    def check(self, rules: Mapping[str, int]) -> None:
+        """Raise RulesError unless a match under the rules could have this sheet."""
+        rows = self.bula, self.refas, *self.supe
+        if [len(row) for row in rows] != [3] * 5:
+            raise RulesError("bula, refas and supe are listed for three seats")
+        if max(abs(self.refas_left or 0), max(map(max, rows)), -min(map(min, rows))) >= 1 << 31:
+            raise RulesError("a standing's figures must be below 2^31")
+        if rules["limited_refe"] and self.refas_left not in range(MAX_REFAS + 1):
+            raise RulesError(f"refas_left is 0 to {MAX_REFAS}, not {self.refas_left}")
+        if not 0 <= min(self.refas) <= max(self.refas) <= MAX_REFAS:
+            raise RulesError(f"each seat has 0 to {MAX_REFAS} refas, not {self.refas}")
+        if any(min(row) < 0 or row[seat] for seat, row in enumerate(self.supe)):
+            raise RulesError("supe are never below 0, and no seat writes any against itself")
 
     def thirds(self) -> list[int]:
         """Return the exact scores in thirds of a point, which makes them whole numbers."""

@@ -9,20 +9,24 @@ from arena.games.preferans.rules.terms cimport Terms
 from arena.games.state cimport State
 
 cdef class PreferansState(State):
-    cdef public object sheet
-    cdef public PreferansDeal _position
-    cdef public list _defenders_history
+    cdef public PreferansDeal position
+    cdef readonly Ledger ledger
+    cdef Ledger _blank
+    cdef object _sheet
+    cdef public list _defenders_history, _contracts
     cdef bint _is_traditional, _refa_given
-    cdef tuple _contracts, _transcripts, _written
+    cdef tuple _history_jsons, _written
 
     cpdef deal(self, bytes deck)
     cpdef play(self, Py_ssize_t choice)
 
     @cython.locals(is_declarer=bint)
-    cpdef write_view(self, JsonBuffer page, int seat)
+    cpdef write_view(self, JsonBuffer buffer, int seat)
 
     cpdef scores(self)
     cdef PreferansDeal _present(self)
 
-    @cython.locals(ledger=Ledger)
-    cdef _score(self, Terms terms)
+    @cython.locals(terms=Terms)
+    cpdef score_deal(self)
+    cpdef State renewed(self, game)
+    cdef _clear_score(self)

@@ -3,9 +3,10 @@ cimport cython
 from arena.games cimport bits
 from arena.games.preferans.rules cimport actions
 
-cdef int DECLARER_NEEDS, EACH_DEFENDER_NEEDS, DEFENDERS_NEED, DOUBLER_NEEDS, IGRA_ADDS, BETL_SUPE
+cdef int DECLARER_NEEDS, EACH_DEFENDER_NEEDS, DEFENDERS_NEED, DOUBLER_NEEDS, IGRA_ADDS, NO_TRUMP, BETL_SUPE
 
 @cython.final
+@cython.no_gc
 cdef class Terms:
     cdef readonly object rules
     cdef public int declarer, doubler, caller, contract, defending, kontra
@@ -13,6 +14,7 @@ cdef class Terms:
     cdef public int[3] won
 
     cpdef int value(self) noexcept
+    cdef int trump(self) noexcept
 
     @cython.locals(is_plain_spades=bint)
     cpdef bint lacks_kontra(self)
@@ -32,6 +34,6 @@ cdef class Terms:
     @cython.locals(are_saved=bint)
     cpdef bint falls_short(self, int seat)
 
-    @cython.locals(twin=Terms)
+    @cython.locals(duplicate=Terms)
     cdef Terms copy(self)
     cdef int _together(self) noexcept

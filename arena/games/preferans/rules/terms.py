@@ -10,8 +10,9 @@ EACH_DEFENDER_NEEDS = 2
 DEFENDERS_NEED = 4
 DOUBLER_NEEDS = 5
 IGRA_ADDS = 2
+NO_TRUMP = 4
 BETL_SUPE = 5
-"""With `betl_supe`, a failed betl counts as this many tricks for a defender."""
+"""With `betl_supe`, a failed betl counts as this number of tricks for a defender."""
 
 
 class Terms:
@@ -26,11 +27,15 @@ class Terms:
         self.contract = self.defending = self.kontra = 0
         self.igra = False
         self.won = [0, 0, 0]
-        """Each seat has taken so many tricks."""
+        """These are the tricks of each seat."""
 
     def value(self) -> int:
         """Return the contract's value with igra and kontra, but with no refa."""
         return (2 * self.contract + (IGRA_ADDS if self.igra else 0)) << self.kontra
+
+    def trump(self) -> int:
+        """Return the suit of trumps, or NO_TRUMP, as also before a contract is named."""
+        return self.contract - actions.SPADES if actions.SPADES <= self.contract < actions.BETL else NO_TRUMP
 
     def lacks_kontra(self) -> bool:
         """Say whether this is the spades that is played only under kontra, and has none."""
@@ -88,16 +93,16 @@ class Terms:
         return self.counted(seat) < self.duty(seat) and not are_saved
 
     def copy(self) -> "Terms":
-        twin = Terms(self.rules)
-        twin.declarer = self.declarer
-        twin.doubler = self.doubler
-        twin.caller = self.caller
-        twin.igra = self.igra
-        twin.contract = self.contract
-        twin.defending = self.defending
-        twin.kontra = self.kontra
-        twin.won = [self.won[0], self.won[1], self.won[2]]
-        return twin
+        duplicate = Terms(self.rules)
+        duplicate.declarer = self.declarer
+        duplicate.doubler = self.doubler
+        duplicate.caller = self.caller
+        duplicate.igra = self.igra
+        duplicate.contract = self.contract
+        duplicate.defending = self.defending
+        duplicate.kontra = self.kontra
+        duplicate.won = [self.won[0], self.won[1], self.won[2]]
+        return duplicate
 
     def _together(self) -> int:
         return self.won[0] + self.won[1] + self.won[2] - self.won[self.declarer]

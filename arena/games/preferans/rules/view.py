@@ -6,13 +6,17 @@ from typing import Annotated
 import msgspec
 
 from arena.core.protocol import Count, in_schema
-from arena.games.preferans.rules.cards import CONTRACTS, PACK
+from arena.games.pack import select
+from arena.games.preferans.rules.cards import CONTRACTS, NO_TRUMP, PACK, SUITS
+from arena.games.preferans.rules.kernel import shown_voids
 from arena.games.preferans.rules.moves import PreferansMove
 
 PHASES = ("bid", "discard", "contract", "defend", "play")
 PHASES_WITHIN = {"igra": "bid", "kontra": "defend"}
 """Each phase of the traditional game ends one of those above."""
 ALL_SEATS = 0, 1, 2
+SUIT_NAMES = tuple(SUITS)
+SUIT_NUMBERS = {name: suit for suit, name in enumerate(SUITS)}
 Cards = list[Annotated[str, in_schema(pattern="^[789TJQKA][SDHC]$")]]
 
 
@@ -55,14 +59,18 @@ class PreferansView(msgspec.Struct, omit_defaults=True, gc=False):
 
     def voids(self, trump: str | None = None) -> list[set[str]]:
         """Return for each seat the suits that it failed to follow, and `trump` too if it did not trump then."""
-        voids: list[set[str]] = [set(), set(), set()]
-        for place, (seat, card) in enumerate(self.cards_played()):
-            suit = card[1]
-            if place % len(self.playing) == 0:
-                led = suit
-            elif suit != led:
-                voids[seat] |= {led, trump} if trump and suit != trump else {led}
-        return voids
+        masks = self.void_masks(SUIT_NUMBERS.get(trump or "", NO_TRUMP))
+        return [set(select(SUIT_NAMES, mask)) for mask in masks]
+
+    def void_masks(self, trump: int) -> list[int]:
+        """Return `voids` with a bit for each suit. The trump is a suit's number too, or NO_TRUMP."""
+        masks = [0, 0, 0]
+        for index, (seat, name) in enumerate(self.cards_played()):
+            if index % len(self.playing) == 0:
+                led = name
+            elif name[1] != led[1]:
+                masks[seat] |= shown_voids(PACK.numbers[led], PACK.numbers[name], trump)
+        return masks
 
 
 class TraditionalView(PreferansView):

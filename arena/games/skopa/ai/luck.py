@@ -8,10 +8,12 @@ heuristic; match_luck.py cites the method.
 """
 
 from arena.games import bits, maths
+from arena.games.parts.sampler import CardSampler
 from arena.games.rng import Rng
 from arena.games.skopa.ai.policy import Policy
 from arena.games.skopa.rules import kernel
 from arena.games.skopa.rules.kernel import Deal
+from arena.games.skopa.rules.points import DealPoints
 
 SAMPLES = 16
 SEVENS = kernel.SEVENS
@@ -20,7 +22,7 @@ LIJEPA = kernel.LIJEPA
 
 
 def race(lead: float, spread: float) -> float:
-    """Estimate the chance of ending ahead less that of ending behind. `spread` grows with the cards left."""
+    """Estimate the probability of ending ahead, less that of ending behind. `spread` grows with the cards left."""
     return lead / maths.sqrt(lead * lead + spread + 0.01)
 
 
@@ -35,7 +37,8 @@ class Appraiser:
         self.world = deal.copy()
         self.after = deal.copy()
         self.policy = policy
-        self.unseen = [0] * 40
+        self.sampler = CardSampler()
+        self.points = DealPoints()
 
     def value(self, deal: Deal) -> float:
         self.world.load(deal)
@@ -55,57 +58,46 @@ class Appraiser:
         self.after.play(move)
         return self.value(self.after) - self._mean_value(self.after, 1 << self.after.turn, 0, Rng(seed))
 
-    def _mean_value(self, deal: Deal, seats: int, table: int, chance: Rng) -> float:
+    def _mean_value(self, deal: Deal, seats: int, table: int, rng: Rng) -> float:
         """Return the mean value with the stock, the hands of `seats` (a bit each) and the `table` cards dealt anew."""
-        count = 0
-        total = 0.0
         world = self.world
         cards = table | (deal.hands[0] if seats & 1 else 0) | (deal.hands[1] if seats & 2 else 0)
-        need = bits.count(cards)
-        for place in range(40 - deal.stock, 40):
-            cards |= bits.bit(deal.deck[place])
-        while cards:
-            self.unseen[count] = bits.lowest(cards)
-            count += 1
-            cards &= cards - 1
-        self.count = count
+        needed = bits.count(cards)
+        for index in range(kernel.CARDS - deal.stock, kernel.CARDS):
+            cards |= bits.bit(deal.deck[index])
+        self.sampler.reset(cards, rng)
         self.drawn = 0
+        total = 0.0
         for _ in range(SAMPLES):
             # Samples go on through one shuffle while it lasts, which spreads the good cards evenly over them.
-            if self.drawn + need > count:
+            if self.drawn + needed > self.sampler.count:
                 self.drawn = 0
             world.load(deal)
             for seat in range(2):
                 if seats >> seat & 1:
-                    world.hands[seat] = self._draw(bits.count(deal.hands[seat]), chance)
-            world.table = deal.table ^ table | self._draw(bits.count(table), chance)
+                    world.hands[seat] = self._draw(bits.count(deal.hands[seat]))
+            world.table = deal.table ^ table | self._draw(bits.count(table))
             total += self._play_hands()
         return total / SAMPLES
 
-    def _draw(self, size: int, chance: Rng) -> int:
-        cards = 0
-        for place in range(self.drawn, self.drawn + size):
-            other = place + chance.below(self.count - place)
-            self.unseen[place], self.unseen[other] = self.unseen[other], self.unseen[place]
-            cards |= bits.bit(self.unseen[place])
+    def _draw(self, size: int) -> int:
         self.drawn += size
-        return cards
+        return self.sampler.draw(self.drawn - size, size)
 
     def _play_hands(self) -> float:
+        """Play out the present hands in `world`, and estimate the lead that its piles will bring."""
         deal = self.world
         stock = deal.stock
         while deal.moves_left > stock:
             deal.play(self.policy.best_move(deal))
+        if not stock:
+            self.points.count(deal.piles, deal.sweeps, deal.variant)
+            return self.points.totals[0] - self.points.totals[1]
         own = deal.piles[0]
         other = deal.piles[1]
         lead = 0.0 + deal.sweeps[0] - deal.sweeps[1]
         lead += kernel.extra_points(own, deal.variant) - kernel.extra_points(other, deal.variant)
-        if not stock:
-            for point in range(4):
-                winner = kernel.point_winner(own, other, 0, point, deal.variant)
-                lead += (winner == 0) - (winner == 1)
-            return lead
-        rest = (bits.bit(40) - 1) ^ own ^ other
+        rest = kernel.ALL_CARDS ^ own ^ other
         lead += 0.0 + (own >> LIJEPA & 1) - (other >> LIJEPA & 1)
         lead += race(bits.count(own) - bits.count(other), 3.9 * bits.count(rest))
         lead += race(bits.count(own & DINARI) - bits.count(other & DINARI), 1.7 * bits.count(rest & DINARI))

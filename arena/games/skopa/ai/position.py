@@ -1,92 +1,176 @@
-"""A Skopa view is turned back into the kernel's deal, so that a bot can search from it."""
+"""The position of Skopa for environments and champions. position.pxd gives the C types.
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+A ply is a whole move, as the kernel numbers it. Actions 0 to 39 play a card. If that can take in several ways, actions
+40 to 79 then pick the table's cards one by one.
+"""
 
-from arena.games.skopa.ai.playout import SkopaPlayout
+from typing import Any
+
+from arena.games import bits
+from arena.games.parts import position
+from arena.games.parts.features import FeatureWriter, recorder
+from arena.games.parts.position import Position
+from arena.games.rng import Rng
+from arena.games.rules import Rules
+from arena.games.skopa.ai import features, previews
+from arena.games.skopa.ai.tracker import SkopaTracker
+from arena.games.skopa.rules import codes, kernel
 from arena.games.skopa.rules.cards import PACK
-from arena.games.skopa.rules.codes import code_of
-from arena.games.skopa.rules.kernel import Deal, may_sweep
 from arena.games.skopa.rules.moves import SkopaMove
-from arena.games.skopa.rules.variants import variant_of
+from arena.games.skopa.rules.points import DealPoints
+from arena.games.skopa.rules.reconstruction import reconstruct
 from arena.games.skopa.rules.view import SkopaView
+from arena.games.state import State
 
-_CARDS = len(PACK.names)
-
-
-@lru_cache(1 << 14)
-def move_number(name: str) -> int:
-    """Return the kernel's number for a move as the protocol writes it."""
-    return code_of(SkopaMove.parse(name))
+STOCK = 3
+"""The stock is the last holder, after up to three other seats."""
+SLOTS = 20
+"""Each value has a slot for its dinar, and one for its other three cards."""
 
 
-def unseen_cards(view: SkopaView) -> int:
-    return (1 << _CARDS) - 1 ^ PACK.mask(card for cards in (view.hand, view.table, *view.piles) for card in cards)
+class SkopaPosition(Position):
+    def __init__(self, rules: Rules) -> None:
+        self._set_rules(rules, rules["players"], rules["target"])
+        self.known = SkopaTracker()
 
+    def _set_rules(self, rules: Rules, players: int, target: int) -> None:
+        self.set_sizes(players, STOCK + 1, SLOTS)
+        self.rules = rules
+        self.target = target
+        self._clear_picks()
+        for card in range(kernel.CARDS):
+            self.slot_of[card] = (card >> 2) * 2 + (kernel.DINARI >> card & 1)
 
-def hand_sizes(view: SkopaView, rules: Mapping[str, int]) -> list[int]:
-    """Return how many cards each seat holds."""
-    players = rules["players"]
-    size = rules["hand_size"] if view.points is None else 0
-    moves = len(view.history) % (players * rules["hand_size"])
-    return [size - len(range((seat - view.dealer - 1) % players, moves, players)) for seat in range(players)]
+    def follow(self, state: State) -> None:
+        match: Any = state
+        self.known.start(match.position, state.dealer, state.scores())
+        self._clear_picks()
 
+    def load_view(self, view: SkopaView, seat: int) -> None:
+        if seat < 0:
+            seat = (view.dealer + 1 + len(view.history)) % self.seats
+        deal, moves = reconstruct(view, seat, self.rules)
+        self.known.start(deal, view.dealer, view.score)
+        self._clear_picks()
+        for move in moves:
+            self.known.play(move)
+        self.refresh()
 
-def deal_of(
-    view: SkopaView,
-    seat: int,
-    rules: Mapping[str, int],
-    watch: Callable[[Deal, int], object] | None = None,
-    held: Sequence[int] = (),
-    stock: bytes = b"",
-) -> Deal:
-    """Return the position. `watch` is shown each move of the others from these hands, which are empty unless `held`."""
-    deal, moves = _start_of_hands(view, seat, rules, held, stock)
-    for move in moves:
-        if watch and deal.turn != seat:
-            watch(deal, move)
-        deal.play(move)
-    return deal
+    def copy(self) -> Position:
+        other = SkopaPosition.__new__(SkopaPosition)
+        other._set_rules(self.rules, self.seats, self.target)
+        other.known = self.known.copy()
+        return other
 
+    def legal_moves(self) -> list[SkopaMove]:
+        return codes.legal_moves(self.known.deal)
 
-def playout_of(view: SkopaView, seat: int, rules: Mapping[str, int]) -> SkopaPlayout:
-    """Return the position with the unseen cards placed anyhow."""
-    unseen = [PACK.numbers[name] for name in PACK.named(unseen_cards(view))]
-    sizes = [size * (each != seat) for each, size in enumerate(hand_sizes(view, rules))]
-    held = [sum(1 << unseen.pop() for _ in range(size)) for size in sizes]
-    deal, moves = _start_of_hands(view, seat, rules, held, bytes(unseen))
-    playout = SkopaPlayout(deal)
-    for move in moves:
-        playout.take(move)
-    playout.look()
-    return playout
+    def action_names(self) -> list[str]:
+        return [*PACK.names, *[f"take {card}" for card in PACK.names]]
 
+    def actions_of(self, move: SkopaMove) -> list[set[int]]:
+        return [{PACK.numbers[move.card]}, {kernel.CARDS + PACK.numbers[name] for name in move.taken}]
 
-def _start_of_hands(
-    view: SkopaView, seat: int, rules: Mapping[str, int], held: Sequence[int], stock: bytes
-) -> tuple[Deal, list[int]]:
-    """Return the deal when the present hands were dealt, and the moves since. Each seat holds what it has played."""
-    players = rules["players"]
-    hand_size = rules["hand_size"]
-    variant = variant_of(rules)
-    earlier = len(view.history) - len(view.history) % (players * hand_size)
-    moves = [(player, move_number(name)) for player, name in view.history[earlier:]]
-    hands = [*held, 0, 0, 0, 0][:4]
-    piles = [*map(PACK.mask, view.piles), 0, 0][:4]
-    table = PACK.mask(view.table)
-    sweeps = [*view.sweeps, 0, 0][:4]
-    sides = len(view.piles)
-    hands[seat] = PACK.mask(view.hand)
-    for player, move in reversed(moves):
-        card, taken = divmod(move, 1 << _CARDS)
-        hands[player] |= 1 << card
-        if taken:
-            sweeps[player % sides] -= not table and may_sweep(move, variant)
-            piles[player % sides] ^= taken | 1 << card
-        table ^= taken or 1 << card
-    takers = (player % sides for player, name in reversed(view.history[:earlier]) if SkopaMove.parse(name).taken)
-    deck = bytes(range(_CARDS - len(stock))) + stock
-    deal = Deal(deck, players, hand_size, rules["table_cards"], view.dealer, variant)
-    # A pile that no move made is the dealer's opening sweep.
-    deal.arrange(hands, piles, sweeps, table, view.stock, next(takers, view.dealer % sides if any(piles) else -1))
-    return deal, [move for _, move in moves]
+    def legal_actions(self) -> int:
+        deal = self.known.deal
+        self.turn = deal.turn
+        self.first_action = 0 if self.picked_card < 0 else kernel.CARDS
+        return deal.hands[deal.turn] if self.picked_card < 0 else self.pickable
+
+    def take_action(self, action: int) -> None:
+        """Narrow the card's moves down to those that take all the picked cards, and play if only one is left."""
+        if action < kernel.CARDS:
+            self.picked_card = action
+        else:
+            self.picked_from_table |= bits.bit(action - kernel.CARDS)
+        deal = self.known.deal
+        self.pickable = 0
+        fitting = 0
+        last_fitting = 0
+        move = deal.first_move_of(self.picked_card)
+        while move >= 0:
+            if move & self.picked_from_table == self.picked_from_table:
+                fitting += 1
+                last_fitting = move
+                self.pickable |= move & kernel.ALL_CARDS ^ self.picked_from_table
+            move = deal.next_move_of_card(move)
+        if fitting == 1:
+            self.known.play(last_fitting)
+            self._clear_picks()
+
+    def _clear_picks(self) -> None:
+        self.picked_card = -1
+        self.picked_from_table = 0
+
+    def write_observation(self, writer: FeatureWriter, seat: int) -> None:
+        features.write_observation(writer, self.known, seat, self.target)
+        writer.one_hot("picked_card", self.picked_card, kernel.CARDS)
+        writer.flags("picked_from_table", self.picked_from_table, kernel.CARDS)
+
+    def preview_names(self) -> list[str]:
+        return previews.NAMES
+
+    def add_previews(self, observations: Any, masks: Any, counts: Any) -> None:
+        layout = recorder()
+        self.write_observation(layout, 0)
+        offsets = {block.name: block.offset for block in layout.blocks or ()}
+        previews.add(observations, masks, counts, offsets, self.known.deal.sides, self.known.deal.variant)
+
+    def plies_of(self, move: SkopaMove) -> tuple[int, ...]:
+        return (codes.code_of(move),)
+
+    def apply(self, ply: int) -> None:
+        self.known.play(ply)
+
+    def refresh(self) -> None:
+        deal = self.known.deal
+        self.turn = deal.turn
+        self.over = not deal.moves_left
+        self.candidate_count = deal.list_moves(self.candidate_plies, position.MAX_CANDIDATES)
+        self.known.order_suits()
+
+    def write_public(self, writer: FeatureWriter) -> None:
+        features.write_public(writer, self.known)
+
+    def prepare_plies(self) -> None:
+        self.expert = features.expert_features(self.known)
+
+    def write_ply(self, writer: FeatureWriter, ply: int) -> None:
+        features.write_move(writer, self.known, self.expert, ply)
+
+    def write_secret_summary(self, writer: FeatureWriter) -> None:
+        features.write_secret_summary(writer, self.known)
+
+    def hidden(self, holder: int) -> int:
+        deal = self.known.deal
+        if holder == STOCK:
+            return self.known.unseen() & ~(deal.hands[0] | deal.hands[1] | deal.hands[2] | deal.hands[3])
+        return deal.hands[(deal.turn + holder + 1) % deal.players] if holder + 1 < deal.players else 0
+
+    def set_hidden(self, holder: int, cards: int, rng: Rng) -> None:
+        deal = self.known.deal
+        if holder != STOCK:
+            deal.hands[(deal.turn + holder + 1) % deal.players] = cards
+            return
+        for index in range(kernel.CARDS - deal.stock, kernel.CARDS):
+            deal.deck[index] = kernel.random_card(cards, rng)
+            cards ^= bits.bit(deal.deck[index])
+
+    def side_of(self, seat: int) -> int:
+        return seat % self.known.deal.sides
+
+    def lead(self, seat: int) -> float:
+        """Before the end of the deal, only the sweeps are sure."""
+        deal = self.known.deal
+        points = deal.sweeps
+        if not deal.moves_left:
+            final = DealPoints()
+            final.count(deal.piles, deal.sweeps, deal.variant)
+            points = final.totals
+        lead = 0.0
+        for side in range(deal.sides):
+            lead += points[side] if side == seat % deal.sides else -points[side] / (deal.sides - 1.0)
+        return lead
+
+    def stake(self) -> float:
+        return 2.0

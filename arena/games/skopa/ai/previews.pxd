@@ -5,7 +5,7 @@ from arena.games.bits cimport Mask
 from arena.games.skopa.rules cimport kernel
 
 cdef Mask SIXES_AND_ACES
-cdef int MOST_CAPTURES
+cdef int MAX_CAPTURES
 
 @cython.locals(cards=Mask, card=int)
 cdef Mask cards_at(const float[:, ::1] observations, Py_ssize_t row, Py_ssize_t first) noexcept
@@ -19,10 +19,11 @@ cdef void count_capture(
 ) noexcept
 
 @cython.locals(
-    picked=Py_ssize_t, row=Py_ssize_t, table=Mask, chosen=Mask, including=Mask, unseen=Mask, side=int, action=int,
+    hand_offset=int, table_offset=int, piles_offset=int, card_offset=int, picks_offset=int,
+    row=Py_ssize_t, table=Mask, chosen=Mask, including=Mask, unseen=Mask, side=int, action=int,
     card=int, taken=Mask, left=Mask, rest=Mask, takers=int
 )
-cpdef void write(
-    const float[:, ::1] observations, const unsigned char[:, ::1] masks, unsigned char[:, :, ::1] counts, int sides,
-    int variant
+cpdef void add(
+    const float[:, ::1] observations, const unsigned char[:, ::1] masks, unsigned char[:, :, ::1] counts,
+    dict offsets, int sides, int variant
 )

@@ -13,14 +13,15 @@ from arena.games.skopa.rules import kernel
 KINDS = "cards", "dinari", "sevens", "sixes and aces", "the lijepa", "a skopa"
 NAMES = [f"{verb} {kind}" for verb in ("takes", "offers") for kind in KINDS]
 SIXES_AND_ACES = 0xF0000F
-MOST_CAPTURES = 16
-"""Only so many of a card's captures are looked at."""
+MAX_CAPTURES = 16
+"""A card's further captures are not looked at."""
 
 
 def cards_at(observations: Any, row: int, first: int) -> int:
     cards = 0
     for card in range(40):
-        cards |= bits.bit(card) * (observations[row, first + card] > 0)
+        if observations[row, first + card] > 0:
+            cards |= bits.bit(card)
     return cards
 
 
@@ -29,7 +30,7 @@ def best_capture(table: int, card: int, including: int, variant: int) -> int:
     best = 0
     best_rank = 0
     taken = 0
-    for _ in range(MOST_CAPTURES):
+    for _ in range(MAX_CAPTURES):
         taken = kernel.next_capture(table, card, taken, variant)
         if not taken:
             break
@@ -53,16 +54,23 @@ def count_capture(
     counts[row, action, first + 5] += taken == table and kernel.may_sweep(card * bits.bit(40) | taken, variant)
 
 
-def write(observations: Any, masks: Any, counts: Any, sides: int, variant: int) -> None:
-    """Add to `counts`, for each allowed action of each row, what `NAMES` says. An offer is summed over unseen cards."""
-    picked = observations.shape[1] - 80
+def add(observations: Any, masks: Any, counts: Any, offsets: dict[str, int], sides: int, variant: int) -> None:
+    """Add to `counts`, for each allowed action of each row, what `NAMES` says. An offer is summed over unseen cards.
+
+    `offsets` says where each named block begins in an observation.
+    """
+    hand_offset = offsets["hand"]
+    table_offset = offsets["table"]
+    piles_offset = offsets["side[0].pile"]
+    card_offset = offsets["picked_card"]
+    picks_offset = offsets["picked_from_table"]
     for row in range(observations.shape[0]):
-        table = cards_at(observations, row, 80)
-        chosen = cards_at(observations, row, picked)
-        including = cards_at(observations, row, picked + 40) if chosen else 0
-        unseen = kernel.ALL_CARDS & ~(table | cards_at(observations, row, 0))
+        table = cards_at(observations, row, table_offset)
+        chosen = cards_at(observations, row, card_offset)
+        including = cards_at(observations, row, picks_offset) if chosen else 0
+        unseen = kernel.ALL_CARDS & ~(table | cards_at(observations, row, hand_offset))
         for side in range(sides):
-            unseen &= ~cards_at(observations, row, 120 + 40 * side)
+            unseen &= ~cards_at(observations, row, piles_offset + 40 * side)
         for action in range(80):
             if not masks[row, action]:
                 continue

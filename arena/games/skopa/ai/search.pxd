@@ -2,48 +2,58 @@ cimport cython
 
 from arena.games cimport bits, maths
 from arena.games.bits cimport Mask
+from arena.games.parts.sampler cimport CardSampler
 from arena.games.rng cimport Rng
+from arena.games.skopa.ai.policy cimport Policy
 from arena.games.skopa.rules cimport kernel
 from arena.games.skopa.rules.kernel cimport Deal
-from arena.games.skopa.ai.policy cimport Policy
+from arena.games.skopa.rules.points cimport DealPoints
 
-cdef int MOST_EXACT_MOVES, MOST_EXACT_NODES, STOCK
+cdef int MAX_EXACT_MOVES, MAX_EXACT_NODES, STOCK, BURN_IN_STEPS, THINNING_STEPS
+
+@cython.locals(deal=Deal, moves=list, earlier=int, move=Mask, played=Mask, other=int)
+cpdef Deal deal_of(view, int seat, rules, watch=*)
 
 @cython.final
 cdef class Guesser:
-    cdef Rng chance
-    cdef double[200] likelihood
-    cdef int[40] holders, cards
-    cdef int seat, count, in_hands
-    cdef bint even
+    cdef CardSampler sampler
+    cdef int seat, in_hands
+    cdef bint is_uniform
 
-    @cython.locals(seat=int, hand=Mask, place=int, card=int, regret=double, kept=double)
+    @cython.locals(sampler=CardSampler, seat=int, hand=Mask, index=int, card=int, regret=double, likelihood=double)
     cpdef void watch(self, Deal deal, Mask move, Policy policy, double sharpness, double doubt)
-    @cython.locals(place=int, step=int, in_hands=int, _=int)
-    cpdef void settle(self, Deal deal)
-    @cython.locals(seat=int, place=int)
+
+    @cython.locals(sampler=CardSampler, step=int, index=int, _=int)
+    cpdef void burn_in(self, Deal deal)
+
+    @cython.locals(sampler=CardSampler, seat=int, index=int, first=int)
     cpdef void guess(self, Deal deal) noexcept
-    @cython.locals(_=int, one=int, other=int, first=int, second=int, now=double, then=double)
-    cdef void _mix(self, int swaps) noexcept
 
 @cython.final
 cdef class Search:
     cdef Deal root, world
     cdef Guesser guesser
-    cdef list line
-    cdef double[39] outcomes
+    cdef DealPoints points
+    cdef list stack
+    cdef double[39] values
     cdef int[3] score
     cdef int variant, target, nodes
-    cdef double stake
+    cdef double match_value
 
-    @cython.locals(total=double, deal=Deal, chance=Rng, _=int)
+    @cython.locals(total=double, deal=Deal, rng=Rng, _=int)
     cpdef double random_playouts(self, Mask move, int count)
-    @cython.locals(deal=Deal, _=int, place=int)
+
+    @cython.locals(deal=Deal, _=int, index=int)
     cpdef list playouts(self, list moves, int count, Policy policy, int exact_from)
+
     @cython.locals(deal=Deal)
     cpdef double solved(self, Mask move) except? -1
-    @cython.locals(here=int, side=int, after=Deal, hand=Mask, card=int, taken=Mask, each=int)
-    cdef void _solve(self, Deal deal, int depth) noexcept
-    @cython.locals(points=int[3], total=int, top=int, side=int, point=int, swing=double, ahead=double, other=int, lead=int)
-    cdef void _judge(self, Deal deal, int here) noexcept
-    cdef double _swing(self, int top) noexcept
+    cdef double _solve(self, Deal deal) noexcept
+
+    @cython.locals(here=int, side=int, child=Deal, move=cython.longlong, each=int)
+    cdef void _max_n(self, Deal deal, int depth) noexcept
+
+    @cython.locals(points=cython.p_int, total=int, top=int, side=int, scale=double, expected_wins=double, other=int,
+                   lead=int, for_match=double)
+    cdef void _evaluate(self, Deal deal, int here) noexcept
+    cdef double _logistic_scale(self, int top) noexcept

@@ -136,7 +136,8 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
         for side, won in enumerate(deal_points(piles, view.sweeps, variant)):
             points = view.points[side] if view.points else 0
             cells = [
-                f"{holding(piles[side], at, variant)}{' ✓' if view.points and won[at] else ''}" for at in range(SKOPE)
+                f"{holding(piles[side], kind, variant)}{' ✓' if view.points and won[kind] else ''}"
+                for kind in range(SKOPE)
             ]
             deal = f"+{points}" if view.points else ""
             rows.append([self._side_name(side), *cells, *map(str, won[SKOPE:]), deal, str(view.score[side] + points)])

@@ -19,13 +19,13 @@ cpdef list legal_moves(Deal deal)
 cdef play_at(Deal deal, long long choice, list history)
 
 @cython.locals(code=cython.longlong)
-cdef write_legal(JsonBuffer page, Deal deal)
+cdef write_legal(JsonBuffer buffer, Deal deal)
 
 @cython.locals(taken=Mask, joint=int)
-cdef _write_move(JsonBuffer page, Mask code)
+cdef _write_move(JsonBuffer buffer, Mask code)
 
 @cython.locals(piles=list, sweeps=list, side=int)
 cpdef view_of(Deal deal, int seat, dealer, score, history, points)
 
 @cython.locals(side=int)
-cdef write_view(JsonBuffer page, Deal deal, int seat, int dealer, list score, list history, HistoryJson known)
+cdef write_view(JsonBuffer buffer, Deal deal, int seat, int dealer, list score, list history, HistoryJson cache)

@@ -33,10 +33,10 @@ def legal_moves(deal: Deal) -> list[SkopaMove]:
 
 
 def play_at(deal: Deal, choice: int, history: list[tuple[int, str]]) -> None:
-    """Make the move at this place in `legal`. To write its text anew is quicker than to fetch it."""
+    """Make the move at this index in `legal`. To write its text anew is quicker than to fetch it."""
     if (code := deal.move_at(choice)) < 0:
-        raise IndexError("no legal move has this place")
-    if bits.needs_lists():
+        raise IndexError("no legal move has this index")
+    if not bits.COMPILED:
         text = _move_of(code).text
     else:
         _scratch.size = 0
@@ -46,21 +46,21 @@ def play_at(deal: Deal, choice: int, history: list[tuple[int, str]]) -> None:
     deal.play(code)
 
 
-def write_legal(page: JsonBuffer, deal: Deal) -> None:
+def write_legal(buffer: JsonBuffer, deal: Deal) -> None:
     code = -1
     while (code := deal.move_after(code)) >= 0:
-        page.put(ord('"'))
-        _write_move(page, code)
-        page.add(b'",')
+        buffer.put(ord('"'))
+        _write_move(buffer, code)
+        buffer.add(b'",')
 
 
-def _write_move(page: JsonBuffer, code: int) -> None:
-    page.name(CELLS, code >> len(NAMES))
+def _write_move(buffer: JsonBuffer, code: int) -> None:
+    buffer.name(CELLS, code >> len(NAMES))
     taken = code & (bits.bit(len(NAMES)) - 1)
     joint = ord(":")
     while taken:
-        page.put(joint)
-        page.name(CELLS, bits.lowest(taken))
+        buffer.put(joint)
+        buffer.name(CELLS, bits.lowest(taken))
         taken = taken & (taken - 1)
         joint = ord("+")
 
@@ -87,37 +87,37 @@ def view_of(
 
 
 def write_view(
-    page: JsonBuffer,
+    buffer: JsonBuffer,
     deal: Deal,
     seat: int,
     dealer: int,
     score: list[int],
     history: list[tuple[int, str]],
-    known: HistoryJson,
+    cache: HistoryJson,
 ) -> None:
     """Write the JSON of `view_of` for a deal that is not yet scored."""
-    page.add(b'{"dealer":')
-    page.number(dealer)
-    page.add(b',"hand":')
-    page.cards(CELLS, deal.hands[seat])
-    page.add(b',"table":')
-    page.cards(CELLS, deal.table)
-    page.add(b',"stock":')
-    page.number(deal.stock)
-    page.add(b',"piles":[')
+    buffer.add(b'{"dealer":')
+    buffer.number(dealer)
+    buffer.add(b',"hand":')
+    buffer.cards(CELLS, deal.hands[seat])
+    buffer.add(b',"table":')
+    buffer.cards(CELLS, deal.table)
+    buffer.add(b',"stock":')
+    buffer.number(deal.stock)
+    buffer.add(b',"piles":[')
     for side in range(deal.sides):
-        page.cards(CELLS, deal.piles[side])
-        page.add(b",")
-    page.close()
-    page.add(b',"sweeps":[')
+        buffer.cards(CELLS, deal.piles[side])
+        buffer.add(b",")
+    buffer.close()
+    buffer.add(b',"sweeps":[')
     for side in range(deal.sides):
-        page.number(deal.sweeps[side])
-        page.add(b",")
-    page.close()
-    page.add(b',"score":')
-    page.numbers(score)
-    page.add(b',"last_capture":')
-    page.seat(deal.last_capture)
-    page.add(b',"history":')
-    page.history(history, known)
-    page.add(b"}")
+        buffer.number(deal.sweeps[side])
+        buffer.add(b",")
+    buffer.close()
+    buffer.add(b',"score":')
+    buffer.numbers(score)
+    buffer.add(b',"last_capture":')
+    buffer.seat(deal.last_capture)
+    buffer.add(b',"history":')
+    buffer.history(history, cache)
+    buffer.add(b"}")

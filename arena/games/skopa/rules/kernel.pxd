@@ -21,7 +21,7 @@ cpdef Mask next_capture(Mask table, int card, Mask taken, int variant) noexcept
 cdef Mask next_sum(Mask table, int total, Mask taken) noexcept
 
 @cython.locals(skips=int, _=int)
-cdef int any_of(Mask cards, Rng chance) noexcept
+cdef int random_card(Mask cards, Rng rng) noexcept
 
 @cython.locals(takers=int)
 cdef int takers_of(Mask table, int variant) noexcept
@@ -52,19 +52,29 @@ cdef class Deal:
     cdef int _sums_found
     cdef Mask _sum_drawn
 
-    @cython.locals(place=int, seat=int, hand=Mask, at=int)
+    @cython.locals(index=int, seat=int, hand=Mask, top=int)
     cdef void _deal_hands(self) noexcept
 
     @cython.locals(moves=list, move=cython.longlong)
     cpdef list moves(self)
 
-    @cython.locals(hand=Mask, taken=Mask, card=int)
+    @cython.locals(count=int, move=cython.longlong)
+    cdef int list_moves(self, Mask *moves, int room) noexcept
+
+    @cython.locals(hand=Mask, following=cython.longlong)
     cdef long long move_after(self, long long move) noexcept
+    cdef long long first_move_of(self, int card) noexcept
+
+    @cython.locals(taken=Mask, card=int)
+    cdef long long next_move_of_card(self, long long move) noexcept
+
+    @cython.locals(card=int, legal=cython.longlong)
+    cdef bint allows(self, long long move) noexcept
 
     cdef bint has_choice(self) noexcept
 
     @cython.locals(move=cython.longlong)
-    cdef long long move_at(self, long long place) noexcept
+    cdef long long move_at(self, long long index) noexcept
 
     cpdef void play(self, Mask move) noexcept
 
@@ -72,16 +82,13 @@ cdef class Deal:
     cdef inline void _move(self, Mask move) noexcept
 
     @cython.locals(card=int, chosen=Mask, low=Mask, total=int, variant=int)
-    cpdef void play_out(self, Rng chance) noexcept
+    cpdef void play_out(self, Rng rng) noexcept
 
     @cython.locals(step=int, early=Mask, last=Mask)
-    cdef void _draw_sum(self, Mask rest, int need, Mask taken, Rng chance) noexcept
+    cdef void _draw_sum(self, Mask rest, int need, Mask taken, Rng rng) noexcept
 
-    @cython.locals(points=int, point=int)
-    cpdef int points(self, int side) noexcept
-
-    @cython.locals(place=int)
+    @cython.locals(index=int)
     cdef void load(self, Deal other) noexcept
 
-    @cython.locals(twin=Deal)
+    @cython.locals(duplicate=Deal)
     cpdef Deal copy(self)

@@ -4,6 +4,8 @@ Card 4 × (value − 1) + suit is that bit of a mask. A move is its card, shifte
 the cards that it takes. The rule options come as one number, the variant; see variants.py.
 """
 
+from typing import Any
+
 from arena.games import bits, pack
 from arena.games.rng import Rng
 from arena.games.skopa.rules import variants
@@ -79,11 +81,11 @@ def next_sum(table: int, total: int, taken: int) -> int:
             return 0
 
 
-def any_of(cards: int, chance: Rng) -> int:
+def random_card(cards: int, rng: Rng) -> int:
     """Return a random card of a mask."""
     if not cards & (cards - 1):
         return bits.lowest(cards)
-    skips = chance.below(bits.count(cards))
+    skips = rng.below(bits.count(cards))
     # The first two steps are without a branch, which the processor could only guess at.
     cards &= cards - (skips > 0)
     cards &= cards - (skips > 1)
@@ -187,24 +189,12 @@ class Deal:
             self.piles[self.last_capture] = self.table
             self.table = 0
 
-    def arrange(
-        self, hands: list[int], piles: list[int], sweeps: list[int], table: int, stock: int, last_capture: int
-    ) -> None:
-        """Jump to the start of a later hand. Each list has four places."""
-        self.hands = hands
-        self.piles = piles
-        self.sweeps = sweeps
-        self.table = table
-        self.stock = stock
-        self.last_capture = last_capture
-        self.moves_left = stock + self.players * self.hand_size
-
     def _deal_hands(self) -> None:
-        for place in range(self.turn, self.turn + self.players):
-            seat = place if place < self.players else place - self.players
+        for index in range(self.turn, self.turn + self.players):
+            seat = index if index < self.players else index - self.players
             hand = 0
-            for at in range(CARDS - self.stock, CARDS - self.stock + self.hand_size):
-                hand |= bits.bit(self.deck[at])
+            for top in range(CARDS - self.stock, CARDS - self.stock + self.hand_size):
+                hand |= bits.bit(self.deck[top])
             self.hands[seat] = hand
             self.declined[seat] = 0
             self.stock -= self.hand_size
@@ -217,29 +207,53 @@ class Deal:
             moves.append(move)
         return moves
 
+    def list_moves(self, moves: Any, room: int) -> int:
+        """Write up to `room` legal moves into an array, and return their number."""
+        count = 0
+        move = self.move_after(-1)
+        while move >= 0 and count < room:
+            moves[count] = move
+            count += 1
+            move = self.move_after(move)
+        return count
+
     def move_after(self, move: int) -> int:
         """Return the legal move that follows this one in the protocol's order: the first for -1, and -1 at the end."""
         hand = self.hands[self.turn]
         if move >= 0:
-            card = move >> CARDS
-            taken = move & ALL_CARDS
-            if taken and (taken := next_capture(self.table, card, taken, self.variant)):
-                return card * bits.bit(CARDS) | taken
-            hand &= ~(2 * bits.bit(card) - 1)
-        if not hand:
-            return -1
-        card = bits.lowest(hand)
+            if (following := self.next_move_of_card(move)) >= 0:
+                return following
+            hand &= ~(2 * bits.bit(move >> CARDS) - 1)
+        return self.first_move_of(bits.lowest(hand)) if hand else -1
+
+    def first_move_of(self, card: int) -> int:
+        """Return a card's first capture, or its trail if it can take nothing."""
         return card * bits.bit(CARDS) | next_capture(self.table, card, 0, self.variant)
+
+    def next_move_of_card(self, move: int) -> int:
+        """Return the next capture by this move's card, or -1 after its last move."""
+        card = move >> CARDS
+        taken = move & ALL_CARDS
+        if taken and (taken := next_capture(self.table, card, taken, self.variant)):
+            return card * bits.bit(CARDS) | taken
+        return -1
+
+    def allows(self, move: int) -> bool:
+        card = move >> CARDS
+        legal = self.first_move_of(card) if self.hands[self.turn] >> card & 1 else -1
+        while legal >= 0 and legal != move:
+            legal = self.next_move_of_card(legal)
+        return legal >= 0
 
     def has_choice(self) -> bool:
         return bits.count(self.hands[self.turn]) > 1 or self.move_at(1) >= 0
 
-    def move_at(self, place: int) -> int:
-        """Return the legal move at this place, or -1 if there is none."""
+    def move_at(self, index: int) -> int:
+        """Return the legal move at this index, or -1 if there is none."""
         move = self.move_after(-1)
-        while place and move >= 0:
+        while index and move >= 0:
             move = self.move_after(move)
-            place = place - 1
+            index -= 1
         return move
 
     def play(self, move: int) -> None:
@@ -270,15 +284,15 @@ class Deal:
         elif self.moves_left == self.stock:
             self._deal_hands()
 
-    def play_out(self, chance: Rng) -> None:
+    def play_out(self, rng: Rng) -> None:
         """Play to the end of the deal, each seat playing a random card and taking a random one of its captures."""
         variant = self.variant
         while self.moves_left:
-            card = any_of(self.hands[self.turn], chance)
+            card = random_card(self.hands[self.turn], rng)
             # This is `next_capture` written out, so that the usual cases need no search.
             chosen = 0 if variant & FIFTEEN else self.table & (bits.bit(card & ~3) * 15)
             if chosen:
-                chosen = bits.bit(any_of(chosen, chance))
+                chosen = bits.bit(random_card(chosen, rng))
             elif variant & ACE_TAKES_ALL and card < 4:
                 chosen = self.table
             else:
@@ -286,11 +300,11 @@ class Deal:
                 low = self.table if variant & FIFTEEN else self.table & (bits.bit(card & ~3) - 1)
                 if total_of(low) >= total:
                     self._sums_found = self._sum_drawn = 0
-                    self._draw_sum(low, total, 0, chance)
+                    self._draw_sum(low, total, 0, rng)
                     chosen = self._sum_drawn
             self._move(card * bits.bit(CARDS) | chosen)
 
-    def _draw_sum(self, rest: int, need: int, taken: int, chance: Rng) -> None:
+    def _draw_sum(self, rest: int, need: int, taken: int, rng: Rng) -> None:
         """Walk the sums in the order of `next_sum`, and keep one of them, each as likely as any other."""
         # The cards of a sum rise in value, so any but its last is at most half of what is needed.
         early = rest & (bits.bit(4 * (need >> 1)) - 1)
@@ -299,19 +313,12 @@ class Deal:
             step = bits.lowest(early)
             early = early & (early - 1)
             rest = rest & (rest - 1)
-            self._draw_sum(rest, need - value_of(step), taken | bits.bit(step), chance)
+            self._draw_sum(rest, need - value_of(step), taken | bits.bit(step), rng)
         while last:
             self._sums_found += 1
-            if self._sums_found == 1 or not chance.below(self._sums_found):
+            if self._sums_found == 1 or not rng.below(self._sums_found):
                 self._sum_drawn = taken | bits.bit(bits.lowest(last))
             last &= last - 1
-
-    def points(self, side: int) -> int:
-        """Return a side's points in a finished deal."""
-        points = self.sweeps[side] + extra_points(self.piles[side], self.variant)
-        for point in range(4):
-            points += point_winner(self.piles[0], self.piles[1], self.piles[2], point, self.variant) == side
-        return points
 
     def load(self, other: "Deal") -> None:
         """Become a copy of another deal under the same rules."""
@@ -320,25 +327,25 @@ class Deal:
         self.turn = other.turn
         self.table = other.table
         self.last_capture = other.last_capture
-        for place in range(4):
-            self.hands[place] = other.hands[place]
-            self.piles[place] = other.piles[place]
-            self.sweeps[place] = other.sweeps[place]
-            self.declined[place] = other.declined[place]
-        for place in range(CARDS - other.stock, CARDS):
-            self.deck[place] = other.deck[place]
+        for index in range(4):
+            self.hands[index] = other.hands[index]
+            self.piles[index] = other.piles[index]
+            self.sweeps[index] = other.sweeps[index]
+            self.declined[index] = other.declined[index]
+        for index in range(CARDS - other.stock, CARDS):
+            self.deck[index] = other.deck[index]
 
     def copy(self) -> "Deal":
-        twin = Deal.__new__(Deal)
-        twin.variant = self.variant
-        twin.players = self.players
-        twin.sides = self.sides
-        twin.hand_size = self.hand_size
-        if bits.needs_lists():
-            twin.deck = [0] * 40
-            twin.hands = [0] * 4
-            twin.piles = [0] * 4
-            twin.sweeps = [0] * 4
-            twin.declined = [0] * 4
-        twin.load(self)
-        return twin
+        duplicate = Deal.__new__(Deal)
+        duplicate.variant = self.variant
+        duplicate.players = self.players
+        duplicate.sides = self.sides
+        duplicate.hand_size = self.hand_size
+        if not bits.COMPILED:
+            duplicate.deck = [0] * 40
+            duplicate.hands = [0] * 4
+            duplicate.piles = [0] * 4
+            duplicate.sweeps = [0] * 4
+            duplicate.declined = [0] * 4
+        duplicate.load(self)
+        return duplicate

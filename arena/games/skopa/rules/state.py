@@ -5,13 +5,13 @@ from typing import Any, Self
 
 from arena.games import bits
 from arena.games.parts.json_buffer import HistoryJson, JsonBuffer
-from arena.games.rules import Rules, RulesError
-from arena.games.skopa.ai.position import deal_of, hand_sizes, unseen_cards
-from arena.games.skopa.rules import codes
+from arena.games.rules import Game, Rules, RulesError
+from arena.games.skopa.rules import codes, points
 from arena.games.skopa.rules.cards import PACK
 from arena.games.skopa.rules.kernel import Deal
 from arena.games.skopa.rules.moves import SkopaMove
-from arena.games.skopa.rules.points import deal_points, is_won, point_kinds
+from arena.games.skopa.rules.points import DealPoints
+from arena.games.skopa.rules.reconstruction import hand_sizes, reconstruct, unseen_cards
 from arena.games.skopa.rules.variants import variant_of
 from arena.games.skopa.rules.view import SkopaView
 from arena.games.state import State
@@ -27,12 +27,21 @@ class SkopaState(State):
         self._variant = variant_of(rules)
         self.position: Deal | None = None
         """The kernel holds the present deal."""
-        self._transcript = HistoryJson()
+        self._history_json = HistoryJson()
+        self._clear_score()
+
+    def _clear_score(self) -> None:
+        self._points_by_kind = [0] * 21
+        """These are the match's sums of `DealPoints.by_kind`."""
         # The lists below are replaced, never changed, so copies and views can share them.
-        self._totals = [0] * sides
+        self._totals = [0] * self._sides
         self._before = self._totals
         self._points: list[int] | None = None
-        self._counters = [[0] * len(point_kinds(self._variant))] * sides
+
+    def renewed(self, game: Game) -> State:
+        self._begin_match()
+        self._clear_score()
+        return self
 
     def deal(self, deck: bytes) -> None:
         self._begin_deal()
@@ -70,44 +79,53 @@ class SkopaState(State):
             self.turn = deal.turn
             self._legal = None
         else:
-            self._score(deal)
+            self.score_deal()
 
     def play_stored(self, choices: list[int], start: int) -> None:
         deal = self.position
         assert deal is not None
-        for at in range(start, start + deal.moves_left):
-            codes.play_at(deal, choices[at], self.history)
-        self._score(deal)
+        for index in range(start, start + deal.moves_left):
+            codes.play_at(deal, choices[index], self.history)
+        self.score_deal()
+
+    def score_deal(self) -> None:
+        deal = self.position
+        assert deal is not None
+        counted = DealPoints()
+        counted.count(deal.piles, deal.sweeps, self._variant)
+        for index in range(21):
+            self._points_by_kind[index] += counted.by_kind[index]
+        self._add([counted.totals[side] for side in range(self._sides)])
 
     def has_choice(self) -> bool:
         return self.turn >= 0 and self.position is not None and self.position.has_choice()
 
-    def write_legal(self, page: JsonBuffer) -> None:
+    def write_legal(self, buffer: JsonBuffer) -> None:
         assert self.position is not None
-        codes.write_legal(page, self.position)
+        codes.write_legal(buffer, self.position)
 
     def view(self, seat: int) -> SkopaView:
         assert self.position is not None
         return codes.view_of(self.position, seat, self.dealer, self._before, self.history, self._points)
 
-    def write_view(self, page: JsonBuffer, seat: int) -> None:
-        if bits.needs_lists() or self.position is None or self._points is not None:
-            State.write_view(self, page, seat)
+    def write_view(self, buffer: JsonBuffer, seat: int) -> None:
+        if not bits.COMPILED or self.position is None or self._points is not None:
+            State.write_view(self, buffer, seat)
         else:
-            codes.write_view(page, self.position, seat, self.dealer, self._before, self.history, self._transcript)
+            codes.write_view(buffer, self.position, seat, self.dealer, self._before, self.history, self._history_json)
 
     def scores(self) -> list[int]:
         return self._totals
 
     def counters(self) -> list[list[int]]:
-        return self._counters
+        return points.by_side(self._points_by_kind, self._sides, self._variant)
 
     def standing(self) -> dict[str, Any]:
         return {"score": self._totals}
 
     def set_standing(self, standing: Mapping[str, Any]) -> None:
         self._totals = self._before = list(standing["score"])
-        if min(self._totals) < 0 or is_won(self._totals, self.rules["target"]):
+        if min(self._totals) < 0 or points.is_won(self._totals, self.rules["target"]):
             raise RulesError(f"no match to {self.rules['target']} goes on from the score {self._totals}")
 
     def enter(self, view: SkopaView, seat: int, hands: list[int], aside: list[int]) -> None:
@@ -119,32 +137,26 @@ class SkopaState(State):
             raise ValueError(f"the sample must have hands of {sizes} cards, and {view.stock} aside")
         if guessed != hands[seat] + unseen_cards(view):
             raise ValueError("the sample must hold each card that the seat has not seen, once")
+        deal, moves = reconstruct(view, seat, self.rules, hands, aside)
+        for move in moves:
+            deal.play(move)
         self._begin_deal()
         self.history = list(view.history)
-        self.position = deal_of(view, seat, self.rules, None, hands, bytes(aside))
-        self.turn = self.position.turn
+        self.position = deal
+        self.turn = deal.turn
         self._legal = None
 
     def copy(self) -> Self:
-        twin = State.copy(self)
-        twin.position = self.position and self.position.copy()
-        return twin
+        duplicate = State.copy(self)
+        duplicate.position = self.position and self.position.copy()
+        duplicate._points_by_kind = list(self._points_by_kind)
+        return duplicate
 
     def _list_legal(self) -> list[SkopaMove]:
         assert self.position is not None
         return codes.legal_moves(self.position)
 
-    def _score(self, deal: Deal) -> None:
-        piles = deal.piles
-        by_kind = deal_points(piles[: self._sides], deal.sweeps, self._variant)
-        self._counters = [_sums(self._counters[side], by_kind[side]) for side in range(self._sides)]
-        self._add([sum(points) for points in by_kind])
-
-    def _add(self, points: list[int]) -> None:
-        self._points = points
-        self._totals = _sums(self._totals, points)
-        self._end_deal(is_won(self._totals, self.rules["target"]))
-
-
-def _sums(first: list[int], second: list[int]) -> list[int]:
-    return [first[place] + second[place] for place in range(len(first))]
+    def _add(self, gains: list[int]) -> None:
+        self._points = gains
+        self._totals = [self._totals[side] + gains[side] for side in range(self._sides)]
+        self._end_deal(points.is_won(self._totals, self.rules["target"]))

@@ -17,7 +17,7 @@ from arena.referee.setup import Setup
 from arena.tournament.executors.cluster import remote, shipping
 from arena.tournament.executors.cluster.connection import connect, list_workers
 from arena.tournament.executors.cluster.dask_worker import DaskWorker, Gone, title_of
-from arena.tournament.executors.tasks import Batch, Outcome, Played, StartupResult, Task, Trial
+from arena.tournament.executors.tasks import Batch, BatchResult, Outcome, StartupResult, StartupTask, Task
 
 LISTING_SECONDS = 0.5
 SILENT_SECONDS = 60.0
@@ -84,7 +84,7 @@ class ClusterExecutor:
         self._started = True
         self._report_absent()
 
-    def trials(self, bots: Sequence[int]) -> list[Trial]:
+    def trials(self, bots: Sequence[int]) -> list[StartupTask]:
         """Return no trials, because each worker tries every bot when it joins."""
         return []
 
@@ -166,7 +166,7 @@ class ClusterExecutor:
         for batch in batches:
             if not self._absent.isdisjoint(batch.table):
                 self._waiting.remove(batch)
-                self._outcomes.append(Outcome(Played.nothing_of(batch), {}))
+                self._outcomes.append(Outcome(BatchResult.empty_for(batch), {}))
 
     def _disconnect(self) -> None:
         with suppress(Exception):
@@ -274,7 +274,7 @@ class ClusterExecutor:
             self._joining.discard(worker)
             for task in self._tasks.pop(worker, []):
                 if isinstance(task, Batch) and task.isolated:  # Its bots may have seen the cards.
-                    self._outcomes.append(Outcome(Played.nothing_of(task), {}))
+                    self._outcomes.append(Outcome(BatchResult.empty_for(task), {}))
                 else:
                     self._waiting.append(task)
             del self._workers[worker.address]

@@ -27,7 +27,7 @@ from arena.tournament.executors.cluster import shipping
 from arena.tournament.executors.cluster.cancellation import watching_cancellation
 from arena.tournament.executors.cores import cores_for
 from arena.tournament.executors.supervisor import Cancelled, Supervisor, private_logger
-from arena.tournament.executors.tasks import Briefing, Outcome, Task
+from arena.tournament.executors.tasks import Outcome, Task, WorkerConfig
 
 IDLE_SECONDS = 5.0
 FORGET_SECONDS = 3600.0
@@ -88,11 +88,11 @@ class _RunWorkers:
 
     def close(self, workers: Sequence[Supervisor]) -> None:
         Supervisor.close_all(workers)
-        self._free_cores += [worker.briefing.core for worker in workers]
+        self._free_cores += [worker.worker_config.core for worker in workers]
 
     def _new_worker(self) -> Supervisor:
         core = self._free_cores.pop() if self._free_cores else None
-        return Supervisor(Briefing(self._setup, core=core), private_logger(self.log))
+        return Supervisor(WorkerConfig(self._setup, core=core), private_logger(self.log))
 
     def _in_use(self, wanted: Callable[[], bool]) -> bool:
         self.used = monotonic()

@@ -1,0 +1,127 @@
+"""A champion's search: the policy proposes moves, and rollouts on sampled deals correct its opinion of them."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+from time import process_time
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.core.arguments import legal_texts, real_number, whole_number
+from arena.games.views import read_view
+from arena.learning.layouts import network_layout
+from arena.learning.network import Network
+
+TEMPERATURE = 0.005
+"""A move that the policy is e times less likely to choose is worse by about this share of the stake."""
+PRIOR_DEVIATION = 0.03
+"""The policy's opinion of one move against another is off by about this share of the stake."""
+ELIMINATION_Z = 2.5
+"""A move is dropped once it trails the best by this number of standard deviations."""
+MAX_SEARCHED_MOVES = 5
+ROUNDS = 3
+EXPANDED_PLIES = 4
+"""Where a move takes two plies, as a discard does, only this number of likeliest first plies is followed up."""
+MAX_ROLLOUTS = 1_000_000
+ANY_COUNT = range(1 << 31)
+Doubles = NDArray[np.float64]
+KeyT = TypeVar("KeyT")
+
+
+class Outlook:
+    """What a network makes of the position of the seat to move. Its values are points of lead."""
+
+    def __init__(
+        self, network: Network, view: object, seat: int, rules: Mapping[str, int], legal: Sequence[str]
+    ) -> None:
+        if not isinstance(network, Network):
+            raise ValueError(f"network must be a Network, not {network!r:.60}")
+        seen = read_view(view, rules)
+        network.bind(network_layout(seen.game))
+        self._network = network
+        self._root = seen.position_to_move(seat)
+        self._seat = self._root.turn
+        self._legal = {move.text: move for move in self._root.legal_moves()}
+        self._plies = {text: self._plies_of(text) for text in legal_texts("legal", legal, self._legal)}
+
+    def _plies_of(self, text: str) -> tuple[int, ...]:
+        return self._root.plies_of(self._legal[text])
+
+    def on_sight(self) -> dict[str, float]:
+        """Return the policy's moves, best first, each with a value of 0 or less for how it compares with the best."""
+        texts = {frozenset(plies): text for text, plies in self._plies.items()}
+        starts_of_pairs = {ply for plies in texts if len(plies) > 1 for ply in plies}
+        first_plies = self._network.log_probs(self._root)
+        log_probs = {}
+        for rank, first in enumerate(_best_first(first_plies)):
+            if text := texts.get(frozenset([first])):
+                log_probs[text] = first_plies[first]
+            elif rank < EXPANDED_PLIES and first in starts_of_pairs:
+                for second, log_prob in self._network.log_probs(self._root.after(first)).items():
+                    if text := texts.get(frozenset([first, second])):
+                        log_probs[text] = max(log_probs.get(text, -inf), first_plies[first] + log_prob)
+        # The caller may have left out every move that the policy looks at.
+        log_probs = log_probs or dict.fromkeys(self._plies, 0.0)
+        top = max(log_probs.values())
+        unit = TEMPERATURE * self._root.stake()
+        return _best_first({text: unit * (log_prob - top) for text, log_prob in log_probs.items()})
+
+    def outcomes(self, moves: Sequence[str], guesses: int, depth: int, seed: int) -> NDArray[np.float32]:
+        """Return a row for each move, with its result on each of the same sampled deals.
+
+        The policy plays `depth` more decisions, each from what that seat can see, and then the critic values the deal.
+        """
+        plies = list(map(self._plies_of, legal_texts("moves", moves, self._legal)))
+        count = whole_number("guesses", guesses, range(MAX_ROLLOUTS // len(plies) + 1))
+        depth = whole_number("depth", depth, ANY_COUNT)
+        worlds = self._network.determinizations(self._root, count, whole_number("seed", seed))
+        positions = []
+        for first, *rest in plies:
+            for world in worlds:
+                positions.append(world.after(first))
+                for ply in rest:
+                    positions[-1].play(ply)
+        return self._network.rollout_values(positions, depth)[:, self._seat].reshape(len(plies), count)
+
+    def searched(self, effort: int, depth: int, seed: int, seconds: float = inf) -> dict[str, float]:
+        """Return the promising moves as `on_sight` does, with that opinion corrected by up to `effort` rollouts."""
+        effort = whole_number("effort", effort, ANY_COUNT)
+        depth = whole_number("depth", depth, ANY_COUNT)
+        seed = whole_number("seed", seed)
+        values = self.on_sight()
+        deadline = process_time() + real_number("seconds", seconds)
+        deviation = PRIOR_DEVIATION * self._root.stake()
+        moves = [move for move in values if values[move] > -ELIMINATION_Z * deviation][:MAX_SEARCHED_MOVES]
+        priors = np.array([values[move] for move in moves])
+        results = np.zeros((len(moves), 0))
+        for number in range(ROUNDS):
+            guesses = min(effort // ROUNDS, MAX_ROLLOUTS) // len(moves)
+            if len(moves) == 1 or guesses < 2 or process_time() > deadline:
+                break
+            results = np.hstack([results, self.outcomes(moves, guesses, depth, ROUNDS * seed + number)])
+            means, error = _posterior(priors, deviation, results)
+            values = dict(zip(moves, means.tolist(), strict=True))
+            kept = [row for row in np.argsort(-means) if means[row] >= -ELIMINATION_Z * error]
+            moves = [moves[row] for row in kept]
+            priors = priors[kept]
+            results = results[kept]
+        return _best_first(values)
+
+
+def _posterior(priors: Doubles, deviation: float, results: Doubles) -> tuple[Doubles, float]:
+    """Return each move's posterior mean below the best, and the largest posterior deviation, in a normal model.
+
+    The moves are compared with the first on the same deals, so that the luck of those cancels out.
+    """
+    gaps = results - results[0]
+    count = results.shape[1]
+    # One made-up deal with a wide spread keeps a few that happen to agree from counting as certainty.
+    sampling_variance = (gaps.var(1) * count + (10 * deviation) ** 2) / count**2
+    weight = deviation**2 / (deviation**2 + sampling_variance)
+    means = (1 - weight) * (priors - priors[0]) + weight * gaps.mean(1)
+    return means - means.max(), np.sqrt(weight * sampling_variance).max()
+
+
+def _best_first(values: dict[KeyT, float]) -> dict[KeyT, float]:
+    return dict(sorted(values.items(), key=lambda item: -item[1]))

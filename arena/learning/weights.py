@@ -1,0 +1,102 @@
+"""Read and write the `weights.npz` of a champion. docs/formats.md describes the file."""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.core.errors import InputError
+from arena.core.files import write_atomically
+from arena.learning.inputs import MAX_SEATS
+from arena.learning.layouts import NetworkLayout
+
+FORMAT = 2
+ABOUT = "about"
+"""The array of this name holds the bytes of an `About` as JSON. Format 1 has none."""
+FORMAT_1_DIGESTS = {"skopa": "bbce289d64395074", "preferans": "f7cb19be6d4a689f"}
+"""Weights of format 1 were made for one of these layouts, which their shapes tell apart."""
+LAYERS = (
+    *(f"{trunk}.{layer}" for trunk in ("actor", "critic") for layer in ("first", "second", "third")),
+    *("context", "move", "weighing", "rating", "belief", "value"),
+)
+Arrays = Mapping[str, NDArray[Any]]
+
+
+class WeightsError(InputError, ValueError):
+    """The file holds no champion's weights, or ones for another game or other features."""
+
+
+class About(msgspec.Struct):
+    format: int
+    game: str
+    layout: str
+
+
+class Weights(NamedTuple):
+    path: str
+    arrays: Arrays
+    about: About | None
+
+    def require(self, layout: NetworkLayout) -> None:
+        """Raise WeightsError unless these weights were trained on this layout."""
+        about = self.about or About(1, layout.game, FORMAT_1_DIGESTS.get(layout.game, ""))
+        if about.game != layout.game:
+            raise WeightsError(f"{self.path}: these weights are for {about.game[:40]}, not for {layout.game}")
+        shapes = {name: values.shape for name, values in self.arrays.items()}
+        if shapes != _shapes(layout, *(len(self.arrays[name]) for name in ("actor.first.bias", "move.bias"))):
+            raise WeightsError(f"{self.path}: these weights are not for {layout.game}, as their shapes do not fit it")
+        if about.layout != layout.digest():
+            raise WeightsError(
+                f"{self.path}: these weights were trained on other features of {layout.game} "
+                f"(layout {about.layout[:16]}, not {layout.digest()}). Train them again."
+            )
+
+
+def read_weights(path: str | os.PathLike[str]) -> Weights:
+    try:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as stored:
+            arrays = dict(stored)
+        about = msgspec.json.decode(arrays.pop(ABOUT).tobytes(), type=About) if ABOUT in arrays else None
+    except (ValueError, AttributeError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.DecodeError) as error:
+        raise WeightsError(f"{path}: this is not a whole file of weights ({error})") from None
+    if about and about.format > FORMAT:
+        raise WeightsError(f"{path}: these weights have format {about.format}. Upgrade arena to use them.")
+    expected = {f"{layer}.{part}" for layer in LAYERS for part in ("weight", "bias")}
+    if arrays.keys() != expected or not all(_is_layer(values) for values in arrays.values()):
+        raise WeightsError(f"{path}: these are not a champion's weights. Those of `arena train` play only in its bot.")
+    return Weights(os.fspath(path), arrays, about)
+
+
+def write_weights(path: Path, arrays: Arrays, layout: NetworkLayout) -> None:
+    about = msgspec.json.encode(About(FORMAT, layout.game, layout.digest()))
+    stored: dict[str, Any] = {name: values.astype(np.float16) for name, values in arrays.items()}
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, **stored, about=np.frombuffer(about, np.uint8))
+    write_atomically(path, buffer.getvalue())
+
+
+def _is_layer(values: object) -> bool:
+    return isinstance(values, np.ndarray) and values.dtype.kind == "f" and values.ndim > 0
+
+
+def _shapes(layout: NetworkLayout, width: int, move_width: int) -> dict[str, tuple[int, ...]]:
+    """Return the shape of each array of a network with these hidden layers."""
+    outputs_and_inputs = dict.fromkeys(LAYERS, (width, width)) | {
+        "actor.first": (width, layout.public.size),
+        "critic.first": (width, layout.public.size + layout.secret.size),
+        "context": (move_width, width),
+        "move": (move_width, layout.ply.size),
+        "weighing": (move_width, move_width),
+        "rating": (1, move_width),
+        "belief": (layout.slots * layout.holders, width),
+        "value": (MAX_SEATS, width),
+    }
+    weights = {f"{layer}.weight": shape for layer, shape in outputs_and_inputs.items()}
+    return weights | {f"{layer}.bias": shape[:1] for layer, shape in outputs_and_inputs.items()}
