@@ -167,5 +167,5 @@ def test_disqualification_is_judged_in_schedule_order(arena):
 def test_identical_bots_end_even_midway_between_the_bounds_and_a_misspelt_option_is_noticed(arena):
     words = "--rule", "max_deals=1", "--bounds", -20, 20, "--option-a", "efort=1"
     done = arena("compare", "greedy", "greedy", "--game", "skopa", *words)
-    assert "between the bounds" in done.stdout and arena.report()["matches"] < 400
+    assert "the true gap lies between" in done.stdout and arena.report()["matches"] < 400
     assert "has no option 'efort'" in done.stderr

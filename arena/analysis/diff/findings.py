@@ -200,15 +200,15 @@ def _summary(diff: Diff) -> str:
         return "No decision has been put to both bots yet."
     if not total.different:
         return (
-            f"{first} and {second} {'are identical' if diff.identical else 'agree, but for their faults,'} in all "
+            f"{first} and {second} {'are identical' if diff.identical else 'agree, apart from their faults,'} in all "
             f"{counted(total.decisions, 'decision')}. At 95% confidence they differ in fewer than one in "
             f"{max(int(1 / (total.rate_high or 1)), 1):,}."
         )
     opening = f"{first} and {second} differ in {total.different:,} of {counted(total.decisions, 'decision')}"
     if total.gain_low is None or total.gain_high is None:
         return f"{opening}, too few to say what that is worth."
-    worth = f"{total.gain:+z,.3g} points a deal to {first} (95%: {total.gain_low:+z,.3g} to {total.gain_high:+z,.3g})"
+    worth = f"{total.gain:+z,.3g} points per deal to {first} (95%: {total.gain_low:+z,.3g} to {total.gain_high:+z,.3g})"
     if total.gain_low <= 0 <= total.gain_high:
-        return f"{opening}. What that is worth is still noise: {worth}."
+        return f"{opening}. Neither is clearly better: the estimate is {worth}."
     main = max(diff.kinds, key=lambda kind: (kind.gain or 0) * (total.gain or 0))
     return f"{opening}. That is worth {worth}, most of it in '{main.kind}'."

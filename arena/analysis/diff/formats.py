@@ -36,12 +36,13 @@ def diff_csv(diff: Diff) -> str:
 def diff_sections(diff: Diff) -> Iterator[Section]:
     if diff.total.different:
         rows = [_row(kind) for kind in (*diff.kinds, diff.total) if kind.decisions]
-        headers = ["Decision", "Asked", "Differ", "Rate", "Played out", "Worth each", "95%", "Worth a deal", "95%"]
+        headers = ["Decision", "Asked", "Differ", "Rate", "Played out", "Gain each", "95%", "Gain per deal", "95%"]
         yield Table("Where they differ", headers, rows)
-        yield f"A worth is in points, and is above zero where the way of {diff.bots[0].name} did better."
+        yield "Played out counts the differences from which the deal was finished both ways."
+        yield f"Gains are in points, per difference and per deal. Above zero, {diff.bots[0].name} did better."
     if diff.positions:
         lines = [line for place, each in enumerate(diff.positions, 1) for line in ("", *_position(diff, place, each))]
-        yield Verbatim("The largest differences, each on one lie of the cards", lines[1:])
+        yield Verbatim("The largest differences (each is a single deal, so partly luck)", lines[1:])
     for bot in diff.bots:
         if bot.faults:
             yield f"{bot.name} had {counted(bot.faults, 'fault')}, whose matches are left out. The first: {bot.command}"

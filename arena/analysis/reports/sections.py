@@ -16,6 +16,7 @@ MOST_PAIRS_LISTED = 6
 WIDEST_MATRIX = 16
 STDERR_LINES = 6
 HEADERS = {"elo": "Elo", "score": "Score", "adjusted_score": "Adjusted"}
+SHARE_MATRIX_TITLE = "Head to head: how often the row finished ahead of the column"
 
 
 def sections(report: Report) -> Iterator[Section]:
@@ -37,8 +38,8 @@ def sections(report: Report) -> Iterator[Section]:
         yield Table("Thinking time", ["Bot", "Decisions", "Mean ms", "Slowest ms"], list(map(_thinking, rated)))
         if report.time_ms and any((bot.slowest_ms or 0) > report.time_ms for bot in rated):
             yield (
-                f"These are times on the wall, so one can pass the clock of {report.time_ms:,} ms without a fault: "
-                "the clock leaves out the time in which a bot waited for a core."
+                f"These are wall-clock times, so one can exceed the limit of {report.time_ms:,} ms without a fault: "
+                "time spent waiting for a core does not count against a bot."
             )
     yield from _faults(report)
     if report.test:
@@ -95,8 +96,9 @@ def introduction(report: Report, named: bool = True) -> Iterator[str]:
         return
     if test := report.test:
         yield (
-            f"Testing a gap of {test.bounds[0]:g} against {test.bounds[1]:g} in {FIGURE_NAMES[report.gaps_in]}: "
-            f"LLR {test.llr:+z.2f}, with bounds at {test.llr_bounds[0]:+.2f} and {test.llr_bounds[1]:+.2f}"
+            f"Testing whether the gap in {FIGURE_NAMES[report.gaps_in]} is {test.bounds[0]:g} or {test.bounds[1]:g}: "
+            f"log-likelihood ratio (LLR) {test.llr:+z.2f}, "
+            f"stopping at {test.llr_bounds[0]:+.2f} or {test.llr_bounds[1]:+.2f}"
         )
     elif not report.finished:
         yield f"Unfinished: {report.stored_matches:,} of {counted(report.planned_matches, 'match')} are stored."
@@ -162,7 +164,9 @@ def _schedule_note(report: Report) -> str:
 
 def _notes(report: Report) -> Iterator[str]:
     if any(bot.provisional for bot in report.bots) and "score" in shown_figures(report):
-        yield "* Provisional: too few blocks, for scores this lopsided, to trust the interval."
+        yield "* Provisional: with so few blocks and such skewed scores, this interval may be too narrow."
+    if any(bot.matches > report.matches for bot in report.bots):
+        yield "A match counts twice for a bot that played it on two opposing sides."
     if any(bot.place_low != bot.place_high for bot in report.bots):
         yield "Place is the range in which a bot's true place lies, at 95% confidence for all the bots at once."
     if any(each.tied for each in report.places or ()):
@@ -196,6 +200,7 @@ def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Section]:
         yield _share_matrix(report, rated)
     else:
         yield _meeting_list(report, rated)
+        yield "Share is how often the bot finished ahead of the other, with a tie as half. Score gap is per match."
     if not report.test:
         yield from _gaps(report)
 
@@ -210,7 +215,7 @@ def _share_matrix(report: Report, rated: list[BotResult]) -> Table:
         [place, bot.name, *(shares[bot.name, other.name] for other in rated)]
         for place, bot in zip(places, rated, strict=True)
     ]
-    return Table("Head to head: the row's share against the column", ["#", "Bot", *places], rows, 2)
+    return Table(SHARE_MATRIX_TITLE, ["#", "Bot", *places], rows, 2)
 
 
 def _meeting_list(report: Report, rated: list[BotResult]) -> Table:
@@ -249,13 +254,14 @@ def _gaps(report: Report) -> Iterator[Section]:
             gap.next,
             number_text(gap.gap, form),
             interval_text(gap.gap_low, gap.gap_high, form),
-            "real" if gap.real else "noise",
+            "real" if gap.real else "unproven",
         ]
         for gap in report.gaps
     ]
-    yield Table(f"Gaps in {FIGURE_NAMES[report.gaps_in]}", ["Bot", "Next", "Gap", "95%", "Verdict"], rows, 2)
+    title = f"Gaps in {FIGURE_NAMES[report.gaps_in]}, from each bot to the next"
+    yield Table(title, ["Bot", "Next", "Gap", "95%", "Verdict"], rows, 2)
     if any(not gap.real and (gap.gap_low or 0) > 0 for gap in report.gaps):
-        yield "Among this many pairs of bots, some interval may lie above zero by chance. A verdict allows for that."
+        yield "Among this many bots an interval can lie above zero by chance, so such a gap may still be unproven."
 
 
 def _figures(report: Report, rated: list[BotResult]) -> Iterator[Table]:

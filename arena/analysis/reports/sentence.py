@@ -64,7 +64,7 @@ def verdict_sentence(report: Report, test: Test, luckless: bool, is_over: bool) 
         return f"Inconclusive: {listed(out)} {'was' if len(out) == 1 else 'were'} disqualified for faults."
     if test.gap is None:
         return "Inconclusive so far: no block is finished."
-    unit, form = ("Elo", "+z,.0f") if report.gaps_in == "elo" else ("points a match", "+z,.1f")
+    unit, form = ("Elo", "+z,.0f") if report.gaps_in == "elo" else ("points per match", "+z,.1f")
     if test.gap_low is not None and test.gap_high is not None:
         if test.gap_high - test.gap_low < 4:
             form = "+z,.2f"
@@ -81,10 +81,10 @@ def verdict_sentence(report: Report, test: Test, luckless: bool, is_over: bool) 
     elif report.verdict == "not better":
         finding = f"{test.bot} is not better than {test.opponent}"
         if high > 0 and (test.gap_high is None or test.gap_high > 0):
-            finding += f" by as much as {high:g} {unit}"
+            finding += f" by {high:g} {unit} or more"
     else:
         unsettled = "the budget ran out" if report.finished else "the run is unfinished"
-        reason = "the truth lies between the bounds" if is_over else unsettled
+        reason = f"the true gap lies between {low:g} and {high:g}" if is_over else unsettled
         finding = f"Inconclusive for {test.bot} against {test.opponent}, as {reason}"
     gap = f"the gap{' without the luck of the cards' if luckless else ''} is {test.gap:{form}} {unit}"
     branches = " and their branches" if test.tried else ""
@@ -105,11 +105,11 @@ def effective_size_sentence(report: Report) -> str | None:
         count and f"about {int(float(f'{count:.2g}')):,}"
         for count in (report.independent_matches, report.independent_matches_luckless)
     )
-    opening = f"For the score gap, these {counted(report.matches, 'match')} are worth"
+    opening = f"These {counted(report.matches, 'match')} measure the score gap as precisely as"
     if plain:
         more = f", or {luckless} with the luck of the cards taken out" if luckless else ""
         return f"{opening} {plain} independent ones{more}."
-    return f"{opening} {luckless} with the luck of the cards taken out." if luckless else None
+    return f"{opening} {luckless} independent ones, with the luck of the cards taken out." if luckless else None
 
 
 def place_sentence(report: Report, name: str) -> str:
@@ -121,6 +121,6 @@ def place_sentence(report: Report, name: str) -> str:
     value, low, high = (getattr(bot, report.gaps_in + ending) for ending in ("", "_low", "_high"))
     span = "" if low is None or high is None else f" (95%: {low:z.0f} to {high:z.0f})"
     sentence = f"{name} is number {ladder.index(name) + 1} of {len(ladder)}"
-    sentence += f", with {value:z.0f}{span} in {FIGURE_NAMES[report.gaps_in]}" if value is not None else ""
+    sentence += f", with {FIGURE_NAMES[report.gaps_in]} {value:z.0f}{span}" if value is not None else ""
     doubt = f"; its true place may be anywhere from {place_range(bot)}" if bot.place_low != bot.place_high else ""
     return f"{sentence} after {counted(bot.matches, 'match')}{doubt}."

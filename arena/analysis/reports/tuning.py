@@ -57,17 +57,18 @@ def with_search(report: Report, settings: Settings) -> Report:
 
 def search_sections(report: Report, search: SearchSummary) -> Iterator[Section]:
     yield (
-        f"Searched with {search.optimiser} against {listed(search.against) or 'itself'}, on {search.method}: "
+        f"Searched with the {search.optimiser} optimiser against {listed(search.against) or 'the bot itself'}, "
+        f"measuring on {search.method}: "
         f"{counted(search.rounds, 'round')} of {CANDIDATES} candidates, {counted(search.matches, 'match')} in all."
     )
     rows = [
-        [each.name, _range(each), "its own" if each.start is None else typed(each.start), typed(each.best)]
+        [each.name, _range(each), "default" if each.start is None else typed(each.start), typed(each.best)]
         for each in search.parameters
     ]
     yield Table("Parameters", ["Parameter", "Range", "Start", "Best"], rows, 2)
     at_end = [each.name for each in search.parameters if each.best in (each.low, each.high) and not each.choices]
     if at_end and report.verdict == "better":
-        yield f"At the end of its range, so a wider one may do better: {listed(at_end)}."
+        yield f"The best value is at an end of the range, so a wider range may do better, for {listed(at_end)}."
     if search.faulted:
         yield f"{counted(search.faulted, 'candidate')} had no result because of a fault. The folder's logs say more."
 
@@ -78,7 +79,7 @@ def conclusion(report: Report, search: SearchSummary) -> Iterator[Section]:
         start = next(bot for bot in report.bots if bot.name == report.test.opponent)
         yield Verbatim("To use these values", _lines_to_paste(start.options | report.best))
     if report.matches:
-        yield f"Tested against the start on fresh decks. {method_sentence(report.test)}"
+        yield f"The best values were tested against the starting values on fresh decks. {method_sentence(report.test)}"
     yield report.summary
 
 

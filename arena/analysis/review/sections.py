@@ -26,11 +26,12 @@ def sections(review: Review, kind: str | None = None) -> Iterator[Section]:
         ]
         for each in (*review.kinds, review.total)
     ]
-    yield Table("Points lost a deal", ["Decision", "A deal", "Disputed", "Lost", "95%"], rows)
+    yield Table("Points lost per deal", ["Decision", "Count", "Disputed", "Lost", "95%"], rows)
+    yield "Count is decisions per deal. Disputed is the share of them in which the judge prefers another move."
     if review.played_by:
-        yield f"Lost is what the judge's move gained when {review.played_by} played both moves out on the true cards."
+        yield f"Lost is how much more the judge's moves scored when {review.played_by} played on with the actual cards."
     else:
-        yield "Lost is what the judge expects its move to gain, over the cards that the seat could not see."
+        yield "Lost is how much more the judge expects its own moves to score, averaged over the hidden cards."
     if review.positions:
         lines = [line for place in range(len(review.positions)) for line in ("", *position_lines(review, place))]
         yield Verbatim("The costliest positions" + (f" of '{kind}'" if kind else ""), lines[1:])
@@ -39,9 +40,10 @@ def sections(review: Review, kind: str | None = None) -> Iterator[Section]:
     worst = next((each for each in review.kinds if each.kind == review.weakness), review.kinds[0])
     if review.weakness:
         span = interval_text(worst.loss_low, worst.loss_high, ",.2f")
-        yield f"The clearest weakness of {review.bot} is '{worst.kind}': {worst.loss:,.2f} points a deal (95%: {span})."
+        loss = f"{worst.loss:,.2f} points per deal (95%: {span})"
+        yield f"The clearest weakness of {review.bot} is '{worst.kind}': {loss}."
     elif (review.total.loss_low or 0) > 0:
-        yield f"{review.bot} loses points, most probably in '{worst.kind}'. More --decisions would tell."
+        yield f"{review.bot} loses points, most probably in '{worst.kind}'. To be sure, raise --decisions."
     else:
         yield f"No kind of decision clearly costs {review.bot} points against {review.judge}."
 
@@ -50,7 +52,7 @@ def position_lines(review: Review, place: int) -> Iterator[str]:
     game = find_game(review.game)
     position = review.positions[place]
     shown = PositionLines(game, review.rules, position.seat, position.view)
-    cost = f"{position.loss:,.2f} points lost" + " as the cards lay" * bool(review.played_by)
+    cost = f"{position.loss:,.2f} points lost" + " with the actual cards" * bool(review.played_by)
     yield f"{place + 1}. {position.kind}: {cost}; {shown.heading}"
     yield from shown.cards()
     yield f"   played  {shown.move(position.played)}"

@@ -218,6 +218,6 @@ def change(
         )
     terms = ladder.league_of(settings)
     click.echo(f"Packages allowed: {', '.join(packages) or 'none'}")
-    click.echo(f"A submission's size: {max_mb:,} MB\nA log's size: {limits.log_mb:,} MB")
+    click.echo(f"Largest submission: {max_mb:,} MB\nLargest log: {limits.log_mb:,} MB")
     click.echo(f"Deadline: {format_timestamp(terms.deadline) if terms.deadline else 'none'}")
-    click.echo(f"Uploads a day: {terms.per_day:,}\nVersions of a name in play: {terms.versions or 'all'}")
+    click.echo(f"Uploads per day: {terms.per_day:,}\nVersions in play per bot: {terms.versions or 'all'}")

@@ -66,11 +66,11 @@ class PreferansScoring(Scoring):
 
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
         contracts = [
-            Figure(f"Contracts {outcome}", f"{name}_{outcome}", name.capitalize(), totals[f"{name}_{outcome}"], 0)
-            for outcome in ("bid", "made")
+            Figure(heading, f"{name}_{outcome}", name.capitalize(), totals[f"{name}_{outcome}"], 0)
+            for outcome, heading in (("bid", "Contracts declared"), ("made", "Contracts made"))
             for name in CONTRACTS.values()
         ]
-        table = "Defences, and the sheet at the end of a match"
+        table = "Defences in total, and the final score sheet averaged over the matches"
         defences = {"defences_made": "Defences made", "defences_failed": "Failed"}
         means = {"supe_written": "Supe written", "supe_against": "Supe against", "bula": "Bula"}
         from_bula = ratio(10 * (totals["all_bule"] / 3 - totals["bula"]), matches)
@@ -84,4 +84,4 @@ class PreferansScoring(Scoring):
 
     def breakdown(self, figures: Mapping[str, float | None]) -> Breakdown:
         own, against, from_bula = (figures[key] or 0.0 for key in ("supe_written", "supe_against", "from_bula"))
-        return Breakdown("Points a match", {"Bula": from_bula, "Supe written": own, "Supe against": -against})
+        return Breakdown("Points per match", {"Bula": from_bula, "Supe written": own, "Supe against": -against})

@@ -63,10 +63,10 @@ class SkopaScoring(Scoring):
 
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
         points = {kind: totals[kind] for kind in self.counters} | {"all": sum(totals[kind] for kind in self.counters)}
-        return [Figure("Points a deal", kind, _title(kind), ratio(won, deals)) for kind, won in points.items()]
+        return [Figure("Points per deal", kind, _title(kind), ratio(won, deals)) for kind, won in points.items()]
 
     def breakdown(self, figures: Mapping[str, float | None]) -> Breakdown:
-        return Breakdown("Points a deal", {_title(kind): figures[kind] or 0.0 for kind in self.counters})
+        return Breakdown("Points per deal", {_title(kind): figures[kind] or 0.0 for kind in self.counters})
 
     def luck(self, dealer: Dealer, choices: Sequence[int]) -> Luck:
         from arena.games.skopa.ai.match_luck import match_luck

@@ -8,7 +8,7 @@ from arena.analysis.replay.renderer import width
 from arena.analysis.reports.history import RunHistory
 from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins, use_dates
 from arena.analysis.reports.model import BotResult, Report
-from arena.analysis.reports.sections import shown_figures
+from arena.analysis.reports.sections import SHARE_MATRIX_TITLE, shown_figures
 from arena.analysis.reports.sentence import FIGURE_NAMES
 from arena.games.parts.scoring import Breakdown, Scoring
 from arena.tournament.stats.blocks import Floats
@@ -29,7 +29,7 @@ def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequen
     cut = f" (the first {MOST_ROWS})" if len(rated) > MOST_ROWS else ""
     wide_cut = f" (the first {MOST_IN_OVERVIEW})" if len(rated) > MOST_IN_OVERVIEW else ""
     placed = [bot for bot in rated if not bot.benched][:MOST_IN_OVERVIEW]  # The places are those of the standings.
-    heat_map_title = f"Head to head: the row's share against the column{wide_cut}; hatched where they never met"
+    heat_map_title = f"{SHARE_MATRIX_TITLE}{wide_cut}; hatched where they never met"
     height = 0.9 + 0.27 * len(shown)
     breakdowns = [breakdown for bot in shown if (breakdown := scoring.breakdown(bot.figures))]
     figures = [(key, FIGURE_NAMES[key][0].upper() + FIGURE_NAMES[key][1:]) for key in shown_figures(report)]
@@ -41,7 +41,7 @@ def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequen
     drawn.append(convergence._replace(lines=[bot.name for bot in rated]))
     if breakdowns:
         drawn.append(chart(f"{breakdowns[0].title}, by source{cut}", height + 0.6, _sources, shown, breakdowns))
-    drawn.append(chart(f"Thinking time, ms a decision{cut}", height + 0.6, _thinking, shown))
+    drawn.append(chart(f"Thinking time, ms per decision{cut}", height + 0.6, _thinking, shown))
     return drawn
 
 

@@ -26,7 +26,7 @@ def tuning_charts(run: RunReader, search: SearchSummary) -> list[Chart]:
     space = Space(tuning.parameters)
     best = {each.name: each.best for each in search.parameters}
     model = GaussianProcess(space, tuning.rounds)
-    unit, scale = ("Points a match", 1) if run.scoring.ranked_by == "score" else ("Share of results, in %", 100)
+    unit, scale = ("Points per match", 1) if run.scoring.ranked_by == "score" else ("Share of results, in %", 100)
     for each in search.parameters:
         tried = [[space.values(point)[each.name] for point in played.points] for played in tuning.rounds]
         values = _grid(each)
