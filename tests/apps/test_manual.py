@@ -1,14 +1,20 @@
-"""The tutorial's commands, the help, and shell completion."""
+"""The help, the page that is generated from it, shell completion, and the links between the pages."""
 
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import click
-from support import ROOT, required_program
+import pytest
+from support import ROOT
 
 from arena.apps.cli.commands import cli
+from arena.apps.cli.groups import summary
+
+GENERATOR = runpy.run_path(str(ROOT / "docs" / "generate" / "commands.py"))
+COMMANDS = {"arena": cli, **dict(GENERATOR["commands"]("arena", cli))}
 
 
 def shell(arena, script):
@@ -24,21 +30,22 @@ def shell(arena, script):
     return done.stdout
 
 
-def test_the_tutorial_works_as_written(arena):
-    required_program("bwrap")
-    output = shell(arena, "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(), re.S)))
-    improved = "third tuned is better than third", "That is worth +"
-    for line in ("first passes.", "second is better than first", "arena replay", *improved, "third@1 is number"):
-        assert line in output
-    assert "third@1" in (arena.folder / "ladder.html").read_text()
+def test_the_page_of_commands_is_current():
+    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    assert page == GENERATOR["page"](), "run `python docs/generate/commands.py`"
 
 
-def test_every_command_has_an_example_and_is_in_the_readme():
-    readme = (ROOT / "README.md").read_text()
-    for name, command in cli.commands.items():
-        assert f"`arena {name}" in readme
-        for inner in (command, *(command.commands.values() if isinstance(command, click.Group) else ())):
-            assert f"arena {name}" in inner.help.partition("Example:")[2]
+@pytest.mark.parametrize("path", COMMANDS)
+def test_a_help_has_an_example_explains_each_option_and_fits_80_columns(path):
+    command = COMMANDS[path]
+    assert path in command.help.partition("Example:")[2]
+    for option in command.params:
+        assert isinstance(option, click.Argument) or (option.help and not option.help.startswith("Default"))
+    lines = command.get_help(click.Context(command, info_name=path, terminal_width=78)).splitlines()
+    assert max(map(len, lines)) <= 80
+    for name, inner in getattr(command, "commands", {}).items():
+        assert [name, summary(inner)] in [line.split(maxsplit=1) for line in lines]
+        assert summary(inner).endswith(".") and not summary(inner).endswith("...")
 
 
 def test_bash_completes_commands_games_and_bots(arena):
@@ -48,12 +55,24 @@ def test_bash_completes_commands_games_and_bots(arena):
     assert shell(arena, script + "echo ${COMPREPLY[*]}").split() == ["league", "greedy", "preferans"]
 
 
+def prose(page):
+    """A page without its blocks of code, in which nothing is a heading or a link."""
+    return re.sub(r"^ *```.*?^ *```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
 def test_links_between_the_docs_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    broken = []
+    for page in (
+        *(ROOT / f"{name}.md" for name in ("README", "CONTRIBUTING", "CHANGELOG")),
+        *ROOT.glob("docs/**/*.md"),
+    ):
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
             path = page.parent / target if target else page
-            assert path.exists(), (page, target)
-            titles = re.findall(r"^#+ (.*)", path.read_text(), re.M) if anchor else []
-            assert not anchor or anchor in [
-                re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles
-            ], (page, anchor)
+            if not path.exists() or (anchor and anchor not in anchors(path)):
+                broken.append(f"{page.relative_to(ROOT)}: {target}#{anchor}")
+    assert not broken, "\n".join(broken)

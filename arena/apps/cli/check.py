@@ -10,17 +10,35 @@ from arena.core.text import printable
 
 @click.command()
 @click.argument("use", metavar="BOT", shell_complete=console.complete_bot)
-@click.option("--game", metavar="GAME", shell_complete=console.complete_game, help="Default: every game that it plays.")
+@click.option(
+    "--game",
+    metavar="GAME",
+    shell_complete=console.complete_game,
+    help="Check only this game: skopa or preferans. Default: every game that the bot plays.",
+)
 @console.rule_option
-@click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="One of the bot's own options.")
-@click.option("--time-ms", type=console.Count(), default=1000, help="The clock for each move. Default: 1,000.")
-@click.option("--start-ms", type=console.Count(), default=10_000, help="The clock for hello. Default: 10,000.")
+@click.option(
+    "--option", "options", multiple=True, metavar="KEY=VALUE", help="Set one of the bot's own options. Repeatable."
+)
+@click.option(
+    "--time-ms",
+    type=console.Count(),
+    default=1000,
+    help="A bot's time limit per move, in milliseconds. Default: 1,000.",
+)
+@click.option(
+    "--start-ms",
+    type=console.Count(),
+    default=10_000,
+    help="A bot's time limit for starting and answering `hello`, in milliseconds. Default: 10,000.",
+)
 @console.sandbox_option
 @console.formats("table", "json")
 def check(use: str, game: str | None, rules: list[str], options: list[str], form: str, **limits: Any) -> int:
-    """Try a bot in every phase and form of a game, and explain what is wrong.
+    """Test that a bot follows the protocol, and explain any failure.
 
-    BOT is a file, a folder, a zip or tar, or a bundled bot. With --rule, only that form is tried.
+    BOT is a file, a folder, a zip or tar archive, or the name of a bundled bot. It plays each game's main variants, or
+    only the one that --rule gives. The exit status is 1 if a check fails.
 
     \b
     Example:

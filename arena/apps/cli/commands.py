@@ -4,25 +4,25 @@ import importlib
 
 import click
 
+from arena.apps.cli.groups import HeadedGroup
 from arena.apps.cli.version import show_version
 
-COMMANDS = (
-    *("new", "check", "compare", "review", "tune", "diff", "replay", "init", "run", "resume", "report", "view"),
-    *("export", "verify", "retry", "repair", "submit", "league", "play", "serve", "train", "solve", "schema"),
-    "completion",
-)
+HEADINGS = {
+    "Write a bot": ("new", "check", "replay", "retry"),
+    "Improve a bot": ("compare", "review", "diff", "tune", "train"),
+    "Run a tournament": ("init", "run", "resume"),
+    "Look at the results": ("report", "view", "export"),
+    "Keep a league or hold a contest": ("league", "submit"),
+    "Play yourself": ("play", "serve"),
+    "Other tools": ("verify", "repair", "solve", "schema", "completion"),
+}
+COMMANDS = [name for names in HEADINGS.values() for name in names]
 """Each command is the function of its name in the module of its name."""
 
 
-class _Commands(click.Group):
-    """A group whose help lists the commands in the order of COMMANDS instead of alphabetically."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-
 @click.group(
-    cls=_Commands,
+    cls=HeadedGroup,
+    headings=HEADINGS,
     commands=[getattr(importlib.import_module(f"arena.apps.cli.{name}"), name) for name in COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -32,7 +32,10 @@ class _Commands(click.Group):
 def cli() -> None:
     """Tournaments for Skopa and Preferans bots.
 
+    For a command's options and an example, run `arena COMMAND --help`.
+
     \b
     Example:
-      arena init && arena run arena.yaml
+      arena new my_bot
+      arena compare my_bot random --game skopa
     """

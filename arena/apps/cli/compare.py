@@ -12,15 +12,30 @@ from arena.apps.cli import console
     "--bounds",
     nargs=2,
     metavar="LOW HIGH",
-    help="The gaps to tell apart. Default: 0 and 20, in Elo for Skopa and in mean score for Preferans.",
+    help="The two gaps that the test decides between. 'Better' means that the gap is above LOW, and 'not "
+    "better' that it is below HIGH. Default: 0 and 20, or less than 20 for short Preferans matches.",
 )
-@click.option("--alpha", metavar="RATE", help="The chance of 'better' at a gap of LOW. Default: 0.05.")
-@click.option("--beta", metavar="RATE", help="The chance of 'not better' at a gap of HIGH. Default: 0.05.")
-@click.option("--matches", "--budget", type=console.Count(), help="The most matches to play. Default: 20,000.")
-@click.option("--luck/--no-luck", default=None, help="Take out the luck of the cards, where that pays. Default: yes.")
+@click.option("--alpha", metavar="RATE", help="The chance of a wrong 'better' when the true gap is LOW. Default: 0.05.")
+@click.option(
+    "--beta", metavar="RATE", help="The chance of a wrong 'not better' when the true gap is HIGH. Default: 0.05."
+)
+@click.option(
+    "--matches",
+    "--budget",
+    type=console.Count(),
+    help="Stop after this many matches, even without a verdict. Default: 20,000.",
+)
+@click.option(
+    "--luck/--no-luck",
+    default=None,
+    help="Correct the results for the luck of the cards, so that fewer matches are needed. Default: on, where "
+    "the rules allow it.",
+)
 @console.branch_option
 @click.option(
-    "--require", type=click.Choice(["better"], case_sensitive=False), help="Exit with 1 on any other verdict."
+    "--require",
+    type=click.Choice(["better"], case_sensitive=False),
+    help="Exit with status 1 unless the verdict is 'better'.",
 )
 @console.clock_option
 @console.sandbox_option
@@ -30,9 +45,13 @@ from arena.apps.cli import console
 @console.cluster_option
 @console.format_option
 def compare(first: str, second: str, form: str, require: str | None, **options: Any) -> int:
-    """Play until bot A is shown to be better than bot B, or not.
+    """Find out whether bot A is stronger than bot B.
 
-    Each is a bundled bot, a file, a folder, or a zip or tar. `arena resume` goes on with an interrupted comparison.
+    The two play until a sequential test decides, and the verdict is 'better', 'not better' or 'inconclusive'. The gap
+    is A's lead over B: in Elo for Skopa, and in mean score per match for Preferans.
+
+    A and B are each a file, a folder, a zip or tar archive, or the name of a bundled bot. `arena resume` continues an
+    interrupted comparison.
 
     \b
     Example:

@@ -5,9 +5,9 @@ import click
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"], case_sensitive=False))
 @click.pass_context
 def completion(context: click.Context, shell: str) -> None:
-    """Print the script that makes a shell complete arena's commands.
+    """Print the script that sets up tab completion in a shell.
 
-    For fish: arena completion fish | source
+    Put the example in your shell's start-up file. For fish, use `arena completion fish | source`.
 
     \b
     Example:

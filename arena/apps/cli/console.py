@@ -14,7 +14,6 @@ from arena.apps.display import warn as warn
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
-INDEX = click.IntRange(0, 1 << 62)
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 
@@ -36,6 +35,21 @@ class Count(click.types.IntParamType):
         if number is None or number not in RANGES[param.name]:
             self.fail(f"it must be {span(RANGES[param.name])}, not {value!r}", param, ctx)
         return number
+
+
+class Whole(click.types.IntParamType):
+    """A whole number in a range so wide that the help need not show it."""
+
+    name = "n"
+
+    def __init__(self, low: int, high: int) -> None:
+        self.range = click.IntRange(low, high)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        return int(self.range.convert(value, param, ctx))
+
+
+INDEX = Whole(0, 1 << 62)
 
 
 def complete_game(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
@@ -105,26 +119,50 @@ source_argument = click.argument(
     "source", metavar="[RUN|FILE]", required=False, type=click.Path(path_type=Path, allow_dash=True)
 )
 workers_option = click.option(
-    "--workers", type=Count(), is_eager=True, help="Worker processes, or auto for one a core."
+    "--workers",
+    type=Count(),
+    is_eager=True,
+    help="How many worker processes play at once, or auto for one per core. Default: auto, unless a config sets it.",
 )
-seed_option = click.option("--seed", type=Count(), help="The same seed gives the same cards.")
-out_option = click.option("--out", metavar="DIR", callback=_out_folder, help="Default: a new folder under results/.")
+seed_option = click.option(
+    "--seed", type=Count(), help="The random seed. The same seed deals the same cards. Default: random."
+)
+out_option = click.option(
+    "--out",
+    metavar="DIR",
+    callback=_out_folder,
+    help="The folder to store the run in. Default: a new folder under results/.",
+)
 cluster_option = click.option(
-    "--cluster", metavar="ADDRESS", callback=_cluster_address, help="Play on the Dask cluster with this scheduler."
+    "--cluster",
+    metavar="ADDRESS",
+    callback=_cluster_address,
+    help="Play on a Dask cluster, given its scheduler's address, such as tcp://HOST:8786.",
 )
 rule_option = click.option(
-    "--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option of the game, such as players=3. Repeatable."
+    "--rule",
+    "rules",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Set an option of the game's rules, such as players=3 in Skopa or bula=20 in Preferans. Repeatable.",
 )
 game_option = click.option(
-    "--game", required=True, metavar="GAME", shell_complete=complete_game, help="skopa or preferans."
+    "--game", required=True, metavar="GAME", shell_complete=complete_game, help="The game: skopa or preferans."
 )
 
-clock_option = click.option("--time-ms", type=Count(), help="The clock for each move. Default: 1,000.")
+clock_option = click.option(
+    "--time-ms", type=Count(), help="A bot's time limit per move, in milliseconds. Default: 1,000."
+)
 sandbox_option = click.option(
-    "--sandbox/--no-sandbox", default=None, help="Confine all bots, or none. Default: those from archives or patterns."
+    "--sandbox/--no-sandbox",
+    default=None,
+    help="Run every bot in the sandbox, or none. Default: only bots from archives or from a config's patterns.",
 )
 branch_option = click.option(
-    "--branch/--no-branch", default=None, help="Play on from where the bots differ. Default: if it helps."
+    "--branch/--no-branch",
+    default=None,
+    help="Turn branching on or off. It plays out, both ways, only the deals in which the bots choose differently. "
+    "Default: on when it saves time.",
 )
 
 
@@ -133,10 +171,25 @@ def address_options(command: CommandT) -> CommandT:
     port = click.IntRange(0, 65535)
     for option in (
         click.option(
-            "--origin", "origins", multiple=True, metavar="URL", help="A public address, as behind a proxy. Repeatable."
+            "--origin",
+            "origins",
+            multiple=True,
+            metavar="URL",
+            help="The URL at which visitors reach the server, such as that of a proxy. Repeatable.",
         ),
-        click.option("--port", type=port, default=8000, metavar="N", help="Default: 8000; 0 takes a free one."),
-        click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on."),
+        click.option(
+            "--port",
+            type=port,
+            default=8000,
+            metavar="N",
+            help="The port to listen on, or 0 for any free one. Default: 8000.",
+        ),
+        click.option(
+            "--host",
+            metavar="ADDRESS",
+            default="127.0.0.1",
+            help="The address to listen on. Use 0.0.0.0 to let other machines connect. Default: 127.0.0.1.",
+        ),
     ):
         command = option(command)
     return command
@@ -162,13 +215,21 @@ def two_bot_options(command: CommandT) -> CommandT:
             game_option,
             rule_option,
             click.option(
-                "--option-a", "options_a", multiple=True, metavar="KEY=VALUE", help="An option for A. Repeatable."
+                "--option-a",
+                "options_a",
+                multiple=True,
+                metavar="KEY=VALUE",
+                help="Set one of bot A's own options. Repeatable.",
             ),
             click.option(
-                "--option-b", "options_b", multiple=True, metavar="KEY=VALUE", help="An option for B. Repeatable."
+                "--option-b",
+                "options_b",
+                multiple=True,
+                metavar="KEY=VALUE",
+                help="Set one of bot B's own options. Repeatable.",
             ),
-            click.option("--name-a", metavar="NAME", help="What to call A."),
-            click.option("--name-b", metavar="NAME", help="What to call B."),
+            click.option("--name-a", metavar="NAME", help="The name of bot A in the results."),
+            click.option("--name-b", metavar="NAME", help="The name of bot B in the results."),
         ]
     ):
         command = parameter(command)
@@ -195,7 +256,9 @@ def as_config_nodes(options: dict[str, Any]) -> dict[str, Any]:
 
 def formats(*forms: str) -> Callable[[CommandT], CommandT]:
     choice = click.Choice(forms, case_sensitive=False)
-    return click.option("--format", "form", type=choice, default=forms[0], help="How to print the results.")
+    return click.option(
+        "--format", "form", type=choice, default=forms[0], help=f"The output format. Default: {forms[0]}."
+    )
 
 
 format_option = formats("table", "json", "csv", "markdown", "html")

@@ -22,16 +22,23 @@ def _encoding(context: click.Context, option: click.Parameter, given: str | None
 @click.command()
 @console.league_argument
 @click.argument("name", required=False)
-@click.option("--list", "class_list", metavar="FILE", type=click.Path(path_type=Path), help="Invite all that it names.")
 @click.option(
-    "--encoding", metavar="NAME", callback=_encoding, help="Of a list that is not Unicode: windows-1250, say."
+    "--list", "class_list", metavar="FILE", type=click.Path(path_type=Path), help="Invite everyone in this class list."
 )
-@click.option("--again", is_flag=True, help="Print the token of a NAME that has one.")
+@click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_encoding,
+    help="The encoding of a class list that is not in Unicode, such as windows-1250.",
+)
+@click.option("--again", is_flag=True, help="Print the existing token of an entrant who is already invited.")
 def invite(folder: Path, name: str | None, class_list: Path | None, encoding: str | None, again: bool) -> None:
-    """Print a new entrant's token, or the tokens of a whole class.
+    """Create the token with which an entrant submits bots.
 
-    A class list has a name on each line, or is a CSV with a column `name`. The tokens of all in it are printed as CSV,
-    and those who were invited before keep theirs.
+    DIR is the league's folder. Give one entrant's NAME, or a class list with --list.
+
+    A class list has one name per line, or is a CSV file with a column `name`. Everyone's tokens are printed as CSV, and
+    those who were invited before keep theirs.
 
     \b
     Example:
@@ -67,7 +74,10 @@ def invite(folder: Path, name: str | None, class_list: Path | None, encoding: st
 @console.league_argument
 @click.argument("name")
 def revoke(folder: Path, name: str) -> None:
-    """Make an entrant's token useless. Their name and bots stay theirs, and `invite` gives them a new one.
+    """Cancel an entrant's token.
+
+    DIR is the league's folder. The entrant NAME keeps their name and bots, and `arena league invite` gives them a new
+    token.
 
     \b
     Example:
@@ -90,13 +100,15 @@ def revoke(folder: Path, name: str) -> None:
 @console.workers_option
 @click.option(
     "--per-hour",
-    type=click.IntRange(0, 10**9),
+    type=console.Whole(0, 10**9),
     default=6000,
     metavar="N",
-    help="Matches besides placements. Default: 6,000.",
+    help="How many matches to play per hour, not counting new bots' placement matches. Default: 6,000.",
 )
 def serve(folder: Path, host: str, port: int, origins: list[str], workers: int | None, per_hour: int) -> None:
-    """Take submissions over the network, play the league, and show it.
+    """Serve the contest's website, and accept submissions.
+
+    DIR is the league's folder. The server also plays the league's matches.
 
     \b
     Example:
@@ -112,9 +124,9 @@ def serve(folder: Path, host: str, port: int, origins: list[str], workers: int |
 @console.league_argument
 @click.argument("name", shell_complete=console.complete_player)
 def choose(folder: Path, name: str) -> None:
-    """Choose an entrant's version for the final.
+    """Choose which version of an entrant's bot plays the final.
 
-    NAME is one version, such as my_bot@2, or my_bot for whichever is the latest.
+    DIR is the league's folder. NAME is one version, such as my_bot@2, or my_bot for whichever is the latest.
 
     \b
     Example:
@@ -129,18 +141,23 @@ def choose(folder: Path, name: str) -> None:
 
 @click.command()
 @console.league_argument
-@click.option("--matches", type=console.Count(), help="In all. Default: about 500 for each entrant.")
-@click.option("--ignore-queue", is_flag=True, help="Play although some uploads have not been entered.")
-@click.option("--skip-broken", is_flag=True, help="Play without finalists that cannot start.")
-@click.option("--trial", is_flag=True, help="Show it to no entrant. Any final before the deadline is a trial.")
-@click.option("--withdraw", is_flag=True, help="Play nothing, and take the finals off the site.")
+@click.option(
+    "--matches", type=console.Count(), help="How many matches to play in total. Default: about 500 per entrant."
+)
+@click.option("--ignore-queue", is_flag=True, help="Start even if some uploads are still waiting to be entered.")
+@click.option("--skip-broken", is_flag=True, help="Leave out finalists that cannot start, instead of stopping.")
+@click.option(
+    "--trial", is_flag=True, help="Play a trial, which entrants do not see. Any final before the deadline is a trial."
+)
+@click.option("--withdraw", is_flag=True, help="Play nothing, and remove the finals from the website.")
 @console.workers_option
 @console.cluster_option
 @console.format_option
 def final(folder: Path, withdraw: bool, workers: int | None, cluster: str | None, form: str, **terms: Any) -> int:
-    """Play each entrant's chosen version in a round-robin on fresh decks.
+    """Play the final: a round-robin of one bot per entrant.
 
-    Each call plays a new final, which is a run under DIR/finals. The site shows the last that is no trial.
+    DIR is the league's folder. Each call plays a new final on fresh cards, and stores it as a run under DIR/finals. The
+    website shows the latest final that is not a trial.
 
     \b
     Example:
@@ -169,12 +186,22 @@ def final(folder: Path, withdraw: bool, workers: int | None, cluster: str | None
 
 @click.command()
 @console.league_argument
-@click.option("--out", metavar="DIR", type=click.Path(path_type=Path), help="Default: DIR/handout, which is renewed.")
 @click.option(
-    "--matches", type=console.Count(), default=1000, help="How many of each version's latest matches. Default: 1,000."
+    "--out",
+    metavar="FOLDER",
+    type=click.Path(path_type=Path),
+    help="The folder to write. Default: handout in the league's folder, which is updated each time.",
+)
+@click.option(
+    "--matches",
+    type=console.Count(),
+    default=1000,
+    help="How many of each version's latest matches to include. Default: 1,000.",
 )
 def handout(folder: Path, out: Path | None, matches: int) -> None:
-    """Write a folder for each entrant, with their own logs, faults and matches.
+    """Write a folder of logs, faults and matches for each entrant.
+
+    DIR is the league's folder. Each entrant's folder covers only their own bots.
 
     \b
     Example:
@@ -192,7 +219,10 @@ def handout(folder: Path, out: Path | None, matches: int) -> None:
 @console.league_argument
 @click.argument("copy", metavar="NEW", type=click.Path(path_type=Path))
 def backup(folder: Path, copy: Path) -> None:
-    """Copy a league to a new folder, even while it is served. The copy is a league, and can take its place.
+    """Copy a league, even while it is being served.
+
+    DIR is the league's folder. NEW is the folder to create. The copy is a complete league, which can replace the
+    original.
 
     \b
     Example:

@@ -8,7 +8,11 @@ from arena.apps.cli import console
 
 @click.command()
 @console.two_bot_options
-@click.option("--matches", type=console.Count(), help="The number of matches. Default: until there is enough to judge.")
+@click.option(
+    "--matches",
+    type=console.Count(),
+    help="How many matches to play. Default: until there are enough differences to measure, at most 2,000.",
+)
 @console.clock_option
 @console.sandbox_option
 @console.seed_option
@@ -17,9 +21,11 @@ from arena.apps.cli import console
 @console.cluster_option
 @console.format_option
 def diff(first: str, second: str, form: str, **options: Any) -> int:
-    """Show where bots A and B choose differently, and what that is worth.
+    """Show where two bots choose differently, and which gains by it.
 
-    Both are asked for every move of the same matches, and a deal is played out both ways from where they differ.
+    Both bots are asked for every move of the same matches. Where they differ, the deal is played to its end both ways.
+
+    A and B are each a file, a folder, a zip or tar archive, or the name of a bundled bot.
 
     \b
     Example:

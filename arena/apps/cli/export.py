@@ -13,14 +13,19 @@ from arena.apps.cli import console
     "--level",
     type=click.Choice(("match", "deal", "decision"), case_sensitive=False),
     default="match",
-    help="What each line is about.",
+    help="Print one line per match, deal or decision. Default: match.",
 )
 @click.option(
-    "--bot", metavar="NAME", shell_complete=console.complete_player, help="Only this bot's matches, deals or decisions."
+    "--bot",
+    metavar="NAME",
+    shell_complete=console.complete_player,
+    help="Print only this bot's matches, deals or decisions.",
 )
 @console.formats("json", "csv")
 def export(folder: Path | None, level: str, bot: str | None, form: str) -> None:
-    """Print a run's match records as JSON Lines, or its deals or decisions. RUN defaults to the latest.
+    """Print a run's matches, deals or decisions as JSON Lines or CSV.
+
+    RUN is a run's folder. The default is the latest run under results/.
 
     \b
     Example:

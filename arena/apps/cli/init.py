@@ -14,13 +14,14 @@ from arena.core.text import printable
 @click.option(
     "--game",
     default="skopa",
-    show_default=True,
     metavar="GAME",
     shell_complete=console.complete_game,
-    help="skopa or preferans.",
+    help="The game: skopa or preferans. Default: skopa.",
 )
 def init(given: str, game: str) -> None:
-    """Write a starter config. PATH is a file or a folder; the default is arena.yaml.
+    """Write a starter config for a tournament.
+
+    PATH is the file to write, or a folder to put arena.yaml in. The default is arena.yaml in the current folder.
 
     \b
     Example:

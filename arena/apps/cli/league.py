@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 from arena.apps.cli import console, contest
+from arena.apps.cli.groups import HeadedGroup
 from arena.core.errors import InputError
 from arena.core.text import listed, printable
 
 allow_option = click.option(
-    "--allow", multiple=True, metavar="PACKAGE", help="A Python package that entries may require. Repeatable."
+    "--allow", multiple=True, metavar="PACKAGE", help="Allow submitted bots to require this Python package. Repeatable."
 )
 
 
@@ -22,17 +23,25 @@ def _deadline(context: click.Context, option: click.Parameter, given: str | None
 
 
 def contest_options(command: console.CommandT) -> console.CommandT:
-    count = click.IntRange(1, 10**6)
+    count = console.Whole(1, 10**6)
     for option in (
         click.option(
             "--versions",
             type=click.IntRange(0, 1000),
             metavar="N",
-            help="How many of a name's latest versions stay in play. Default: 0, all.",
+            help="Keep only the latest N versions of each bot in play, or 0 for all. A new league keeps all.",
         ),
-        click.option("--per-day", type=count, metavar="N", help="An entrant's uploads in any 24 hours. Default: 20."),
         click.option(
-            "--deadline", metavar="TIME", callback=_deadline, help="For uploads, such as '2027-01-31 18:00', or none."
+            "--per-day",
+            type=count,
+            metavar="N",
+            help="The most uploads per entrant in any 24 hours. A new league allows 20.",
+        ),
+        click.option(
+            "--deadline",
+            metavar="TIME",
+            callback=_deadline,
+            help="When uploads close, such as '2027-01-31 18:00', or none for no deadline.",
         ),
     ):
         command = option(command)
@@ -49,13 +58,24 @@ def _pop_contest_terms(given: dict[str, Any]) -> dict[str, Any]:
     return terms
 
 
-@click.group(commands=contest.COMMANDS)
+HEADINGS = {
+    "Keep a league": ("init", "run", "show", "retire", "set", "backup"),
+    "Hold a contest": ("invite", "revoke", "serve", "choose", "final", "handout"),
+}
+
+
+@click.group(cls=HeadedGroup, headings=HEADINGS, commands=contest.COMMANDS)
 def league() -> None:
-    """Keep a standing ladder that bots are submitted to.
+    """Keep a ladder of submitted bots, or hold a contest.
+
+    A league is a folder, DIR in the commands below, that holds the bots and all their matches. Bots join it with `arena
+    submit`.
 
     \b
     Example:
-      arena league init ladder --game skopa && arena submit my_bot --league ladder
+      arena league init ladder --game skopa
+      arena submit my_bot --league ladder
+      arena league show ladder
     """
 
 
@@ -63,20 +83,58 @@ def league() -> None:
 @console.league_argument
 @console.game_option
 @console.rule_option
-@click.option("--anchor", "anchors", multiple=True, metavar="BOT", help="A bundled bot. Repeatable. Default: by game.")
-@click.option("--name", help="Default: the folder's.")
-@click.option("--time-ms", type=console.Count(), help="The clock for each move. Default: 1,000.")
-@click.option("--start-ms", type=console.Count(), help="The clock for hello. Default: 10,000.")
-@click.option("--memory-mb", type=console.Count(), help="For each process. Default: 1,024.")
-@click.option("--max-mb", type=click.IntRange(1, 4096), default=100, help="A submission's size. Default: 100.")
-@click.option("--log-mb", type=console.Count(), help="The size of each bot's log. Default: 1.")
+@click.option(
+    "--anchor",
+    "anchors",
+    multiple=True,
+    metavar="BOT",
+    help="A bundled bot that stays in the league as a reference. Give two or more; the first fixes the rating "
+    "scale. Default: greedy, random and expert in Skopa; mika and zika in Preferans.",
+)
+@click.option("--name", metavar="NAME", help="The league's name. Default: the name of its folder.")
+@click.option("--time-ms", type=console.Count(), help="A bot's time limit per move, in milliseconds. Default: 1,000.")
+@click.option(
+    "--start-ms",
+    type=console.Count(),
+    help="A bot's time limit for starting and answering `hello`, in milliseconds. Default: 10,000.",
+)
+@click.option(
+    "--memory-mb",
+    type=console.Count(),
+    help="The memory limit of a bot's process with its children, in MB. Default: 1,024.",
+)
+@click.option(
+    "--max-mb",
+    type=click.IntRange(1, 4096),
+    metavar="N",
+    default=100,
+    help="The size limit of a submission when unpacked, in MB. Default: 100.",
+)
+@click.option("--log-mb", type=console.Count(), help="The size limit of each bot's log, in MB. Default: 1.")
 @allow_option
-@click.option("--precision", type=click.IntRange(1, 10**6), help="The ± to which a bot is placed. Default: 40.")
-@click.option("--placement", "matches", type=console.Count(), default=2000, help="Its most matches. Default: 2,000.")
-@click.option("--sandbox/--no-sandbox", default=True, help="Confine every bot and build. Default: yes.")
+@click.option(
+    "--precision",
+    type=console.Whole(1, 10**6),
+    help="A new bot plays placement matches until its rating is known to within ±N, in Elo for Skopa and in "
+    "points for Preferans. Default: 40, or less for short Preferans matches.",
+)
+@click.option(
+    "--placement",
+    "matches",
+    type=console.Count(),
+    default=2000,
+    help="The most placement matches that a new bot plays. Default: 2,000.",
+)
+@click.option(
+    "--sandbox/--no-sandbox",
+    default=True,
+    help="Run every bot and its build in the sandbox. Turn it off only for bots that you trust. Default: on.",
+)
 @contest_options
 def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precision: int | None, **given: Any) -> None:
-    """Start a league, with bundled bots as its anchors.
+    """Create a league.
+
+    DIR is the folder to create it in. It starts with bundled bots, called anchors, that newcomers are rated against.
 
     \b
     Example:
@@ -119,12 +177,14 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
 
 @league.command()
 @console.league_argument
-@click.option("--matches", type=console.Count(), default=1000, help="Default: 1,000.")
+@click.option("--matches", type=console.Count(), default=1000, help="How many more matches to play. Default: 1,000.")
 @console.workers_option
 @console.cluster_option
 @console.format_option
 def run(folder: Path, matches: int, workers: int | None, cluster: str | None, form: str) -> int:
-    """Play more matches, where the order is least certain.
+    """Play more matches, where the ranking is least certain.
+
+    DIR is the league's folder.
 
     \b
     Example:
@@ -143,7 +203,9 @@ def run(folder: Path, matches: int, workers: int | None, cluster: str | None, fo
 @console.league_argument
 @console.format_option
 def show(folder: Path, form: str) -> None:
-    """Print the ladder. The HTML page can be published as it is.
+    """Print the standings.
+
+    DIR is the league's folder. The HTML and Markdown formats hold nothing private, so you can publish them.
 
     \b
     Example:
@@ -159,9 +221,10 @@ def show(folder: Path, form: str) -> None:
 @console.league_argument
 @click.argument("name", shell_complete=console.complete_player)
 def retire(folder: Path, name: str) -> None:
-    """Give a bot no more matches. Its results stay, and submitting the same files brings it back.
+    """Stop giving a bot matches, but keep its results.
 
-    NAME is one version, such as my_bot@2, or my_bot for all of them.
+    DIR is the league's folder. NAME is one version, such as my_bot@2, or my_bot for all its versions. Submitting the
+    same files again brings a version back.
 
     \b
     Example:
@@ -178,14 +241,21 @@ def retire(folder: Path, name: str) -> None:
 @league.command("set")
 @console.league_argument
 @allow_option
-@click.option("--disallow", multiple=True, metavar="PACKAGE", help="Take one off that list, for new entries.")
-@click.option("--max-mb", type=click.IntRange(1, 4096), help="A submission's size.")
-@click.option("--log-mb", type=console.Count(), help="The size of each bot's log.")
+@click.option(
+    "--disallow", multiple=True, metavar="PACKAGE", help="Stop allowing this package in new submissions. Repeatable."
+)
+@click.option(
+    "--max-mb", type=click.IntRange(1, 4096), metavar="N", help="The size limit of a submission when unpacked, in MB."
+)
+@click.option("--log-mb", type=console.Count(), help="The size limit of each bot's log, in MB.")
 @contest_options
 def change(
     folder: Path, allow: list[str], disallow: list[str], max_mb: int | None, log_mb: int | None, **given: Any
 ) -> None:
-    """Change the settings that do not bear on ratings, and print them.
+    """Change a league's limits, deadline or allowed packages.
+
+    DIR is the league's folder. These settings are printed afterwards. Those that affect ratings, such as the rules and
+    the time limit, cannot be changed.
 
     \b
     Example:

@@ -13,9 +13,16 @@ MAIN_FILES = {"python": "bot.py", "js": "bot.mjs", "cpp": "bot.cpp", "java": "Bo
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--lang", type=click.Choice(list(MAIN_FILES), case_sensitive=False), default="python", show_default=True)
+@click.option(
+    "--lang",
+    type=click.Choice(list(MAIN_FILES), case_sensitive=False),
+    default="python",
+    help="The bot's programming language. Default: python.",
+)
 def new(folder: Path, lang: str) -> None:
     """Write a starter bot that plays both games.
+
+    DIR is the folder to put it in.
 
     \b
     Example:

@@ -15,20 +15,35 @@ from arena.core.text import printable
 
 @click.command()
 @click.argument("game", required=False, shell_complete=console.complete_game)
-@click.option("--against", multiple=True, metavar="BOT", shell_complete=console.complete_bot, help="Repeatable.")
+@click.option(
+    "--against",
+    multiple=True,
+    metavar="BOT",
+    shell_complete=console.complete_bot,
+    help="A bot to play against. Repeatable. Default: mika and zika in Preferans, and expert in Skopa.",
+)
 @console.rule_option
-@click.option("--seat", type=console.INDEX, metavar="N", help="Yours. Default: 0, which starts.")
-@click.option("--name", help="Yours, in the record. Default: your login.")
+@click.option("--seat", type=console.INDEX, metavar="N", help="Your seat, counting from 0. Default: 0, which starts.")
+@click.option("--name", metavar="NAME", help="Your name in the match record. Default: your login name.")
 @console.seed_option
 @click.option(
-    "--resume", is_flag=False, flag_value="", metavar="[FILE]", help="Go on with a saved game; by default the latest."
+    "--resume",
+    is_flag=False,
+    flag_value="",
+    metavar="[FILE]",
+    help="Continue a saved game. Without FILE, continue the latest.",
 )
-@click.option("--time-ms", type=console.Count(), default=5000, help="The bots' clock for each move. Default: 5,000.")
+@click.option(
+    "--time-ms",
+    type=console.Count(),
+    default=5000,
+    help="A bot's time limit per move, in milliseconds. Default: 5,000.",
+)
 @console.sandbox_option
 def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool | None, **new: Any) -> int:
-    """Play Preferans against Mika and Žika, or Skopa against expert.
+    """Play against bots in the terminal.
 
-    GAME is preferans or skopa. Ctrl-C saves the game, and --resume goes on with it.
+    GAME is preferans or skopa. Ctrl-C saves the game, and --resume continues it.
 
     \b
     Example:

@@ -10,9 +10,12 @@ from arena.core.text import counted, printable
 @click.command()
 @console.run_argument
 def repair(folder: Path | None) -> None:
-    """Save what is intact in a damaged run or league. RUN defaults to the latest.
+    """Recover what is intact in a damaged run or league.
 
-    The damaged file is kept. Afterwards `arena resume` plays a run's lost blocks again; a league goes on without them.
+    The damaged file is kept. Afterwards `arena resume` plays a run's lost matches again; a league continues without
+    them.
+
+    RUN is a run's folder. The default is the latest run under results/.
 
     \b
     Example:

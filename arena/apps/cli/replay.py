@@ -14,22 +14,28 @@ from arena.apps.cli import console
     type=console.INDEX,
     default=0,
     metavar="N",
-    help="The match, by its number or by the `match` that a bot was given. Default: 0.",
+    help="The match's number, counting from 0, or the `match` field of a request that a bot received. Default: 0.",
 )
-@click.option("--seat", type=console.INDEX, metavar="N", help="Show only what this seat saw. Default: open cards.")
+@click.option(
+    "--seat", type=console.INDEX, metavar="N", help="Show only what this seat could see. Default: show all the cards."
+)
 @click.option("--deal", type=console.INDEX, metavar="N", help="Show only this deal, counting from 0.")
 @click.option(
-    "--move", type=console.INDEX, metavar="N", help="Stop before this move of the deal, and show the position."
+    "--move", type=console.INDEX, metavar="N", help="With --deal: stop before this move, and show the position."
 )
 @click.option(
-    "--branch", type=console.INDEX, metavar="N", help="In a diff, go the other bot's way from this move of the deal."
+    "--branch",
+    type=console.INDEX,
+    metavar="N",
+    help="With --deal, in a run of `arena diff`: show how the deal went after the other bot's choice at this move.",
 )
 def replay(
     source: Path | None, number: int, seat: int | None, deal: int | None, move: int | None, branch: int | None
 ) -> None:
-    """Show one match, with the bots' notes and the score sheet.
+    """Show one match move by move, with the bots' notes.
 
-    It comes from a run, by default the latest, or from a file of records.
+    RUN is a run's or league's folder, and FILE holds match records as JSON. The default is the latest run under
+    results/.
 
     \b
     Example:

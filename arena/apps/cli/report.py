@@ -9,10 +9,17 @@ from arena.apps.cli import console
 @console.run_argument
 @console.format_option
 @click.option(
-    "--match", "matches", type=console.INDEX, multiple=True, metavar="N", help="Put this match in the HTML. Repeatable."
+    "--match",
+    "matches",
+    type=console.INDEX,
+    multiple=True,
+    metavar="N",
+    help="With --format html: include a replay of this match. Repeatable.",
 )
 def report(folder: Path | None, form: str, matches: list[int]) -> None:
-    """Print a run's tables, even while it plays. RUN defaults to the latest.
+    """Print a run's results, even while it is still playing.
+
+    RUN is a run's folder. The default is the latest run under results/.
 
     \b
     Example:

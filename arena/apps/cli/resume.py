@@ -11,10 +11,16 @@ from arena.apps.cli import console
 @console.run_argument
 @console.workers_option
 @console.cluster_option
-@click.option("--skip-broken", is_flag=True, help="Leave the matches of bots that cannot start for later.")
+@click.option(
+    "--skip-broken",
+    is_flag=True,
+    help="If a bot cannot start, play the other bots' matches and leave its own for later.",
+)
 @console.format_option
 def resume(folder: Path | None, form: str, **options: Any) -> int:
-    """Finish an interrupted run. RUN defaults to the latest.
+    """Finish an interrupted run, comparison, diff or tuning.
+
+    RUN is a run's folder. The default is the latest run under results/.
 
     \b
     Example:

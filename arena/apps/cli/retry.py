@@ -9,14 +9,31 @@ from arena.core.text import json_for_terminal, printable, printable_lines
 
 @click.command()
 @console.run_argument
-@click.option("--match", "number", type=console.INDEX, required=True, metavar="N", help="The match.")
-@click.option("--seat", type=int, metavar="N", help="The seat, if several faulted in it.")
-@click.option("--print", "only_print", is_flag=True, help="Only print `hello` and the request, to pipe them yourself.")
+@click.option(
+    "--match",
+    "number",
+    type=console.INDEX,
+    required=True,
+    metavar="N",
+    help="The number of the match in which the bot faulted.",
+)
+@click.option("--seat", type=int, metavar="N", help="The bot's seat, if several bots faulted in that match.")
+@click.option(
+    "--print",
+    "only_print",
+    is_flag=True,
+    help="Do not run the bot. Print `hello` and the request, for you to pipe into it.",
+)
 def retry(folder: Path | None, number: int, seat: int | None, only_print: bool) -> int:
-    """Give a bot the request that it faulted on, once more.
+    """Resend the request on which a bot faulted, to debug it.
 
-    A run's bot runs as its files are now, so this also shows whether a fix works. A league runs its stored copy:
-    to try a fix there, pipe --print to your own files.
+    A fault is a failure that forfeits a match, such as a crash, a timeout or an illegal move. The exit status is 1 if
+    the bot faults again.
+
+    In a run, the bot's current files are used, so this also shows whether a fix works. A league uses its stored copy of
+    the bot: to try a fix there, pipe the output of --print into your own.
+
+    RUN is a run's folder. The default is the latest run under results/.
 
     \b
     Example:

@@ -15,25 +15,57 @@ from arena.apps.cli import console
     required=True,
     metavar="NAME",
     shell_complete=console.complete_player,
-    help="Whose decisions to judge.",
+    help="The bot to review, by its name in the results.",
 )
-@click.option("--decisions", type=click.IntRange(1, 100_000), default=1500, metavar="N", help="Default: 1,500.")
-@click.option("--kind", metavar="KIND", help="Show only positions of this kind, such as bid or trail.")
 @click.option(
-    "--top", type=click.IntRange(0, 1000), default=10, metavar="N", help="The number of positions to show. Default: 10."
+    "--decisions",
+    type=click.IntRange(1, 100_000),
+    default=1500,
+    metavar="N",
+    help="How many decisions to sample. Default: 1,500.",
 )
-@click.option("--judge", metavar="BOT", help="A bot that answers `judge`. Default: expert or zika.")
 @click.option(
-    "--judge-option", "judge_options", multiple=True, metavar="KEY=VALUE", help="For the judge, such as effort=100."
+    "--kind",
+    metavar="KIND",
+    help="List only positions of this kind of decision, such as bid in Preferans or trail in Skopa.",
+)
+@click.option(
+    "--top",
+    type=click.IntRange(0, 1000),
+    default=10,
+    metavar="N",
+    help="How many of the costliest positions to list. Default: 10.",
+)
+@click.option(
+    "--judge",
+    metavar="BOT",
+    help="The judge, which can be any bot that answers `judge` requests. Default: expert in Skopa, and zika in "
+    "Preferans.",
+)
+@click.option(
+    "--judge-option",
+    "judge_options",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Set one of the judge's options, such as effort=100. Repeatable.",
 )
 @click.option(
     "--player",
     metavar="BOT",
     shell_complete=console.complete_bot,
-    help="Who plays both moves out on the true cards. Default: pera in Preferans, and nobody in Skopa.",
+    help="Measure each loss by having this bot finish the deal after both moves, with the actual cards. "
+    "Default: pera in Preferans; in Skopa the judge estimates the loss.",
 )
-@click.option("--player-option", "player_options", multiple=True, metavar="KEY=VALUE", help="For the player.")
-@click.option("--seed", type=console.Count(), default=0, help="Another seed judges another sample.")
+@click.option(
+    "--player-option",
+    "player_options",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Set one of the options of the --player bot. Repeatable.",
+)
+@click.option(
+    "--seed", type=console.Count(), default=0, help="The random seed. Another seed draws another sample. Default: 0."
+)
 @console.workers_option
 @console.formats("table", "json", "csv", "markdown")
 def review(
@@ -47,9 +79,13 @@ def review(
     form: str,
     **bots: Any,
 ) -> None:
-    """Show where a bot loses its points, and its costliest positions.
+    """Show where a bot loses points, and its costliest positions.
 
-    The matches come from a run, by default the latest, or from a file of records.
+    A strong bot, the judge, is given a sample of the bot's decisions from matches that were already played. Where it
+    prefers another move, the review measures what that move gains.
+
+    RUN is a run's or league's folder, and FILE holds match records as JSON. The default is the latest run under
+    results/.
 
     \b
     Example:

@@ -13,16 +13,26 @@ from arena.apps.cli import console
 @console.workers_option
 @console.cluster_option
 @console.seed_option
-@click.option("--matches", type=console.Count(), help="Matches in all, rounded up to whole blocks.")
-@click.option("--skip-broken", is_flag=True, help="Play on without bots that cannot be built or started.")
+@click.option(
+    "--matches",
+    type=console.Count(),
+    help="How many matches to play in total, rounded up to whole blocks. A block plays the same cards in every "
+    "seating.",
+)
+@click.option(
+    "--skip-broken", is_flag=True, help="Leave out bots that cannot be built or started, instead of stopping."
+)
 @console.sandbox_option
 @console.format_option
 def run(config: Path, form: str, **options: Any) -> int:
-    """Play a config's matches, store them and print the tables. With - for CONFIG, it is read from stdin.
+    """Play the tournament in a config file, and print the results.
+
+    CONFIG is a YAML file such as `arena init` writes, or - to read it from stdin. The options override its keys. Every
+    match is stored in the run's folder.
 
     \b
     Example:
-      arena run configs/quickstart.yaml --matches 5000 --seed 7
+      arena run arena.yaml --matches 5000 --seed 7
     """
     from arena.apps.cli.watching import play_and_print
 

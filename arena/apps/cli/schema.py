@@ -8,7 +8,10 @@ import click
     "name", type=click.Choice(["request", "reply", "record", "config", "tuning", "bot"], case_sensitive=False)
 )
 def schema(name: str) -> None:
-    """Print the JSON Schema of a request, a reply, a match record, a config, a tuning or a bot.yaml.
+    """Print the JSON Schema of a message or a file format.
+
+    `request` and `reply` are the protocol's messages, `record` is a match record, `config` and `tuning` are the files
+    of `arena run` and `arena tune`, and `bot` is a bot.yaml.
 
     \b
     Example:

@@ -9,13 +9,15 @@ from arena.core.errors import InputError
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
 def solve(file: Path) -> None:
-    """Solve open-hand Preferans positions, given as JSON; - reads them from stdin.
+    """Solve Preferans positions in which all the cards are known.
 
-    Each has `hands`, `declarer` and `leader`, and may have `trump`, `betl`, `trick` and `playing`.
+    FILE holds the positions as JSON objects, or is - for stdin. Each has `hands`, `declarer` and `leader`, and may have
+    `trump`, `betl`, `trick` and `playing`. One line of JSON is printed for each.
 
     \b
     Example:
-      echo '{"hands": [["AS"], ["7H"], ["8S"]], "declarer": 0, "leader": 0, "trump": "H"}' | arena solve -
+      echo '{"hands": [["AS"], ["7H"], ["8S"]], "declarer": 0,
+             "leader": 0, "trump": "H"}' | arena solve -
     """
     import msgspec
 

@@ -14,10 +14,27 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("sources", metavar="BOT...", nargs=-1, required=True, shell_complete=console.complete_bot)
-@click.option("--league", required=True, metavar="DIR|URL", type=click.Path(), help="Its folder, or its server.")
-@click.option("--token", envvar="ARENA_TOKEN", help="Yours, for a server. Default: $ARENA_TOKEN.")
-@click.option("--allow-http", is_flag=True, help="Send the token to another machine although it is not encrypted.")
-@click.option("--name", help="Default: that in its bot.yaml, or of its file or folder.")
+@click.option(
+    "--league",
+    required=True,
+    metavar="DIR|URL",
+    type=click.Path(),
+    help="The league's folder, or the URL of its server.",
+)
+@click.option(
+    "--token",
+    metavar="TOKEN",
+    envvar="ARENA_TOKEN",
+    help="Your token for a server, from the organiser. Default: the environment variable ARENA_TOKEN.",
+)
+@click.option(
+    "--allow-http", is_flag=True, help="Allow sending the token unencrypted, to an http:// URL on another machine."
+)
+@click.option(
+    "--name",
+    metavar="NAME",
+    help="The bot's name in the league. Default: the name in its bot.yaml, or else that of its file or folder.",
+)
 @console.workers_option
 @console.format_option
 def submit(
@@ -29,10 +46,13 @@ def submit(
     workers: int | None,
     form: str,
 ) -> int:
-    """Enter a bot in a league: copy it, build it, check it and place it.
+    """Enter a bot in a league or contest.
 
-    BOT is a file, a folder, a zip or a tar. Under a name that is there already, it becomes the next version.
-    The very files of a retired version bring that version back. Several are each named after their file or folder.
+    The bot is copied, built and checked, and then plays placement matches to get its first rating.
+
+    BOT is a file, a folder, or a zip or tar archive. If its name is already in the league, it becomes the next version,
+    such as my_bot@2. Submitting the same files as a retired version brings that version back. A league's folder accepts
+    several bots at once, each named after its file or folder.
 
     \b
     Example:

@@ -21,28 +21,35 @@ def _minutes(context: click.Context, option: click.Parameter, given: float | Non
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--game", metavar="GAME", shell_complete=console.complete_game, help="skopa or preferans.")
+@click.option(
+    "--game",
+    metavar="GAME",
+    shell_complete=console.complete_game,
+    help="The game: skopa or preferans. Required for a new training.",
+)
 @console.rule_option
 @click.option(
     "--minutes",
     type=float,
     callback=_minutes,
     metavar="N",
-    help="How long to train now. Default: what was left, or 10.",
+    help="How many minutes to train. Default: the rest of an interrupted training, or else 10.",
 )
 @click.option(
     "--against",
     metavar="BOT",
     shell_complete=console.complete_bot,
-    help="To be rated against. Default: greedy or mika.",
+    help="The bot to measure progress against. Training uses only self-play. Default: greedy in Skopa, and "
+    "mika in Preferans.",
 )
 @console.seed_option
-@click.option("--workers", type=console.Count(), help="The cores to use. Default: all.")
+@click.option("--workers", type=console.Count(), help="How many cores to use. Default: all.")
 @console.formats("table", "json")
 def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
-    """Train a bot by self-play, and leave it in the folder DIR.
+    """Train a neural-network bot by self-play.
 
-    Given a folder that holds a training, it goes on from the last checkpoint.
+    DIR is the folder for the bot and its checkpoints. If it already holds a training, that continues from its last
+    checkpoint.
 
     \b
     Example:

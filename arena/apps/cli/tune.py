@@ -9,37 +9,55 @@ from arena.apps.cli import console
 
 @click.command()
 @click.argument("bot", required=False, shell_complete=console.complete_bot)
-@click.option("--game", metavar="GAME", shell_complete=console.complete_game, help="skopa or preferans.")
+@click.option(
+    "--game",
+    metavar="GAME",
+    shell_complete=console.complete_game,
+    help="The game: skopa or preferans. Required unless --config gives it.",
+)
 @click.option(
     "--param",
     "params",
     multiple=True,
     metavar="NAME=RANGE",
-    help="An option to tune: 0.5:2.5 for any number, 1:8 for whole ones, or bold,safe for choices. Repeatable.",
+    help="An option to tune, with its range: 0.5:2.5 for real numbers, 1:8 for integers, or bold,safe for a "
+    "list of choices. Repeatable.",
 )
 @click.option(
     "--option",
     "options",
     multiple=True,
     metavar="KEY=VALUE",
-    help="A starting value, or an option that stays as it is. Repeatable.",
+    help="Set a tuned option's starting value, or fix another option. Repeatable.",
 )
 @click.option(
     "--config",
     type=click.Path(path_type=Path, allow_dash=True),
     metavar="FILE",
-    help="A file with any of these settings. The flags override it.",
+    help="Read these settings from a YAML file. Options on the command line override it.",
 )
 @click.option(
     "--against",
     multiple=True,
     metavar="BOT",
     shell_complete=console.complete_bot,
-    help="An opponent. Repeatable. Default: the bot itself.",
+    help="An opponent during the search. Repeatable. Default: the bot itself.",
 )
 @console.rule_option
-@click.option("--matches", "--budget", type=console.Count(), help="The budget, with the final test. Default: by game.")
-@click.option("--optimiser", "--optimizer", metavar="NAME", help="cma, bayes or spsa. Default: by game.")
+@click.option(
+    "--matches",
+    "--budget",
+    type=console.Count(),
+    help="How many matches to play at most, including the final test. Default: 30,000 in Skopa, and 15,000 in "
+    "Preferans.",
+)
+@click.option(
+    "--optimiser",
+    "--optimizer",
+    metavar="NAME",
+    help="The search method: cma (CMA-ES), bayes (a Gaussian process) or spsa. Default: bayes in Skopa, and "
+    "cma in Preferans.",
+)
 @console.branch_option
 @console.clock_option
 @console.sandbox_option
@@ -49,9 +67,12 @@ from arena.apps.cli import console
 @console.cluster_option
 @console.format_option
 def tune(bot: str | None, form: str, **options: Any) -> int:
-    """Find good values for a bot's options, and test them against the start.
+    """Search for the best values of a bot's options.
 
-    BOT is a bundled bot, a file, a folder, or a zip or tar. `arena resume` goes on with an interrupted tuning.
+    The search ends with a test of the best values against the starting ones, on fresh cards.
+
+    BOT is a file, a folder, a zip or tar archive, or the name of a bundled bot. `arena resume` continues an interrupted
+    tuning.
 
     \b
     Example:

@@ -14,9 +14,12 @@ if TYPE_CHECKING:
 @click.command()
 @console.source_argument
 def verify(source: Path | None) -> None:
-    """Replay records through the rules, and name the first wrong move or score.
+    """Check that recorded matches follow the rules.
 
-    FILE holds match records as JSON; - reads them from stdin. The default is the latest run.
+    Each match is replayed, and the first wrong move or score is reported.
+
+    RUN is a run's or league's folder, and FILE holds match records as JSON. The default is the latest run under
+    results/. Give - to read records from stdin.
 
     \b
     Example:

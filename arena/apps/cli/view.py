@@ -9,9 +9,11 @@ from arena.apps.cli import console
 @console.run_argument
 @console.address_options
 def view(folder: Path | None, host: str, port: int, origins: list[str]) -> None:
-    """Browse a run, comparison or league, down to any position, even while it plays.
+    """Browse a run or league in a browser, down to any position.
 
-    RUN defaults to the latest. Whoever reaches the address sees everything, logs too.
+    It works while the run is still playing. Anyone who can reach the address sees everything, including the bots' logs.
+
+    RUN is a run's folder. The default is the latest run under results/.
 
     \b
     Example:
