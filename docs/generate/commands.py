@@ -78,9 +78,11 @@ def _section(path: str, command: click.Command) -> Iterator[str]:
     yield f"## `{path}`"
     yield f"```text\n{' '.join([path, *arguments, *required, *optional, *subcommand])}\n```"
     for paragraph in description.strip().split("\n\n"):
-        yield textwrap.fill(_prose(paragraph), WIDTH, break_on_hyphens=False)
+        yield _wrapped(_prose(paragraph))
     if options:
-        yield _table(("Option", "Meaning"), [(f"`{_flags(each)}`", _meaning(each)) for each in options])
+        yield _table(
+            ("Option", "Meaning"), [(f"`{_flags(each)}`".replace("|", "` or `"), _meaning(each)) for each in options]
+        )
     yield from _contents(path, command)
     yield f"Example:\n\n```sh\n{textwrap.dedent(example)}\n```"
 
@@ -119,6 +121,12 @@ def _prose(text: str) -> str:
     return re.sub(
         r"`[^`]*`|(--[a-z-]+|\w+://[\w:]*|\w+@\d+)", lambda found: f"`{found[1]}`" if found[1] else found[0], words
     )
+
+
+def _wrapped(text: str) -> str:
+    """Break a paragraph into lines, but not inside a span of code."""
+    joined = re.sub(r"`[^`]*`", lambda code: code[0].replace(" ", "\0"), text)
+    return textwrap.fill(joined, WIDTH, break_on_hyphens=False).replace("\0", " ")
 
 
 def _table(headers: tuple[str, str], rows: list[tuple[str, str]]) -> str:

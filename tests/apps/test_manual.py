@@ -48,6 +48,11 @@ def test_a_help_has_an_example_explains_each_option_and_fits_80_columns(path):
         assert summary(inner).endswith(".") and not summary(inner).endswith("...")
 
 
+def test_init_warns_if_a_game_is_given_as_its_path(arena):
+    assert "use --game" in arena("init", "preferans").stderr
+    assert not arena("init", "skopa").stderr
+
+
 def test_bash_completes_commands_games_and_bots(arena):
     script = 'eval "$(arena completion bash)"\n'
     for words in ("arena lea", "arena compare gre", "arena check x --game pr"):

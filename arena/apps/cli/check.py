@@ -37,8 +37,8 @@ from arena.core.text import printable
 def check(use: str, game: str | None, rules: list[str], options: list[str], form: str, **limits: Any) -> int:
     """Test that a bot follows the protocol, and explain any failure.
 
-    BOT is a file, a folder, a zip or tar archive, or the name of a bundled bot. It plays each game's main variants, or
-    only the one that --rule gives. The exit status is 1 if a check fails.
+    BOT is a file, a folder, a zip or tar archive, or the name of a bundled bot. It is tried in each game's main
+    variants, or only in the one that --rule gives. The exit status is 1 if a check fails.
 
     \b
     Example:

@@ -28,7 +28,7 @@ def init(given: str, game: str) -> None:
       arena init --game preferans
     """
     from arena.core.resources import bundled
-    from arena.games.registry import find_game
+    from arena.games.registry import find_game, game_names
 
     name = find_game(game).name
     starter = bundled("configs") / f"{name}.yaml"
@@ -39,4 +39,6 @@ def init(given: str, game: str) -> None:
     if path_in_the_way({path: text}):
         raise InputError(f"{path} already exists. Give another name: arena init other.yaml")
     write_starters({path: text})
+    if given.lower() in game_names() and given.lower() != name:
+        console.warn(f"{given} was taken as a folder, and the config is for {name}. To choose the game, use --game.")
     click.echo(printable(f"Wrote {path}. To play it: arena run {shlex.quote(str(path))}"))
