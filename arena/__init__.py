@@ -1,11 +1,16 @@
-"""The arena runs tournaments between bots for Skopa and Preferans. docs/library.md describes the names here.
+"""Run tournaments between bots, and read their results. See [The arena as a library](docs/library.md) for examples.
 
-Bots use `arena.sdk`, `arena.engine`, `arena.search` and `arena.envs`. Every Python bot imports this file at every
-start, so the names are loaded only when they are first used.
+A function takes the options of the command of the same name, with `rules` and bots' options as dictionaries. Two
+arguments are the library's own:
+
+- `progress=True` shows progress and warnings on stderr. You can also give a function, which is called with the number
+  of matches done and their total whenever a batch is stored.
+- `stop` is a `threading.Event`. Setting it, from any thread, stops the play and raises `Interrupted`.
 """
 
 from typing import TYPE_CHECKING
 
+# Every Python bot imports this file at every start, so the names are loaded only when they are first used.
 if TYPE_CHECKING:
     from arena.apps.library import (
         ArenaError,

@@ -1,4 +1,4 @@
-"""`Match` is the public Python API of the rules engine, the same engine that referees every tournament.
+"""Play either game move by move, with the same rules engine that referees every tournament.
 
 >>> match = Match("skopa", {"players": 2}, seed=7)
 >>> while not match.over:
@@ -32,12 +32,14 @@ class IllegalMove(ValueError):
 
 
 class ScoredDeal:
-    """A scored deal has its `number`, and the `points` that it gave each seat."""
+    """A finished deal, as `Match.last_deal` holds it."""
 
     def __init__(self, end: State, points: list[int]) -> None:
         self._end = end
         self.number = end.deals - 1
+        """The deal's number, counted from 0."""
         self.points = points
+        """The change in each seat's score."""
 
     def view(self, seat: int) -> dict[str, Any]:
         """Return what the protocol's `deal_end` would show this seat."""
@@ -48,12 +50,19 @@ class ScoredDeal:
 
 
 class Match:
-    """A match of any game is played move by move. Each deal begins by itself when the one before is scored.
+    """A match that you play move by move, for all the seats.
 
-    `rules` holds a `preset` or the options that differ from the defaults. `decks` fixes the first deals, top card
-    first; the others are shuffled from `seed`, or at random without one. The match may begin at a `standing`, with
-    any seat as its first `dealer`.
+    - `game` is `"skopa"` or `"preferans"`.
+    - `rules` holds a `preset`, or the options that differ from the defaults. Wrong ones raise `RulesError`.
+    - `seed` decides the shuffles. Without it they are random.
+    - `decks` fixes the cards of the first deals. Each deck lists every card, top card first. The rule `redeal_kings`
+      can still void such a deal.
+    - `standing` starts the match from a given score. It is all or part of another match's `standing`, or a whole view.
+    - `dealer` is the seat that deals first.
     """
+
+    last_deal: ScoredDeal | None
+    """The deal that was finished last, if there is one."""
 
     def __init__(
         self,
@@ -84,9 +93,11 @@ class Match:
         deal: int = 0,
         seed: int | None = None,
     ) -> Self:
-        """Return the match that a seat sees in a `view`, with the other cards lying as in a `sample` of `arena.search`.
+        """Return a match that goes on from a seat's `view`, with the hidden cards placed as in `sample`.
 
-        The view does not say which `deal` it is, which matters only for `max_deals`. `seed` shuffles the later decks.
+        Get the sample from `sample_skopa` or `sample_preferans`. One that does not fit the view raises `ValueError`.
+        The match keeps the view's standing. `deal` is the number of the present deal, which matters only for the rule
+        `max_deals`. `seed` shuffles the later deals.
         """
         match = object.__new__(cls)
         match._prepare(game, rules, seed, ())
@@ -114,8 +125,7 @@ class Match:
         seed = secrets.randbits(128) if seed is None else whole_number("seed", seed)
         dealer = Dealer(chosen.pack, seed, 0, first_decks)
         self._driver = Driver(chosen, chosen.rules(rules or {}), dealer.deck)
-        self.last_deal: ScoredDeal | None = None
-        """This is the deal that was scored last, if one has been."""
+        self.last_deal = None
 
     def _whole_standing(self, standing: object) -> dict[str, Any]:
         """Fill in a standing and check its shape. It may be a whole view."""
@@ -137,52 +147,65 @@ class Match:
 
     @property
     def rules(self) -> dict[str, int]:
-        """The rules give every option with its value."""
+        """The value of every rule option."""
         return self._driver.state.rules.copy()
 
     @property
     def seats(self) -> int:
+        """The number of seats."""
         return self._driver.state.seats
 
     @property
     def deal(self) -> int:
-        """The present deal has this number, counted from 0."""
+        """The number of the present deal, counted from 0."""
         return self._driver.state.deals - 1
 
     @property
     def turn(self) -> int | None:
-        """The turn is the seat to move, or None once the match is over."""
+        """The seat to move, or None once the match is over."""
         state = self._driver.state
         return None if state.over else state.turn
 
     @property
     def over(self) -> bool:
+        """Whether the match has ended."""
         return self._driver.state.over
 
     @property
     def scores(self) -> list[int]:
-        """The scores are listed by seat, and count the deals scored so far."""
+        """Each seat's score after the deals finished so far."""
         return self._driver.scores()
 
     @property
     def ranks(self) -> list[int]:
-        """The ranks are listed by seat, and count the deals scored so far. The best rank is 1."""
+        """Each seat's rank after the deals finished so far. The best is 1."""
         return self._driver.ranks()
 
     @property
     def dealer(self) -> int:
+        """The seat that dealt the present deal."""
         return self._driver.state.dealer
 
     @property
     def standing(self) -> dict[str, Any]:
-        """The standing is all that the deals scored so far have left, under the view's names."""
+        """What carries over from deal to deal, under the names that a view uses.
+
+        That is `score` in Skopa. In Preferans it is `bula`, `supe` and `refas`, and under the rule `limited_refe` also
+        `refas_left`.
+        """
         return copy.deepcopy(self._driver.state.standing())
 
     def legal(self) -> list[str]:
-        """Return the moves of the seat whose turn it is, in the protocol's order."""
+        """Return the moves of the seat to move, in the protocol's order. A forced move is listed too, and must be
+        applied.
+        """
         return [move.text for move in self._driver.state.legal]
 
     def apply(self, move: str) -> None:
+        """Make a move for the seat to move. If it ends a deal, the next deal begins.
+
+        Raise `IllegalMove`, and change nothing, if the move is not legal.
+        """
         driver = self._driver
         state = driver.state
         if state.over:
@@ -197,11 +220,11 @@ class Match:
                 self._next_deal()
 
     def view(self, seat: int) -> dict[str, Any]:
-        """Return what the protocol would show this seat now."""
+        """Return what this seat can see, as a dictionary with the [fields of a view](docs/protocol.md#views)."""
         return _view(self._driver.state, seat)
 
     def copy(self) -> Self:
-        """Return a match that goes on by itself from here, with the same decks to come."""
+        """Return an independent copy of the match. Its later deals have the same cards as this one's."""
         duplicate = object.__new__(type(self))
         vars(duplicate).update(vars(self), _driver=self._driver.copy())
         return duplicate

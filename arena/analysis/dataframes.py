@@ -1,4 +1,4 @@
-"""A stored run as a pandas DataFrame of its matches, deals or decisions. docs/library.md lists the columns."""
+"""A stored run as a pandas DataFrame of its matches, deals or decisions. `Run.frame` lists the columns."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any

@@ -2,13 +2,16 @@
 
 
 class ArenaError(Exception):
-    """The job failed, or a check found a fault."""
+    """The job failed, for example because the disk is full. This is the base class of the arena's other errors.
+
+    A command exits with status 1 for it, unless the subclass says otherwise.
+    """
 
     exit_status = 1
 
 
 class InputError(ArenaError):
-    """The user's file or arguments are wrong."""
+    """A config, an argument or a stored run is wrong. The message names the place. A command exits with status 2."""
 
     exit_status = 2
 
@@ -23,6 +26,7 @@ class BotError(ArenaError):
     def __init__(self, problem: str, output: str = "") -> None:
         super().__init__(problem, output)
         self.problem = problem
+        """Why the bot cannot be built or started."""
         self.output = output
         """What the bot or its build wrote, followed by any advice."""
 

@@ -34,19 +34,24 @@ class Hello(Message, tag="hello"):
     protocol: Annotated[int, in_schema(const=VERSION)]
     game: str
     rules: dict[str, Any]
+    """The value of every rule option."""
     options: dict[str, Any]
+    """The bot's own options."""
 
 
 class Act(Message, Generic[ViewT], tag="act"):
     """The arena asks a seat to choose one of the moves in `legal` within `time_ms`."""
 
     match: MatchKey
+    """A key for the match. One process plays many matches at once, so store any memory under this key."""
     deal: Count
     seat: Count
     seed: Annotated[int, in_schema(minimum=0, maximum=2**31 - 1)]
+    """A seed for the bot's random choices in this decision."""
     time_ms: Count
     view: ViewT
     legal: Annotated[Sequence[str], in_schema(minItems=2, uniqueItems=True)]
+    """The moves to choose from. There are always at least two."""
 
 
 class JudgeRequest(Act[ViewT], tag="judge"):
@@ -70,7 +75,9 @@ class MatchEnd(Message, tag="match_end"):
     match: MatchKey
     seat: Count
     scores: list[int]
+    """The final scores, by seat."""
     ranks: list[int]
+    """The final ranks, by seat. The best is 1."""
 
 
 class Reply(msgspec.Struct, omit_defaults=True, gc=False):

@@ -22,10 +22,12 @@ VERSION = 0
 
 
 class Observation(TypedDict):
-    """An observation holds the view's features followed by the actions picked so far, and marks the allowed actions."""
+    """What a policy is shown when it must choose an action. It is a dictionary with these keys."""
 
     observation: NDArray[np.float32]
+    """The view's [features](docs/training.md#observations), followed by the actions already picked for this move."""
     action_mask: NDArray[np.int8]
+    """1 for each allowed action, and 0 for each masked one."""
 
 
 class Spaces:

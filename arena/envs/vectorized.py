@@ -19,36 +19,50 @@ MAX_MATCHES = 1 << 20
 
 
 class VectorStep(NamedTuple):
-    """Each array has a row for each match. The next step writes into the same arrays, so copy what must last."""
+    """What `Vector.reset` and `Vector.step` return: arrays with a row for each match.
+
+    The next call writes into the same arrays, so copy what you want to keep.
+    """
 
     observations: NDArray[np.float32]
+    """What the seat to act sees. The shape is matches × `observation_size`."""
     masks: NDArray[np.bool_]
+    """Which actions it may take. The shape is matches × actions."""
     seats: NDArray[np.int64]
-    """The observation and the mask are those of this seat, which acts next."""
+    """The seat to act."""
     rewards: NDArray[np.float32]
-    """The step has given each seat this reward."""
+    """After a deal, the change in each seat's score less the mean change of all sides. The shape is matches × seats."""
     scored: NDArray[np.bool_]
-    """The step has ended a deal."""
+    """Whether the step ended a deal."""
     over: NDArray[np.bool_]
-    """The step has ended the match, and the observation is the first of a new one."""
+    """Whether it also ended the match. The observation is then the first of a new match."""
 
 
 class Vector:
+    """Many matches that are stepped together. Get one from `vector`."""
+
     def __init__(self, game: str, rules: Mapping[str, object], count: int) -> None:
         self.count = count = whole_number("count", count, range(1, MAX_MATCHES + 1))
+        """The number of matches."""
         chosen = find_game(game)
         self.rules = chosen.rules(rules)
+        """The value of every rule option."""
         self.sides = chosen.sides(self.rules)
+        """The side of each seat."""
         self._position = first_position(chosen, self.rules)
         spaces = Spaces(chosen, self.rules)
         self.action_names = spaces.action_names
+        """The name of each action."""
         self.preview_names = list(self._position.preview_names())
+        """The name of each count that `previews` returns."""
         self.observation_size = spaces.observation_size
+        """The length of an observation."""
         self.cards = list(chosen.pack.names)
+        """The names of the cards, in sort order."""
         self.action_sets = [index for index, name in enumerate(self.action_names) if name.endswith(self.cards[0])]
-        """A run of actions with one for each card begins at each of these indices."""
+        """The indices at which a series of actions begins that has one action for each card."""
         self.observed_sets = [block.offset for block in spaces.layout.blocks if block.size == len(self.cards)]
-        """A set of cards begins at each of these indices of an observation."""
+        """The indices of an observation at which a set of cards begins."""
         self._batch = batch = VectorStep(
             np.zeros((count, self.observation_size), np.float32),
             np.zeros((count, len(self.action_names)), np.bool_),
@@ -64,7 +78,9 @@ class Vector:
         self.reset()
 
     def reset(self, seed: int | None = None) -> VectorStep:
-        """Begin every match anew. The one in row i has the cards of the PettingZoo environment with `seed` + i."""
+        """Begin every match anew. Row i gets the cards of `env` with the seed `seed + i`, and agrees with it step for
+        step.
+        """
         first = secrets.randbits(128) if seed is None else whole_number("seed", seed)
         for output in self._outputs:
             output[:] = 0
@@ -74,7 +90,10 @@ class Vector:
         return self._batch
 
     def step(self, actions: ArrayLike) -> VectorStep:
-        """Take one action in each match. Raise ValueError, and change nothing, if one of them is masked."""
+        """Take one action in each match, for the seat to act there.
+
+        Raise `ValueError`, and change nothing, if one of the actions is masked.
+        """
         chosen: Any = np.asarray(actions)
         if chosen.shape != (self.count,) or chosen.dtype.kind not in "iu":
             raise ValueError(f"give {self.count:,} whole numbers, not {chosen.dtype} in the shape {chosen.shape}")
@@ -82,7 +101,12 @@ class Vector:
         return self._batch
 
     def previews(self, observations: ArrayLike, masks: ArrayLike) -> NDArray[np.uint8]:
-        """Return a count for each row, action and name in `preview_names`. Those of a masked action are 0."""
+        """Return the [previews](docs/training.md#previews) of the actions, in the shape rows × actions ×
+        `preview_names`.
+
+        They are computed from the arguments alone, so these may come from any of the environments. The counts of a
+        masked action are 0.
+        """
         seen = np.ascontiguousarray(observations, np.float32)
         allowed = np.ascontiguousarray(masks, np.uint8)
         if seen.shape[1:] != (self.observation_size,) or allowed.shape != (len(seen), len(self.action_names)):

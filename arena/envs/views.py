@@ -18,7 +18,7 @@ GivenRules = Mapping[str, object] | None
 
 
 def encode(view: object, seat: int | None = None, rules: GivenRules = None) -> NDArray[np.float32]:
-    """Return the observation of a view before any action of the move. The seat is by default the one to move."""
+    """Return the `observation` array of a view, before any action is picked. By default `seat` is the one to move."""
     seen = read_view(view, rules)
     position = seen.position(seat)
     viewer = position.turn if seat is None else seen.checked_seat(seat)
@@ -26,7 +26,7 @@ def encode(view: object, seat: int | None = None, rules: GivenRules = None) -> N
 
 
 def actions(move: str | Move, view: object = None) -> list[int]:
-    """Return all the actions that make up a move. A `view` tells the game, where the move alone does not."""
+    """Return all the actions that make up a move. A card such as `7D` exists in both games, so it needs the `view`."""
     games = [read_view(view, None).game] if view is not None else list(map(find_game, game_names()))
     found = []
     for game in games:
@@ -44,7 +44,10 @@ def actions(move: str | Move, view: object = None) -> list[int]:
 
 
 def lessons(decision: Mapping[str, Any], rules: GivenRules = None) -> Iterator[tuple[Observation, int]]:
-    """Yield each observation that an exported decision would ask a policy about, with the action that was taken."""
+    """Turn a stored decision into training examples. `decision` is a parsed line of `arena export --level decision`.
+
+    Yield each `Observation` that an environment would have shown during that move, with the action that was taken.
+    """
     view, seat, legal, played = _fields("a decision", decision, "view", "seat", "legal", "played")
     builder, moves = _builder(view, seat, legal, rules)
     if not isinstance(played, str) or played not in moves:
@@ -56,7 +59,10 @@ def lessons(decision: Mapping[str, Any], rules: GivenRules = None) -> Iterator[t
 
 
 def decide(ask: Ask[Any] | Mapping[str, Any], policy: Callable[[Observation], int], rules: GivenRules = None) -> str:
-    """Return the move of a trained policy, for a request of `arena.sdk` or the protocol's dictionary."""
+    """Return the move that a trained policy makes for a request.
+
+    `policy` gets an `Observation` and returns an action. It is called once for each action of the move.
+    """
     if hasattr(ask, "legal") and not isinstance(ask, Mapping):
         builder, _ = _builder(ask.view, ask.seat, ask.legal, rules or ask.rules)
     else:

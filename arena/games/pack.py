@@ -12,16 +12,21 @@ ItemT = TypeVar("ItemT")
 
 
 class Pack:
+    """Converts between the names of cards, their numbers, and bit masks."""
+
     def __init__(self, names: Iterable[str]) -> None:
         self.names = tuple(names)
+        """The name of each card, indexed by its number."""
         self.numbers = {name: card for card, name in enumerate(self.names)}
+        """The number of each card, keyed by its name."""
         self._sorted = bytes(range(len(self.names)))
 
     def named(self, mask: int) -> list[str]:
-        """Return the cards of a mask, sorted."""
+        """Return the names of the cards in a mask, sorted."""
         return select(self.names, mask)
 
     def mask(self, names: Iterable[str]) -> int:
+        """Return the mask of the cards with these names."""
         return sum({1 << self.numbers[name] for name in names})
 
     def in_order(self, names: Iterable[str]) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ BUNDLED = {"preferans": "arena.games.preferans.game:GAME", "skopa": "arena.games
 """The bundled games repeat the arena's own entry points, as reading those would add 50 ms to every process's start."""
 
 COMPILED = pack.__file__.endswith(tuple(EXTENSION_SUFFIXES))
-"""The card play is compiled unless the install found no C compiler, or no Python.h."""
+"""True if the rules run as compiled code. False if the install found no C compiler or no `Python.h`."""
 
 
 @cache

@@ -35,7 +35,7 @@ PRESET = "preset"
 
 
 class RulesError(InputError, ValueError):
-    """The game or an option is unknown, or a value is impossible."""
+    """The game or a rule option is unknown, or a value is impossible."""
 
     def __init__(self, message: str, option: str | None = None) -> None:
         super().__init__(message)

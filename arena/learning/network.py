@@ -20,7 +20,11 @@ MIN_BELIEF_LOGIT = -9
 
 
 class Network:
-    """An actor with a policy and a belief about the hidden cards, and a critic that values a deal with open cards."""
+    """A champion's network, to hand to an `Outlook`.
+
+    `path` is the `weights.npz` of `maestro` or `pera`, or one from `training/champion/train.py`. The network has an
+    actor, with a policy and a belief about the hidden cards, and a critic that values a deal with open cards.
+    """
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self._stored = read_weights(path)

@@ -30,7 +30,10 @@ KeyT = TypeVar("KeyT")
 
 
 class Outlook:
-    """What a network makes of the position of the seat to move. Its values are points of lead."""
+    """A network's opinion of the `legal` moves of the seat to move.
+
+    It raises `ValueError` if the network was trained for another game.
+    """
 
     def __init__(
         self, network: Network, view: object, seat: int, rules: Mapping[str, int], legal: Sequence[str]
@@ -49,7 +52,11 @@ class Outlook:
         return self._root.plies_of(self._legal[text])
 
     def on_sight(self) -> dict[str, float]:
-        """Return the policy's moves, best first, each with a value of 0 or less for how it compares with the best."""
+        """Return the moves, best first, as the network values them without searching.
+
+        The best has the value 0, and each other has its expected loss as a negative number. A card that is equivalent
+        to another is left out, and so are unlikely discards.
+        """
         texts = {frozenset(plies): text for text, plies in self._plies.items()}
         starts_of_pairs = {ply for plies in texts if len(plies) > 1 for ply in plies}
         first_plies = self._network.log_probs(self._root)
@@ -68,9 +75,10 @@ class Outlook:
         return _best_first({text: unit * (log_prob - top) for text, log_prob in log_probs.items()})
 
     def outcomes(self, moves: Sequence[str], guesses: int, depth: int, seed: int) -> NDArray[np.float32]:
-        """Return a row for each move, with its result on each of the same sampled deals.
+        """Return an array with a row for each move, holding its results on the same `guesses` sampled deals.
 
-        The policy plays `depth` more decisions, each from what that seat can see, and then the critic values the deal.
+        After the move, the network makes `depth` more decisions, each from what that seat can see. Then it estimates
+        the value of the deal.
         """
         plies = list(map(self._plies_of, legal_texts("moves", moves, self._legal)))
         count = whole_number("guesses", guesses, range(MAX_ROLLOUTS // len(plies) + 1))
@@ -85,7 +93,10 @@ class Outlook:
         return self._network.rollout_values(positions, depth)[:, self._seat].reshape(len(plies), count)
 
     def searched(self, effort: int, depth: int, seed: int, seconds: float = inf) -> dict[str, float]:
-        """Return the promising moves as `on_sight` does, with that opinion corrected by up to `effort` rollouts."""
+        """Return the most promising moves of `on_sight`, with their values corrected by up to `effort` outcomes.
+
+        The outcomes are computed in up to three rounds. No round begins after `seconds` of CPU time.
+        """
         effort = whole_number("effort", effort, ANY_COUNT)
         depth = whole_number("depth", depth, ANY_COUNT)
         seed = whole_number("seed", seed)

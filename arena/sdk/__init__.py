@@ -1,4 +1,7 @@
-"""To write a bot in Python, define `choose` and hand it to `serve`. docs/python.md describes this package."""
+"""Write a bot in Python: define `choose` and hand it to `serve`. See [Python API for bots](docs/python.md).
+
+The protocol explains each field of the [messages](docs/protocol.md#messages) and [views](docs/protocol.md#views).
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

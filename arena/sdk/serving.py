@@ -20,21 +20,30 @@ HOLD_SECONDS = 0.0005
 
 
 class Ask(Act[ViewT], tag="act"):
-    """An ask is a request for a move, with the `game`, `rules` and `options` that came with `hello`."""
+    """A request for a move. Choose one of `legal` within `time_ms`.
+
+    It has the fields of the protocol's [`act` message](docs/protocol.md#messages), and the `game`, `rules` and
+    `options` that came with `hello`. Its `view` is a `SkopaView` or a `PreferansView`. For runs that repeat, draw
+    random numbers from `random.Random(ask.seed)`.
+    """
 
     rules: Any = None
+    """A dictionary with the value of every rule option."""
     options: Any = None
+    """A dictionary of the bot's own options, from the config or the command line."""
     game: str = ""
+    """The game's name, such as `skopa`."""
 
 
 class Judge(Ask[ViewT], tag="judge"):
-    """A review sends this request to ask for the best move, and for what the move `played` loses against it."""
+    """A request from `arena review` to judge a move. It has all the fields of an `Ask`, and one more."""
 
     played: str = ""
+    """The move to judge."""
 
 
 class Refuse(Exception):
-    """A bot raises this in `on_hello` to say why it cannot play these rules or options."""
+    """Raise `Refuse("why")` in `on_hello` to decline a match's rules or the bot's options."""
 
 
 def serve(
@@ -47,9 +56,18 @@ def serve(
     on_match_end: Callable[[MatchEnd], object] | None = None,
     on_judge: Callable[[Judge[ViewT]], tuple[str, float, str]] | None = None,
 ) -> None:
-    """Answer the arena until its input ends. `choose` returns a move, or a move and a note.
+    """Run a bot: answer the arena's requests on stdin and stdout until the input ends.
 
-    With `views=False`, each `view` is left as its JSON, for a bot that ignores it or parses it itself.
+    Whatever the bot prints from then on goes to its log.
+
+    - `choose` gets an `Ask`. It returns a move, or a tuple of a move and a note.
+    - `games` names the games that the bot plays. It refuses any other.
+    - `views=False` leaves each `view` as unparsed JSON, for a bot that ignores it or parses it itself.
+    - `on_hello` gets a `Hello` when the process starts. It may raise `Refuse`.
+    - `on_deal_end` gets a `DealEnd` after each deal, and `on_match_end` a `MatchEnd` after each match. The arena sends
+      these notices only if you give the function.
+    - `on_judge` lets the bot be the judge of `arena review`. It gets a `Judge`, and returns a tuple of the move that it
+      prefers, the points that the move played loses against that one, and a note.
     """
     sys.stdout.flush()
     output = os.dup(1)

@@ -1,6 +1,8 @@
-"""Bots that search build on this public API. docs/python.md describes it.
+"""Sample the hidden cards, play deals out and solve open hands. See [Search](docs/search.md) for examples.
 
-The functions here work with card names. The modules `skopa` and `preferans` hold the tools on bit masks below them.
+A `view` is a view of `arena.sdk` or the protocol's dictionary. `rules` must be the match's own, such as `ask.rules`;
+`{}` means the defaults. The same `seed` gives the same result. A seat that does not exist, or a view that cannot arise
+under the rules, raises `ValueError`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,16 +28,19 @@ MAX_SAMPLES = 10_000_000
 
 
 class Sample(NamedTuple):
-    """A sample is one way in which all the cards may lie, given what a seat has seen."""
+    """One way in which all the cards may lie, given what a seat has seen."""
 
     hands: list[list[str]]
-    """The hands are listed by seat, and include the viewer's own."""
+    """The hands by seat, including the viewer's own. A Preferans defender who sits out has all ten cards."""
     aside: list[str]
-    """The cards aside are Skopa's stock, top first, or the Preferans talon, which any discard replaces."""
+    """Skopa's stock, top card first. In Preferans, the talon until it is taken, and then the discard."""
 
 
 def sample_preferans(view: PreferansView | Mapping[str, Any], seat: int, count: int, seed: int) -> list[Sample]:
-    """Return deals that agree with the view: with the suits that others could not follow, the talon and the discard."""
+    """Return `count` deals that agree with the view, all equally likely.
+
+    They respect the suits that a seat has failed to follow, the talon and the discard.
+    """
     seen = typed_view(PREFERANS, view)
     try:
         check_shape(seen)
@@ -53,7 +58,7 @@ def sample_preferans(view: PreferansView | Mapping[str, Any], seat: int, count: 
 def sample_skopa(
     view: SkopaView | Mapping[str, Any], seat: int, rules: Mapping[str, int], count: int, seed: int
 ) -> list[Sample]:
-    """Return deals that agree with the view, each as likely as any other."""
+    """Return `count` deals that agree with the view, all equally likely."""
     seen = read_view(view, rules, SKOPA)
     seat = seen.checked_seat(seat)
     seen.position(seat)  # This checks the view.
@@ -80,7 +85,10 @@ def skopa_playouts(
     count: int,
     seed: int,
 ) -> dict[str, float]:
-    """Return for each move the mean lead of the mover's side in this deal's points, over `count` random playouts."""
+    """Value each of `moves` by playing the rest of the deal at random `count` times, under all the given rules.
+
+    A move's value is the mean lead of the seat's side in this deal's points.
+    """
     seen = read_view(view, rules, SKOPA)
     position = seen.position_to_move(seat)
     count = whole_number("count", count, range(1, 1 << 31))

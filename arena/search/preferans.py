@@ -1,4 +1,4 @@
-"""The bot `zika` is built from these public tools on bit masks. docs/search.md describes them."""
+"""The Preferans tools that the bot `zika` is built from. They work on [bit masks](docs/search.md#with-bit-masks)."""
 
 from arena.games.preferans.ai.hidden import ASIDE, HiddenCards
 from arena.games.preferans.ai.solver import Solver

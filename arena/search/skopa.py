@@ -1,4 +1,4 @@
-"""The bot `expert` is built from these public tools on bit masks. docs/search.md describes them."""
+"""The Skopa tools that the bot `expert` is built from. They work on [bit masks](docs/search.md#with-bit-masks)."""
 
 from arena.games.skopa.ai.policy import Policy
 from arena.games.skopa.ai.search import Guesser, Search, deal_of

@@ -1,8 +1,11 @@
 """The bundled bots keep to the public API, and the arena keeps out of the bots' folders."""
 
 import ast
+import doctest
 import importlib
 import pickle
+import re
+import runpy
 import subprocess
 import sys
 
@@ -12,16 +15,9 @@ from support import ROOT
 from arena.engine import Match
 from arena.sdk import PreferansMove, PreferansView, SkopaMove
 
-PUBLIC = [
-    "arena",
-    "arena.sdk",
-    "arena.engine",
-    "arena.search",
-    "arena.search.skopa",
-    "arena.search.preferans",
-    "arena.search.learned",
-    "arena.envs",
-]
+GENERATOR = runpy.run_path(str(ROOT / "docs" / "generate" / "python_reference.py"))
+PUBLIC = list(GENERATOR["MODULES"])
+REFERENCE = (ROOT / "docs" / "python-reference.md").read_text(encoding="utf-8")
 
 
 def test_bundled_bots_import_only_public_names():
@@ -35,12 +31,24 @@ def test_bundled_bots_import_only_public_names():
     assert imported <= {(module, name) for module in PUBLIC for name in importlib.import_module(module).__all__}
 
 
+def test_the_python_reference_is_current():
+    assert GENERATOR["page"]() == REFERENCE, "run `python docs/generate/python_reference.py`"
+
+
 @pytest.mark.parametrize("module", PUBLIC)
-def test_every_public_name_exists_and_is_in_the_manual(module):
-    manual = "".join((ROOT / "docs" / f"{page}.md").read_text() for page in ("library", "python", "search", "training"))
+def test_every_public_name_exists_and_is_in_the_reference(module):
+    section = REFERENCE.split(f"\n## `{module}`\n")[1].split("\n## ")[0]
     public = importlib.import_module(module)
     for name in public.__all__:
-        assert hasattr(public, name) and (f"`{name}" in manual or f".{name}" in manual), name
+        assert hasattr(public, name), name
+        assert f"{module}.{name}" in PUBLIC or re.search(f"^### (class )?`{name}`$", section, re.M), name
+
+
+@pytest.mark.parametrize("page", ["python.md", "search.md"])
+def test_the_interactive_examples_print_what_they_show(page):
+    sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.S))
+    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(sessions, {}, page, None, 0))
+    assert result.attempted and not result.failed
 
 
 def test_luck_is_measured_without_any_bots_weights():

@@ -31,7 +31,11 @@ def check(
     sandbox: bool | None = None,
     progress: Progress = False,
 ) -> dict[str, Any]:
-    """Return what `arena check --format json` prints. With `rules`, only that form of the `game` is tried."""
+    """Test a bot as [`arena check`](docs/commands.md#arena-check) does, and return the checklist.
+
+    The result is what `--format json` prints, with the keys `passed` and `items`. If you give `rules`, you must give
+    the `game` too, and only those rules are tried.
+    """
     if rules and not game:
         raise InputError("rules need a game")
     with closing(watcher_for(progress)) as watcher:

@@ -36,13 +36,14 @@ DIFF_BUDGET = 2000
 
 
 class Interrupted(ArenaError):
-    """The play was asked to stop. `run` holds what was stored, or is None if no match had begun."""
+    """The `stop` event was set during play. A command exits with status 130 when it is interrupted."""
 
     exit_status = 130
 
     def __init__(self, run: Run | None) -> None:
         super().__init__(run)
         self.run = run
+        """The `Run` with the matches stored so far, or None if no match had begun."""
 
     def __str__(self) -> str:
         return (
@@ -63,7 +64,12 @@ def run(
     progress: Progress = False,
     stop: threading.Event | None = None,
 ) -> Run:
-    """Play a config, which is a file or a dictionary of its keys. The arguments that it has keys for override it."""
+    """Play a tournament as [`arena run`](docs/commands.md#arena-run) does.
+
+    `config` is the path of a [config file](docs/config.md), or a dictionary with the same keys. Paths in a dictionary
+    are relative to the current folder. `workers`, `seed`, `matches`, `skip_broken` and `sandbox` override the config's
+    keys.
+    """
     with _watching(progress, stop) as watcher:
         if isinstance(config, str | os.PathLike):
             settings = load_config(as_path("config", config) or Path(), watcher.warn, sandbox)
@@ -102,7 +108,11 @@ def compare(
     progress: Progress = False,
     stop: threading.Event | None = None,
 ) -> Run:
-    """Play until the first bot is shown to be better than the second, or not. The report has the `verdict`."""
+    """Test whether the first bot is better than the second, as [`arena compare`](docs/commands.md#arena-compare) does.
+
+    The answer is under `verdict` in the run's report. `options_a` and `name_a` belong to the first bot, and `options_b`
+    and `name_b` to the second.
+    """
     with _watching(progress, stop) as watcher:
         test = mapping("", _nodes(bounds=bounds, alpha=alpha, beta=beta, branch="auto" if branch is None else branch))
         keys = _nodes(game=game, rules=rules, matches=matches, luck=luck, seed=seed, workers=workers)
@@ -131,7 +141,12 @@ def diff(
     progress: Progress = False,
     stop: threading.Event | None = None,
 ) -> Run:
-    """Find where two bots choose differently, and what that is worth. Without `matches`, play until there is enough."""
+    """Find where two bots choose differently and what that is worth, as [`arena diff`](docs/commands.md#arena-diff)
+    does.
+
+    The run's report is the [diff's JSON](docs/improving.md#arena-diff). Without `matches`, it plays until it has found
+    enough differences, or 2,000 matches.
+    """
     with _watching(progress, stop) as watcher:
         keys = _nodes(game=game, rules=rules, matches=DIFF_BUDGET if matches is None else matches, seed=seed)
         keys |= _nodes(workers=workers, time_ms=time_ms, sandbox=sandbox, duplicate=False)
@@ -161,9 +176,10 @@ def tune(
     progress: Progress = False,
     stop: threading.Event | None = None,
 ) -> Run:
-    """Search for good values of a bot's options, and test them. The report has them under `best`, with the `verdict`.
+    """Search for good values of a bot's options and test them, as [`arena tune`](docs/commands.md#arena-tune) does.
 
-    In `params`, a tuple is a range and a list holds choices. The other arguments override those of a `config` file.
+    The run's report has the values under `best`, and the result of the test under `verdict`. In `params`, a tuple
+    `(low, high)` is a range and a list holds choices. The other arguments override those of a `config` file.
     """
     with _watching(progress, stop) as watcher:
         if isinstance(params, Mapping):
@@ -184,7 +200,7 @@ def resume(
     progress: Progress = False,
     stop: threading.Event | None = None,
 ) -> Run:
-    """Finish an interrupted run, comparison, tuning or diff, by default the latest under results/."""
+    """Finish an interrupted run, comparison, tuning or diff. By default it is the latest one under `results/`."""
     with _watching(progress, stop) as watcher:
         found = find_run(folder.folder if isinstance(folder, Run) else as_path("folder", folder))
         count = None if workers is None else _whole_number("workers", workers)

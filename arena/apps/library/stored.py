@@ -21,26 +21,29 @@ PathLike = str | os.PathLike[str]
 
 
 class Run:
-    """A run, comparison or league in a folder. Each method reads it afresh, even while it is played."""
+    """A run, comparison, tuning, diff or league that is stored in a folder. Get one from `open_run` or by playing.
+
+    Each method reads the folder afresh, so it also works while the matches are being played.
+    """
 
     def __init__(self, folder: Path, warnings: Sequence[str] = ()) -> None:
         self._given = folder
         self._absolute = folder.absolute()
         self.warnings = list(warnings)
-        """The warnings that the command would have printed while the run was played."""
+        """The warnings of the call that played it, as a list of strings."""
 
     @property
     def folder(self) -> Path:
-        """The path as it was given, or the absolute one if the current folder has changed since."""
+        """The run's folder: the path as it was given, or the absolute one if the current folder has changed since."""
         return self._given if self._given.absolute() == self._absolute else self._absolute
 
     def report(self) -> dict[str, Any]:
-        """Return what `arena report --format json` prints."""
+        """Return the [JSON report](docs/formats.md#the-report-as-json-format-1) as a dictionary."""
         report: dict[str, Any] = msgspec.json.decode(self.render("json"))
         return report
 
     def render(self, format: str = "table") -> str:
-        """Return what `arena report` prints in this format: table, json, csv, markdown or html."""
+        """Return the report as text, in the format `table`, `json`, `csv`, `markdown` or `html`."""
         from arena.analysis.reports.formats import format_report
 
         if format not in FORMATS:
@@ -49,13 +52,32 @@ class Run:
             return format_report(stored, format)
 
     def records(self) -> Iterator[dict[str, Any]]:
-        """Yield the match records that `arena export` prints, in `match` order."""
+        """Yield the [match records](docs/formats.md#the-match-record-format-1) as dictionaries, in `match` order."""
         with RunReader(self.folder) as stored:
             for record in stored.records():
                 yield msgspec.json.decode(msgspec.json.encode(record))
 
     def frame(self, level: str = "matches") -> "pandas.DataFrame":
-        """Return a row for each side of all the "matches" or "deals", or one for each of the "decisions"."""
+        """Return the results as a pandas DataFrame. This needs the `pandas` extra.
+
+        `level` chooses the rows and the columns:
+
+        - `"matches"` has a row for each side of each match. The columns are `match`, `block`, `side`, `bot`, `score`,
+          `rank`, `won`, `forfeited`, `rated`, `deals`, `decisions`, `thinking_ms`, and the game's own counts, such as
+          `skope` or `hearts_made`.
+        - `"deals"` has a row for each side of each deal. The columns are `match`, `block`, `deal`, `side`, `bot`,
+          `dealer` (a seat), `points` (the change in the side's score) and `score` (after the deal).
+        - `"decisions"` has a row for each move that a bot chose, so none for forced moves or for those made after a
+          forfeit. The columns are `match`, `block`, `deal`, `move`, `seat`, `bot`, `view`, `legal`, `played` and
+          `note`.
+
+        Two partners are one side. `won` is true only for an unshared first place. Scores are as played, without the
+        report's [penalty for a forfeit](docs/protocol.md#faults). `rated` is false for a match that the report leaves
+        out because a disqualified bot played in it.
+
+        The last two levels replay every match, and the whole frame is held in memory. For a very large run, iterate
+        over `records()` instead.
+        """
         from arena.analysis.dataframes import data_frame
 
         with RunReader(self.folder) as stored:
@@ -66,7 +88,7 @@ class Run:
 
 
 def open_run(folder: PathLike | None = None) -> Run:
-    """Open the run or league in a folder, or by default the latest run under results/."""
+    """Open the run or league in a folder. By default it is the latest run under `results/`."""
     with RunReader(find_run(as_path("folder", folder))) as stored:
         return Run(stored.folder)
 

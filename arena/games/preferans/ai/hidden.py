@@ -11,22 +11,20 @@ from arena.games.preferans.rules.kernel import cards_of_suits
 from arena.games.preferans.rules.view import PreferansView
 
 ASIDE = 3
-"""A holder of cards is a seat or ASIDE, which is the talon until a declarer takes it, and then the discard."""
+"""The index, after the seats 0 to 2, of the cards that nobody holds: the talon until it is taken, then the discard."""
 
 Counts = tuple[int, int, int]
 
 
 class HiddenCards:
-    """The cards that a seat cannot see are dealt so that every arrangement it cannot rule out is equally likely.
-
-    Cards that the same holders may have form a group, and each split of a group is weighted by its number of deals.
-    """
+    """Deals the cards that `seat` cannot see, so that every arrangement that fits the view is equally likely."""
 
     def __init__(self, view: PreferansView, seat: int) -> None:
         self.trump = trump_of(NUMBERS[view.contract]) if view.contract else NO_TRUMP
         self.played = [0, 0, 0]
+        """By seat, the mask of the cards that it has played."""
         self.barred = [0, 0, 0, 0]
-        """Each holder has a mask of the cards that it cannot have."""
+        """By seat, and at the index `ASIDE`, the mask of the cards that cannot be there."""
         for player, name in view.cards_played():
             self.played[player] |= 1 << PACK.numbers[name]
         self.barred[:3] = map(cards_of_suits, view.void_masks(self.trump))
@@ -55,7 +53,7 @@ class HiddenCards:
             raise ValueError("no deal agrees with this view")
 
     def deal(self, rng: Random) -> list[int]:
-        """Return a random deal as a mask for each holder: the three seats, then ASIDE."""
+        """Return a random deal as four masks: those of the three seats, then that of `ASIDE`."""
         hands = self._known.copy()
         room = self._sizes
         for group, (_, cards) in enumerate(self._groups):

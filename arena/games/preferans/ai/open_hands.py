@@ -18,12 +18,12 @@ _per_thread = threading.local()
 
 
 class Solution(NamedTuple):
-    """A solution says how many tricks the declarer takes if all play their best with open cards."""
+    """How many tricks the declarer takes if everyone plays perfectly with open cards."""
 
     declarer_tricks: int
-    """The count covers all the tricks left, the one on the table included. In betl he takes as few as he can."""
+    """The declarer's share of the remaining tricks, including the one on the table. Betl is also counted to the end."""
     values: dict[str, int]
-    """Each legal card is mapped to the declarer's tricks after it is played."""
+    """For each legal card of the seat to play, the same count after that card is played."""
 
 
 def solve(
@@ -35,10 +35,15 @@ def solve(
     trick: Sequence[str] = (),
     playing: Sequence[int] = ALL_SEATS,
 ) -> Solution:
-    """Solve a position with open cards. `leader` played, or will play, the first card of `trick`.
+    """Solve a Preferans position exactly, with all hands open.
 
-    If a defender sits out, `playing` names the other two seats, and his hand may be empty.
-    Raise ValueError, with the reason, for a position that play cannot reach.
+    - `hands` lists each seat's cards, without those already in the trick.
+    - `leader` is the seat that leads this trick, and `trick` holds up to two cards already played to it.
+    - `trump` is `"S"`, `"D"`, `"H"`, `"C"` or None.
+    - `betl=True` makes the declarer take as few tricks as possible.
+    - `playing` names the other two seats if a defender sits out. That defender's hand is ignored, and may be empty.
+
+    An impossible position raises `ValueError`, with the reason.
     """
     betl = switch("betl", betl)
     suit = _trump(trump, betl)

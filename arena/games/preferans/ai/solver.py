@@ -24,7 +24,11 @@ WORD = 0xFFFFFFFFFFFFFFFF
 
 
 class Solver:
-    """A solver's transposition table holds for any deal, so one solver serves many positions."""
+    """An exact solver for the card play of Preferans with open hands (a double-dummy solver).
+
+    Call `place`, and then ask about that position. Keep one solver for all your positions: its transposition table
+    holds for any deal, so it gets faster with use.
+    """
 
     def __init__(self) -> None:
         self.table = array("Q", bytes(16 << TABLE_BITS))  # Each key is followed by its position's bounds.
@@ -50,7 +54,7 @@ class Solver:
         self.order = [0] * 330
         self.won = [0, 0, 0]
         self.patience = 1 << 62
-        """This is the budget of tricks left to search, after which the solver guesses. A bot lowers it for speed."""
+        """How many more tricks it may search. After that it guesses. There is no limit until you set one."""
 
     def _tabulate(self, mine: int, theirs: int) -> None:
         digits = sure_tricks = top_tricks = higher = 0
@@ -85,7 +89,11 @@ class Solver:
         trick: list[int],
         playing: Sequence[int] = (0, 1, 2),
     ) -> None:
-        """Set the position. `trick` holds the cards already on the table, of which `leader` played the first."""
+        """Set the position.
+
+        `hands` holds a mask for each seat, and `trump` comes from `trump_of`. `trick` holds the cards already on the
+        table, of which `leader` played the first. If a defender sits out, `playing` names the other two seats.
+        """
         self.last = len(playing) - 1
         self.seats = [declarer, (declarer + 1) % 3, (declarer + 2) % 3]
         if self.seats[1] not in playing:
@@ -111,7 +119,7 @@ class Solver:
         return seat + 1 if seat < self.last else 0
 
     def tricks(self, most: int = 10) -> int:
-        """Return how many of the tricks left the declarer takes, this one included. Counting stops at `most`."""
+        """Return how many of the remaining tricks the declarer takes, this one included. Counting stops at `most`."""
         return self._mtd(-1, 0 if self.betl else self.left * 2 // 3, most) if self.left else 0
 
     def values(self, most: int = 10) -> dict[int, int]:
@@ -129,7 +137,10 @@ class Solver:
         return values
 
     def rough_tricks(self, card: int) -> list[int]:
-        """Return each seat's tricks in a quick game after `card` (-1 for none), in which all play what looks best."""
+        """Return each seat's tricks in one quick game, in which all play what looks best without searching.
+
+        The seat to move plays `card`, or chooses for itself if that is -1.
+        """
         saved = [self.hands[0], self.hands[1], self.hands[2]]
         self.won = [0, 0, 0]
         seat = self.turn

@@ -13,14 +13,18 @@ Double = Literal["kontra", "rekontra", "subkontra", "mortkontra"]
 
 
 class PreferansMove(Move, frozen=True):
+    """A Preferans move as a value. `str(move)` gives its text, such as `bid:3`, `discard:7S+8H` or `7S`."""
+
     kind: Literal["pass", "bid", "hold", "discard", "contract", "defend", "stay", "play", "igra", "call"] | Double
+    """What the move does."""
     number: int = 0
-    """A bid, a hold, a contract and an igra that names its contract have a number from 2 to 7."""
+    """From 2 to 7 for a bid, a hold, a contract, or an igra that names its contract. Otherwise 0."""
     cards: tuple[str, ...] = ()
-    """A play has its card. A discard has its two, sorted, or none as another seat sees it."""
+    """The card played, or the two discarded, sorted. Another seat's discard has none."""
 
     @classmethod
     def parse(cls, text: str) -> "PreferansMove":
+        """Read a move from `legal` or from a history. Raise `ValueError` if the text is not a move."""
         return _parse(text)
 
     def __str__(self) -> str:

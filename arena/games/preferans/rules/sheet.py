@@ -14,20 +14,24 @@ MAX_REFAS = 2
 
 
 class Result(NamedTuple):
-    """A result holds a contract's terms and each seat's tricks. `defending` lists those who came."""
+    """The terms of a contract and the tricks taken, which `Sheet.after` can score."""
 
     declarer: int
     contract: int
+    """The contract's number, from 2 to 7."""
     defending: Sequence[int]
+    """The seats that chose to defend."""
     tricks: Sequence[int] = (0, 0, 0)
+    """The tricks taken, by seat."""
     igra: bool = False
+    """This field and the next three are those of a `PreferansView` in the traditional game."""
     kontra: int = 0
     doubler: int | None = None
     caller: int | None = None
 
     @classmethod
     def of(cls, view: PreferansView) -> "Result":
-        """Return the deal as it stands in a view, once its contract is named."""
+        """Return the deal as it stands in a view. Raise `ValueError` if no contract has been named."""
         if view.declarer is None or view.contract is None:
             raise ValueError("no contract has been named")
         calls = view.igra, view.kontra, view.doubler, view.caller
@@ -45,17 +49,20 @@ class Result(NamedTuple):
 
     @property
     def value(self) -> int:
-        """The value counts igra and kontra, but no refa."""
+        """The contract's value, counting igra and kontra but no refa."""
         return self.terms({}).value()
 
     @property
     def opponents(self) -> tuple[int, int]:
+        """The two seats other than the declarer's."""
         return (self.declarer + 1) % 3, (self.declarer + 2) % 3
 
     def lacks_kontra(self, rules: Mapping[str, int]) -> bool:
+        """Say whether the rule `spades_need_kontra` keeps this contract from being played."""
         return self.terms(rules).lacks_kontra()
 
     def is_played(self, rules: Mapping[str, int]) -> bool:
+        """Say whether the cards are played. Except in betl, that needs a defender, and any kontra that is required."""
         return self.terms(rules).is_played()
 
     def playing(self, rules: Mapping[str, int]) -> Sequence[int]:
@@ -64,11 +71,12 @@ class Result(NamedTuple):
         return ALL_SEATS if absent < 0 else [seat for seat in ALL_SEATS if seat != absent]
 
     def leader(self, dealer: int, rules: Mapping[str, int]) -> int:
+        """Return the seat that leads to the first trick."""
         return self.terms(rules).leader(dealer)
 
 
 class Sheet(NamedTuple):
-    """A sheet is never changed: each deal gives a new one. `supe[a][b]` is what seat a wrote against seat b."""
+    """A Preferans score sheet. Its fields are those of a `PreferansView`. Each deal gives a new sheet."""
 
     bula: list[int]
     refas: list[int]
@@ -81,6 +89,7 @@ class Sheet(NamedTuple):
         return cls([rules["bula"]] * 3, [0] * 3, supe, MAX_REFAS if rules["limited_refe"] else None)
 
     def after(self, result: Result, rules: Mapping[str, int]) -> "Sheet":
+        """Return the sheet after a deal with this result."""
         return Sheet(*Ledger(*self).after(result.terms(rules)).figures())
 
     def check(self, rules: Mapping[str, int]) -> None:
@@ -98,7 +107,7 @@ class Sheet(NamedTuple):
             raise RulesError("supe are never below 0, and no seat writes any against itself")
 
     def thirds(self) -> list[int]:
-        """Return the exact scores in thirds of a point, which makes them whole numbers."""
+        """Return each seat's exact score in thirds of a point, which makes it a whole number."""
         return list(map(Ledger(*self).thirds, ALL_SEATS))
 
     def scores(self) -> list[int]:

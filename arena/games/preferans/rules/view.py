@@ -40,25 +40,29 @@ class PreferansView(msgspec.Struct, omit_defaults=True, gc=False):
     supe: list[list[int]]
     history: list[tuple[int, str]]
     igra: bool = False
-    """This field and the next five are sent only while an option of the traditional game is on."""
+    """This field and the next five keep their defaults unless an option of the traditional game is on."""
     kontra: Count = 0
     doubler: int | None = None
     caller: int | None = None
     playing: Sequence[int] = ALL_SEATS
     refas_left: int | None = None
     refa_given: bool = False
-    """Under such an option, a scored deal says so if it gave everybody a refa."""
+    """In the traditional game, true in a scored deal that gave everybody a refa."""
 
     def moves(self) -> list[tuple[int, PreferansMove]]:
-        """Return the history with its moves parsed."""
+        """Return the history as pairs of a seat and its `PreferansMove`."""
         return [(seat, PreferansMove.parse(text)) for seat, text in self.history]
 
     def cards_played(self) -> list[tuple[int, str]]:
-        """Return each card played to a trick so far, with its seat."""
+        """Return the cards played to tricks so far, in order, as pairs of a seat and its card."""
         return [(seat, text) for seat, text in self.history if text in PACK.numbers]
 
     def voids(self, trump: str | None = None) -> list[set[str]]:
-        """Return for each seat the suits that it failed to follow, and `trump` too if it did not trump then."""
+        """Return, by seat, the suits in which the play has shown it to have no cards.
+
+        These are the suits that it failed to follow. If you give the `trump` suit, such as `"H"`, that is included for
+        a seat that neither followed nor trumped.
+        """
         masks = self.void_masks(SUIT_NUMBERS.get(trump or "", NO_TRUMP))
         return [set(select(SUIT_NAMES, mask)) for mask in masks]
 

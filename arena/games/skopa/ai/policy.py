@@ -23,6 +23,12 @@ def weight_count(for_family: bool) -> int:
 
 
 class Policy:
+    """A small neural network that rates moves, of the kind that `expert` uses.
+
+    `weights` is an `array("d")` of numbers such as those in `expert`'s `weights-2.json`. A wrong length raises
+    `ValueError`.
+    """
+
     def __init__(self, weights: "array[float]") -> None:
         if len(weights) not in (weight_count(False), weight_count(True)):
             raise ValueError(f"a policy has {weight_count(False)} or {weight_count(True)} weights, not {len(weights)}")
@@ -38,7 +44,7 @@ class Policy:
             self.sums = [0.0] * 16
 
     def look(self, deal: Deal) -> None:
-        """Prepare to rate the moves of the seat to move."""
+        """Prepare to rate the moves of the seat to move in this position."""
         self.features.describe_position(deal)
         for unit in range(16):
             self.sums[unit] = 0
@@ -47,7 +53,7 @@ class Policy:
             self.shared_sums[unit] = self.sums[unit]
 
     def rate(self, deal: Deal, move: int) -> float:
-        """Return a move's logit. Call `look` first."""
+        """Return a move's rating, as a logit: higher is better. Call `look` on the same position first."""
         self.features.describe_move(deal, move)
         for unit in range(16):
             self.sums[unit] = self.shared_sums[unit]

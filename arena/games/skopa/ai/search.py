@@ -30,7 +30,11 @@ THINNING_STEPS = 6
 def deal_of(
     view: SkopaView, seat: int, rules: Mapping[str, int], watch: Callable[[Deal, int], object] | None = None
 ) -> Deal:
-    """Return the position, with the other hands empty. `watch` is shown each move of the others from these hands."""
+    """Return the position in a view as a `Deal`, with the other seats' hands empty.
+
+    If you give `watch`, it is called as `watch(deal, move)` before each move that another seat has made since the
+    present hands were dealt. Use it to call `Guesser.watch`.
+    """
     deal, moves = reconstruct(view, seat, rules)
     earlier = len(moves) - len(moves) % (deal.players * deal.hand_size)
     for move in moves[:earlier]:
@@ -49,7 +53,10 @@ def deal_of(
 
 
 class Guesser:
-    """Deal the cards that a seat cannot see, weighted by what the others' moves have shown."""
+    """Deals the cards that `seat` cannot see at random. `unseen` is their mask, from `unseen_cards`.
+
+    All such deals are equally likely until you call `watch`.
+    """
 
     def __init__(self, seat: int, unseen: int, seed: int) -> None:
         self.seat = seat
@@ -58,9 +65,11 @@ class Guesser:
         self.is_uniform = True
 
     def watch(self, deal: Deal, move: int, policy: Policy, sharpness: float, doubt: float) -> None:
-        """Learn from a move that another seat is about to make: it is unlikely to hold a card that would do better.
+        """Learn from a move that another seat is about to make.
 
-        The likelihood is logistic in the regret, with the slope `sharpness` and the floor `doubt`.
+        A card becomes less likely to be in that seat's hand if `policy` would rather have played it. The likelihood is
+        a logistic function of the difference between the two ratings, with the slope `sharpness` and the minimum
+        `doubt`.
         """
         sampler = self.sampler
         seat = deal.turn
@@ -107,7 +116,11 @@ class Guesser:
 
 
 class Search:
-    """Value the moves of the seat to move in `root`, in points of lead over the other sides."""
+    """Values the moves of the seat to move in `root`, on deals that `guesser` draws.
+
+    A result is the side's points in this deal, less the mean of the other sides' points. `needs_all_suits` is the value
+    of the rule `setante_needs_all_suits`.
+    """
 
     def __init__(self, root: Deal, guesser: Guesser, needs_all_suits: bool) -> None:
         self.root = root
@@ -124,7 +137,7 @@ class Search:
         guesser.burn_in(root)
 
     def mind_the_score(self, score: list[int], target: int) -> None:
-        """Value the probability of winning the match too."""
+        """Make later results count the chance of winning the match too, given the `score` by side and the `target`."""
         self.score = [*score, 0][:3]
         self.target = target
         # At an even score, one more point is then worth about one.
@@ -145,9 +158,9 @@ class Search:
         return total / count
 
     def playouts(self, moves: list[int], count: int, policy: Policy, exact_from: int) -> list[float]:
-        """Return each move's total result over the same `count` guesses.
+        """Return each move's total result over the same `count` guessed deals.
 
-        The policy plays on until `exact_from` moves are left, and the rest is solved with open cards.
+        `policy` plays for every seat until `exact_from` moves are left, at most 12. The rest is solved with open cards.
         """
         totals = [0.0] * len(moves)
         deal = self.stack[0]
@@ -162,7 +175,10 @@ class Search:
         return totals
 
     def solved(self, move: int) -> float:
-        """Return a move's result under perfect play on one guess. The position may have MAX_EXACT_MOVES left."""
+        """Return a move's result under perfect play on one guessed deal.
+
+        Raise `ValueError` if more than 12 moves are left.
+        """
         if self.root.moves_left > MAX_EXACT_MOVES:
             raise ValueError(f"only the last {MAX_EXACT_MOVES} moves of a deal can be solved")
         self.guesser.guess(self.world)

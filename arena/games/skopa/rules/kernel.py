@@ -163,15 +163,17 @@ def point_winner(first: int, second: int, third: int, point: int, variant: int) 
 
 
 class Deal:
-    """A deal holds where every card is, from the first hands dealt to the last card played."""
+    """A Skopa position: where every card is, from the first hands dealt to the last card played."""
 
     def __init__(self, deck: bytes, players: int, hand_size: int, table_cards: int, dealer: int, variant: int) -> None:
         self.deck = list(deck)
         self.variant = variant
         self.players = players
+        """The number of seats."""
         self.sides = 2 if players == 4 else players
         self.hand_size = hand_size
         self.turn = (dealer + 1) % players
+        """The seat to move."""
         self.hands = [0, 0, 0, 0]
         self.piles = [0, 0, 0, 0]
         self.sweeps = [0, 0, 0, 0]
@@ -179,7 +181,9 @@ class Deal:
         """For search, each seat has a bit for each value that could have taken when it laid a card from this hand."""
         self.last_capture = -1
         self.stock = CARDS
+        """The number of cards still to be dealt."""
         self.moves_left = CARDS - table_cards
+        """The number of cards still to be played in this deal, by all seats."""
         self._deal_hands()
         self.table = pack.packet(deck, CARDS - self.stock, table_cards)
         self.stock -= table_cards

@@ -7,12 +7,16 @@ from arena.games.skopa.rules.cards import PACK
 
 
 class SkopaMove(Move, frozen=True):
+    """A Skopa move as a value. `str(move)` gives its text, such as `7D` or `7D:3B+4K`."""
+
     card: str
+    """The card played from the hand."""
     taken: tuple[str, ...] = ()
-    """The cards that it takes are sorted."""
+    """The cards that it takes from the table, sorted. This is empty if the card is laid down."""
 
     @classmethod
     def parse(cls, text: str) -> "SkopaMove":
+        """Read a move from `legal` or from a history. Raise `ValueError` if the text is not a move."""
         return _parse(text)
 
     def __str__(self) -> str:

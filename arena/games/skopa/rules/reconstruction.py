@@ -20,11 +20,12 @@ MAX_SCORE = 1 << 30
 
 @lru_cache(1 << 14)
 def move_number(name: str) -> int:
-    """Return the kernel's number for a move as the protocol writes it."""
+    """Return the number by which `Policy`, `Guesser` and `Search` know a move such as `7D:3B+4K`."""
     return codes.code_of(SkopaMove.parse(name))
 
 
 def unseen_cards(view: SkopaView) -> int:
+    """Return the mask of the cards that the viewer has not seen: those in other hands and in the stock."""
     seen = PACK.mask(view.hand) | PACK.mask(view.table)
     for pile in view.piles:
         seen |= PACK.mask(pile)

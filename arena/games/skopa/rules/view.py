@@ -16,11 +16,12 @@ class SkopaView(msgspec.Struct, omit_defaults=True, gc=False):
     hand: Cards
     table: Cards
     stock: Count
+    """The number of cards still to be dealt."""
     piles: list[Cards]
     sweeps: list[int]
     score: list[int]
-    """The score is the one before this deal."""
+    """The score before this deal."""
     last_capture: int | None
     history: list[tuple[int, str]]
     points: list[int] | None = None
-    """This deal's points are given once it is scored."""
+    """This deal's points, once it is scored."""
