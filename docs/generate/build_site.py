@@ -6,6 +6,7 @@ The pages are plain Markdown, so this copies them to build/site-source and adds 
 - A page for each file outside docs/ that a page links to, since the site has no repository behind it.
 
 A link to a missing file or heading fails the build, and so does a page that index.md does not list.
+The site works from its files, but a search shows excerpts only if it is served: `python -m http.server -d build/site`.
 """
 
 import os
@@ -21,6 +22,8 @@ SETTINGS = """\
 project = "arena"
 html_title = "The arena manual"
 html_theme = "furo"
+html_static_path = ["_static"]
+html_css_files = ["manual.css"]
 html_show_copyright = False
 html_copy_source = False
 highlight_language = "text"
@@ -28,6 +31,12 @@ smartquotes = False  # It would turn the two hyphens of an option into a dash.
 extensions = ["myst_parser"]
 myst_heading_anchors = 6
 suppress_warnings = ["misc.highlighting_failure"]  # Examples are cut with "...".
+"""
+STYLE = """\
+/* Reports are wider than the theme's column. */
+@media (min-width: 92em) { .content { width: 56em; } .sidebar-drawer { width: calc(50% - 31em); } }
+article table.docutils { margin-left: 0; }
+article table.docutils th { text-align: left; }
 """
 CODE_OR_LINK = re.compile(r"^ *```.*?^ *```|`[^`\n]*`|\]\((?![a-z]+:)(?P<path>[^)#\s]+)", re.M | re.S)
 NOT_SEARCHED = "nosearch: true\n"
@@ -113,6 +122,8 @@ def build(root: Path) -> int:
     for page in sorted(sources.docs.rglob("*.md")):
         sources.add(page)
     (sources.folder / "conf.py").write_text(SETTINGS)
+    (sources.folder / "_static").mkdir()
+    (sources.folder / "_static" / "manual.css").write_text(STYLE)
     cache = sources.folder / ".doctrees"
     status = build_main([str(sources.folder), str(site), "--fail-on-warning", "--quiet", "--doctree-dir", str(cache)])
     if status or sources.problems:

@@ -78,9 +78,9 @@ PUBLIC_SPELLING = {
 """What to show in place of a type that users cannot import."""
 
 INTRODUCTION = """\
-<!-- Generated from the docstrings by docs/generate/python_reference.py. Do not edit. -->
-
 # Python reference
+
+<!-- Do not edit: `python docs/generate/python_reference.py` writes this page from the docstrings. -->
 
 This page lists the whole public Python API. Any module, name or member that is not here may change in any release.
 In a signature, `View` stands for `SkopaView` or `PreferansView`, whichever game is being played.
