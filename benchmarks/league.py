@@ -48,7 +48,7 @@ def misplacement(seed: int, adaptive: bool) -> Iterator[float]:
 
 def with_copies(settings: Settings, versions: int) -> Settings:
     while len(settings.bots) < versions:
-        settings = ladder.joined(settings, replace(settings.bots[0], name="copy"))
+        settings = ladder.with_bot(settings, replace(settings.bots[0], name="copy"))
     return settings
 
 

@@ -165,7 +165,7 @@ class PlacementJob(LeagueJob):
         return monotonic() > self._ends_at or super().is_abandoned()
 
     def commit(self) -> None:
-        settings = ladder.changed(
+        settings = ladder.with_league(
             self.settings, dealt=self._next_block, marks=ladder.league_of(self.store.settings).marks
         )
         self.store.add(

@@ -59,7 +59,7 @@ def league_of(settings: Settings) -> League:
     return settings.league
 
 
-def changed(settings: Settings, **fields: Any) -> Settings:
+def with_league(settings: Settings, **fields: Any) -> Settings:
     """Return the settings with these fields of their `League` replaced."""
     return replace(settings, league=replace(league_of(settings), **fields))
 
@@ -70,16 +70,16 @@ def with_mark(settings: Settings, next_block: int, dealt: int) -> Settings:
     if len(marks) > MAX_MARKS:
         # The mark that lies closest between its neighbours says least about the dates of the blocks.
         del marks[min(range(1, len(marks) - 1), key=lambda at: marks[at + 1][0] - marks[at - 1][0])]
-    return changed(settings, dealt=dealt, marks=tuple(marks))
+    return with_league(settings, dealt=dealt, marks=tuple(marks))
 
 
 def with_entries(settings: Settings, places: Collection[int], **fields: Any) -> Settings:
     """Return the settings with these fields changed in the entries at `places`."""
     entries = tuple(
-        replace(entry, **fields) if place in places else entry
-        for place, entry in enumerate(league_of(settings).entries)
+        replace(entry, **fields) if index in places else entry
+        for index, entry in enumerate(league_of(settings).entries)
     )
-    return changed(settings, entries=entries)
+    return with_league(settings, entries=entries)
 
 
 def read(folder: Path) -> RunReader:
@@ -137,7 +137,7 @@ def active(settings: Settings, disqualified: Collection[int]) -> list[int]:
 
 def versions_of(settings: Settings, family: str) -> list[int]:
     """Return the places of a name's versions, oldest first."""
-    return [place for place, entry in enumerate(league_of(settings).entries) if entry.family == family]
+    return [index for index, entry in enumerate(league_of(settings).entries) if entry.family == family]
 
 
 def entrants(settings: Settings) -> list[str]:
@@ -159,13 +159,13 @@ def with_surplus_versions_retired(
     league = league_of(settings)
     seen = Counter[str]()
     surplus = set[int]()
-    newest_first = sorted(range(len(league.entries)), key=lambda place: (place != favoured, -place))
-    for place in newest_first:
-        entry = league.entries[place]
-        if not (entry.retired or entry.anchor or place in disqualified):
+    newest_first = sorted(range(len(league.entries)), key=lambda index: (index != favoured, -index))
+    for index in newest_first:
+        entry = league.entries[index]
+        if not (entry.retired or entry.anchor or index in disqualified):
             seen[entry.family] += 1
             if league.versions and seen[entry.family] > league.versions:
-                surplus.add(place)
+                surplus.add(index)
     return with_entries(settings, surplus, retired=True, outgrown=True)
 
 
@@ -179,7 +179,7 @@ def require_name(name: str, advice: str) -> str:
     return name
 
 
-def joined(settings: Settings, bot: Bot, anchor: bool = False) -> Settings:
+def with_bot(settings: Settings, bot: Bot, anchor: bool = False) -> Settings:
     """Return the settings with this bot added as the next version of its name."""
     league = league_of(settings)
     earlier = [entry for entry in league.entries if entry.family == bot.name]
@@ -197,11 +197,11 @@ def with_current_anchors(settings: Settings) -> Settings:
 
     The old version is retired, and keeps its results.
     """
-    for place, entry in enumerate(league_of(settings).entries):
-        bot = settings.bots[place]
+    for index, entry in enumerate(league_of(settings).entries):
+        bot = settings.bots[index]
         if entry.anchor and not entry.retired and (fingerprint := present_fingerprint(bot)) != bot.fingerprint:
-            settings = with_entries(settings, [place], retired=True)
-            settings = joined(settings, replace(bot, name=entry.family, fingerprint=fingerprint), anchor=True)
+            settings = with_entries(settings, [index], retired=True)
+            settings = with_bot(settings, replace(bot, name=entry.family, fingerprint=fingerprint), anchor=True)
     return settings
 
 
@@ -216,4 +216,4 @@ def retire(store: RunWriter, name: str) -> list[str]:
     if entries[places[0]].anchor:
         raise InputError(f"{quoted(name)} is an anchor, which keeps the ratings comparable, so it cannot be retired")
     store.add(settings=with_entries(settings, places, retired=True, outgrown=False))
-    return [settings.bots[place].name for place in places if not entries[place].is_barred]
+    return [settings.bots[index].name for index in places if not entries[index].is_barred]

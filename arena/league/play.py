@@ -64,9 +64,9 @@ def play(
     return job
 
 
-def _suspending(settings: Settings, tried: Sequence[int], absent: Mapping[int, BotError]) -> Settings:
-    """Return the settings with the `absent` bots suspended, and the rest of the `tried` ones no longer suspended."""
-    settings = ladder.with_entries(settings, set(tried), suspended=None)
+def _suspending(settings: Settings, accepted: Sequence[int], absent: Mapping[int, BotError]) -> Settings:
+    """Return the settings with the `absent` bots suspended, and the rest of the `accepted` ones reinstated."""
+    settings = ladder.with_entries(settings, set(accepted), suspended=None)
     for bot, error in absent.items():
         settings = ladder.with_entries(settings, [bot], suspended=error.problem)
     return settings

@@ -95,7 +95,7 @@ def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
         bot = replace(bot, name=submission.name, fingerprint=files.fingerprint(bot))
         known = _place_of(settings, bot)
         if known is None:
-            ladder.joined(settings, bot)  # This refuses a name that is taken, before any time is spent.
+            ladder.with_bot(settings, bot)  # This refuses a name that is taken, before any time is spent.
             bot = with_allowed_packages(bot, league.packages, folder)
         elif answer := _answer_to_known(submission, settings, disqualified, known):
             return answer
@@ -182,7 +182,7 @@ def _check(
 
 
 def _place(submission: Submission, store: RunWriter, bot: Bot, log: Path, watcher: Watcher) -> Submitted:
-    settings = ladder.joined(ladder.with_current_anchors(store.settings), bot)
+    settings = ladder.with_bot(ladder.with_current_anchors(store.settings), bot)
     job_for = partial(PlacementJob, store, log=log, patience=submission.patience)
     job = play(store, settings, job_for, watcher, submission.workers)
     if job is None or watcher.interrupted:

@@ -13,7 +13,7 @@ def write_positions(positions: list[Position], writer: FeatureWriter, with_secre
         position = positions[row]
         writer.start_row(row)
         if not position.over:
-            position.write_public(writer)
+            position.write_information_set(writer)
             if with_secrets:
                 position.write_secret(writer)
             writer.finish_row()

@@ -55,7 +55,7 @@ def network_layout(game: Game) -> NetworkLayout:
     position.prepare_plies()
     return NetworkLayout(
         game.name,
-        Layout.written_by(position.write_public),
+        Layout.written_by(position.write_information_set),
         Layout.written_by(lambda writer: position.write_ply(writer, position.candidate(0))),
         Layout.written_by(position.write_secret),
         position.slots,

@@ -12,7 +12,7 @@ cdef class BotProcess:
     cdef bytes _unsent, _unfinished, _repeat, _last_logged_line, _stderr_tail
 
     @cython.locals(clock=Clock, since=double, now=double, overrun_at=double, over_time=bint, new_replies=Py_ssize_t)
-    cdef _await(self, answers, limit_ms, bint one_clock)
+    cdef _await(self, answers, limit_ms, bint shared_deadline)
 
     cdef _write(self, bytes data)
 

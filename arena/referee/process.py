@@ -74,17 +74,17 @@ class BotProcess:
             request.id = number
         return self.exchange_lines(encode_lines(requests), len(requests), limit_ms)
 
-    def exchange_lines(self, lines: bytes, count: int, limit_ms: int, one_clock: bool = False) -> Answers:
+    def exchange_lines(self, lines: bytes, count: int, limit_ms: int, shared_deadline: bool = False) -> Answers:
         """Exchange `count` requests that are serialised already, with the ids from `next_id` on.
 
-        With `one_clock`, raise BatchOverrun as soon as a reply comes later than the limit after they were all sent.
+        With `shared_deadline`, raise BatchOverrun once a reply comes later than the limit after all were sent.
         """
         self.next_id += count
         self._last_logged_line = b""
         answers = Answers()
         try:
             self._write(self._unsent + lines)
-            self._await(answers, limit_ms, one_clock)
+            self._await(answers, limit_ms, shared_deadline)
         except _Broken as broken:
             self.kill()
             answers.seconds += [0.0] * (len(answers.replies) - len(answers.seconds))
@@ -130,7 +130,7 @@ class BotProcess:
         for pipe in self._pipes:
             pipe.close()
 
-    def _await(self, answers: Answers, limit_ms: int, one_clock: bool) -> None:
+    def _await(self, answers: Answers, limit_ms: int, shared_deadline: bool) -> None:
         """Add replies to `answers` until all have come. Raise _Broken if the bot fails first."""
         clock = Clock(limit_ms)
         now = monotonic()
@@ -149,7 +149,7 @@ class BotProcess:
             now = monotonic()
             new_replies = len(answers.replies) - len(answers.seconds)
             if new_replies:
-                if one_clock and now > overrun_at:
+                if shared_deadline and now > overrun_at:
                     raise BatchOverrun
                 answers.seconds += [(now - since) / new_replies] * new_replies
                 clock.restart(now)
@@ -239,10 +239,17 @@ class BotProcess:
             # Nothing waits, so whatever its id, this is one reply too many for the last request.
             if self._awaited - 1 != HELLO_ID:
                 answers.repeats.append(DuplicateReply(len(answers.replies) - 1, line))
-        elif reply.id == self._awaited - 1 >= HELLO_ID and not (reply.id == HELLO_ID and reply.move):
+        elif self._repeats_last_id(reply):
             self._repeat = line
         else:
             raise _Broken(_wrong_id(line))
+
+    def _repeats_last_id(self, reply: Reply) -> bool:
+        """Say whether this is a second reply to the last request. A move under the hello's id is a wrong id instead."""
+        last_id = self._awaited - 1
+        if last_id < HELLO_ID or reply.id != last_id:
+            return False
+        return not (last_id == HELLO_ID and reply.move)
 
     def _log_stdout(self, lines: bytes) -> None:
         self._log.write(lines + b"\n")

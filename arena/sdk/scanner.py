@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False
-"""The arena writes every `act` in one layout, so its fields are found without a look at the view between them.
+"""A fast parser of `act` requests, which relies on the fixed order in which the arena writes their fields.
 
 Only compiled code gains by this; scanner.pxd gives the C types. A line in any other layout is left to a JSON parser.
 """
@@ -21,10 +21,10 @@ class Scanner:
         self._make = make
         self._read_view = read_view
         self._offset = self._end = 0
-        """The part of the line between these two places is yet to be read."""
+        """The part of the line between these two offsets is yet to be read."""
 
     def ask(self, start: int, end: int, rules: object, options: object, game: str) -> Any:
-        """Return the ask on the line between these places, or None if it is not one in the arena's layout."""
+        """Return the ask on the line between these offsets, or None if it is not one in the arena's layout."""
         if not bits.COMPILED:
             return None
         self._offset = start

@@ -24,21 +24,21 @@ class _BuildListener(logging.Handler):
 
 
 def check_bot(
-    forms: Sequence[Setup], hidden: Path, watcher: Watcher, on_built: Callable[[], None] = lambda: None
+    setups: Sequence[Setup], hidden_folder: Path, watcher: Watcher, on_built: Callable[[], None] = lambda: None
 ) -> tuple[Checklist, bytes]:
-    """Check the one bot that all `forms` hold, under the rules of each. Return its log too.
+    """Check the one bot that all `setups` hold, under the rules of each. Return its log too.
 
     A confined bot cannot see `hidden`.
     """
-    setup = forms[0]
+    setup = setups[0]
     (bot,) = setup.bots
     require_sandbox_for(setup.limits, setup.bots)
     watcher.tell(f"{'Building and checking' if bot.build else 'Checking'} {bot.name}")
-    worker_config = WorkerConfig(setup, [str(hidden.resolve())])
+    worker_config = WorkerConfig(setup, [str(hidden_folder.resolve())])
     log = private_logger(_BuildListener(on_built))
     with closing(Supervisor(worker_config, log, max_deaths=2)) as worker:
         try:
-            found, logs = worker.do(Check(forms), lambda: not watcher.interrupted)
+            found, logs = worker.do(Check(setups), lambda: not watcher.interrupted)
         except Cancelled:
             raise KeyboardInterrupt from None
     assert isinstance(found, Checklist)

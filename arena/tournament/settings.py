@@ -71,7 +71,7 @@ class League(msgspec.Struct, frozen=True):
     """The half-width of the 95% interval that a newcomer plays to reach, within `Settings.matches` matches."""
     max_mb: int
     dealt: int | None = None
-    """Any block below this number may have been played, even if it is not stored. Store 1 kept no such mark."""
+    """The high-water mark of the block numbers issued, whether stored or not. It is None in store format 1."""
     packages: tuple[str, ...] = ()
     """The Python packages that an entry's `requirements` may install."""
     deadline: float | None = None
@@ -79,7 +79,7 @@ class League(msgspec.Struct, frozen=True):
     per_day: int = 20
     """The most submissions that the server takes from an entrant in any 24 hours."""
     versions: int | None = None
-    """The most versions of one name that are in play. None sets no limit."""
+    """The most versions of one name that are in play or suspended. None sets no limit."""
     marks: tuple[tuple[float, int], ...] = ()
     """Pairs of a time and the number of the block that was next at that time."""
 
@@ -109,7 +109,7 @@ class Settings(msgspec.Struct, frozen=True):
     branching: BranchPlan | None = None
     """A run that is branched has two bots, and one match in each block."""
     until_enough: bool = False
-    """Whether a diff ends once it has seen enough, with `matches` only as its budget."""
+    """Whether a diff ends by its own stopping rule, with `matches` only as its budget."""
     tuning: Tuning | None = None
     league: League | None = None
     final: bool = False

@@ -18,15 +18,28 @@ DEFAULT_EFFORT = 24
 CLOCK_SHARE = 0.5
 """The fraction of a move's time limit that the search may use."""
 SOLVER_TRICKS_PER_MS = 300 if COMPILED else 3
-"""The solver's budget for one deal, in tricks searched per ms of the clock. That takes about a fifth of it."""
+"""The solver's budget for one deal, in tricks searched per ms of the clock. That is a fifth of the time."""
 PROPOSALS_PER_DEAL = 4
 """The deals drawn for importance resampling, for each one that is solved."""
 WORTH_TO_TRY_IGRA = 5.2
 """The estimated tricks from which an igra is worth searching."""
+BID_SLACK = 1.7
+PLAN_SLACK = 1.5
+"""The estimated tricks by which a bid may fall short of sound, and a plan of the best, and still be searched."""
+SAFE_WORTH = 7
+"""Estimated tricks beyond this number do not make one plan safer than another."""
+WORTH_TO_ESCAPE = 5.3
+"""Below these estimated tricks, a declarer names spades if the rules then throw the deal in."""
+MAX_PLANS = 7
 CALL_MARGIN = 3
 """The gain that a call or double needs, in multiples of the contract's value. It offsets the optimiser's curse."""
 EXTRA_MARGIN_WITHOUT_TRUMPS = 5
 """Added for a defender in sans and betl, where the sampled declarers have gaps that real ones avoid."""
+
+
+def _least_worth(top_worth: float) -> float:
+    """Return the estimated tricks that a plan must exceed to be searched."""
+    return min(top_worth, SAFE_WORTH) - PLAN_SLACK
 
 
 class Decision:
@@ -81,10 +94,10 @@ class Decision:
         """Say whether the quick estimates leave this bid worth searching."""
         move = PreferansMove.parse(text)
         if move.kind != "igra":
-            return move.kind == "pass" or best_worth(self.hand, move.number) >= WORTH_TO_BID - 1.7
+            return move.kind == "pass" or best_worth(self.hand, move.number) >= WORTH_TO_BID - BID_SLACK
         if self.view.phase == "igra":
             best = max(worth(self.hand, PreferansMove.parse(each).number) for each in self.legal if each != "pass")
-            return worth(self.hand, move.number) > best - 1.5
+            return worth(self.hand, move.number) > best - PLAN_SLACK
         return (
             bool(self._calls)
             and max(worth(self.hand, each) for each in igra_contracts(move.number)) >= WORTH_TO_TRY_IGRA
@@ -107,13 +120,13 @@ class Decision:
                 evaluator.passing(hands) if rival > contract else evaluator.declaring(hands, self.hand, contract, True)
             )
         _, contract, kept = best_plan(self.hand | hands[ASIDE], move.number)
-        if self._may_escape(move.number) and worth(kept, contract) < 5.3:
+        if self._may_escape(move.number) and worth(kept, contract) < WORTH_TO_ESCAPE:
             contract = LOWEST_BID
             kept = best_ten(self.hand | hands[ASIDE], LOWEST_BID)
         return evaluator.declaring(hands, kept, contract)
 
     def _may_escape(self, bid: int) -> bool:
-        """Say whether a poor hand can still name the spades that is not played unless it is doubled."""
+        """Say whether a weak hand can still name spades, which is played only if it is doubled."""
         return bid == LOWEST_BID and bool(self.rules["spades_need_kontra"])
 
     def _mean_gains(self, gains_in: Callable[[list[int]], dict[str, float]]) -> dict[str, float]:
@@ -134,7 +147,9 @@ class Decision:
             reverse=True,
         )
         top_worth, _, _ = plans[0]
-        candidates = [(contract, kept) for tricks, contract, kept in plans[:7] if tricks > min(top_worth, 7) - 1.5]
+        candidates = [
+            (contract, kept) for tricks, contract, kept in plans[:MAX_PLANS] if tricks > _least_worth(top_worth)
+        ]
         if self._may_escape(self.view.bid):
             candidates.append((LOWEST_BID, best_ten(self.hand, LOWEST_BID)))
         contract, kept, reason = self.best_of(candidates)
@@ -144,14 +159,16 @@ class Decision:
     def contract(self) -> tuple[str, str]:
         ranked = contracts_by_worth(self.hand, self.view.bid)
         top_worth, _ = ranked[0]
-        plans = [(contract, self.hand) for tricks, contract in ranked if tricks > min(top_worth, 7) - 1.5]
+        plans = [(contract, self.hand) for tricks, contract in ranked if tricks > _least_worth(top_worth)]
         if self._may_escape(self.view.bid):
             plans.append((LOWEST_BID, self.hand))
         contract, _, reason = self.best_of(plans)
         return str(PreferansMove("contract", contract)), reason
 
     def defend(self) -> tuple[str, str]:
-        coming, staying = self.defence_gains().values()
+        gains = self.defence_gains()
+        coming = gains["defend"]
+        staying = gains["stay"]
         return "defend" if coming > staying else "stay", f"coming is worth {coming:+.0f}, staying {staying:+.0f}"
 
     def defence_gains(self) -> dict[str, float]:

@@ -88,7 +88,7 @@ def large_league(arena):
     with RunWriter(folder) as run:
         settings = run.settings
         while len(settings.bots) < 250:
-            settings = ladder.joined(settings, replace(settings.bots[0], name="copy"))
+            settings = ladder.with_bot(settings, replace(settings.bots[0], name="copy"))
         run.add(settings=settings)
         run.add([played_block(run, bot << 24, (0, bot)) for bot in range(1, 250)])
     return folder

@@ -87,7 +87,7 @@ def test_entrants_take_turns_in_the_queue(tmp_path):
 
 def test_a_long_placement_gives_way_only_after_its_patience_and_if_somebody_waits(tmp_path, monkeypatch):
     with RunWriter(write_league(tmp_path, []).parent) as store:
-        settings = ladder.joined(store.settings, replace(store.settings.bots[0], name="slow"))
+        settings = ladder.with_bot(store.settings, replace(store.settings.bots[0], name="slow"))
         for patience, waits, goes_on in ((0, True, False), (60, True, True), (0, False, True)):
             monkeypatch.setattr(ladder, "somebody_waits", lambda folder, waits=waits: waits)
             job = PlacementJob(store, settings, tmp_path / "log", patience)

@@ -48,7 +48,7 @@ class HighCardPosition(Position):
         for move in self.state.legal:
             self.add_candidate(PACK.numbers[move.card])
 
-    def write_public(self, writer):
+    def write_information_set(self, writer):
         self.write_observation(writer, self.turn)
 
     def write_ply(self, writer, ply):

@@ -50,8 +50,8 @@ class Process:
         self.late = []
         self.dead = False
 
-    def exchange_lines(self, lines, count, limit_ms, one_clock):
-        assert one_clock == (count > 1)
+    def exchange_lines(self, lines, count, limit_ms, shared_deadline):
+        assert shared_deadline == (count > 1)
         assert not self.dead, "a dead process was asked"
         assert limit_ms == self.pool.limits.time_ms
         asks = list(map(json.loads, lines.splitlines()))

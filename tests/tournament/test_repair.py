@@ -153,7 +153,7 @@ def deal_up_to(run, dealt, bots=3):
     """Store a league's mark and its number of bots. Return the settings as they are read."""
     settings = run.settings
     while len(settings.bots) < bots:
-        settings = ladder.joined(settings, replace(settings.bots[0], name="late"))
+        settings = ladder.with_bot(settings, replace(settings.bots[0], name="late"))
     run.add(settings=replace(settings, league=replace(settings.league, dealt=dealt, packages=("numpy",))))
     return run.settings
 

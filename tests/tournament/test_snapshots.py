@@ -27,7 +27,7 @@ def add_faulty_blocks(store, blocks, table):
 
 def submit(store):
     """Commit a new bot, with blocks before, among and after those that are there."""
-    settings = ladder.joined(store.settings, replace(BOTS[0], name="new"))
+    settings = ladder.with_bot(store.settings, replace(BOTS[0], name="new"))
     store.add(*add_faulty_blocks(store, (0, 3, 9), (1, 3)), settings)
 
 

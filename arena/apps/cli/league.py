@@ -280,7 +280,7 @@ def change(
         packages = tuple(sorted({*before.packages, *added} - removed))
         max_mb = max_mb or before.max_mb
         limits = replace(store.settings.limits, log_mb=log_mb or store.settings.limits.log_mb)
-        settings = ladder.changed(store.settings, packages=packages, max_mb=max_mb, **_pop_contest_terms(given))
+        settings = ladder.with_league(store.settings, packages=packages, max_mb=max_mb, **_pop_contest_terms(given))
         store.add(
             settings=replace(
                 ladder.with_surplus_versions_retired(settings, store.discipline().disqualified), limits=limits

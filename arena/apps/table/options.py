@@ -40,7 +40,7 @@ class OfferedGame(NamedTuple):
     unsupported: set[tuple[str, str]]
     """Pairs of a bot's name and a variant that it does not play."""
     advisers: tuple[Bot, Bot]
-    """Indexed by `translated`: the first gives its reasons in English, the second in the game's own language."""
+    """The first gives its reasons in English, the second in the game's own language."""
 
     def chosen_rules(self, variant: str | None, option: int, bot: str | None = None) -> Rules:
         """Return the rules of a visitor's choice, if it is on offer."""
@@ -54,7 +54,7 @@ class OfferedGame(NamedTuple):
         return self.forms[variant][option]
 
     def variant_of(self, rules: Rules) -> str | None:
-        return next((variant for variant, forms in self.forms.items() if rules in forms.values()), None)
+        return next((variant for variant, by_option in self.forms.items() if rules in by_option.values()), None)
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def offers(
 
 
 def _forms(game: Game, variants: Sequence[str], pairs: list[tuple[Node, Node]]) -> dict[str, dict[int, Rules]]:
-    """Return the forms that the host's rules leave. They must go with the first variant, and may rule out others."""
+    """Return the forms that fit `--rule`. A conflict with the first variant is an error; later ones are left out."""
     first = [] if variants[0] == USUAL else [(word("--rule", PRESET), word("--rule", variants[0]))]
     rules = read_rules(game, Node("--rule", 0, pairs=[*first, *pairs]))
     fixed = {option: rules[option] for option in (values.keyword(key.text or "") for key, _ in pairs)}
@@ -123,8 +123,8 @@ def _forms(game: Game, variants: Sequence[str], pairs: list[tuple[Node, Node]]) 
 def _add_bot(found: dict[str, OfferedGame], bot: Bot, limits: Limits) -> None:
     """Offer a bot in each variant whose every form it plays."""
     reasons = []
-    offers = [offer for name, offer in found.items() if name in (bot.games or found)]
-    for offer in offers:
+    playable = [offer for name, offer in found.items() if not bot.games or name in bot.games]
+    for offer in playable:
         name = table_name(offer.game, bot)
         if offer.bots.get(name, bot).fingerprint != bot.fingerprint:
             raise InputError(f"--bot: two bots are called {quoted(name)}")
@@ -136,7 +136,7 @@ def _add_bot(found: dict[str, OfferedGame], bot: Bot, limits: Limits) -> None:
         else:
             offer.bots[name] = bot
             offer.unsupported.update((name, variant) for variant, reason in unsupported.items() if reason)
-    if len(reasons) == len(offers):
+    if len(reasons) == len(playable):
         raise ArenaError("\n".join([*reasons, "A bot must play every form of some variant; --rule can narrow them."]))
 
 

@@ -114,7 +114,7 @@ class Position:
         """Set `over`, `turn` and each card's slot, and list by `add_candidate` the plies worth telling apart."""
         raise NotImplementedError
 
-    def write_public(self, writer: FeatureWriter) -> None:
+    def write_information_set(self, writer: FeatureWriter) -> None:
         """Write what the seat to move knows of the position."""
         raise NotImplementedError
 

@@ -22,7 +22,7 @@ cdef class CardSampler:
     cdef Mask draw(self, int first, int size) noexcept
 
     @cython.locals(_=int, one=int, other=int, first=int, second=int, current=double, proposed=double)
-    cdef void mix(self, int steps, int among) noexcept
+    cdef void mix(self, int steps, int prefix_size) noexcept
 
     @cython.locals(cards=Mask, index=int)
     cdef Mask held_by(self, int holder) noexcept

@@ -52,13 +52,13 @@ class CardSampler:
             drawn |= bits.bit(self.cards[index])
         return drawn
 
-    def mix(self, steps: int, among: int) -> None:
-        """Take Metropolis steps. Each proposes to swap one of the first `among` cards with any card.
+    def mix(self, steps: int, prefix_size: int) -> None:
+        """Take Metropolis steps. Each proposes to swap one of the first `prefix_size` cards with any card.
 
         Metropolis et al., "Equation of State Calculations by Fast Computing Machines" (1953).
         """
-        for _ in range(steps if among else 0):
-            one = self.rng.below(among)
+        for _ in range(steps if prefix_size else 0):
+            one = self.rng.below(prefix_size)
             other = self.rng.below(self.count)
             first = MAX_CARDS * self.holders[one]
             second = MAX_CARDS * self.holders[other]

@@ -1,7 +1,6 @@
 """`arena check` tries a Preferans bot in these forms and situations."""
 
 from collections.abc import Iterable, Sequence
-from itertools import compress
 
 from arena.games.parts.scenarios import Scenarios
 from arena.games.preferans.rules.cards import HIGHEST_BID, LOWEST_BID
@@ -37,24 +36,29 @@ class PreferansScenarios(Scenarios[PreferansView, PreferansMove]):
         declares = seat == view.declarer
         last = legal[-1]
         suit_led = next((card[1] for _, card in view.trick), None)
-        holds = (
-            *(
-                BIDS[LOWEST_BID] in legal,
-                last.kind == "hold",
-                last.kind in ("bid", "hold") and last.number == HIGHEST_BID,
-            ),
-            *(view.phase == phase for phase in ("discard", "contract", "defend")),
-            view.refas[seat],
-            playing and not view.trick,
-            suit_led and all(card[1] != suit_led for card in view.hand),
-            playing and not declares and seat not in view.defending,
-            *(view.contract == "betl" and declares == own for own in (True, False)),
-            playing and view.contract == "sans",
-            *(view.phase == "bid" and last.kind == "igra" and view.igra == answers for answers in (False, True)),
-            *(view.phase == "igra" and (PASS in legal) == outbids for outbids in (False, True)),
-            playing and view.igra,
-            *(move in legal for move in (*DOUBLES, CALL)),
-            playing and view.caller is not None and not declares and seat != view.caller,
-            len(view.playing) == 2,
-        )
-        return compress((*USUAL, *OF_IGRA, *OF_KONTRA, *OF_CALLING, OF_SITTING_OUT), holds)
+        bids_igra = view.phase == "bid" and last.kind == "igra"
+        applies = {
+            "the first bid": BIDS[LOWEST_BID] in legal,
+            "moje": last.kind == "hold",
+            "the highest bid": last.kind in ("bid", "hold") and last.number == HIGHEST_BID,
+            "the discard": view.phase == "discard",
+            "the contract": view.phase == "contract",
+            "the defence": view.phase == "defend",
+            "a refa": view.refas[seat] > 0,
+            "a lead": playing and not view.trick,
+            "a void suit": suit_led is not None and all(card[1] != suit_led for card in view.hand),
+            "after staying": playing and not declares and seat not in view.defending,
+            "betl as declarer": view.contract == "betl" and declares,
+            "betl in defence": view.contract == "betl" and not declares,
+            "sans": playing and view.contract == "sans",
+            "an offer of igra": bids_igra and not view.igra,
+            "an answer to igra": bids_igra and view.igra,
+            "naming an igra": view.phase == "igra" and PASS not in legal,
+            "outbidding an igra": view.phase == "igra" and PASS in legal,
+            "without the talon": playing and view.igra,
+            **{str(move): move in legal for move in DOUBLES},
+            "calling a partner": CALL in legal,
+            "when called": playing and view.caller is not None and not declares and seat != view.caller,
+            OF_SITTING_OUT: len(view.playing) == 2,
+        }
+        return [situation for situation, holds in applies.items() if holds]

@@ -36,26 +36,34 @@ def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) 
     def folder_of(key: str) -> Path:
         return config.parent.resolve() if config and config.is_file() and key not in given else Path.cwd()
 
-    own = {key: fields.pop(key, None) for key in ("bot", "options", "params", "against", "optimiser", "branch")}
-    assert own["bot"] and own["params"]
+    tuning_fields = {
+        key: fields.pop(key, None) for key in ("bot", "options", "params", "against", "optimiser", "branch")
+    }
+    assert tuning_fields["bot"] and tuning_fields["params"]
     source = str(config.resolve()) if config and config.is_file() else ""
     game = values.game(fields["game"])
     fields.setdefault("matches", from_python("", game.tuning_budget))
-    settings = settings_without_bots(fields | {"stop": mapping("", {"branch": own["branch"] or "auto"})}, "")
-    reader = {key: BotReader(folder_of(key), source, settings.game, stated_sandbox(fields), warn) for key in own}
-    start = reader["bot"].read_one(own["bot"], own["options"])
-    opponents = reader["against"].expanded(own["against"]) if own["against"] else []
+    settings = settings_without_bots(fields | {"stop": mapping("", {"branch": tuning_fields["branch"] or "auto"})}, "")
+    sandbox = stated_sandbox(fields)
+    bot_reader = BotReader(folder_of("bot"), source, settings.game, sandbox, warn)
+    opponent_reader = BotReader(folder_of("against"), source, settings.game, sandbox, warn)
+    start = bot_reader.read_one(tuning_fields["bot"], tuning_fields["options"])
+    opponents = opponent_reader.expanded(tuning_fields["against"]) if tuning_fields["against"] else []
     if len(opponents) > MAX_OPPONENTS:
         raise opponents[-1].error(f"there are {len(opponents)} opponents, and the limit is {MAX_OPPONENTS}")
     if settings.matches < MIN_MATCHES:
         raise fields["matches"].error(f"a tuning needs at least {MIN_MATCHES} matches, and thousands to be of use")
-    optimiser = values.choice(own["optimiser"], "optimiser", OPTIMISERS) if own["optimiser"] else game.optimiser
+    optimiser = (
+        values.choice(tuning_fields["optimiser"], "optimiser", OPTIMISERS)
+        if tuning_fields["optimiser"]
+        else game.optimiser
+    )
     tuning = Tuning(
-        _parameters(own["params"], start, reader["bot"]),
+        _parameters(tuning_fields["params"], start, bot_reader),
         optimiser,
         planned_rounds=0,  # `_budgeted` sets this and the next.
         blocks_a_round=0,
-        against=tuple(map(reader["against"].read_one, opponents)),
+        against=tuple(map(opponent_reader.read_one, opponents)),
     )
     tuned = replace(start, name=f"{start.name[: MAX_NAME_CHARS - 6]} tuned")
     return _budgeted(replace(settings, name=settings.name or f"tuning {start.name}", bots=(tuned, start)), tuning)
@@ -90,5 +98,6 @@ def _budgeted(settings: Settings, tuning: Tuning) -> Settings:
     blocks = int(settings.matches * (1 - TEST_SHARE)) // CANDIDATES
     rounds = min(max(round(math.sqrt(blocks / 2)), MIN_ROUNDS), MAX_ROUNDS)
     tuning = replace(tuning, planned_rounds=rounds, blocks_a_round=blocks // rounds)
+    # What the search leaves of the budget becomes `matches`, for the final test.
     left = settings.matches - tuning.matches_in(rounds)
     return replace(settings, matches=left - left % settings.shape.block_matches, tuning=tuning)

@@ -25,7 +25,7 @@ cdef int _roles(PreferansTracker known, int seat) noexcept
 cdef void write_traditional_observation(FeatureWriter writer, PreferansTracker known, int viewer)
 
 @cython.locals(deal=PreferansDeal, terms=Terms, tricks=Tricks, index=int, step=int, finished=int)
-cdef void write_public(FeatureWriter writer, PreferansTracker known, int switches, int highest_kontra)
+cdef void write_information_set(FeatureWriter writer, PreferansTracker known, int switches, int highest_kontra)
 
 cdef double _nearness_to_zero(long long bula) noexcept
 cdef void _write_ranks(FeatureWriter writer, str name, PreferansTracker known, Mask cards) noexcept

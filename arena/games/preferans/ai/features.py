@@ -75,7 +75,7 @@ def write_traditional_observation(writer: FeatureWriter, known: PreferansTracker
     writer.end_group()
 
 
-def write_public(writer: FeatureWriter, known: PreferansTracker, switches: int, highest_kontra: int) -> None:
+def write_information_set(writer: FeatureWriter, known: PreferansTracker, switches: int, highest_kontra: int) -> None:
     deal = known.deal
     terms = deal.terms
     tricks = deal.tricks

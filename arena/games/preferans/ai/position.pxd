@@ -39,7 +39,7 @@ cdef class PreferansPosition(Position):
 
     @cython.locals(known=PreferansTracker, legal=Mask, card=int, live=Mask, rest=Mask, action=int, lower=Mask)
     cpdef void refresh(self)
-    cpdef void write_public(self, FeatureWriter writer)
+    cpdef void write_information_set(self, FeatureWriter writer)
     cpdef void write_ply(self, FeatureWriter writer, Mask ply)
     cpdef void write_secret_summary(self, FeatureWriter writer)
 

@@ -117,8 +117,8 @@ class PreferansPosition(Position):
             if not lower or not legal >> bits.highest(lower) & 1:
                 self.add_candidate(action)
 
-    def write_public(self, writer: FeatureWriter) -> None:
-        features.write_public(writer, self.known, self.switches, self.highest_kontra)
+    def write_information_set(self, writer: FeatureWriter) -> None:
+        features.write_information_set(writer, self.known, self.switches, self.highest_kontra)
 
     def write_ply(self, writer: FeatureWriter, ply: int) -> None:
         features.write_action(writer, self.known, ply)

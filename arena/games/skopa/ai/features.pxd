@@ -20,7 +20,7 @@ cdef int _wrapped(int index, int count) noexcept
 cdef Mask _cards_that_can_take(Deal deal, Mask hand) noexcept
 
 @cython.locals(deal=Deal, hand=Mask, unseen=Mask, value=int, step=int, rank=int, card=int, where=Mask)
-cdef void write_public(FeatureWriter writer, SkopaTracker known) noexcept
+cdef void write_information_set(FeatureWriter writer, SkopaTracker known) noexcept
 
 @cython.locals(value=int)
 cdef void _write_seat(FeatureWriter writer, SkopaTracker known, int seat) noexcept

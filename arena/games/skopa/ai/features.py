@@ -16,7 +16,7 @@ SETANTE = 3
 
 
 def write_observation(writer: FeatureWriter, known: SkopaTracker, seat: int, target: int) -> None:
-    """Write the observation that docs/training.md describes, but for the picked actions."""
+    """Write the observation that docs/training.md describes, except the actions picked so far."""
     deal = known.deal
     side = _wrapped(seat, deal.sides)
     writer.flags("hand", deal.hands[seat], kernel.CARDS)
@@ -50,11 +50,12 @@ def _cards_that_can_take(deal: Deal, hand: int) -> int:
     values = kernel.takers_of(deal.table, deal.variant) >> 1
     cards = 0
     for value in range(10):
-        cards |= bits.bit(4 * value) * 15 * (values >> value & 1)
+        cards |= bits.bit(4 * value) * 15 * (values >> value & 1)  # 15 is the four suits of a value.
     return hand & cards
 
 
-def write_public(writer: FeatureWriter, known: SkopaTracker) -> None:
+def write_information_set(writer: FeatureWriter, known: SkopaTracker) -> None:
+    """Write all that the seat to move knows, its own hand included."""
     known.update()
     deal = known.deal
     hand = deal.hands[deal.turn]

@@ -45,7 +45,7 @@ cdef class SkopaPosition(Position):
 
     @cython.locals(deal=Deal)
     cpdef void refresh(self)
-    cpdef void write_public(self, FeatureWriter writer)
+    cpdef void write_information_set(self, FeatureWriter writer)
     cpdef void prepare_plies(self)
     cpdef void write_ply(self, FeatureWriter writer, Mask ply)
     cpdef void write_secret_summary(self, FeatureWriter writer)

@@ -129,8 +129,8 @@ class SkopaPosition(Position):
         self.candidate_count = deal.list_moves(self.candidate_plies, position.MAX_CANDIDATES)
         self.known.order_suits()
 
-    def write_public(self, writer: FeatureWriter) -> None:
-        features.write_public(writer, self.known)
+    def write_information_set(self, writer: FeatureWriter) -> None:
+        features.write_information_set(writer, self.known)
 
     def prepare_plies(self) -> None:
         self.expert = features.expert_features(self.known)

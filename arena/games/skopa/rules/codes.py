@@ -33,7 +33,7 @@ def legal_moves(deal: Deal) -> list[SkopaMove]:
 
 
 def play_at(deal: Deal, choice: int, history: list[tuple[int, str]]) -> None:
-    """Make the move at this index in `legal`. To write its text anew is quicker than to fetch it."""
+    """Make the move at this index in `legal`. Compiled, formatting its text is quicker than the cache."""
     if (code := deal.move_at(choice)) < 0:
         raise IndexError("no legal move has this index")
     if not bits.COMPILED:
@@ -67,7 +67,7 @@ def _write_move(buffer: JsonBuffer, code: int) -> None:
 
 @lru_cache(1 << 14)
 def _move_of(code: int) -> SkopaMove:
-    """Return a move, which is made only once if it is a usual one. An ace that takes all has endless moves."""
+    """Return the move of a number. The cache is bounded, because an ace that takes all can capture any table."""
     card, taken = divmod(code, bits.bit(len(NAMES)))
     return SkopaMove(NAMES[card], tuple(PACK.named(taken)))
 
