@@ -7,36 +7,47 @@ import sysconfig
 import zlib
 from pathlib import Path
 
-from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 ONLY_C = ("bits", "buffers", "maths")  # Their compiled form is the C functions that their .pxd names.
 CARRIED = ("bots", "configs")
-# Fused multiply-adds would round differently from Python, and from one processor to the next.
-FLAGS = ["-g0", "-ffp-contract=off"] + ["-O3"] * ("-O0" not in os.environ.get("CFLAGS", ""))
-if platform.machine() == "x86_64" and "arm64" not in sysconfig.get_config_var("CFLAGS"):
+SHARED = Path("arena", "_cython_shared.c")
+"""Cython's support code is compiled once, into this module, and not into each of the others."""
+DIRECTIVES = {
+    "language_level": 3,
+    "annotation_typing": False,
+    "cdivision": True,
+    # Plain C functions compile far quicker than ones that mimic Python's. `inspect` still finds their signatures.
+    "binding": False,
+    "embedsignature": True,
+    "embedsignature.format": "clinic",
+}
+FLAGS = [
+    "-g0",
+    "-ffp-contract=off",  # Fused multiply-adds would round differently from Python, and between processors.
+    "-DCYTHON_CLINE_IN_TRACEBACK=0",
+]
+if platform.machine() == "x86_64" and "arm64" not in sysconfig.get_config_var("CFLAGS") + os.getenv("ARCHFLAGS", ""):
     FLAGS.append("-mpopcnt")  # Every such processor since 2008 has it.
+INNER_LOOPS = ("kernel", "solver", "policy", "move_features", "search", "luck")
+"""These modules gain from -O3. The others spend their time in Python's own functions, or wait for memory."""
 
 # A module is compiled when a .pxd file beside it gives its C types.
-sources = [types.with_suffix(".py") for types in sorted(Path("arena").rglob("*.pxd"))]
-extensions = cythonize(
-    [
-        Extension(".".join(source.with_suffix("").parts), [str(source)], extra_compile_args=FLAGS)
-        for source in sources
-        if source.stem not in ONLY_C
-    ],
-    build_dir="build/cython",
-    compiler_directives={"language_level": 3, "annotation_typing": False, "cdivision": True},
-)
-for extension in extensions:
-    extension.optional = True  # Without a C compiler or Python.h the same files run as plain Python.
+TYPES = sorted(Path("arena").rglob("*.pxd"))
+SOURCES = [types.with_suffix(".py") for types in TYPES if types.stem not in ONLY_C]
 
 
-class BuildWithChecksums(build_ext):
-    """After a build in a checkout, note what it was made from, for arena/core/staleness.py to compare."""
+def extension(source: Path) -> Extension:
+    """Return an optional extension: without a C compiler or Python.h, the same file runs as plain Python."""
+    level = [] if "-O0" in os.getenv("CFLAGS", "") else ["-O3" if source.stem in INNER_LOOPS else "-O2"]
+    name = ".".join(source.with_suffix("").parts)
+    return Extension(name, [str(source)], extra_compile_args=FLAGS + level, optional=True)
 
+
+class BuildEngine(build_ext):
     def run(self) -> None:
+        self._translate()
         if not self.inplace:
             super().run()
             return
@@ -45,23 +56,43 @@ class BuildWithChecksums(build_ext):
         for old in Path("arena").rglob(compiled):
             old.unlink()
         super().run()
-        used = [*sources, *Path("arena").rglob("*.pxd")] if any(Path("arena").rglob(compiled)) else []
+        # arena/core/staleness.py compares these checksums with the sources.
+        used = [*SOURCES, *TYPES] if any(Path("arena").rglob(compiled)) else []
         lines = [f"{file.relative_to('arena')} {zlib.crc32(file.read_bytes())}\n" for file in used]
         Path("arena", f"{sys.implementation.cache_tag}.checksums").write_text("".join(lines))
 
+    def _translate(self) -> None:
+        """Turn the sources into C. This is not done on import, because pip imports this file three times."""
+        from Cython.Build import cythonize
 
-bot_folders = [".".join(manifest.parent.parts) for manifest in Path("bots").glob("*/bot.yaml")]
-setup(
-    ext_modules=extensions,
-    cmdclass={"build_ext": BuildWithChecksums},
-    packages=find_packages(include=["arena*"]) + [f"arena.{name}" for name in (*CARRIED, *bot_folders)],
-    package_dir={"arena": "arena"} | {f"arena.{name}": name for name in CARRIED},
-    package_data={
-        "": ["*.yaml", "*.json", "*.npz", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
-        "arena.apps.site": ["pages/*"],
-        "arena.apps.table": ["static/*"],
-        "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
-    },
-    include_package_data=False,
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+        translated = cythonize(
+            self.extensions,
+            nthreads=os.cpu_count() or 1,
+            build_dir="build/c",
+            shared_utility_qualified_name=extension(SHARED).name,
+            compiler_directives=DIRECTIVES,
+        )
+        by_name = {each.name: each for each in translated}
+        for each in self.extensions:
+            each.sources = by_name[each.name].sources
+            each.depends = by_name[each.name].depends
+        # The largest go first, so that no core idles at the end.
+        self.extensions.sort(key=lambda each: -os.path.getsize(each.sources[0]))
+
+
+if __name__ == "__main__":  # Cython's worker processes may import this file.
+    bot_folders = [".".join(manifest.parent.parts) for manifest in Path("bots").glob("*/bot.yaml")]
+    setup(
+        ext_modules=[*map(extension, SOURCES), extension(SHARED)],
+        cmdclass={"build_ext": BuildEngine},
+        packages=find_packages(include=["arena*"]) + [f"arena.{name}" for name in (*CARRIED, *bot_folders)],
+        package_dir={"arena": "arena"} | {f"arena.{name}": name for name in CARRIED},
+        package_data={
+            "": ["*.yaml", "*.json", "*.npz", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
+            "arena.apps.site": ["pages/*"],
+            "arena.apps.table": ["static/*"],
+            "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
+        },
+        include_package_data=False,
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )

@@ -7,7 +7,7 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 TOOLS = ("test", "dev")
-LEFT_OUT = ("arena", "torch")
+LEFT_OUT = ("skopa-arena", "torch")
 """An old PyTorch comes with gigabytes of CUDA libraries."""
 
 project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]

@@ -1,5 +1,6 @@
 """What the tests share: the real command, run in a folder of its own."""
 
+import importlib.util
 import json
 import os
 import random
@@ -47,6 +48,12 @@ def required_program(*names):
     if not found:
         (pytest.fail if os.environ.get("ARENA_TEST_EVERYTHING") else pytest.skip)(f"{names[0]} is not installed")
     return found
+
+
+def required_package(name):
+    """Skip the test without this package, except in CI."""
+    if not importlib.util.find_spec(name):
+        (pytest.fail if os.environ.get("ARENA_TEST_EVERYTHING") else pytest.skip)(f"{name} is not installed")
 
 
 def shared_cases(name):

@@ -11,11 +11,24 @@ from pathlib import Path
 def missing_package(feature: str, *packages: str) -> str:
     """Return the advice for an extra that is not installed.
 
-    It names the extra's package and not the extra, because `arena` on PyPI is somebody else's project.
+    It names the extra's package and not the extra, so that pip never looks for the arena itself in an index.
     """
     command = shlex.join([sys.executable, "-m", "pip", "install", *packages])
     pronoun = "them" if len(packages) > 1 else "it"
     return f"{feature} needs {' and '.join(packages)}. To install {pronoun}: {command}"
+
+
+def name_clash() -> str | None:
+    """Return a warning if a distribution named `arena` is installed beside this one, as both own the same files."""
+    folders = [folder for folder in sys.path if folder.endswith("-packages") and os.path.isdir(folder)]
+    names = {name.partition("-")[0] for folder in folders for name in os.listdir(folder) if name.endswith(".dist-info")}
+    if not {"arena", "skopa_arena"} <= names:
+        return None
+    command = shlex.join([sys.executable, "-m", "pip", "uninstall", "arena", "skopa-arena"])
+    return (
+        "both `arena` and `skopa-arena` are installed, and they overwrite each other's files. The first is an earlier "
+        f"release or somebody else's project. Remove both, and then install skopa-arena again: {command}"
+    )
 
 
 def why_not_compiled() -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -120,10 +121,18 @@ def test_an_environment_names_its_own_package(monkeypatch):
         env("skopa")
 
 
+@pytest.mark.parametrize("others", [[], ["arena-0.2.0"], ["arena_tools-1"]])
+def test_a_distribution_named_arena_beside_this_one_is_pointed_out(arena, others):
+    for name in ["skopa_arena-1", *others]:
+        arena.write(f"site-packages/{name}.dist-info/METADATA", "")
+    arena.environment["PYTHONPATH"] = str(arena.folder / "site-packages")
+    assert ("-m pip uninstall arena skopa-arena" in arena("--version").stderr) == (others == ["arena-0.2.0"])
+
+
 def test_nothing_tells_people_to_install_the_arena_by_its_name():
-    for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("arena/**/*.py")):
+    for path in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("arena/**/*.py")):
         text = path.read_text(encoding="utf-8")
-        assert "arena[" not in text and "pip install arena" not in text, path
+        assert "arena[" not in text and not re.search(r"install (skopa-)?arena\b(?! again)", text), path
 
 
 @linux_only

@@ -6,11 +6,16 @@ import signal
 
 import numpy as np
 import pytest
-from support import FIXTURES, by_name
+from support import FIXTURES, by_name, required_package
 
 from arena.apps.train import folder as files
 
 BRIEFLY = "--minutes", 0.02, "--workers", 1
+
+
+@pytest.fixture(autouse=True)
+def _torch():
+    required_package("torch")
 
 
 def trained(arena, *words):

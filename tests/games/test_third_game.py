@@ -38,7 +38,7 @@ def arena(arena):
 
 
 def test_the_bundled_games_are_entry_points_too():
-    registered = {entry.name: entry.value for entry in entry_points(group=GROUP) if entry.dist.name == "arena"}
+    registered = {entry.name: entry.value for entry in entry_points(group=GROUP) if entry.dist.name == "skopa-arena"}
     assert registered == BUNDLED
 
 

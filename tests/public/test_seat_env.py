@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from support import moody
+from support import moody, required_package
 
 from arena.core.errors import ArenaError
 from arena.envs import seat_env
@@ -52,6 +52,7 @@ def test_any_bot_can_be_the_opponent_and_its_fault_is_a_warning(arena, monkeypat
 
 
 def test_maskable_ppo_learns_in_it():
+    required_package("sb3_contrib")
     import torch
     from sb3_contrib import MaskablePPO
 

@@ -287,3 +287,22 @@ def test_a_sandbox_that_cannot_start_names_its_cure(arena, monkeypatch, version,
         arena.write(f"sys/{setting[0]}", setting[1])
     with pytest.raises(ArenaError, match=f"(?s)it is denied.*{cure}"):
         probe.require_sandbox()
+
+
+@pytest.mark.parametrize(
+    ("tool", "mark", "needed", "private"),
+    [
+        ("go", "pkg/tool/compile", ["src/fmt/print.go", "go.env", "VERSION"], "notes.txt"),
+        ("mvn", "bin/m2.conf", ["boot/classworlds.jar", "conf/logging/simple.properties"], "conf/settings.xml"),
+    ],
+)
+def test_a_toolchain_from_its_own_archive_finds_its_files(arena, confinement, tool, mark, needed, private):
+    for name in (mark, *needed, private):
+        arena.write(f"toolchain/{name}", "")
+    home = arena.folder / "toolchain"
+    script = f"#!/bin/sh\ncd {home} && cat {mark} {' '.join(needed)} && ! cat {private}\n"
+    arena.write(f"toolchain/bin/{tool}", script).chmod(0o755)
+    arena.environment["PATH"] = f"{home / 'bin'}:{arena.environment['PATH']}"
+    arena.write("built/bot.yaml", f"build: {tool}\nrun: bot.py\n")
+    arena.write("built/bot.py", (arena.folder / "first.py").read_text())
+    assert by_name(arena.run("built", "first.py", sandbox=True, matches=2))["built"]["faults"] == 0

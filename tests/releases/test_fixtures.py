@@ -9,7 +9,7 @@ from unittest.mock import ANY
 
 import pytest
 from sites import Site
-from support import FIXTURES, assert_holds, assert_reports_as_it_did, by_name, serve
+from support import FIXTURES, assert_holds, assert_reports_as_it_did, by_name, required_package, serve
 from visitors import visit
 
 from arena import open_run
@@ -154,6 +154,7 @@ def test_a_trained_bot_plays_the_same_moves_and_its_training_goes_on(arena, rele
     folder = copied(arena, release, name)
     report = arena.run(name, "random", game=game, rules={"max_deals": 2}, seed=18, matches=2, time_ms=600_000)
     assert_holds(arena.records(report["folder"]), records_in(FIXTURES / release / f"{game}.trained.jsonl.gz"))
+    required_package("torch")
     training = json.loads(arena("train", folder, "--minutes", 0.01, "--workers", 1, "--format", "json").stdout)
     assert training["seconds"] > 6 and len(training["ratings"]) > 1
 

@@ -14,6 +14,10 @@ def main() -> None:
     # The arena's matrices are small, and idle BLAS threads would spin on the workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
+    from arena.core.installation import name_clash
+
+    if clash := name_clash():  # This comes first, as the other distribution may have broken the imports below.
+        print(f"Warning: {clash}", file=sys.stderr)
     from arena.apps.cli.endings import run_command
 
     status = run_command(STOP_SIGNALS)

@@ -7,6 +7,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
 from arena.core.errors import BotError
 from arena.core.text import quoted
@@ -25,9 +26,15 @@ KEPT_BYTES = 4000
 _log = logging.getLogger(__name__)
 
 
-def build(name: str, launch: Launch, folder: Path, step: str = "its build") -> None:
+class BuildLimits(NamedTuple):
+    seconds: int
+    max_bytes: int
+
+
+def build(name: str, launch: Launch, folder: Path, step: str = "its build", limits: BuildLimits | None = None) -> None:
     """Run a `step` that writes in `folder`. Raise BotError, with its own output, unless it succeeds."""
     _log.info("building %s", name)
+    limits = limits or BuildLimits(MAX_SECONDS, files.MAX_BYTES)
     earlier = set(usage.children(os.getpid()))
     try:
         child = spawn(launch, stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT)
@@ -36,19 +43,21 @@ def build(name: str, launch: Launch, folder: Path, step: str = "its build") -> N
         raise BotError(f"bot {quoted(name)} cannot be built: {problem}") from None
     output = bytearray()
     try:
-        overrun = _watch(child, launch.memory_mb, folder, output)
+        overrun = _watch(child, launch.memory_mb, limits, folder, output)
     finally:
         # However the watch ended, no process of the build may keep running unwatched.
         with child:
             orphans.kill_tree(child.pid)
         orphans.kill_children(spare=earlier.__contains__)
-    overrun = overrun or _excess_in(folder)
+    overrun = overrun or _excess_in(folder, limits.max_bytes)
     if overrun or child.returncode:
         problem = overrun or describe_exit(child.returncode)
         raise BotError(f"bot {quoted(name)} cannot be built: {step} {problem}", as_text(bytes(output)))
 
 
-def _watch(child: subprocess.Popen[bytes], memory_mb: int, folder: Path, output: bytearray) -> str | None:
+def _watch(
+    child: subprocess.Popen[bytes], memory_mb: int, limits: BuildLimits, folder: Path, output: bytearray
+) -> str | None:
     """Gather the output until the build ends. If it passes a limit first, return a phrase that says which."""
     assert child.stdout
     started = monotonic()
@@ -66,16 +75,16 @@ def _watch(child: subprocess.Popen[bytes], memory_mb: int, folder: Path, output:
         if ended is not None:
             return None
         if monotonic() - checked > 0.5:
-            if monotonic() - started > MAX_SECONDS:
-                return f"took more than {MAX_SECONDS // 60} minutes"
+            if monotonic() - started > limits.seconds:
+                return f"took more than {limits.seconds // 60} minutes"
             if usage.memory_kb(usage.tree(child.pid), memory_mb) > memory_mb << 10:
                 return f"used more than {memory_mb:,} MB of memory"
-            if excess := _excess_in(folder):
+            if excess := _excess_in(folder, limits.max_bytes):
                 return excess
             checked = monotonic()
 
 
-def _excess_in(folder: Path) -> str | None:
+def _excess_in(folder: Path, max_bytes: int) -> str | None:
     """Return a phrase for the limit that a folder's contents exceed, if any.
 
     An unreadable folder counts as an excess.
@@ -99,6 +108,6 @@ def _excess_in(folder: Path) -> str | None:
                         return f"wrote more than {MAX_FILES:,} files"
         except OSError as error:
             return f"made a folder that cannot be measured: {error.strerror}"
-        if size > files.MAX_BYTES:
-            return f"wrote more than {files.MAX_BYTES >> 30} GiB"
+        if size > max_bytes:
+            return f"wrote more than {max_bytes >> 30} GiB"
     return None

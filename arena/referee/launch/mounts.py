@@ -18,6 +18,7 @@ _SYSTEM_PARTS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "
 _SYSTEM = [
     *(f"{prefix}/{part}" for prefix in ("", "/usr", "/usr/local") for part in _SYSTEM_PARTS),
     *("/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime"),
+    *("/etc/maven/m2.conf", "/etc/maven/logging"),  # Debian's Maven does not start without them.
 ]
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _INNER_BWRAP = "/.bwrap"

@@ -19,6 +19,8 @@ from arena.referee.launch.command import Launch
 from arena.referee.setup import Bot
 
 WHEELS_ONLY = ("--only-binary", ":all:")
+LIMITS = build.BuildLimits(seconds=1800, max_bytes=16 << 30)
+"""PyTorch with its CUDA libraries is a download of 3 GB, and takes about 7 GB once installed."""
 
 _PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check", "--no-input", "--quiet")
 _OUTAGE = re.compile(
@@ -35,10 +37,10 @@ def resolve(requirements: Sequence[str]) -> dict[str, str]:
         dry_run = [*pip, "install", *WHEELS_ONLY, "--dry-run", "--ignore-installed", "--report", "-"]
         try:
             answer = subprocess.run(
-                [*dry_run, "--", *requirements], cwd="/", capture_output=True, timeout=build.MAX_SECONDS
+                [*dry_run, "--", *requirements], cwd="/", capture_output=True, timeout=LIMITS.seconds
             )
         except subprocess.TimeoutExpired:
-            raise ArenaError(f"pip took more than {build.MAX_SECONDS // 60} minutes to find its requirements") from None
+            raise ArenaError(f"pip took more than {LIMITS.seconds // 60} minutes to find its requirements") from None
         if answer.returncode:
             raise ArenaError(
                 f"pip finds no wheels for its requirements, and a league takes no other kind:\n{as_text(answer.stderr)}"
@@ -52,7 +54,7 @@ def install(bot: Bot, options: Sequence[str], home: Path) -> None:
     step = "pip, which installs its requirements" + (" from wheels alone," if options else ",")
     with _logged() as pip:
         command = [*pip, "--python", str(home / "bin" / "python"), "install", *options, "--", *bot.requirements]
-        build.build(bot.name, Launch(command, "/", build.MIN_MEMORY_MB), home, step)
+        build.build(bot.name, Launch(command, "/", build.MIN_MEMORY_MB), home, step, LIMITS)
 
 
 @contextmanager

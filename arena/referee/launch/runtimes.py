@@ -16,7 +16,12 @@ import arena
 
 # A whole prefix is never shown: one such as ~/.local or a project's folder holds private files too.
 _PYTHON_PARTS = ("bin", "lib", "lib64", "include", "pyvenv.cfg")
-_OTHER_PARTS = ("lib", "lib64", "libexec", "conf")
+_USUAL_PARTS = ("bin", "lib", "lib64", "libexec", "conf")
+_PARTS_BY_MARK = {
+    "pkg/tool": ("bin", "lib", "pkg", "src", "go.env", "VERSION"),  # Go compiles its standard library on demand.
+    "bin/m2.conf": ("bin", "lib", "boot", "conf/logging"),  # Maven's settings.xml may hold passwords.
+}
+"""A toolchain that has one of these paths in its folder needs these parts of it instead."""
 _MAX_LINKS = 40
 _ASK_PYTHON = "import json, sys; print(json.dumps([sys.executable, sys.prefix, sys.base_prefix]))"
 
@@ -59,7 +64,14 @@ def runtime_of(program: str) -> Runtime:
     prefix = real.parent.parent
     if real.parent.name != "bin" or prefix in (Path.home(), Path("/")):
         return Runtime(program, _links(program))
-    return Runtime(program, [*_links(program), *_parts([str(prefix)], ("bin", *_OTHER_PARTS))])
+    parts = next((parts for mark, parts in _PARTS_BY_MARK.items() if (prefix / mark).exists()), _USUAL_PARTS)
+    return Runtime(program, [*_links(program), *_parts([str(prefix)], parts)])
+
+
+def helpers_of(program: str) -> list[Runtime]:
+    """Return the runtimes that a build tool itself runs on."""
+    java = shutil.which("java") if Path(program).name == "mvn" else None
+    return [runtime_of(java)] if java else []
 
 
 def interpreter_of(script: Path) -> str | None:

@@ -71,4 +71,4 @@ def _runtimes(bot: Bot, word: str, own: Sequence[Path], python: runtimes.Runtime
     if needed is None or not (runtimes.on_path(needed) or named_by_config):
         return word, [python]
     runtime = runtimes.runtime_of(needed)
-    return (word if is_own else runtime.program), [runtime, python]
+    return (word if is_own else runtime.program), [runtime, *runtimes.helpers_of(needed), python]

@@ -67,7 +67,9 @@ def _checked(lines: Iterable[Node]) -> tuple[str, ...]:
         if len(found) >= MAX_REQUIREMENTS or count > MAX_FILE_BYTES // 16:
             raise line.error(f"a bot may have {MAX_REQUIREMENTS:,} requirements")
         # The arena is always there, and the index's package of its name is somebody else's.
-        if line.text and not re.search(r"^arena(?![\w.-])|#egg=arena$", line.text, re.IGNORECASE):
+        if line.text and not re.search(
+            r"^(skopa[-_.])?arena(?![\w.-])|#egg=(skopa[-_.])?arena$", line.text, re.IGNORECASE
+        ):
             found[str(_requirement(line))] = None
     return tuple(found)
 
