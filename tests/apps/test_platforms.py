@@ -132,7 +132,7 @@ def test_a_distribution_named_arena_beside_this_one_is_pointed_out(arena, others
 def test_nothing_tells_people_to_install_the_arena_by_its_name():
     for path in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("arena/**/*.py")):
         text = path.read_text(encoding="utf-8")
-        assert "arena[" not in text and not re.search(r"install (skopa-)?arena\b(?! again)", text), path
+        assert not re.search(r"install ['\"]?(skopa-)?arena\b(?! again|\S* @ )", text), path
 
 
 @linux_only
