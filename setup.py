@@ -27,6 +27,7 @@ FLAGS = [
     "-g0",
     "-ffp-contract=off",  # Fused multiply-adds would round differently from Python, and between processors.
     "-DCYTHON_CLINE_IN_TRACEBACK=0",
+    '-DCYTHON_SMALL_CODE=__attribute__((cold, optimize("O0")))',  # This marks code that runs once, on import.
 ]
 if platform.machine() == "x86_64" and "arm64" not in sysconfig.get_config_var("CFLAGS") + os.getenv("ARCHFLAGS", ""):
     FLAGS.append("-mpopcnt")  # Every such processor since 2008 has it.

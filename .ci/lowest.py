@@ -6,7 +6,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-TOOLS = ("test", "dev")
+TOOLS = ("docs", "test", "dev")
 LEFT_OUT = ("skopa-arena", "torch")
 """An old PyTorch comes with gigabytes of CUDA libraries."""
 

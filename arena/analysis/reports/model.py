@@ -48,7 +48,7 @@ class BotResult(msgspec.Struct, kw_only=True):
 
     @property
     def benched(self) -> str:
-        """The word for why a league's entry has no place, or "" if it has one."""
+        """This is "retired" or "suspended" for such an entry of a league, and otherwise empty."""
         return "retired" if self.retired else "suspended" if self.suspended else ""
 
 
@@ -82,7 +82,7 @@ class Gap(msgspec.Struct):
 
 
 class Place(msgspec.Struct):
-    """A bot's place in a final, which is the best that it may hold."""
+    """A bot's place in a final, which is the best rank in its confidence interval."""
 
     bot: str
     place: int

@@ -93,7 +93,7 @@ def _enter(source: str, folder: Path, name: str | None, workers: int | None, for
     elif entered.remark:
         console.tell(entered.remark)
     console.print_report(folder, form, entered.name)
-    return 0
+    return 1 if entered.state == "refused" else 0
 
 
 def _enter_all(sources: list[str], folder: Path, workers: int | None, form: str) -> int:
