@@ -208,8 +208,8 @@ def test_broken_and_dropped_requests_are_refused_quietly(arena):
 
 
 def test_a_fault_in_the_arenas_own_code_is_still_shown():
-    with pytest.raises(AttributeError) as raised:
-        find_game(None)
+    with pytest.raises(TypeError) as raised:
+        find_game("skopa").sides(None)
     assert _is_own_failure(logging.makeLogRecord({"exc_info": (raised.type, raised.value, raised.tb)}))
 
 
