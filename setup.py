@@ -18,6 +18,7 @@ DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
     "cdivision": True,
+    "auto_pickle": False,  # The modules that make up a match turn it on, as a match can be copied and pickled.
     # Plain C functions compile far quicker than ones that mimic Python's. `inspect` still finds their signatures.
     "binding": False,
     "embedsignature": True,
@@ -25,14 +26,18 @@ DIRECTIVES = {
 }
 FLAGS = [
     "-g0",
+    "-w",
     "-ffp-contract=off",  # Fused multiply-adds would round differently from Python, and between processors.
     "-DCYTHON_CLINE_IN_TRACEBACK=0",
     '-DCYTHON_SMALL_CODE=__attribute__((cold, optimize("O0")))',  # This marks code that runs once, on import.
 ]
 if platform.machine() == "x86_64" and "arm64" not in sysconfig.get_config_var("CFLAGS") + os.getenv("ARCHFLAGS", ""):
     FLAGS.append("-mpopcnt")  # Every such processor since 2008 has it.
-INNER_LOOPS = ("kernel", "solver", "policy", "move_features", "search", "luck")
-"""These modules gain from -O3. The others spend their time in Python's own functions, or wait for memory."""
+LEVELS = {
+    **dict.fromkeys(["kernel", "solver", "policy", "move_features", "search", "features", "tracker"], "-O3"),
+    **dict.fromkeys(["reconstruction", "batches", "clock", "dealer", "process", "serving", "match"], "-O1"),
+}
+"""The default is -O2. Inner loops gain from more, and modules that mostly call Python lose nothing by less."""
 
 # A module is compiled when a .pxd file beside it gives its C types.
 TYPES = sorted(Path("arena").rglob("*.pxd"))
@@ -41,13 +46,14 @@ SOURCES = [types.with_suffix(".py") for types in TYPES if types.stem not in ONLY
 
 def extension(source: Path) -> Extension:
     """Return an optional extension: without a C compiler or Python.h, the same file runs as plain Python."""
-    level = [] if "-O0" in os.getenv("CFLAGS", "") else ["-O3" if source.stem in INNER_LOOPS else "-O2"]
+    level = [] if "-O0" in os.getenv("CFLAGS", "") else [LEVELS.get(source.stem, "-O2")]
     name = ".".join(source.with_suffix("").parts)
     return Extension(name, [str(source)], extra_compile_args=FLAGS + level, optional=True)
 
 
 class BuildEngine(build_ext):
     def run(self) -> None:
+        self.parallel = os.cpu_count()
         self._translate()
         if not self.inplace:
             super().run()
@@ -95,5 +101,4 @@ if __name__ == "__main__":  # Cython's worker processes may import this file.
             "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
         },
         include_package_data=False,
-        options={"build_ext": {"parallel": os.cpu_count()}},
     )

@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """Everything random in a run is a keyed hash of its seed and a place in the schedule.
 
 Play cannot shift any of these values, and none of them leads back to the seed or to another.

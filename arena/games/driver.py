@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """The driver steps a match, whoever makes its moves: bots, people, a learner or a record.
 
 It runs for every move of a tournament, so driver.pxd gives its C types.

@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """A pack names and numbers a game's cards.
 
 A card is its index in sort order, a set of cards is a bit mask, and a deck has one byte for each card.

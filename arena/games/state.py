@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """Each game has its own kind of state. The driver reads one at every move, so state.pxd gives the C types."""
 
 import copy

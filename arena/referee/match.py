@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """A match between bots: a driver that also writes the requests of the protocol. match.pxd gives the C types."""
 
 from collections.abc import Collection

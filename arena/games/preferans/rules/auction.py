@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """The auction decides who declares, and the lowest contract that he may name. auction.pxd gives the C types."""
 
 from arena.games import bits

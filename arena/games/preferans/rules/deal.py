@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """A deal goes through the auction, the discard, the contract, the defence, the calls and the play.
 
 It works on masks and actions, for the referee and the environments alike. deal.pxd gives the C types.

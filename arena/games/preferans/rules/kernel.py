@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """The kernel plays Preferans tricks on bit masks. kernel.pxd gives the C types.
 
 Card 8 × suit + rank is that bit of a mask. Suits S, D, H and C are 0 to 3, and a trump of 4 is none.

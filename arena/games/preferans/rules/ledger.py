@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """The ledger keeps each seat's bula, supe and refe, and turns them into scores. ledger.pxd gives the C types.
 
 A seat's bula falls when it makes a contract, and rises when it fails in one or in defence. Supe are the points that a

@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """A Preferans match writes each of its deals on the score sheet, until the bule end it."""
 
 from collections.abc import Mapping

@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """The terms of a contract say who plays, who leads, and what each side needs. terms.pxd gives the C types."""
 
 from collections.abc import Mapping

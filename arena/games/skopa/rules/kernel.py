@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """The kernel plays Skopa on bit masks. kernel.pxd gives the C types.
 
 Card 4 × (value − 1) + suit is that bit of a mask. A move is its card, shifted above the mask of

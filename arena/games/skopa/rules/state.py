@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """A Skopa match adds up the points of its deals until one side leads alone at or above the target."""
 
 from collections.abc import Mapping
