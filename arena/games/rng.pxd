@@ -8,3 +8,6 @@ cdef class Rng:
 
     cpdef int below(self, int bound) noexcept
     cpdef double fraction(self) noexcept
+
+    @cython.locals(index=int, other=int)
+    cdef void shuffle(self, int *items, int first, int stop, int end) noexcept

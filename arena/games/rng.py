@@ -3,6 +3,8 @@
 It is a 64-bit linear congruential generator: Knuth, "The Art of Computer Programming", volume 2 (1998), section 3.2.1.
 """
 
+from typing import Any
+
 MULTIPLIER = 6364136223846793005
 WORD = 0xFFFFFFFFFFFFFFFF
 
@@ -19,3 +21,9 @@ class Rng:
     def fraction(self) -> float:
         """Return a uniform number from 0 to below 1."""
         return self.below(1 << 30) / 1073741824.0
+
+    def shuffle(self, items: Any, first: int, stop: int, end: int) -> None:
+        """Take the steps from `first` to `stop` of a Fisher-Yates shuffle of the items before index `end`."""
+        for index in range(first, stop):
+            other = index + self.below(end - index)
+            items[index], items[other] = items[other], items[index]

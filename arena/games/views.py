@@ -45,7 +45,8 @@ class ViewInGame(NamedTuple):
 
 
 def typed_view(game: Game, view: object) -> Any:
-    """Return a game's typed view, with the types of its fields checked even if it came typed."""
+    if isinstance(view, game.view_type):
+        return view
     try:
         return msgspec.convert(plain(view), game.view_type)
     except msgspec.ValidationError as error:

@@ -115,8 +115,8 @@ def league() -> None:
 @click.option(
     "--precision",
     type=console.Whole(1, 10**6),
-    help="A new bot plays placement matches until its rating is known to within ±N, in Elo for Skopa and in "
-    "points for Preferans. Default: 40, or less for short Preferans matches.",
+    help="A new bot plays placement matches until its gap to some opponent is known to within ±N, in Elo for "
+    "Skopa and in points for Preferans. Default: 40, scaled to the length and stakes of a Preferans match.",
 )
 @click.option(
     "--placement",

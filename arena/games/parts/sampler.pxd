@@ -18,7 +18,7 @@ cdef class CardSampler:
     cdef void set_weight(self, int holder, int card, double weight) noexcept
     cdef void shuffle(self, int first) noexcept
 
-    @cython.locals(drawn=Mask, index=int, other=int)
+    @cython.locals(drawn=Mask, index=int)
     cdef Mask draw(self, int first, int size) noexcept
 
     @cython.locals(_=int, one=int, other=int, first=int, second=int, current=double, proposed=double)

@@ -38,17 +38,13 @@ class CardSampler:
 
     def shuffle(self, first: int) -> None:
         """Shuffle the cards from index `first` on, ignoring the weights."""
-        self.draw(first, self.count - first - 1)
+        self.rng.shuffle(self.cards, first, self.count - 1, self.count)
 
     def draw(self, first: int, size: int) -> int:
-        """Bring `size` random cards of those from index `first` on to the front of them, and return their mask.
-
-        These are steps of a Fisher-Yates shuffle.
-        """
+        """Move `size` random cards of those from index `first` on to that index, and return their mask."""
+        self.rng.shuffle(self.cards, first, first + size, self.count)
         drawn = 0
         for index in range(first, first + size):
-            other = index + self.rng.below(self.count - index)
-            self.cards[index], self.cards[other] = self.cards[other], self.cards[index]
             drawn |= bits.bit(self.cards[index])
         return drawn
 
