@@ -23,6 +23,7 @@ cdef class JsonBuffer:
     cpdef Py_ssize_t index_in_list(self, str string, Py_ssize_t start) except -2
 
     cdef inline int make_room(self, Py_ssize_t more) except -1
+    cdef void _grow(self, Py_ssize_t more)
     cdef inline int put(self, unsigned char byte) except -1
     cdef int add(self, bytes piece) except -1
     cdef inline int close(self) except -1

@@ -56,7 +56,11 @@ class JsonBuffer:
 
     def make_room(self, more: int) -> None:
         if self.size + more > len(self.text):
-            self.text += bytes(self.size + more)
+            self._grow(more)
+
+    def _grow(self, more: int) -> None:
+        """This is kept apart so that `make_room` is small enough to be inlined."""
+        self.text += bytes(self.size + more)
 
     def put(self, byte: int) -> None:
         self.make_room(1)
