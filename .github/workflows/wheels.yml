@@ -23,7 +23,7 @@ jobs:
         with:
           python-version: "3.13"
       # pyproject.toml says which Pythons to build for, and how each wheel is tested.
-      - run: python -m pip install 'cibuildwheel>=3.2,<4'
+      - run: python -m pip install 'cibuildwheel>=4.4,<5'
       - run: python -m cibuildwheel --output-dir dist
       - uses: actions/upload-artifact@v4
         with:
