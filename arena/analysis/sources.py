@@ -35,6 +35,10 @@ class MatchSource(ABC):
     def record(self, number: int) -> Record:
         """Return the match of this number, or else the one that the bots knew by it."""
 
+    @abstractmethod
+    def first_number(self) -> int:
+        """Return the number of the first match, or 0 if there is none."""
+
     def branch(self, record: Record, deal: int, move: int) -> Record:
         raise InputError(f"{self.path} is a file of records, and only the run of an `arena diff` holds branches")
 
@@ -111,6 +115,9 @@ class RunSource(MatchSource):
                 return self.record(other)
         raise self._no_match(number, self._run.stored_match_numbers())
 
+    def first_number(self) -> int:
+        return next(self._run.stored_match_numbers(), 0)
+
     def branch(self, record: Record, deal: int, move: int) -> Record:
         return branch_record(self._run, record, deal, move)
 
@@ -150,6 +157,9 @@ class _FileSource(MatchSource):
                 return record
             known.append(record.match or 0)
         raise self._no_match(number, iter(sorted(set(known))))
+
+    def first_number(self) -> int:
+        return next((record.match or 0 for _, record in self._records()), 0)
 
     def played_by(self, name: str, rng: Random) -> Iterator[Record]:
         names: dict[str, None] = {}

@@ -105,7 +105,7 @@ def test_a_chosen_match_is_labelled_with_its_own_result(arena):
         ("11 23 23", "a is the best, and the other 2 cannot be told apart yet"),
         ("11 22 34 34", "a is the best, followed by b"),
         ("11 23 24 34", "a is the best, followed by one of b and c"),
-        ("12 13 23", "the best is one of a and b, and it is not c"),
+        ("12 13 23", "the best is one of a and b, and c is ruled out"),
         ("12 13 23 44", "the best is one of a and b, and d is the worst"),
         ("12 12 34 34", "the best is one of a and b, and not one of the other 2"),
     ],

@@ -75,3 +75,9 @@ def test_a_written_record_with_a_misdeal_replays(arena):
     }
     text = arena("replay", arena.write("cards.json", json.dumps(record))).stdout
     assert "A misdeal" in text and "Result: 1. seat 0 4, 2. seat 1 0" in text
+
+
+def test_without_a_number_a_files_first_match_is_shown(arena):
+    arena.run("random", "greedy", matches=4, rules={"max_deals": 1})
+    arena.write("later.jsonl", "".join(arena("export").stdout.splitlines(keepends=True)[2:]))
+    assert arena("replay", "later.jsonl").stdout == arena("replay", "later.jsonl", "--match", 2).stdout

@@ -153,6 +153,15 @@ def test_a_final_does_not_drop_a_finalist_whose_runtime_is_missing(league):
     assert "Left out: bot 'first@1'" in league("league", "final", "ladder", "--matches", 2, "--skip-broken").stdout
 
 
+def test_a_final_names_an_entrant_who_has_entered_nothing(league):
+    with_entrants(league, **{"ana.py": FIRST, "ivo.py": LAST})
+    for name in ("Cvita", "gone"):
+        league("league", "invite", "ladder", name)
+    league("league", "revoke", "ladder", "gone")
+    shown = league("league", "final", "ladder", "--matches", 2).stdout
+    assert "Left out: Cvita has no version in play" in shown and "gone" not in shown
+
+
 def test_entrants_see_no_trial_final_and_none_that_is_withdrawn(arena, confinement):
     start_league(arena, "--placement", 2, "--deadline", "2999-01-01")
     folder = with_entrants(arena, **{"ana.py": FIRST, "ivo.py": LAST})

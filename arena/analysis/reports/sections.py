@@ -33,7 +33,9 @@ def sections(report: Report) -> Iterator[Section]:
     if worth := effective_size_sentence(report):
         yield worth
     if rated:
-        yield from _head_to_head(report, [bot for bot in rated if not bot.benched])
+        # The few matches that branches start from can point the other way than the verdict, by chance.
+        if not report.test or report.test.tried is None:
+            yield from _head_to_head(report, [bot for bot in rated if not bot.benched])
         yield from _figures(report, rated)
         yield Table("Thinking time", ["Bot", "Decisions", "Mean ms", "Slowest ms"], list(map(_thinking, rated)))
         if report.time_ms and any((bot.slowest_ms or 0) > report.time_ms for bot in rated):
@@ -166,7 +168,7 @@ def _notes(report: Report) -> Iterator[str]:
     if any(bot.provisional for bot in report.bots) and "score" in shown_figures(report):
         yield "* Provisional: with so few blocks and such skewed scores, this interval may be too narrow."
     if any(bot.matches > report.matches for bot in report.bots):
-        yield "A match counts twice for a bot that played it on two opposing sides."
+        yield "A bot that played a match on two opposing sides has it counted twice."
     if any(bot.place_low != bot.place_high for bot in report.bots):
         yield "Place is the range in which a bot's true place lies, at 95% confidence for all the bots at once."
     if any(each.tied for each in report.places or ()):
@@ -176,7 +178,7 @@ def _notes(report: Report) -> Iterator[str]:
     if report.test and report.test.tried is not None:
         yield (
             f"{HEADERS[report.gaps_in]} is measured on the branches. The other figures describe only the "
-            f"{counted(report.matches, 'match')} that they start from."
+            f"{counted(report.matches, 'match')} that they start from, which are too few to judge by."
         )
     for bot in report.bots:
         if bot.options and not bot.name.endswith(assigned(bot.options)):

@@ -25,7 +25,7 @@ def summary(report: Report) -> str:
         findings = [f"no order can be given, as the bots form {len(findings)} pools that never met"]
     claims_a_lead = any(bot.place_low != 1 for bot in placed)
     is_doubtful = claims_a_lead and report.gaps_in == "score" and any(bot.provisional for bot in placed)
-    caveat = " The scores are provisional." if is_doubtful else ""
+    caveat = " The starred intervals are provisional." if is_doubtful else ""
     return f"By {FIGURE_NAMES[report.gaps_in]}, at 95% confidence, {'; '.join(findings)}.{caveat}"
 
 
@@ -43,7 +43,7 @@ def _finding(pool: Sequence[BotResult]) -> str:
         return f"{best}, and every other place is settled too"
     behind = [bot.name for bot in pool if bot.place_low != 1]
     if len(behind) == 1:
-        return f"{best}, and it is not {behind[0]}"
+        return f"{best}, and {behind[0]} is ruled out"
     last = [bot.name for bot in pool if bot.place_high == len(pool)]
     if len(last) == 1:
         return f"{best}, and {last[0]} is the worst"
@@ -94,6 +94,11 @@ def verdict_sentence(report: Report, test: Test, luckless: bool, is_over: bool) 
 def method_sentence(test: Test) -> str:
     if test.tried is None or test.parted is None:
         return f"Measured on whole matches{f', because {test.whole_because}' if test.whole_because else ''}."
+    if test.tried and not test.parted:
+        return (
+            f"Measured on branches: the two bots never chose differently in {counted(test.tried, 'deal')}. "
+            "If they differ only by an option, check that the bot reads it."
+        )
     return (
         f"Measured on branches: each bot was put in the other's place in {counted(test.tried, 'deal')} in all, and the "
         f"{test.parted:,} in which it chose differently were played out both ways."

@@ -44,8 +44,10 @@ def sections(review: Review, kind: str | None = None) -> Iterator[Section]:
         yield f"The clearest weakness of {review.bot} is '{worst.kind}': {loss}."
     elif (review.total.loss_low or 0) > 0:
         yield f"{review.bot} loses points, most probably in '{worst.kind}'. To be sure, raise --decisions."
+    elif (worst.loss_low or 0) > 0:
+        yield f"'{worst.kind}' looks costliest, but this sample is too small to tell. To be sure, raise --decisions."
     else:
-        yield f"No kind of decision clearly costs {review.bot} points against {review.judge}."
+        yield f"By the judgement of {review.judge}, no kind of decision clearly costs {review.bot} points."
 
 
 def position_lines(review: Review, place: int) -> Iterator[str]:

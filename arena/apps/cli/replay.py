@@ -12,9 +12,9 @@ from arena.apps.cli import console
     "--match",
     "number",
     type=console.INDEX,
-    default=0,
     metavar="N",
-    help="The match's number, counting from 0, or the `match` field of a request that a bot received. Default: 0.",
+    help="The match's number, counting from 0, or the `match` field of a request that a bot received. "
+    "Default: the first match.",
 )
 @click.option(
     "--seat", type=console.INDEX, metavar="N", help="Show only what this seat could see. Default: show all the cards."
@@ -30,7 +30,7 @@ from arena.apps.cli import console
     help="With --deal, in a run of `arena diff`: show how the deal went after the other bot's choice at this move.",
 )
 def replay(
-    source: Path | None, number: int, seat: int | None, deal: int | None, move: int | None, branch: int | None
+    source: Path | None, number: int | None, seat: int | None, deal: int | None, move: int | None, branch: int | None
 ) -> None:
     """Show one match move by move, with the bots' notes.
 
@@ -48,7 +48,7 @@ def replay(
     if deal is None and (move, branch) != (None, None):
         raise click.UsageError(f"--{'branch' if move is None else 'move'} needs --deal")
     with open_matches(source) as matches:
-        record = matches.record(number)
+        record = matches.record(matches.first_number() if number is None else number)
         if deal is not None and branch is not None:
             record = matches.branch(record, deal, branch)
         record = matches.labelled(record)

@@ -22,7 +22,7 @@ from arena.apps.cli import console
     type=click.IntRange(1, 100_000),
     default=1500,
     metavar="N",
-    help="How many decisions to sample. Default: 1,500.",
+    help="About how many decisions to sample; every kind gets a few. Default: 1,500.",
 )
 @click.option(
     "--kind",

@@ -90,7 +90,9 @@ def plan(
         trial = True
     make_private(folder)
     playing = finalists(settings, disqualified, registry.choices())
-    absent = (name for name in ladder.entrants(settings) if name not in playing)
+    entered = ladder.entrants(settings)
+    invited = [ladder.known_spelling(name, entered) for name in registry.entrants() if registry.has_token(name)]
+    absent = (name for name in dict.fromkeys([*entered, *invited]) if name not in playing)
     settings = replace(settings, left_out=tuple(LeftOut(name, f"{name} has no version in play") for name in absent))
     bots = tuple(settings.bots[place] for place in playing.values())
     if len(bots) < 2:

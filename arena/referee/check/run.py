@@ -29,5 +29,5 @@ def check(forms: Sequence[Setup], secrets: Sequence[str], log: BotLog, on_built:
             if checks.hangs_at_hello:
                 break  # It would be the same long wait in every form.
     if all(item.result == "skipped" for item in items):
-        items.append(Item("All forms", "Plays at least one", "failed"))
+        items.append(Item("All forms", "Agrees to play at least one of the forms above", "failed"))
     return Checklist(bot=bot.name, passed=all(item.result != "failed" for item in items), items=items)
