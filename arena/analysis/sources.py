@@ -35,9 +35,9 @@ class MatchSource(ABC):
     def record(self, number: int) -> Record:
         """Return the match of this number, or else the one that the bots knew by it."""
 
-    @abstractmethod
     def first_number(self) -> int:
         """Return the number of the first match, or 0 if there is none."""
+        return 0
 
     def branch(self, record: Record, deal: int, move: int) -> Record:
         raise InputError(f"{self.path} is a file of records, and only the run of an `arena diff` holds branches")

@@ -103,7 +103,8 @@ def revoke(folder: Path, name: str) -> None:
     type=console.Whole(0, 10**9),
     default=6000,
     metavar="N",
-    help="How many matches to play per hour, not counting new bots' placement matches; 0 plays only those. Default: 6,000.",
+    help="How many matches to play per hour, not counting new bots' placement matches. With 0, only "
+    "those are played. Default: 6,000.",
 )
 def serve(folder: Path, host: str, port: int, origins: list[str], workers: int | None, per_hour: int) -> None:
     """Serve the contest's website, and accept submissions.
