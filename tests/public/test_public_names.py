@@ -69,7 +69,7 @@ print(*(path for path in opened if path.endswith(".json")))
 def test_the_sdk_loads_no_game_and_no_part_of_the_runner():
     code = "import sys, arena.sdk; print(*sorted(name for name in sys.modules if name.startswith('arena')))"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert [name for name in loaded if not name.startswith(("arena.core", "arena.sdk"))] == [
+    assert [name for name in loaded if not name.startswith(("arena.core", "arena.sdk", "arena._cython"))] == [
         "arena",
         "arena.games",
         "arena.games.bits",

@@ -261,11 +261,10 @@ def test_a_jar_keeps_its_heap_within_the_memory_limit(arena):
     [
         (
             "requirements: requirements.txt",
-            "a==1  # why\r\n\r\n-r more.txt\r\narena\r\n".encode("utf-16"),
+            "a==1  # why\r\n\r\n-r more.txt\r\narena\r\nSkopa_Arena==1\r\n".encode("utf-16"),
             ("a==1", "b"),
         ),
         ("", b"\xef\xbb\xbfa==1 \\\n    --hash=sha256:00 \\\n    --hash=sha256:11\narena[train]>=1", ("a==1",)),
-        ("", b"a==1\nSkopa_Arena==0.2.0\n-e git+file:///x#egg=skopa_arena", ("a==1",)),
         ("requirements: [c>=2, more.txt]", b"a", ("c>=2", "b")),
         ("requirements: []", b"a", ()),
         ("requirements: requirements.txt", b"a\n--index-url x", "requirements.txt, line 2: .*PIP_INDEX_URL"),

@@ -9,6 +9,7 @@ import sys
 
 del sys.path[0]  # The files beside this one must not pass for the standard library's.
 _AT_START = set(sys.modules)
+_SCRIPT_GLOBALS = set(globals())  # Which names a script begins with depends on the version of Python.
 
 import atexit
 import ctypes
@@ -84,7 +85,14 @@ def run(command: list[str], script_index: int, preloaded: set[str]) -> None:
     sys.modules["__main__"] = script
     loader = SourceFileLoader("__main__", path)
     builtins = sys.modules["builtins"]
-    vars(script).update(__file__=path, __cached__=None, __loader__=loader, __builtins__=builtins, __annotations__={})
+    names = {
+        "__file__": path,
+        "__cached__": None,
+        "__loader__": loader,
+        "__builtins__": builtins,
+        "__annotations__": {},
+    }
+    vars(script).update({name: value for name, value in names.items() if name in _SCRIPT_GLOBALS})
     try:
         exec(code, vars(script))
     except Exception as error:
