@@ -247,7 +247,8 @@ def test_two_sandboxes_cannot_signal_through_a_file_that_both_see(arena, confine
 
 def test_a_database_and_threads_work_inside(arena, confinement):
     uses = "import asyncio, multiprocessing, sqlite3\nsqlite3.connect('/tmp/a.db').execute('create table a (b)')\n"
-    uses += "asyncio.run(asyncio.to_thread(len, ''))\nwith multiprocessing.get_context('fork').Pool(1) as pool: pool.map(abs, [1])\n"
+    uses += "asyncio.run(asyncio.to_thread(len, ''))\n"
+    uses += "with multiprocessing.get_context('fork').Pool(1) as pool: pool.map(abs, [1])\n"
     arena.write("busy.py", uses + (arena.folder / "first.py").read_text())
     assert by_name(arena.run("busy.py", "first.py", sandbox=True, matches=2))["busy"]["faults"] == 0
 

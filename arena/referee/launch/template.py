@@ -85,14 +85,9 @@ def run(command: list[str], script_index: int, preloaded: set[str]) -> None:
     sys.modules["__main__"] = script
     loader = SourceFileLoader("__main__", path)
     builtins = sys.modules["builtins"]
-    names = {
-        "__file__": path,
-        "__cached__": None,
-        "__loader__": loader,
-        "__builtins__": builtins,
-        "__annotations__": {},
-    }
-    vars(script).update({name: value for name, value in names.items() if name in _SCRIPT_GLOBALS})
+    vars(script).update(__file__=path, __cached__=None, __loader__=loader, __builtins__=builtins, __annotations__={})
+    for name in vars(script).keys() - _SCRIPT_GLOBALS:
+        delattr(script, name)
     try:
         exec(code, vars(script))
     except Exception as error:
