@@ -45,7 +45,7 @@ def game(request, later):
     edit(folder / "game.py", '"max_deals": MAX_DEALS,', '"max_deals": MAX_DEALS, "doubled": Option(False),')
     edit(folder / "game.py", "    pack = PACK\n", "    pack = PACK\n    rules_version = 2\n")
     edit(folder / "rules" / "state.py", "self._begin_deal()", 'self._begin_deal(); assert not self.rules["doubled"]')
-    for build in (*folder.glob("rules/state.*.so"), *later.glob("arena/*.checksums")):
+    for build in later.rglob("*.so"):
         build.unlink()  # The edited source must run, and not its compiled copy.
     return request.param
 
