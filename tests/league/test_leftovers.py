@@ -86,7 +86,7 @@ def test_a_refusal_leaves_a_log_and_nothing_else(league, making, playing, cause)
 
 @linux_only
 def test_a_build_does_not_outlive_a_watch_that_fails(tmp_path, monkeypatch):
-    def fail(folder):
+    def fail(*_):
         wait_until((tmp_path / "pid").read_text)
         raise MemoryError
 

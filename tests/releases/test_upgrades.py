@@ -40,13 +40,12 @@ def later(arena):
 
 @pytest.fixture(params=["skopa", "preferans"])
 def game(request, later):
-    """This game has gained an option that its state reads, and a new rules version."""
+    """This game has gained an option that each match reads, and a new rules version."""
     folder = later / "arena" / "games" / request.param
     edit(folder / "game.py", '"max_deals": MAX_DEALS,', '"max_deals": MAX_DEALS, "doubled": Option(False),')
     edit(folder / "game.py", "    pack = PACK\n", "    pack = PACK\n    rules_version = 2\n")
-    edit(folder / "rules" / "state.py", "self._begin_deal()", 'self._begin_deal(); assert not self.rules["doubled"]')
-    for build in later.rglob("*.so"):
-        build.unlink()  # The edited source must run, and not its compiled copy.
+    start = f"        return {request.param.capitalize()}State("
+    edit(folder / "game.py", start, f'        assert not rules["doubled"]\n{start}')
     return request.param
 
 
