@@ -1,6 +1,7 @@
 """All that the referee needs to start bots and ask them: the game, the bots and their limits."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -12,6 +13,24 @@ TRUST_ADVICE = (
     "A bot from an archive or a pattern is confined by default, and sees only its own files. If you trust it, set "
     "`sandbox: false` in the config, add --no-sandbox, or name its own folder or file."
 )
+
+
+class Revision(msgspec.Struct, frozen=True):
+    """A file or folder as it was in one commit of a git repository."""
+
+    repository: str
+    path: str
+    """It is relative to the repository, and empty for the whole of that."""
+    commit: str
+    subject: str
+
+    @property
+    def short(self) -> str:
+        return self.commit[:7]
+
+    def __str__(self) -> str:
+        """Return the `PATH@REVISION` that names it from any folder, wherever its branch moves."""
+        return f"{Path(self.repository, self.path)}@{self.commit}"
 
 
 class Bot(msgspec.Struct, frozen=True):
@@ -49,6 +68,8 @@ class Bot(msgspec.Struct, frozen=True):
     """Whether it is confined even if the limits do not ask for that."""
     visible_packages: tuple[str, ...] | None = None
     """The packages of the arena's Python that it may import, or None for all."""
+    revision: Revision | None = None
+    """The commit that it was taken from. Its `home` is then in the cache, and can be checked out again."""
 
     @property
     def has_own_python(self) -> bool:

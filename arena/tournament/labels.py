@@ -10,6 +10,7 @@ from arena.core.records import Record
 from arena.core.text import assigned, shorten
 from arena.tournament.settings import Settings
 
+MAX_SUBJECT_CHARS = 32
 _COPY_NUMBER = re.compile(r"#\d+$")
 
 
@@ -39,7 +40,12 @@ def labels_of(names: Sequence[str], options: Sequence[Mapping[str, object]] | No
 
 
 def run_labels(settings: Settings) -> list[str]:
-    return labels_of(settings.names, [bot.options for bot in settings.bots])
+    """Return the bots' labels. That of a git revision ends with its commit's subject."""
+    labels = labels_of(settings.names, [bot.options for bot in settings.bots])
+    return [
+        f"{label} ({shorten(bot.revision.subject, MAX_SUBJECT_CHARS)})" if bot.revision else label
+        for label, bot in zip(labels, settings.bots, strict=True)
+    ]
 
 
 def labelled(record: Record, settings: Settings | None = None) -> Record:

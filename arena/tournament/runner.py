@@ -178,8 +178,9 @@ def _job(store: RunWriter, queue: "BlockQueue", absent: Collection[int] = ()) ->
 
 
 def require_unchanged(bot: Bot, since: float) -> None:
+    fingerprint = present_fingerprint(bot)
     imported = changed_imports(bot)
-    if present_fingerprint(bot) == bot.fingerprint and not imported:
+    if fingerprint == bot.fingerprint and not imported:
         return
     if bot.kind == "bundled":
         raise InputError(

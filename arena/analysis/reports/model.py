@@ -42,6 +42,8 @@ class BotResult(msgspec.Struct, kw_only=True):
     retired: bool
     suspended: str | None = None
     options: dict[str, Any] = {}
+    commit: str | None = None
+    """This is the full hash, if the bot is a git revision."""
     place_low: int | None = None
     """At 95% confidence, every bot's true place lies between its `place_low` and its `place_high`."""
     place_high: int | None = None

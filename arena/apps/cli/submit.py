@@ -59,7 +59,10 @@ def submit(
       arena submit my_bot --league ladder
       arena submit my_bot --league https://cards.example --token TOKEN
     """
+    from arena.referee.launch.revisions import resolved
+
     is_remote = league.strip().lower().startswith(("http://", "https://"))
+    sources = list(map(resolved, sources))
     source, *others = sources
     if others and (is_remote or name):
         raise click.UsageError(f"{'a server' if is_remote else '--name'} takes one BOT. Put a bot's files in a folder.")

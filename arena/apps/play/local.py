@@ -43,7 +43,7 @@ def new_game(
     players = [Player(name)] * seats
     for step, use in zip(range(1, seats), cycle(against or map(pinned, game.hosting.opponents))):
         bot = named_bot("--against", use, game.name, warn)
-        path = bot.name if bot.kind == "bundled" else str(Path(bot.home, *bot.files))
+        path = bot.name if bot.kind == "bundled" else str(bot.revision or Path(bot.home, *bot.files))
         players[(seat + step) % seats] = Player(table_name(game, bot), path)
     seed = secrets.randbits(128) if seed is None else seed
     return SavedGame(game=game.name, rules_version=game.rules_version, rules=rules, seed=str(seed), players=players)

@@ -38,7 +38,11 @@ def plan_training(
         training.planned_seconds = training.seconds + 60 * (minutes or DEFAULT_MINUTES)
     opponent = named_bot("--against", against or pinned(training.against), training.game, warn)
     if against:
-        training.against = Path(opponent.home).name if opponent.kind == "bundled" else str(Path(against).resolve())
+        training.against = (
+            Path(opponent.home).name
+            if opponent.kind == "bundled"
+            else str(opponent.revision or Path(against).resolve())
+        )
     return training, parameters
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from arena.core.errors import InputError
 from arena.core.resources import bundled
 from arena.core.text import did_you_mean, listed, quoted, suggestion
+from arena.referee.launch import revisions
 from arena.referee.launch.command import RUNTIMES, with_runtime
 from arena.referee.launch.files import ARCHIVES
 from arena.referee.launch.repair import is_program
@@ -159,7 +160,8 @@ class BotReader:
             return self._bundled_bot(node, word[len(BUNDLED) :].strip())
         path = _path(self._folder, word)
         if word.lower() not in bundled_bots():
-            bot = self._bot_at(node, word, path)
+            parts = None if os.path.lexists(path) else revisions.split(self._folder, word)
+            bot = self._revision_bot(node, word, *parts) if parts else self._bot_at(node, word, path)
             is_foreign = bot.kind == "archive" or node.text in self._matched
             return replace(bot, untrusted=is_foreign and self._sandbox is None)
         if os.path.isdir(path):
@@ -177,6 +179,22 @@ class BotReader:
         if name.lower() not in bundled_bots():
             raise node.error(f"there is no bundled bot {quoted(name)}. {suggestion(name, bundled_bots())}")
         return replace(folder_bot(node, bundled("bots") / name.lower(), self._game, self._warn), kind="bundled")
+
+    def _revision_bot(self, node: Node, word: str, path: Path, name: str) -> Bot:
+        try:
+            revision = revisions.find(path, name)
+            copy = revisions.checkout(revision)
+        except InputError as error:
+            raise node.error(f"there is no bot {quoted(word)}: {error}") from None
+        except OSError as error:
+            raise node.error(f"cannot check {quoted(word)} out into the cache: {error.strerror}") from None
+        try:
+            bot = self._bot_at(node, word, copy)
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), word)) from None  # The user has never seen the cache.
+        suffix = f"@{revision.short}"
+        name = bot.name[: MAX_NAME_CHARS - len(suffix)] + suffix
+        return replace(bot, name=name, revision=revision, by_content=bot.kind == "folder")
 
     def _bot_at(self, node: Node, word: str, path: Path) -> Bot:
         if os.path.isdir(path):

@@ -8,7 +8,7 @@ import os
 from pathlib import Path
 
 from arena.core.files import digest
-from arena.referee.launch import files, imports
+from arena.referee.launch import files, imports, revisions
 from arena.referee.setup import Bot
 from arena.tournament.config.document import read_document
 from arena.tournament.settings import bundled_fingerprint
@@ -16,6 +16,8 @@ from arena.tournament.settings import bundled_fingerprint
 
 def present_fingerprint(bot: Bot) -> str:
     """Return the fingerprint of a bot as it is now."""
+    if bot.revision:
+        revisions.checkout(bot.revision)  # The cache may have been cleared since.
     version = _declared_version(Path(bot.home, "bot.yaml")) if bot.kind == "bundled" else None
     if version is None:
         return files.fingerprint(bot)

@@ -1,0 +1,134 @@
+"""Find a bot that is written as `PATH@REVISION` in its git repository, and check its files out into the cache.
+
+Neither the working tree nor the repository's own index is touched.
+"""
+
+import os
+import posixpath
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.core.errors import InputError
+from arena.core.text import quoted, shorten
+from arena.referee.launch import cache, files
+from arena.referee.setup import Revision
+
+_SUBMODULE_MODE = "160000"
+# Inside a git hook these variables would lead git to the hook's repository and index.
+_OF_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_OPTIONS = ("--literal-pathspecs", "-c", f"core.hooksPath={os.devnull}", "-c", "core.splitIndex=false")
+
+
+class _TreeEntry(NamedTuple):
+    mode: str
+    size: int
+    path: str
+
+
+def split(folder: Path, word: str) -> tuple[Path, str] | None:
+    """Return the path and the revision that a word names, or None if it names a path that exists, or has no `@`.
+
+    Both parts may hold an `@`, as in `me@home/bot.py@main@{1}`, so the split comes after the longest path that exists.
+    """
+    if os.path.lexists(folder / os.path.expanduser(word)):
+        return None
+    cuts = [index for index, letter in enumerate(word) if letter == "@" and index]
+    choices = [(folder / os.path.expanduser(word[:cut]), word[cut + 1 :]) for cut in cuts]
+    existing = [choice for choice in choices if os.path.lexists(choice[0])]
+    return existing[-1] if existing else next(iter(choices), None)
+
+
+def find(path: Path, name: str) -> Revision:
+    """Return a path as it was at the revision of this name. The path need no longer exist."""
+    path = Path(os.path.realpath(path))
+    inside = next(folder for folder in (path, *path.parents) if os.path.isdir(folder))
+    try:
+        repository = _git(inside, "rev-parse", "--show-toplevel").rstrip("\n")
+    except InputError as error:
+        raise InputError(f"{path} is not in a git repository that can be read ({error})") from None
+    try:
+        commit = _git(repository, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}").strip()
+    except InputError:
+        is_shallow = _git(repository, "rev-parse", "--is-shallow-repository").strip() == "true"
+        advice = ". It is a shallow clone; `git fetch --unshallow` gets the rest" if is_shallow else ""
+        raise InputError(f"the repository {repository} has no revision {quoted(name)}{advice}") from None
+    subject = _git(repository, "log", "-1", "--no-show-signature", "--format=%s", commit, "--").strip()
+    subject = os.fsencode(subject).decode(errors="replace")
+    relative = os.path.relpath(path, repository)
+    return Revision(repository, "" if relative == "." else relative, commit, shorten(subject, 200))
+
+
+def checkout(revision: Revision) -> Path:
+    """Return a revision's file or folder in the cache. A file comes with the others beside it, which it may use."""
+    try:
+        kind = _git(revision.repository, "cat-file", "-t", f"{revision.commit}:{revision.path}").strip()
+    except InputError:
+        where = f"commit {revision.short} of {revision.repository}"
+        raise InputError(f"{quoted(revision.path or '.')} is not in {where}. Was it committed?") from None
+    is_folder = kind == "tree"
+    folder = revision.path if is_folder else posixpath.dirname(revision.path)
+    tree = _git(revision.repository, "rev-parse", f"{revision.commit}:{folder}").strip()
+    name = Path(revision.repository, folder).name or "bot"
+
+    def make(entry: Path) -> None:
+        _write_tree(revision, folder, entry, is_folder)
+        (entry / "tree").mkdir()
+        (entry / "all" / folder).rename(entry / "tree" / name)
+
+    home = cache.entry(cache.group("revision", tree, name, is_folder), "files", make) / "tree" / name
+    return home if is_folder else home / posixpath.basename(revision.path)
+
+
+def resolved(source: str) -> str:
+    """Return the checked-out path of a source that names a revision, and any other source as it is."""
+    parts = split(Path.cwd(), source)
+    return str(checkout(find(*parts))) if parts else source
+
+
+def _write_tree(revision: Revision, folder: str, entry: Path, is_whole_bot: bool) -> None:
+    """Write a folder of a commit below `entry / "all"`.
+
+    This goes through an index of its own, since `git archive` would leave out the files marked `export-ignore`.
+    """
+    entries = _entries(revision, folder)
+    if len(entries) > files.MAX_FILES or sum(each.size for each in entries) > files.MAX_BYTES:
+        raise InputError(f"it holds more than a bot may, {files.MAX_FILES:,} files or {files.MAX_BYTES >> 30} GiB")
+    if is_whole_bot and (submodules := [each.path for each in entries if each.mode == _SUBMODULE_MODE]):
+        raise InputError(f"it holds the submodule {quoted(submodules[0])}, whose files are not in this repository")
+    index = entry / "index"
+    _git(revision.repository, "read-tree", revision.commit, index=index)
+    paths = "".join(f"{each.path}\0" for each in entries)
+    _git(revision.repository, "checkout-index", f"--prefix={entry}/all/", "-z", "--stdin", index=index, stdin=paths)
+    index.unlink()
+    root = Path(os.path.realpath(entry / "all" / folder))
+    for each in entries if is_whole_bot else ():
+        if not Path(os.path.realpath(entry / "all" / each.path)).is_relative_to(root):
+            raise InputError(f"{quoted(each.path)} links outside the bot's folder")
+
+
+def _entries(revision: Revision, folder: str) -> list[_TreeEntry]:
+    listing = _git(revision.repository, "ls-tree", "-r", "-l", "-z", revision.commit, "--", folder or ".")
+    entries = []
+    for line in listing.split("\0")[:-1]:
+        facts, _, path = line.partition("\t")
+        mode, _, _, size = facts.split()
+        entries.append(_TreeEntry(mode, int(size) if size.isdigit() else 0, path))
+    if not entries:
+        raise InputError(f"commit {revision.short} has no files")
+    return entries
+
+
+def _git(folder: Path | str, *words: str, index: Path | None = None, stdin: str = "") -> str:
+    environment = {name: value for name, value in os.environ.items() if name not in _OF_A_HOOK}
+    if index:
+        environment["GIT_INDEX_FILE"] = str(index)
+    command = ["git", "-C", str(folder), *_OPTIONS, *words]
+    try:
+        done = subprocess.run(command, input=os.fsencode(stdin), capture_output=True, env=environment)
+    except (OSError, ValueError) as error:
+        raise InputError(f"git cannot be run: {getattr(error, 'strerror', error)}") from None
+    if done.returncode:
+        lines = done.stderr.decode(errors="replace").strip().splitlines() or [f"status {done.returncode}"]
+        raise InputError(f"git says: {shorten(lines[0].removeprefix('fatal: '), 200)}")
+    return os.fsdecode(done.stdout)
