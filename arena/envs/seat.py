@@ -74,11 +74,11 @@ class SeatEnv(gymnasium.Env[Floats, int]):
         # Each seat after the learner has its own process, so that none sees two hands.
         bots = tuple(bot for bot, _ in zip(cycle(named), range(1, seats)))
         self._fixed_seat = seat
-        self._time_ms = time_ms
         self.action_names = self._spaces.action_names
         self.action_space = spaces.Discrete(len(self.action_names))  # type: ignore[assignment]
         self.observation_space = spaces.Box(-1, 1, (self._spaces.observation_size,), np.float32)
-        self._bots = TableBots(Setup(self._game.name, self._rules, bots, Limits(time_ms)), [])
+        self._setup = Setup(self._game.name, self._rules, bots, Limits(time_ms))
+        self._bots = TableBots(self._setup, [])
         self._close = weakref.finalize(self, self._bots.close)
         self._bots.try_out(range(len(bots)))
 
@@ -151,7 +151,7 @@ class SeatEnv(gymnasium.Env[Floats, int]):
                 continue
             if not match.needs_decision:
                 match.play_unasked()
-            elif fault := match.play_answer(self._ask(state.turn, [match.act(self._time_ms)])):
+            elif fault := match.play_answer(self._ask(state.turn, [match.act(self._time_ms_at(state.turn))])):
                 warnings.warn(f"the bot at seat {fault.seat} forfeits: {fault.kind}, {fault.detail}", stacklevel=3)
             self._tell_of_deal()
         self._position.load_view(state.view(self._seat), self._seat)
@@ -166,5 +166,10 @@ class SeatEnv(gymnasium.Env[Floats, int]):
                 self._ask(seat, self._match.notices(seat))
 
     def _ask(self, seat: int, requests: Sequence[protocol.Message]) -> Answers:
-        bot = (seat - self._seat) % self._match.state.seats - 1
-        return self._bots.ask(bot, 0, [protocol.encode(request).decode() for request in requests])[0]
+        return self._bots.ask(self._bot_at(seat), 0, [protocol.encode(request).decode() for request in requests])[0]
+
+    def _bot_at(self, seat: int) -> int:
+        return (seat - self._seat) % self._match.state.seats - 1
+
+    def _time_ms_at(self, seat: int) -> int:
+        return self._setup.time_ms_of(self._bot_at(seat))

@@ -5,6 +5,7 @@ impossible if the whole batch is answered within one clock. So batches are sized
 matches of one that takes longer are played again with single requests.
 """
 
+from collections.abc import Callable
 from math import inf
 
 CLOCK_SHARE = 1 / 8
@@ -19,13 +20,14 @@ class BatchOverrun(Exception):
 class Batching:
     """The batch size for each bot, adapted to how slow its recent replies were."""
 
-    def __init__(self, time_ms: int) -> None:
-        self._budget = CLOCK_SHARE * time_ms / 1000
+    def __init__(self, time_ms_of: Callable[[int], int]) -> None:
+        self._time_ms_of = time_ms_of
         self._slowest: dict[int, float] = {}
         """For each bot, a decaying maximum of the seconds per request. Infinity means that batching is off."""
 
     def size(self, bot: int) -> int:
-        return int(self._budget / self._slowest.get(bot, inf)) or 1
+        budget = CLOCK_SHARE * self._time_ms_of(bot) / 1000
+        return int(budget / self._slowest.get(bot, inf)) or 1
 
     def learn(self, bot: int, requests: int, seconds: float) -> None:
         """Record that a bot took `seconds` to answer a batch of `requests`."""

@@ -6,14 +6,13 @@ from arena.referee.match cimport ProtocolMatch
 @cython.final
 cdef class Seat:
     cdef public int number, bot
-    cdef public long long decisions
+    cdef public long long decisions, time_ms
     cdef public double thinking, slowest
     cdef public list queue
     cdef public object wants
 
 cdef class LiveMatch(ProtocolMatch):
     cdef public object number, charges, seen_by, standings
-    cdef long long time_ms
     cdef public list seats
 
     cpdef queue_next_request(self)

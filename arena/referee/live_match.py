@@ -21,11 +21,12 @@ USUAL_REQUEST_BYTES = 800
 class Seat:
     """A seat of a live match: its bot, and that bot's count of decisions and thinking time in seconds."""
 
-    def __init__(self, number: int, bot: int, queue: list["PendingRequest"]) -> None:
+    def __init__(self, number: int, bot: int, queue: list["PendingRequest"], time_ms: int) -> None:
         self.number = number
         self.bot = bot
         self.queue = queue
         """The requests that wait for the seat's process, which has seats in other blocks too."""
+        self.time_ms = time_ms
         self.wants: Collection[str] = ()
         self.decisions = 0
         self.thinking = 0.0
@@ -51,7 +52,7 @@ class PendingRequest:
         self._page = buffer
         self._start = buffer.size
         if self.notice is None:
-            self._first_move = self.match.write_act(buffer, request_id, self.match.time_ms)
+            self._first_move = self.match.write_act(buffer, request_id, self.seat.time_ms)
         else:
             self.notice.id = request_id
             buffer.add(protocol.encode(self.notice))
@@ -98,7 +99,6 @@ class LiveMatch(ProtocolMatch):
         """For each bot, the number of its processes that are shown the cards of the match's block."""
         self.standings: tuple[Sequence[int], ...] = ()
         """The sides' scores after each deal."""
-        self.time_ms = setup.limits.time_ms
 
     def queue_next_request(self) -> None:
         """Play on until a bot must be asked, and queue that request."""

@@ -54,7 +54,7 @@ class BotPool:
         self._launch_of = launch_of
         self._live: dict[Slot, BotProcess] = {}  # The least recently used comes first.
         self._logs: defaultdict[int, BotLog] = defaultdict(lambda: BotLog(setup.limits.log_mb), logs)
-        self.batching = Batching(setup.limits.time_ms)
+        self.batching = Batching(setup.time_ms_of)
         self.wants: dict[int, Collection[str]] = {}
         """The notices that each bot asked for when it last started."""
 

@@ -91,7 +91,7 @@ class Referee:
 
     def seat_for(self, number: int, slot: Slot) -> Seat:
         """Return a seat for a match that is given to `play_out`."""
-        return Seat(number, slot.bot, self._queues.setdefault(slot, []))
+        return Seat(number, slot.bot, self._queues.setdefault(slot, []), self._setup.time_ms_of(slot.bot))
 
     def play_out(self, matches: Iterable[LiveMatch]) -> None:
         """Play matches that seat themselves, also while they are being played, until none waits for a bot."""
@@ -183,8 +183,9 @@ class Referee:
             return _Exchange(slot, waiting, Answers(failure=process))
         limits = self._setup.limits
         count = len(waiting)
+        time_ms = waiting[0].seat.time_ms
         try:
-            answers = process.exchange_lines(request_lines(waiting, process.next_id), count, limits.time_ms, count > 1)
+            answers = process.exchange_lines(request_lines(waiting, process.next_id), count, time_ms, count > 1)
         except BatchOverrun:
             _log.info("%s took more than one clock for %d requests", self._setup.bots[slot.bot].name, count)
             self._pool.batching.stop(slot.bot)

@@ -70,6 +70,8 @@ class Bot(msgspec.Struct, frozen=True):
     """The packages of the arena's Python that it may import, or None for all."""
     revision: Revision | None = None
     """The commit that it was taken from. Its `home` is then in the cache, and can be checked out again."""
+    time_ms: int | None = None
+    """Its own time for a move, in place of the run's."""
 
     @property
     def has_own_python(self) -> bool:
@@ -96,6 +98,9 @@ class Setup(NamedTuple):
     bots: tuple[Bot, ...]
     """Everywhere else a bot is known by its index in this tuple."""
     limits: Limits
+
+    def time_ms_of(self, bot: int) -> int:
+        return self.bots[bot].time_ms or self.limits.time_ms
 
     def hello(self, bot: int) -> protocol.Hello:
         return protocol.Hello(protocol.HELLO_ID, protocol.VERSION, self.game, self.rules, self.bots[bot].options)

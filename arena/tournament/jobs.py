@@ -31,7 +31,7 @@ THINKING_SECONDS = 200.0
 AGREEING_SECONDS = 30.0
 """The same for a diff which has found none."""
 SAME_BOT_SECONDS = 3.0
-"""The same again, if the two bots have the same fingerprint and options."""
+"""The same again, if the two bots have the same fingerprint, options and clock."""
 
 
 class Job(ABC):
@@ -230,7 +230,7 @@ class DiffJob(OrderedJob):
     """A job that ends once it has enough differences between two bots to judge, or has long found none."""
 
     def __init__(self, store: RunWriter, queue: BlockQueue) -> None:
-        first, second = ((bot.fingerprint, bot.options) for bot in store.settings.bots)
+        first, second = ((bot.fingerprint, bot.options, bot.time_ms) for bot in store.settings.bots)
         self._agreeing_seconds = SAME_BOT_SECONDS if first == second else AGREEING_SECONDS
         self._differing_deals = 0.0
         self._decisions = 0.0

@@ -41,7 +41,8 @@ def labels_of(names: Sequence[str], options: Sequence[Mapping[str, object]] | No
 
 def run_labels(settings: Settings) -> list[str]:
     """Return the bots' labels. That of a git revision ends with its commit's subject."""
-    labels = labels_of(settings.names, [bot.options for bot in settings.bots])
+    options = [bot.options | ({"time_ms": bot.time_ms} if bot.time_ms else {}) for bot in settings.bots]
+    labels = labels_of(settings.names, options)
     return [
         f"{label} ({shorten(bot.revision.subject, MAX_SUBJECT_CHARS)})" if bot.revision else label
         for label, bot in zip(labels, settings.bots, strict=True)

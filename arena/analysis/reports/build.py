@@ -181,6 +181,7 @@ class _Builder:
             retired=bool(entry and entry.retired),
             suspended=entry.suspended if entry else None,
             options=self._run.settings.bots[bot].options,
+            time_ms=self._run.settings.bots[bot].time_ms or self._run.settings.limits.time_ms,
             commit=revision.commit if (revision := self._run.settings.bots[bot].revision) else None,
             place_low=place_low,
             place_high=place_high,

@@ -42,6 +42,8 @@ class BotResult(msgspec.Struct, kw_only=True):
     retired: bool
     suspended: str | None = None
     options: dict[str, Any] = {}
+    time_ms: int | None = None
+    """This is its time for a move, which may differ from the run's."""
     commit: str | None = None
     """This is the full hash, if the bot is a git revision."""
     place_low: int | None = None

@@ -37,12 +37,7 @@ def sections(report: Report) -> Iterator[Section]:
         if not report.test or report.test.tried is None:
             yield from _head_to_head(report, [bot for bot in rated if not bot.benched])
         yield from _figures(report, rated)
-        yield Table("Thinking time", ["Bot", "Decisions", "Mean ms", "Slowest ms"], list(map(_thinking, rated)))
-        if report.time_ms and any((bot.slowest_ms or 0) > report.time_ms for bot in rated):
-            yield (
-                f"These are wall-clock times, so one can exceed the limit of {report.time_ms:,} ms without a fault: "
-                "time spent waiting for a core does not count against a bot."
-            )
+        yield from _thinking_times(rated)
     yield from _faults(report)
     if report.test:
         yield method_sentence(report.test)
@@ -277,5 +272,21 @@ def _figures(report: Report, rated: list[BotResult]) -> Iterator[Table]:
         yield Table(title, ["Bot", *(figure.title for figure in columns)], rows)
 
 
-def _thinking(bot: BotResult) -> list[str]:
-    return [bot.name, f"{bot.decisions:,}", number_text(bot.think_ms, ",.3f"), number_text(bot.slowest_ms, ",.1f")]
+def _thinking_times(rated: list[BotResult]) -> Iterator[Section]:
+    has_time_odds = len({bot.time_ms for bot in rated}) > 1
+    rows = [
+        [
+            bot.name,
+            f"{bot.decisions:,}",
+            number_text(bot.think_ms, ",.3f"),
+            number_text(bot.slowest_ms, ",.1f"),
+            *[number_text(bot.time_ms, ",.0f")] * has_time_odds,
+        ]
+        for bot in rated
+    ]
+    yield Table("Thinking time", ["Bot", "Decisions", "Mean ms", "Slowest ms", *["Limit ms"] * has_time_odds], rows)
+    if limits := [bot.time_ms for bot in rated if bot.time_ms and (bot.slowest_ms or 0) > bot.time_ms]:
+        yield (
+            f"These are wall-clock times, so one can exceed the limit of {limits[0]:,} ms without a fault: "
+            "time spent waiting for a core does not count against a bot."
+        )

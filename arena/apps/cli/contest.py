@@ -162,7 +162,7 @@ def final(folder: Path, withdraw: bool, workers: int | None, cluster: str | None
 
     \b
     Example:
-      arena league final ladder --format csv > results.csv
+      arena league final ladder --trial
     """
     from msgspec.structs import replace
 

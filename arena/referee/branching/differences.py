@@ -43,7 +43,7 @@ class _Follower(LiveMatch):
         """Give these sides their bots, in processes that have not seen the cards. The others are never asked."""
         self._bots = bots
         for number, side in enumerate(self.sides):
-            seat = Seat(number, 0, [])
+            seat = Seat(number, 0, [], 0)
             if (bot := bots.get(side)) is not None:
                 seat = self._referee.seat_for(number, Slot(bot, seen_by[bot]))
                 seat.wants = pool.wants.get(bot, ())

@@ -1,6 +1,7 @@
 """The checks that a bot goes through, in order, in each form of a game. A form is one set of rules."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
 from random import Random
@@ -28,6 +29,8 @@ FOLLOW_UPS = 3
 MAX_FAILURES = 3
 NEAR_THE_LIMIT = 0.7
 """The share of the time limit from which the slowest move earns a warning."""
+MIN_CLOCK_SHARE = 0.05
+"""A bot that uses less of its time than this share is not taken to think by the clock."""
 EXIT_SECONDS = 1.0
 
 
@@ -98,7 +101,8 @@ class FormChecks:
     def _clock(self) -> Item:
         slowest = 1000 * self._bot.slowest
         limit = self._setup.limits.time_ms
-        item = Item(self._form, "Keeps to the clock", detail=f"the slowest move took {slowest:,.1f} of {limit:,} ms")
+        detail = f"the slowest move took {slowest:,.1f} of {limit:,} ms ({slowest / limit:.0%})"
+        item = Item(self._form, "Keeps to the clock", detail=detail)
         if slowest < NEAR_THE_LIMIT * limit:
             return item
         return msgspec.structs.replace(item, result="warning", cure=advice.SLOW)
@@ -193,7 +197,7 @@ class FormChecks:
                 for (request, before), now in zip(entries, choices, strict=True):
                     if isinstance(request, protocol.Act) and now != before:
                         change = f"{request.legal[before or 0]} at first, and now {request.legal[now or 0]}"
-                        differences.append((protocol.encode(request).decode(), change))
+                        differences.append((request, change))
 
         item = self._run_check(check, replay)
         if self._fault and interleaved and (failure := self._fault.failure).cause is not Cause.LATE_REPLY:
@@ -202,8 +206,20 @@ class FormChecks:
             return item
         detail = f"{counted(len(differences), 'request')} got another move the second time"
         hint = advice.REMEMBERS if interleaved else advice.IGNORES_SEED
-        first_request, first_change = differences[0]
-        return Item(self._form, check, "warning", detail, first_request, first_change, cure=hint)
+        request, change = differences[0]
+        if self._thinks_by_the_clock(request):
+            return Item(self._form, check, detail=f"it thinks until its time is up, so {detail}")
+        return Item(self._form, check, "warning", detail, protocol.encode(request).decode(), change, cure=hint)
+
+    def _thinks_by_the_clock(self, act: protocol.Act[Any]) -> bool:
+        """Say whether the bot answers much sooner when a request offers it a quarter of the time."""
+        charged = []
+        with suppress(Faulted):
+            for time_ms in (act.time_ms, max(act.time_ms // 4, 1)):
+                self._bot.ask([msgspec.structs.replace(act, time_ms=time_ms)])
+                charged.append(1000 * self._bot.charged)
+            return charged[0] > MIN_CLOCK_SHARE * act.time_ms and charged[1] < charged[0] / 2
+        return False
 
     def _send_unknown_type_and_field(self) -> None:
         acts = [request for line in self._answered for request, _ in line if isinstance(request, protocol.Act)]

@@ -8,6 +8,7 @@ import msgspec
 
 from arena.core import protocol
 from arena.games.registry import find_game
+from arena.referee import usage
 from arena.referee.botlog import BotLog
 from arena.referee.failures import Cause, Failure, excerpt
 from arena.referee.launch.command import Launch
@@ -36,8 +37,10 @@ class TestedBot:
         self._setup = setup
         self._game = find_game(setup.game)
         self._pool = BotPool(setup, lambda bot: launch, {0: log})
+        self.charged = 0.0
+        """The seconds that a clock counts for its last single reply, which leave out the waits for a core."""
         self.slowest = 0.0
-        """The seconds that its slowest reply took."""
+        """The most seconds that were charged for one reply."""
         self.thinking = 0.0
         """The seconds that all its replies took."""
 
@@ -63,8 +66,14 @@ class TestedBot:
         """Send all at once, and return the choice for each `act`. Raise Faulted for the first that goes wrong."""
         process = self._process()
         limit = self._setup.limits.time_ms
+        before = usage.time_used(usage.tree(process.pid))
+        own_wait = usage.own_core_wait()
         answers = process.exchange(requests, limit)
-        self.slowest = max([self.slowest, *answers.seconds])
+        if len(requests) == 1 and not answers.failure:
+            after = usage.time_used(usage.tree(process.pid))
+            waits = after.waited - before.waited + usage.own_core_wait() - own_wait
+            self.charged = max(after.cpu - before.cpu, answers.seconds[0] - waits, 0.0)
+            self.slowest = max(self.slowest, self.charged)
         self.thinking += sum(answers.seconds)
         moves = [
             self._move(request, reply, line, process) if isinstance(request, protocol.Act) else None

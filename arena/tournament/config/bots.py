@@ -19,7 +19,7 @@ from arena.tournament.config.commands import read_command, runnable
 from arena.tournament.config.document import Node, Warn
 from arena.tournament.config.folders import folder_bot, is_manifest, manifest_in, packed_bot, program_in, read_name
 from arena.tournament.config.identity import local_imports, present_fingerprint
-from arena.tournament.config.keys import MAX_BOTS, MAX_NAME_CHARS, BotEntry
+from arena.tournament.config.keys import MAX_BOTS, MAX_NAME_CHARS, RANGES, BotEntry
 from arena.tournament.settings import LeftOut
 
 BUNDLED = "bundled:"
@@ -129,6 +129,8 @@ class BotReader:
             raise fields["files"].error("`files` goes with `run`. For a bot of several files, `use` their folder")
         bot = self._from_use(fields["use"]) if "use" in fields else self._from_run(fields["run"], fields.get("files"))
         bot = self._with_options(bot, fields.get("options"))
+        if "time_ms" in fields:
+            bot = replace(bot, time_ms=values.whole(fields["time_ms"], "time_ms", RANGES["time_ms"]))
         name = fields.get("name")
         return (replace(bot, name=read_name(name)) if name else bot), name
 

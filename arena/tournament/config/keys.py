@@ -62,6 +62,7 @@ class BotEntry(_Section):
     run: Words | UnsetType = UNSET
     files: Words | UnsetType = UNSET
     options: dict[str, Any] | UnsetType = UNSET
+    time_ms: Annotated[int, within(RANGES["time_ms"])] | UnsetType = UNSET
 
 
 class StopEntry(_Section):

@@ -203,7 +203,7 @@ class TaskRunner:
             if isinstance(request, Act) or request.__struct_config__.tag in wants
         ]
         process.skip_to(requests[0].id if requests else 0)
-        answers = process.exchange(requests, self._setup.limits.time_ms)
+        answers = process.exchange(requests, self._setup.time_ms_of(query.bot))
         if answers.failure:
             self._pool.discard(slot)
         return QueryResult(query.ticket, answers)
