@@ -77,34 +77,15 @@ def pages(run: RunReader, disqualified: Collection[int], matches: int = MATCHES_
             yield page
 
 
-class Comparison:
-    """The sequential test of a run's `stop`, on the first bot's share of results or its lead in mean score."""
+class ResultsByBlock:
+    """The first bot's share of the results in each block, or its lead in mean score. It takes the pages in order."""
 
-    def __init__(self, stop: Stop, scoring: Scoring, branching: BranchPlan | None = None) -> None:
+    def __init__(self, scoring: Scoring, is_branched: bool) -> None:
         self._by_elo = scoring.ranked_by == "elo"
-        self._branched = branching is not None
-        low = stop.low
-        high = stop.high
-        swing = scoring.swing
-        if self._by_elo:  # The test runs on the expected share of results that each Elo gap implies.
-            low = 1 / (1 + math.exp(-stop.low / ELO_PER_LOGIT))
-            high = 1 / (1 + math.exp(-stop.high / ELO_PER_LOGIT))
-            swing = 0.5
-        if branching:
-            swing *= BRANCH_SWING / math.sqrt(1 + branching.scouts)
-        self.test = SequentialTest(low, high, stop.alpha, stop.beta, swing)
+        self._branched = is_branched
         self._mean_scores = RunningMeanScores(), RunningMeanScores()
 
-    @classmethod
-    def of(cls, run: RunReader) -> "Comparison | None":
-        stop = run.settings.stop
-        return cls(stop, run.scoring, run.settings.branching) if stop else None
-
-    def feed(self, page: BlockPage) -> int:
-        """Feed a page to the test, and return how many of its blocks were needed."""
-        return self.test.feed(*self._results(page))
-
-    def _results(self, page: BlockPage) -> tuple[Floats, Floats]:
+    def of(self, page: BlockPage) -> tuple[Floats, Floats]:
         """Return the first bot's result and its luck, each by block."""
         if self._branched:
             gains = page.sides["gains"].astype(np.float64).mean((1, 2))
@@ -119,3 +100,29 @@ class Comparison:
             for bot, running in enumerate(self._mean_scores)
         )
         return first - second, np.zeros(len(first))
+
+
+class Comparison:
+    """The sequential test of a run's `stop`, on the first bot's share of results or its lead in mean score."""
+
+    def __init__(self, stop: Stop, scoring: Scoring, branching: BranchPlan | None = None) -> None:
+        self._results = ResultsByBlock(scoring, branching is not None)
+        low = stop.low
+        high = stop.high
+        swing = scoring.swing
+        if scoring.ranked_by == "elo":  # The test runs on the expected share of results that each Elo gap implies.
+            low = 1 / (1 + math.exp(-stop.low / ELO_PER_LOGIT))
+            high = 1 / (1 + math.exp(-stop.high / ELO_PER_LOGIT))
+            swing = 0.5
+        if branching:
+            swing *= BRANCH_SWING / math.sqrt(1 + branching.scouts)
+        self.test = SequentialTest(low, high, stop.alpha, stop.beta, swing)
+
+    @classmethod
+    def of(cls, run: RunReader) -> "Comparison | None":
+        stop = run.settings.stop
+        return cls(stop, run.scoring, run.settings.branching) if stop else None
+
+    def feed(self, page: BlockPage) -> int:
+        """Feed a page to the test, and return how many of its blocks were needed."""
+        return self.test.feed(*self._results.of(page))

@@ -40,6 +40,7 @@ MEMBERS = {
     "Guesser": "__init__ watch",
     "Hello": "id protocol game rules options",
     "HiddenCards": "__init__ played barred deal",
+    "History": "report render",
     "Interrupted": "run",
     "Judge": "played",
     "Match": "__init__ turn over deal dealer seats rules scores ranks standing last_deal "

@@ -1,12 +1,11 @@
 """A git revision is a bot."""
 
 import json
-import os
 import shutil
-import subprocess
 
 import pytest
 from leagues import FIRST, LAST, shown, submit
+from repositories import commit, git
 from support import by_name
 
 ONE_DEAL = {"rules": {"max_deals": 1}, "matches": 2}
@@ -15,22 +14,6 @@ from arena.sdk import serve
 from words import WORD
 serve(lambda ask: (ask.legal[0], WORD + open("mark.txt").read()))
 """
-
-
-def git(folder, *words):
-    identity = {f"GIT_{role}_{key}": "test" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
-    environment = {**os.environ, **identity, "GIT_CONFIG_GLOBAL": os.devnull}
-    return subprocess.check_output(["git", *words], cwd=folder, env=environment, text=True).strip()
-
-
-def commit(arena, subject, files):
-    for name, text in files.items():
-        arena.write(f"repo/{name}", text)
-    folder = arena.folder / "repo"
-    git(folder, "init", "-q", "-b", "main")
-    git(folder, "add", "-A")
-    git(folder, "commit", "-qm", subject)
-    return git(folder, "rev-parse", "HEAD")
 
 
 def notes_by_bot(arena):

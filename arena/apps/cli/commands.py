@@ -9,7 +9,7 @@ from arena.apps.cli.version import show_version
 
 HEADINGS = {
     "Write a bot": ("new", "check", "replay", "retry"),
-    "Improve a bot": ("compare", "review", "diff", "tune", "train"),
+    "Improve a bot": ("compare", "review", "diff", "history", "tune", "train"),
     "Run a tournament": ("init", "run", "resume"),
     "Look at the results": ("report", "view", "export"),
     "Keep a league or hold a contest": ("league", "submit"),

@@ -1,6 +1,7 @@
 """The arena as a Python library. The top package exports it, and the commands are its clients."""
 
 from arena.apps.library.checking import check
+from arena.apps.library.commits import History, history
 from arena.apps.library.playing import Interrupted, compare, diff, resume, run, tune
 from arena.apps.library.stored import Run, open_run
 from arena.core.errors import ArenaError, BotError, InputError
@@ -8,12 +9,14 @@ from arena.core.errors import ArenaError, BotError, InputError
 __all__ = [
     "ArenaError",
     "BotError",
+    "History",
     "InputError",
     "Interrupted",
     "Run",
     "check",
     "compare",
     "diff",
+    "history",
     "open_run",
     "resume",
     "run",

@@ -70,7 +70,7 @@ def run(
     are relative to the current folder. `workers`, `seed`, `matches`, `skip_broken` and `sandbox` override the config's
     keys.
     """
-    with _watching(progress, stop) as watcher:
+    with watching(progress, stop) as watcher:
         if isinstance(config, str | os.PathLike):
             settings = load_config(as_path("config", config) or Path(), watcher.warn, sandbox)
         else:
@@ -113,10 +113,10 @@ def compare(
     The answer is under `verdict` in the run's report. `options_a` and `name_a` belong to the first bot, and `options_b`
     and `name_b` to the second.
     """
-    with _watching(progress, stop) as watcher:
-        test = mapping("", _nodes(bounds=bounds, alpha=alpha, beta=beta, branch="auto" if branch is None else branch))
-        keys = _nodes(game=game, rules=rules, matches=matches, luck=luck, seed=seed, workers=workers)
-        keys |= _nodes(time_ms=time_ms, sandbox=sandbox, stop=test)
+    with watching(progress, stop) as watcher:
+        test = mapping("", as_nodes(bounds=bounds, alpha=alpha, beta=beta, branch="auto" if branch is None else branch))
+        keys = as_nodes(game=game, rules=rules, matches=matches, luck=luck, seed=seed, workers=workers)
+        keys |= as_nodes(time_ms=time_ms, sandbox=sandbox, stop=test)
         settings = _two_bot_settings((first, options_a, name_a), (second, options_b, name_b), keys, watcher)
         return _play(settings, out, cluster, watcher)
 
@@ -147,9 +147,9 @@ def diff(
     The run's report is the [diff's JSON](docs/improving.md#arena-diff). Without `matches`, it plays until it has found
     enough differences, or 2,000 matches.
     """
-    with _watching(progress, stop) as watcher:
-        keys = _nodes(game=game, rules=rules, matches=DIFF_BUDGET if matches is None else matches, seed=seed)
-        keys |= _nodes(workers=workers, time_ms=time_ms, sandbox=sandbox, duplicate=False)
+    with watching(progress, stop) as watcher:
+        keys = as_nodes(game=game, rules=rules, matches=DIFF_BUDGET if matches is None else matches, seed=seed)
+        keys |= as_nodes(workers=workers, time_ms=time_ms, sandbox=sandbox, duplicate=False)
         settings = _two_bot_settings((first, options_a, name_a), (second, options_b, name_b), keys, watcher)
         settings = replace(settings, branching=BranchPlan(every_move=True), until_enough=matches is None)
         return _play(settings, out, cluster, watcher)
@@ -181,12 +181,12 @@ def tune(
     The run's report has the values under `best`, and the result of the test under `verdict`. In `params`, a tuple
     `(low, high)` is a range and a list holds choices. The other arguments override those of a `config` file.
     """
-    with _watching(progress, stop) as watcher:
+    with watching(progress, stop) as watcher:
         if isinstance(params, Mapping):
             params = {name: _as_range(given) for name, given in params.items()}
-        given = _nodes(bot=bot, game=game, params=params, options=options, against=against, rules=rules, seed=seed)
-        given |= _nodes(matches=matches, optimiser=optimiser, branch=branch, time_ms=time_ms, sandbox=sandbox)
-        settings = tuning_settings(as_path("config", config), given | _nodes(workers=workers), watcher.warn)
+        given = as_nodes(bot=bot, game=game, params=params, options=options, against=against, rules=rules, seed=seed)
+        given |= as_nodes(matches=matches, optimiser=optimiser, branch=branch, time_ms=time_ms, sandbox=sandbox)
+        settings = tuning_settings(as_path("config", config), given | as_nodes(workers=workers), watcher.warn)
         watcher.raises_on_signal = False
         return _result(running.tune(settings, as_path("out", out), watcher, cluster), watcher)
 
@@ -201,7 +201,7 @@ def resume(
     stop: threading.Event | None = None,
 ) -> Run:
     """Finish an interrupted run, comparison, tuning or diff. By default it is the latest one under `results/`."""
-    with _watching(progress, stop) as watcher:
+    with watching(progress, stop) as watcher:
         found = find_run(folder.folder if isinstance(folder, Run) else as_path("folder", folder))
         count = None if workers is None else _whole_number("workers", workers)
         watcher.raises_on_signal = False
@@ -243,7 +243,7 @@ def _as_range(given: object) -> object:
 
 
 @contextmanager
-def _watching(progress: Progress, stop: threading.Event | None) -> Iterator[Watcher]:
+def watching(progress: Progress, stop: threading.Event | None) -> Iterator[Watcher]:
     with closing(watcher_for(progress, stop)) as watcher:
         watcher.raises_on_signal = True  # Reading a config looks at no flag, and may wait on a pipe.
         try:
@@ -272,6 +272,6 @@ def _whole_number(key: str, value: object) -> int:
     return values.whole(from_python("", value), key, RANGES[key], "auto or " if key == "workers" else "")
 
 
-def _nodes(**arguments: object) -> dict[str, Node]:
+def as_nodes(**arguments: object) -> dict[str, Node]:
     """Turn the arguments that were given into config nodes, so that they are checked like a config's keys."""
     return {name: from_python(name, value) for name, value in arguments.items() if value is not None}

@@ -46,8 +46,7 @@ class Run:
         """Return the report as text, in the format `table`, `json`, `csv`, `markdown` or `html`."""
         from arena.analysis.reports.formats import format_report
 
-        if format not in FORMATS:
-            raise InputError(f"unknown format {quoted(format)}. {suggestion(str(format), FORMATS)}")
+        checked_format(format)
         with RunReader(self.folder) as stored:
             return format_report(stored, format)
 
@@ -91,6 +90,12 @@ def open_run(folder: PathLike | None = None) -> Run:
     """Open the run or league in a folder. By default it is the latest run under `results/`."""
     with RunReader(find_run(as_path("folder", folder))) as stored:
         return Run(stored.folder)
+
+
+def checked_format(format: str) -> str:
+    if format not in FORMATS:
+        raise InputError(f"unknown format {quoted(format)}. {suggestion(str(format), FORMATS)}")
+    return format
 
 
 def as_path(argument: str, value: PathLike | None) -> Path | None:

@@ -6,8 +6,11 @@ Neither the working tree nor the repository's own index is touched.
 import os
 import posixpath
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from arena.core.errors import InputError
 from arena.core.text import quoted, shorten
@@ -54,9 +57,24 @@ def find(path: Path, name: str) -> Revision:
         advice = ". It is a shallow clone; `git fetch --unshallow` gets the rest" if is_shallow else ""
         raise InputError(f"the repository {repository} has no revision {quoted(name)}{advice}") from None
     subject = _git(repository, "log", "-1", "--no-show-signature", "--format=%s", commit, "--").strip()
-    subject = os.fsencode(subject).decode(errors="replace")
     relative = os.path.relpath(path, repository)
-    return Revision(repository, "" if relative == "." else relative, commit, shorten(subject, 200))
+    return Revision(repository, "" if relative == "." else relative, commit, _readable(subject))
+
+
+def changes(newest: Revision, span: str, limit: int, also: Sequence[Path] = ()) -> list[Revision]:
+    """Return the latest commits of a span that changed a revision's path or one of `also`, oldest first.
+
+    A merge counts as one change, so each of them follows from the one before.
+    """
+    paths = [newest.path or ".", *(str(path) for path in also if path.is_relative_to(newest.repository))]
+    words = "log", "--first-parent", "--no-show-signature", f"-{limit}", "--format=%H %s", "--end-of-options", span
+    lines = _git(newest.repository, *words, "--", *paths).split("\n")[-2::-1]
+    parts = (line.partition(" ") for line in lines)
+    return [replace(newest, commit=commit, subject=_readable(subject)) for commit, _, subject in parts]
+
+
+def _readable(subject: str) -> str:
+    return shorten(os.fsencode(subject).decode(errors="replace"), 200)
 
 
 def checkout(revision: Revision) -> Path:

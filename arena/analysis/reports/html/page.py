@@ -64,8 +64,16 @@ def plain_page(
     )
 
 
-def _filled(run: RunReader, **content: object) -> str:
-    presenter = run.game.presenter(run.settings.rules)
+def page_without_replays(
+    name: str, opening: Sequence[str], summary: str, parts: Sequence[Section], drawn: Sequence[Chart]
+) -> str:
+    """Return a page like `plain_page`, for results that come from no single run."""
+    content = {"leading": parts, "charts": drawn, "tables": (), "faults": None, "replays": ()}
+    return _filled(None, name=name, opening=opening, summary=summary, **content)
+
+
+def _filled(run: RunReader | None, **content: object) -> str:
+    presenter = run and run.game.presenter(run.settings.rules)
     own = Path(__file__).with_name("report.js")
     script = asset("cards.js") + asset("viewer.js") + asset("finder.js") + own.read_text(encoding="utf-8")
     return (
@@ -73,9 +81,9 @@ def _filled(run: RunReader, **content: object) -> str:
         .get_template("report.html")
         .render(
             **content,
-            legend=presenter.legend,
-            drawings=presenter.drawings(),
-            labels=card_labels(presenter),
+            legend=presenter.legend if presenter else "",
+            drawings=presenter.drawings() if presenter else "",
+            labels=card_labels(presenter) if presenter else "{}",
             style=asset("cards.css") + asset("report.css"),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
