@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         open_run,
         resume,
         run,
+        runs,
         tune,
     )
 
@@ -44,6 +45,7 @@ __all__ = [
     "open_run",
     "resume",
     "run",
+    "runs",
     "tune",
 ]
 

@@ -21,6 +21,7 @@ from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.logs import RunLog
 from arena.tournament.executors.start import cluster_workers, local_workers, outcomes_of
 from arena.tournament.executors.tasks import Outcome, absent_in
+from arena.tournament.extension import extended_settings
 from arena.tournament.settings import Settings
 from arena.tournament.store import folders
 from arena.tournament.store.database import explaining_errors
@@ -120,13 +121,20 @@ def new_store(settings: Settings, out: Path | None) -> RunWriter:
 
 
 def resume(
-    folder: Path, watcher: Watcher, count: int | None = None, cluster: str | None = None, skip_broken: bool = False
+    folder: Path,
+    watcher: Watcher,
+    count: int | None = None,
+    cluster: str | None = None,
+    skip_broken: bool = False,
+    matches: int | None = None,
 ) -> None:
+    """Play the rest of a stored run. If `matches` is given, the run is first extended to that many."""
     with RunWriter(folder) as store:
-        settings = replace(store.settings, skip_broken=skip_broken or store.settings.skip_broken)
-        if settings.league:
+        if store.settings.league:
             raise InputError(f"{folder} is a league. To play more of it, use `arena league run`.")
-        if store.finished():
+        extended = None if matches is None else extended_settings(store, matches)
+        settings = replace(extended or store.settings, skip_broken=skip_broken or store.settings.skip_broken)
+        if store.finished() and not extended:
             watcher.warn(f"{folder} is already finished.")
             return
         playing = sorted(set(range(len(settings.bots))) - store.discipline().disqualified)
@@ -137,6 +145,8 @@ def resume(
             start_workers(tolerant, playing, folder, watcher, count, cluster) as workers,
         ):
             trials = workers.try_bots()
+            if extended:  # Only now, so that a bot which has changed or cannot start leaves the run as it was.
+                store.reopen(extended)
             if not store.next_block():  # A tuning's test comes to this point with its bots only just known.
                 chosen = with_chosen_method(store.settings, workers.executor, watcher)
                 if chosen.choice:

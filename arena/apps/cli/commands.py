@@ -11,7 +11,7 @@ HEADINGS = {
     "Write a bot": ("new", "check", "replay", "retry"),
     "Improve a bot": ("compare", "review", "diff", "history", "tune", "train"),
     "Run a tournament": ("init", "run", "resume"),
-    "Look at the results": ("report", "view", "export"),
+    "Look at the results": ("runs", "report", "view", "export"),
     "Keep a league or hold a contest": ("league", "submit"),
     "Play yourself": ("play", "serve"),
     "Other tools": ("verify", "repair", "solve", "schema", "completion"),

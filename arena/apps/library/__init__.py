@@ -2,6 +2,7 @@
 
 from arena.apps.library.checking import check
 from arena.apps.library.commits import History, history
+from arena.apps.library.listing import runs
 from arena.apps.library.playing import Interrupted, compare, diff, resume, run, tune
 from arena.apps.library.stored import Run, open_run
 from arena.core.errors import ArenaError, BotError, InputError
@@ -20,5 +21,6 @@ __all__ = [
     "open_run",
     "resume",
     "run",
+    "runs",
     "tune",
 ]

@@ -194,21 +194,26 @@ def tune(
 def resume(
     folder: PathLike | Run | None = None,
     *,
+    matches: int | None = None,
     workers: Workers = None,
     skip_broken: bool = False,
     cluster: str | None = None,
     progress: Progress = False,
     stop: threading.Event | None = None,
 ) -> Run:
-    """Finish an interrupted run, comparison, tuning or diff. By default it is the latest one under `results/`."""
+    """Finish an interrupted run, comparison, tuning or diff. By default it is the latest one under `results/`.
+
+    `matches` [extends](docs/running.md#extending-a-run) it to that many matches in total, even if it has finished.
+    """
     with watching(progress, stop) as watcher:
         found = find_run(folder.folder if isinstance(folder, Run) else as_path("folder", folder))
         count = None if workers is None else _whole_number("workers", workers)
+        total = None if matches is None else _whole_number("matches", matches)
         watcher.raises_on_signal = False
-        if running.is_searching(found):
+        if total is None and running.is_searching(found):
             running.resume_search(found, watcher, count, cluster)
         else:
-            runner.resume(found, watcher, count, cluster, skip_broken)
+            runner.resume(found, watcher, count, cluster, skip_broken, total)
         return _result(found, watcher)
 
 

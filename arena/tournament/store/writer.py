@@ -91,6 +91,12 @@ class RunWriter(RunReader):
         self._header = header
         self._read_settings()
 
+    def reopen(self, settings: Settings) -> None:
+        """Keep settings that ask for more matches, and mark the run as unfinished in the same transaction."""
+        header = self._header.with_settings(with_stored_fingerprints(settings, self.stored_fingerprints))
+        self._commit(header.marked(finished=False))
+        self._read_settings()
+
     def finish(self) -> None:
         self._commit(self._header.marked(finished=True))
 

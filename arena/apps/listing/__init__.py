@@ -1,0 +1,1 @@
+"""The list of `arena runs`: all that is stored under results/."""
