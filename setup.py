@@ -99,7 +99,7 @@ if __name__ == "__main__":  # Cython's worker processes may import this file.
             "": ["*.yaml", "*.json", "*.npz", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
             "arena.apps.site": ["pages/*"],
             "arena.apps.table": ["static/*"],
-            "arena.bots": ["kits/*/*.*", "kits/*/src/*.*"],
+            "arena.bots": ["kits/*/*.*", "kits/*/src/*.*", "kits/*/.gitignore"],
         },
         include_package_data=False,
     )

@@ -1,14 +1,17 @@
+import os
 import shlex
 from pathlib import Path
 
 import click
 
 from arena.apps.cli import console
-from arena.apps.cli.starters import path_in_the_way, write_starters
+from arena.apps.cli.starters import holds, path_in_the_way, write_starters
 from arena.core.errors import InputError
 from arena.core.text import printable
 
 MAIN_FILES = {"python": "bot.py", "js": "bot.mjs", "cpp": "bot.cpp", "java": "Bot.java", "rust": "src/main.rs"}
+OPTIONAL_FILES = ("README.md", ".gitignore")
+"""A new repository often has these already, and the bot runs without them."""
 
 
 @click.command()
@@ -22,7 +25,7 @@ MAIN_FILES = {"python": "bot.py", "js": "bot.mjs", "cpp": "bot.cpp", "java": "Bo
 def new(folder: Path, lang: str) -> None:
     """Write a starter bot that plays both games.
 
-    DIR is the folder to put it in.
+    DIR is the folder to put it in. A README.md or .gitignore that is already there is kept.
 
     \b
     Example:
@@ -39,9 +42,14 @@ def new(folder: Path, lang: str) -> None:
     }
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, not a folder")
+    kept = [path for name in OPTIONAL_FILES if _is_users(path := folder / name, files[path])]
+    for path in kept:
+        del files[path]
     if in_the_way := path_in_the_way(files):
         raise InputError(f"{in_the_way} already exists. Choose another folder.")
     write_starters(files)
+    for path in kept:
+        console.warn(f"{path} was already there, and is kept. The starter's own is {kit / path.name}")
     word = console.as_bot_argument(folder)
     click.echo(printable(f"Wrote the bot. Change `choose` in {folder / MAIN_FILES[lang]}, then try:"))
     click.echo(printable(f"  arena check {shlex.quote(word)}"))
@@ -50,3 +58,8 @@ def new(folder: Path, lang: str) -> None:
         named_bot("DIR", word, None, console.warn)
     except InputError as error:
         console.warn(f"it cannot run yet: {error}")
+
+
+def _is_users(path: Path, content: bytes) -> bool:
+    """Say whether something is at a path that is neither this starter's file nor the leftover of a killed attempt."""
+    return os.path.lexists(path) and not (holds(path, content) or holds(path, b""))

@@ -10,13 +10,13 @@ from arena.core.errors import ArenaError
 
 def path_in_the_way(files: Mapping[Path, bytes]) -> Path | None:
     """Return a path that these files would overwrite. The leftovers of a killed attempt do not count."""
-    whole = {path for path, content in files.items() if _holds(path, content)}
+    whole = {path for path, content in files.items() if holds(path, content)}
     if len(whole) == len(files):
         return next(iter(files))
-    return next((path for path in files if os.path.lexists(path) and not (path in whole or _holds(path, b""))), None)
+    return next((path for path in files if os.path.lexists(path) and not (path in whole or holds(path, b""))), None)
 
 
-def _holds(path: Path, content: bytes) -> bool:
+def holds(path: Path, content: bytes) -> bool:
     is_file = path.is_file() and not path.is_symlink()
     return is_file and path.stat().st_size == len(content) and path.read_bytes() == content
 

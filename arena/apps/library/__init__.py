@@ -5,6 +5,7 @@ from arena.apps.library.commits import History, history
 from arena.apps.library.listing import runs
 from arena.apps.library.playing import Interrupted, compare, diff, resume, run, tune
 from arena.apps.library.stored import Run, open_run
+from arena.apps.library.vectors import rule_vectors
 from arena.core.errors import ArenaError, BotError, InputError
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "history",
     "open_run",
     "resume",
+    "rule_vectors",
     "run",
     "runs",
     "tune",

@@ -1,18 +1,32 @@
 """Find positions of every kind that a game declares, by playing it at random."""
 
+from collections.abc import Sequence
 from random import Random
 
 from arena.games.dealer import Dealer
+from arena.games.moves import Move
 from arena.games.rules import Game, Rules
 from arena.referee.match import ProtocolMatch
 
 EXAMPLES = 3
+POLICIES = 3
 MOST_MOVES = 40_000
 """The limit on the moves of the search, because under some rules a situation cannot arise."""
 
 
 def new_match(game: Game, rules: Rules, rng: Random) -> ProtocolMatch:
     return ProtocolMatch(game, rules, Dealer(game.pack, rng.getrandbits(128)), rng.getrandbits(53))
+
+
+def exploring_move(legal: Sequence[Move], policy: int, rng: Random) -> int:
+    """Return an index in `legal`, mostly by the one of the three policies that a deal follows.
+
+    Playing the last or the shortest move reaches what random play seldom does: long auctions and full tables.
+    """
+    shortest = min(range(len(legal)), key=lambda at: len(legal[at].text))
+    at_random = rng.randrange(len(legal))
+    choices = (at_random, len(legal) - 1, shortest)
+    return choices[policy] if rng.random() < 0.9 else at_random
 
 
 def situations(game: Game, rules: Rules, rng: Random) -> dict[str, list[ProtocolMatch]]:
@@ -29,7 +43,7 @@ def situations(game: Game, rules: Rules, rng: Random) -> dict[str, list[Protocol
             if match.state.over:
                 match = new_match(game, rules, rng)
             match.next_deal()
-            policy = rng.randrange(3)
+            policy = rng.randrange(POLICIES)
             taken = set()
         turn = match.state.turn
         legal = match.state.legal
@@ -41,10 +55,5 @@ def situations(game: Game, rules: Rules, rng: Random) -> dict[str, list[Protocol
                     example.key = rng.getrandbits(53)  # To the bot, each example is a match of its own.
                     found[name].append(example)
                     taken.add(name)
-        # Each deal mostly follows one of three policies. Playing the last or the shortest move reaches what random
-        # play seldom does: long auctions and full tables.
-        shortest = min(range(len(legal)), key=lambda at: len(legal[at].text))
-        at_random = rng.randrange(len(legal))
-        choices = (at_random, len(legal) - 1, shortest)
-        match.play(choices[policy] if rng.random() < 0.9 else at_random)
+        match.play(exploring_move(legal, policy, rng))
     return {name: matches for name, matches in found.items() if matches}

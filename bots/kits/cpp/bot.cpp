@@ -1,34 +1,28 @@
-// A bot for Skopa and Preferans. Change `choose`; std::cerr writes to the run's log.
+// A bot for Skopa and Preferans. Change the `choose` functions; std::cerr writes to the run's log.
+//
+// Each returns one of `ask.legal`, and may add a note to show beside it in replays. `ask.view` is all that this seat
+// knows. For chance, start from `ask.seed`.
 #include <algorithm>
-#include <iostream>
 #include <string>
 
-#include "json.hpp"
+#include "preferans.hpp"
+#include "protocol.hpp"
+#include "skopa.hpp"
 
-// Return one of ask["legal"]. ask["view"] is all that this seat knows; for chance, start from ask["seed"].
-std::string choose(const Json& ask, const Json& hello) {
-    const auto& legal = ask["legal"].list();
-    if (hello["game"].text() == "skopa") {
-        // "7D:3B+4K" takes two cards, and "7D" none.
-        auto taken = [](const Json& move) {
-            return std::count_if(move.text().begin(), move.text().end(), [](char c) { return c == ':' || c == '+'; });
-        };
-        auto fewer = [&](const Json& one, const Json& other) { return taken(one) < taken(other); };
-        return std::max_element(legal.begin(), legal.end(), fewer)->text();
-    }
-    // Pass, stay, and play the last card that is allowed. The first move is a pass in "igra" and "kontra" too.
-    const auto& phase = ask["view"]["phase"].text();
-    return (phase == "defend" || phase == "play" ? legal.back() : legal.front()).text();
+// Take as many cards as possible.
+Choice<skopa::Move> choose_skopa(const Ask<skopa::View, skopa::Move>& ask) {
+    auto fewer = [](const skopa::Move& one, const skopa::Move& other) { return one.taken.size() < other.taken.size(); };
+    const skopa::Move& best = *std::max_element(ask.legal.begin(), ask.legal.end(), fewer);
+    return {best, "takes " + std::to_string(best.taken.size()) + " of " + std::to_string(ask.view.table.size())};
+}
+
+// Pass, stay, and play the last card that is allowed. The first move is a pass in igra and kontra too.
+Choice<preferans::Move> choose_preferans(const Ask<preferans::View, preferans::Move>& ask) {
+    using preferans::Phase;
+    const bool wants_last = ask.view.phase == Phase::Defend || ask.view.phase == Phase::Play;
+    return {wants_last ? ask.legal.back() : ask.legal.front()};
 }
 
 int main() {
-    std::ios::sync_with_stdio(false);
-    Json hello;
-    for (std::string line; std::getline(std::cin, line);) {
-        const Json ask = Json::parse(line);
-        if (ask["type"].text() == "hello") hello = ask;
-        std::string reply = "{\"id\":" + std::to_string(ask["id"].whole());
-        if (ask["type"].text() == "act") reply += ",\"move\":" + Json::quote(choose(ask, hello));
-        std::cout << reply << "}" << std::endl;  // endl flushes.
-    }
+    serve({{"skopa", player(choose_skopa)}, {"preferans", player(choose_preferans)}});
 }

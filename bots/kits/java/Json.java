@@ -2,6 +2,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Function;
 
 /** All of JSON, with no dependency, so that the bot also builds in a league's sandbox, which has no network. */
 @SuppressWarnings("unchecked")
@@ -30,6 +32,13 @@ record Json(Object value) {
     List<Json> list() { return (List<Json>) value; }
     Map<String, Json> fields() { return (Map<String, Json>) value; }
     boolean isNull() { return value == null; }
+    int integer() { return (int) number(); }
+    OptionalInt optionalInteger() { return isNull() ? OptionalInt.empty() : OptionalInt.of(integer()); }
+
+    // Each of these converts the items of a list. Null is read as an empty list.
+    <T> List<T> map(Function<Json, T> read) { return isNull() ? List.of() : list().stream().map(read).toList(); }
+    <T> List<T> mapTexts(Function<String, T> parse) { return map(item -> parse.apply(item.text())); }
+    List<Integer> integers() { return map(Json::integer); }
 
     Json get(int place) { return list().get(place); }
 

@@ -1,20 +1,30 @@
-// A bot for Skopa and Preferans. Change `choose`; console.error writes to the run's log.
-import { createInterface } from "node:readline";
+// A bot for Skopa and Preferans. Change the `choose` functions; console.error writes to the run's log.
+//
+// Each returns one of `ask.legal`, and may add a note to show beside it in replays. `ask.view` is all that this seat
+// knows. For chance, start from `ask.seed`.
+import * as preferans from "./preferans.mjs";
+import { serve } from "./protocol.mjs";
+import * as skopa from "./skopa.mjs";
 
-// Return one of `ask.legal`. `ask.view` is all that this seat knows; for chance, start from `ask.seed`.
-function choose(ask, hello) {
-  if (hello.game === "skopa") {
-    // "7D:3B+4K" takes two cards, and "7D" none.
-    const taken = (move) => move.split(/[:+]/).length;
-    return ask.legal.reduce((best, move) => (taken(move) > taken(best) ? move : best));
-  }
-  // Pass, stay, and play the last card that is allowed. The first move is a pass in "igra" and "kontra" too.
-  return ["defend", "play"].includes(ask.view.phase) ? ask.legal.at(-1) : ask.legal[0];
+/**
+ * Take as many cards as possible.
+ * @param {import("./protocol.mjs").Ask<skopa.View, skopa.Move>} ask
+ */
+function chooseSkopa(ask) {
+  const best = ask.legal.reduce((most, move) => (move.taken.length > most.taken.length ? move : most));
+  return { move: best, note: `takes ${best.taken.length} of ${ask.view.table.length}` };
 }
 
-let hello;
-for await (const line of createInterface({ input: process.stdin })) {
-  const ask = JSON.parse(line);
-  if (ask.type === "hello") hello = ask;
-  console.log(JSON.stringify({ id: ask.id, move: ask.type === "act" ? choose(ask, hello) : undefined }));
+/**
+ * Pass, stay, and play the last card that is allowed. The first move is a pass in igra and kontra too.
+ * @param {import("./protocol.mjs").Ask<preferans.View, preferans.Move>} ask
+ */
+function choosePreferans(ask) {
+  const wantsLast = ask.view.phase === "defend" || ask.view.phase === "play";
+  return { move: ask.legal[wantsLast ? ask.legal.length - 1 : 0] };
 }
+
+await serve({
+  skopa: { types: skopa, choose: chooseSkopa },
+  preferans: { types: preferans, choose: choosePreferans },
+});

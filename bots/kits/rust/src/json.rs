@@ -39,6 +39,62 @@ impl Json {
         let Json::List(items) = self else { panic!("{self:?} is no list") };
         items
     }
+
+    pub fn flag(&self) -> bool {
+        let Json::Flag(flag) = self else { panic!("{self:?} is no flag") };
+        *flag
+    }
+
+    /// Convert to the type that is wanted, such as `Vec<Card>`.
+    pub fn read<T: FromJson>(&self) -> T {
+        T::from_json(self)
+    }
+}
+
+pub trait FromJson {
+    fn from_json(json: &Json) -> Self;
+}
+
+impl FromJson for bool {
+    fn from_json(json: &Json) -> Self {
+        json.flag()
+    }
+}
+
+impl FromJson for u8 {
+    fn from_json(json: &Json) -> Self {
+        json.whole() as u8
+    }
+}
+
+impl FromJson for i32 {
+    fn from_json(json: &Json) -> Self {
+        json.whole() as i32
+    }
+}
+
+impl FromJson for usize {
+    fn from_json(json: &Json) -> Self {
+        json.whole() as usize
+    }
+}
+
+impl<T: FromJson> FromJson for Option<T> {
+    fn from_json(json: &Json) -> Self {
+        (*json != Json::Null).then(|| json.read())
+    }
+}
+
+impl<T: FromJson> FromJson for Vec<T> {
+    fn from_json(json: &Json) -> Self {
+        json.list().iter().map(Json::read).collect()
+    }
+}
+
+impl<A: FromJson, B: FromJson> FromJson for (A, B) {
+    fn from_json(json: &Json) -> Self {
+        (json.list()[0].read(), json.list()[1].read())
+    }
 }
 
 /// A missing field is null.

@@ -1,35 +1,34 @@
-//! A bot for Skopa and Preferans. Change `choose`; eprintln! writes to the run's log.
+//! A bot for Skopa and Preferans. Change the `choose` functions; eprintln! writes to the run's log.
+//!
+//! Each returns one of `ask.legal`, and may add a note to show beside it in replays. `ask.view` is all that this seat
+//! knows. For chance, start from `ask.seed`.
 
 mod json;
+mod preferans;
+mod protocol;
+mod skopa;
 
-use json::Json;
+use preferans::Phase;
+use protocol::{Ask, Choice};
 
-/// Return one of `ask["legal"]`. `ask["view"]` is all that this seat knows; for chance, start from `ask["seed"]`.
-fn choose<'a>(ask: &'a Json, hello: &Json) -> &'a str {
-    let legal: Vec<&str> = ask["legal"].list().iter().map(Json::text).collect();
-    if hello["game"].text() == "skopa" {
-        // "7D:3B+4K" takes two cards, and "7D" none.
-        return legal.iter().rev().max_by_key(|name| name.matches([':', '+']).count()).unwrap();
-    }
-    // Pass, stay, and play the last card that is allowed. The first move is a pass in "igra" and "kontra" too.
-    match ask["view"]["phase"].text() {
-        "defend" | "play" => legal[legal.len() - 1],
-        _ => legal[0],
+/// Take as many cards as possible.
+fn choose_skopa(ask: &Ask<skopa::View, skopa::Move>) -> Choice<skopa::Move> {
+    // Of equal moves `max_by_key` gives the last, so in reverse it gives the first.
+    let best = ask.legal.iter().rev().max_by_key(|each| each.taken.len()).unwrap();
+    Choice::new(best.clone()).with_note(format!("takes {} of {}", best.taken.len(), ask.view.table.len()))
+}
+
+/// Pass, stay, and play the last card that is allowed. The first move is a pass in igra and kontra too.
+fn choose_preferans(ask: &Ask<preferans::View, preferans::Move>) -> Choice<preferans::Move> {
+    match ask.view.phase {
+        Phase::Defend | Phase::Play => Choice::new(ask.legal[ask.legal.len() - 1]),
+        _ => Choice::new(ask.legal[0]),
     }
 }
 
 fn main() -> std::io::Result<()> {
-    let mut hello = Json::Null;
-    for line in std::io::stdin().lines() {
-        let ask = Json::parse(&line?).expect("the arena sends JSON");
-        let id = ask["id"].whole();
-        match ask["type"].text() {
-            "act" => println!(r#"{{"id":{id},"move":{}}}"#, json::quote(choose(&ask, &hello))),
-            _ => println!(r#"{{"id":{id}}}"#), // Rust flushes stdout at every line.
-        }
-        if ask["type"].text() == "hello" {
-            hello = ask;
-        }
-    }
-    Ok(())
+    protocol::serve(&mut [
+        ("skopa", protocol::player(choose_skopa)),
+        ("preferans", protocol::player(choose_preferans)),
+    ])
 }

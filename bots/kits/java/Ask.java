@@ -1,0 +1,13 @@
+import java.util.List;
+
+/**
+ * A request for a move.
+ *
+ * @param match identifies the match. One process plays many at once.
+ * @param rules every option of the game, such as {@code rules.get("players").whole()}
+ * @param options the bot's own options
+ * @param request the request as it came, for any other field
+ */
+record Ask<V, M>(
+        long match, int deal, int seat, int seed, int timeMs, V view, List<M> legal,
+        Json rules, Json options, Json request) {}
