@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from arena.analysis.decisions import seed_of
 from arena.analysis.exports import rows_of
 from arena.core.errors import ArenaError, InputError
 from arena.core.installation import missing_package
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 LEVELS = ("matches", "deals", "decisions")
 DEAL_COLUMNS = ("match", "block", "deal", "side", "bot", "dealer", "points", "score")
-DECISION_COLUMNS = ("match", "block", "deal", "move", "seat", "bot", "view", "legal", "played", "note")
+DECISION_COLUMNS = ("match", "block", "deal", "move", "seat", "bot", "view", "legal", "played", "note", "seed")
 
 
 def data_frame(run: RunReader, level: str) -> "pandas.DataFrame":
@@ -31,7 +32,8 @@ def data_frame(run: RunReader, level: str) -> "pandas.DataFrame":
         return pandas.DataFrame(_match_columns(run))
     if level == "deals":
         return pandas.DataFrame(list(_deal_rows(run)), columns=list(DEAL_COLUMNS))
-    return pandas.DataFrame(list(rows_of(run.records(), "decision")), columns=list(DECISION_COLUMNS))
+    rows = rows_of(run.records(), "decision", seed=seed_of(run.settings))
+    return pandas.DataFrame(list(rows), columns=list(DECISION_COLUMNS))
 
 
 def _match_columns(run: RunReader) -> dict[str, Any]:

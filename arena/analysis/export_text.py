@@ -12,6 +12,7 @@ from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
+from arena.analysis.decisions import seed_of
 from arena.analysis.exports import flat, rows_of
 from arena.analysis.output import as_csv
 from arena.core.errors import ArenaError
@@ -37,9 +38,10 @@ class Export(NamedTuple):
     def pieces(self, stored: RunReader, blocks: list[int]) -> Iterator[bytes]:
         """Yield the text of these blocks, without the header of a CSV."""
         records = self._wanted(stored.records(blocks))
+        rows = rows_of(records, self.level, self.bot, seed_of(stored.settings))
         if self.form == "csv":
-            return (as_csv([flat(row).values()]).encode() for row in rows_of(records, self.level, self.bot))
-        lines = records if self.level == "match" else rows_of(records, self.level, self.bot)
+            return (as_csv([flat(row).values()]).encode() for row in rows)
+        lines = records if self.level == "match" else rows
         return (json_for_terminal(encode(line)) + b"\n" for line in lines)
 
     def header(self, stored: RunReader) -> bytes:

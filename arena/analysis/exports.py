@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from arena.analysis.decisions import replay_with_requests
 from arena.core.records import Record
 from arena.games.replayer import replay_record
 
@@ -38,28 +39,33 @@ def deal_rows(record: Record) -> Iterator[Row]:
             before = scores
 
 
-def decision_rows(record: Record, bot: str | None = None) -> Iterator[Row]:
-    """Yield a row for each move that a bot was asked for and made. Forced moves and a stand-in's are left out."""
+def decision_rows(record: Record, seed: int | None, bot: str | None = None) -> Iterator[Row]:
+    """Yield a row for each move that a bot was asked for and made. Forced moves and a stand-in's are left out.
+
+    `seed` is the one that the bots' seeds were drawn from, if that is known.
+    """
     seats = record.seats or []
-    for step in replay_record(record):
-        state = step.match.state
+    for step, match in replay_with_requests(record, seed):
+        state = match.state
         if len(state.legal) > 1 and not step.by_stand_in and bot in (None, seats[state.turn]):
+            request = match.act(0)
             yield _match_columns(record) | {
                 "deal": step.deal,
                 "move": step.move,
                 "seat": state.turn,
                 "bot": seats[state.turn],
-                "view": msgspec.json.decode(msgspec.json.encode(state.view(state.turn))),
-                "legal": [move.text for move in state.legal],
+                "view": msgspec.json.decode(msgspec.json.encode(request.view)),
+                "legal": request.legal,
                 "played": str(step.played),
                 "note": record.deals[step.deal].notes.get(str(step.move), ""),
+                "seed": None if seed is None else request.seed,
             }
 
 
-def rows_of(records: Iterable[Record], level: str, bot: str | None = None) -> Iterator[Row]:
+def rows_of(records: Iterable[Record], level: str, bot: str | None = None, seed: int | None = None) -> Iterator[Row]:
     for record in records:
         if level == "decision":
-            yield from decision_rows(record, bot)
+            yield from decision_rows(record, seed, bot)
         else:
             yield from deal_rows(record) if level == "deal" else match_rows(record)
 

@@ -8,6 +8,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from arena.analysis.decisions import Decision, find_decision
 from arena.analysis.diff.branches import branch_record
 from arena.analysis.verify import verify_record
 from arena.core.errors import InputError
@@ -38,6 +39,9 @@ class MatchSource(ABC):
     def first_number(self) -> int:
         """Return the number of the first match, or 0 if there is none."""
         return 0
+
+    def decision(self, match: int, deal: int, move: int) -> Decision:
+        return find_decision(self.record(match), deal, move, None)
 
     def branch(self, record: Record, deal: int, move: int) -> Record:
         raise InputError(f"{self.path} is a file of records, and only the run of an `arena diff` holds branches")
@@ -101,48 +105,51 @@ def open_matches(source: Path | None) -> Iterator[MatchSource]:
 
 class RunSource(MatchSource):
     def __init__(self, run: RunReader) -> None:
-        self._run = run
+        self.run = run
         self.path = run.folder
 
     def record(self, number: int) -> Record:
-        size = self._run.shape.block_matches
-        for record in self._run.block_records(number // size):
+        size = self.run.shape.block_matches
+        for record in self.run.block_records(number // size):
             if record.match == number:
                 return record
         # A key is almost never so small that it could be taken for a number, and looking for one is slow.
-        for other in self._run.stored_match_numbers() if number >= MIN_KEY else ():
-            if match_key(self._run.settings.seed, other) == number:
+        for other in self.run.stored_match_numbers() if number >= MIN_KEY else ():
+            if match_key(self.run.settings.seed, other) == number:
                 return self.record(other)
-        raise self._no_match(number, self._run.stored_match_numbers())
+        raise self._no_match(number, self.run.stored_match_numbers())
 
     def first_number(self) -> int:
-        return next(self._run.stored_match_numbers(), 0)
+        return next(self.run.stored_match_numbers(), 0)
+
+    def decision(self, match: int, deal: int, move: int) -> Decision:
+        return find_decision(self.record(match), deal, move, self.run)
 
     def branch(self, record: Record, deal: int, move: int) -> Record:
-        return branch_record(self._run, record, deal, move)
+        return branch_record(self.run, record, deal, move)
 
     def label(self, name: str) -> str:
-        return run_labels(self._run.settings)[self._run.settings.names.index(name)]
+        return run_labels(self.run.settings)[self.run.settings.names.index(name)]
 
     def labelled(self, record: Record) -> Record:
-        return labelled(record, self._run.settings)
+        return labelled(record, self.run.settings)
 
     def full_name(self, name: str) -> str:
-        return full_name(self._run, name)
+        return full_name(self.run, name)
 
     def played_by(self, name: str, rng: Random) -> Iterator[Record]:
         from arena.tournament.results import pages
 
-        names = self._run.settings.names
-        size = self._run.shape.block_matches
+        names = self.run.settings.names
+        size = self.run.shape.block_matches
         blocks: list[int] = []
-        for page in pages(self._run, ()):
+        for page in pages(self.run, ()):
             blocks += page.numbers[(page.blocks.bots == names.index(name)).any(1)].tolist()
         rng.shuffle(blocks)
         # Every block gives one match before any gives a second, because a block's matches share their cards.
         for round_ in range(size):
             for place, block in enumerate(blocks):
-                yield self._run.block_records(block)[(place + round_) % size]
+                yield self.run.block_records(block)[(place + round_) % size]
 
 
 class _FileSource(MatchSource):

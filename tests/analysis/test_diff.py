@@ -43,6 +43,9 @@ def test_the_commands_replay_both_ways_and_their_scores_give_the_worth(arena):
     assert all(command in text for command in position["commands"]) and position["moves"][0] != position["moves"][1]
     assert f"Move {position['move']} was" in arena(*shlex.split(position["command"])[1:]).stdout
     leads = []
+    for move, retry in zip(position["moves"], position["retries"], strict=True):
+        assert retry in text
+        assert arena(*shlex.split(retry)[1:]).stdout.splitlines()[-2].split()[2] == move
     for command in position["commands"]:
         sheet = arena(*shlex.split(command)[1:]).stdout.splitlines()[-2:]
         scores = [int(row.split()[-1]) for row in sheet]

@@ -147,6 +147,7 @@ def test_a_fault_keeps_its_evidence_and_can_be_tried_again(arena, mood):
     if mood == "exit":
         assert (fault["exit_status"], fault["stderr"]) == (3, "giving up")
         assert "giving up" in arena(*words, status=1).stdout
+        assert fault["request"] in arena(*words, "--deal", fault["deal"], "--move", fault["move"], status=1).stdout
         arena.write("moody.py", (arena.folder / "first.py").read_text())
         assert f'"id": {json.loads(fault["request"])["id"]}' in arena(*words).stdout
         assert f"match {fault['match']} seat" in arena("retry", "--match", 999, status=2).stderr

@@ -28,6 +28,10 @@ def test_each_bot_is_told_its_own_time(arena, stop):
         "timed#2": (1000, 0),
     }
     assert "Limit ms" in (table := arena("report").stdout) and "time_ms=400" in table
+    seats = arena.records()[0]["seats"]
+    for move in (0, 1):
+        request = arena("retry", "--match", 0, "--deal", 0, "--move", move, "--print").stdout.splitlines()[-1]
+        assert json.loads(request)["time_ms"] == by_name(report)[seats[move]]["time_ms"]
 
 
 @pytest.mark.parametrize(("own", "common", "faults"), [(2000, 20, 0), (20, 2000, 2)])

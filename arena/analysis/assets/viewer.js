@@ -51,6 +51,10 @@ function Viewer(onMove = () => {}) {
       element("div", "spots", ...frame.scene.spots.map((spot) => Cards.spot(spot, names))),
       told,
     );
+    if (block.retry) {
+      const command = `${block.retry} --match ${match} --deal ${deal} --move ${move}`;
+      felt.append(element("code", "retry", frame.decision ? command : ""));
+    }
     if (frame.sheet) felt.append(element("p", "", text(frame.outcome, names)), Cards.sheet(frame.sheet, names));
     return felt;
   }

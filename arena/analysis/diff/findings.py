@@ -1,5 +1,6 @@
 """The summary of a stored diff, in format 1. docs/improving.md describes its JSON."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from arena.analysis.decisions import retry_command
 from arena.analysis.diff.branches import Fork, fork_of
 from arena.analysis.output import as_argument
 from arena.core.text import counted, listed
@@ -70,6 +72,8 @@ class DiffPosition(msgspec.Struct):
     command: str
     """The command that shows the position. Each of the `commands` shows one bot's line of play."""
     commands: list[str]
+    retries: list[str]
+    """For each bot, the command that puts this decision to it again."""
 
 
 class Diff(msgspec.Struct, kw_only=True):
@@ -176,6 +180,8 @@ def _summarise_kind(name: str, sums: Floats, deals: Floats, swing: float) -> Kin
 def _position(run: RunReader, match: int, difference: Difference, fork: Fork) -> DiffPosition:
     deal = f"arena replay {as_argument(run.folder)} --match {match} --deal {difference.deal}"
     order = slice(None, None, -1 if fork.holder else 1)  # This puts the first bot's item first.
+    retry = retry_command(run.folder, match, difference.deal, difference.move)
+    other = shlex.quote(run.settings.names[1 - fork.holder])
     return DiffPosition(
         match,
         difference.deal,
@@ -188,6 +194,7 @@ def _position(run: RunReader, match: int, difference: Difference, fork: Fork) ->
         view=fork.view,
         command=f"{deal} --move {difference.move} --seat {difference.seat}",
         commands=[deal, f"{deal} --branch {difference.move}"][order],
+        retries=[retry, f"{retry} --bot {other}"][order],
     )
 
 

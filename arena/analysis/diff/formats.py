@@ -73,6 +73,8 @@ def _position(diff: Diff, place: int, position: DiffPosition) -> Iterator[str]:
     shown = PositionLines(find_game(diff.game), diff.rules, position.seat, position.view)
     yield f"{place}. {position.kind}: {position.worth:+,.1f} points; {shown.heading}"
     yield from shown.cards()
-    for bot, move, note, command in zip(diff.bots, position.moves, position.notes, position.commands, strict=True):
+    by_bot = zip(diff.bots, position.moves, position.notes, position.commands, position.retries, strict=True)
+    for bot, move, note, command, retry in by_bot:
         yield f"   {bot.name}: {shown.move(move, note)}"
         yield f"      {command}"
+        yield f"      {retry}"

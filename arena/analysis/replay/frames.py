@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
+from arena.analysis.output import as_argument
 from arena.analysis.replay.renderer import seat_names
 from arena.core.records import Record
 from arena.core.text import printable
@@ -12,8 +14,11 @@ from arena.games.replayer import driver_for, replay_record
 Frame = dict[str, Any]
 
 
-def outline(block: Sequence[Record]) -> dict[str, Any]:
-    """Return a block's matches without their moves, and for each deal the position at which its seatings diverge."""
+def outline(block: Sequence[Record], folder: Path | None = None) -> dict[str, Any]:
+    """Return a block's matches without their moves, and for each deal the position at which its seatings diverge.
+
+    Given the run's `folder`, which a public page must not name, the viewer shows the command that retries a decision.
+    """
     matches = [
         {
             "match": record.match,
@@ -26,7 +31,9 @@ def outline(block: Sequence[Record]) -> dict[str, Any]:
     ]
     deals = zip_longest(*(record.deals for record in block))
     partings = [_divergence([deal.moves or () for deal in same if deal]) for same in deals]
-    return {"matches": matches, "partings": partings}
+    return {"matches": matches, "partings": partings} | (
+        {"retry": f"arena retry {as_argument(folder)}"} if folder else {}
+    )
 
 
 def _divergence(lines: Sequence[Sequence[object]]) -> int | None:
@@ -49,6 +56,8 @@ def frames(record: Record, deals: range) -> Iterator[list[Frame]]:
         deal = record.deals[step.deal]
         views = {seat: state.view(seat) for seat in range(state.seats)}
         frame: Frame = {"scene": presenter.scene(views, state.seats, deal.deck or ()), "turn": state.turn}
+        if step.played is not None and len(state.legal) > 1:
+            frame["decision"] = True
         if step.move:
             seat, move = match.last_move()
             frame["told"] = f"{'A stand-in for ' * by_stand_in}[@{seat}] {presenter.tell(views[seat], move)}"

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
+from arena.analysis.decisions import retry_command
 from arena.analysis.output import as_argument
 from arena.analysis.review.judging import JudgeClient, Judgement
 from arena.analysis.review.panel import Panel
@@ -64,6 +65,8 @@ class ReviewPosition(msgspec.Struct):
     note: str
     view: dict[str, Any]
     command: str
+    retry: str = ""
+    """The command that puts this decision to the bot again."""
 
 
 class Review(msgspec.Struct, kw_only=True):
@@ -245,4 +248,5 @@ def _position(
         note=agreeing[0].note,
         view=msgspec.json.decode(decision.view),
         command=f"arena replay {as_argument(path)} --match {match} --deal {deal} --move {move} --seat {seat}",
+        retry=retry_command(path, match, deal, move),
     )

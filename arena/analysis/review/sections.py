@@ -59,5 +59,4 @@ def position_lines(review: Review, place: int) -> Iterator[str]:
     yield from shown.cards()
     yield f"   played  {shown.move(position.played)}"
     yield f"   better  {shown.move(position.better, position.note)}"
-    if position.command:
-        yield f"   {position.command}"
+    yield from (f"   {command}" for command in (position.command, position.retry) if command)

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -21,10 +22,15 @@ from arena.core.text import printable
     "--option", "options", multiple=True, metavar="KEY=VALUE", help="Set one of the bot's own options. Repeatable."
 )
 @click.option(
+    "--positions",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Test the bot's moves in the positions that `arena pin` has put in this file, instead of the protocol.",
+)
+@click.option(
     "--time-ms",
     type=console.Count(),
-    default=1000,
-    help="A bot's time limit per move, in milliseconds. Default: 1,000.",
+    help="A bot's time limit per move, in milliseconds. Default: 1,000, or what a position was pinned with.",
 )
 @click.option(
     "--start-ms",
@@ -43,6 +49,7 @@ def check(use: str, game: str | None, rules: list[str], options: list[str], form
     \b
     Example:
       arena check my_bot.py --game preferans
+      arena check my_bot.py --positions positions.yaml
     """
     import msgspec
 

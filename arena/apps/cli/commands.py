@@ -8,7 +8,7 @@ from arena.apps.cli.groups import HeadedGroup
 from arena.apps.cli.version import show_version
 
 HEADINGS = {
-    "Write a bot": ("new", "check", "replay", "retry"),
+    "Write a bot": ("new", "check", "replay", "retry", "pin"),
     "Improve a bot": ("compare", "review", "diff", "history", "tune", "train"),
     "Run a tournament": ("init", "run", "resume"),
     "Look at the results": ("runs", "report", "view", "export"),

@@ -1,3 +1,4 @@
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,13 @@ from arena.apps.cli import console
     help="How many of the costliest positions to list. Default: 10.",
 )
 @click.option(
+    "--pin",
+    "pin_to",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Add the listed positions to this file for `check --positions`, each with the move played as one to avoid.",
+)
+@click.option(
     "--judge",
     metavar="BOT",
     help="The judge, which can be any bot that answers `judge` requests. Default: expert in Skopa, and zika in "
@@ -74,6 +82,7 @@ def review(
     decisions: int,
     kind: str | None,
     top: int,
+    pin_to: Path | None,
     seed: int,
     workers: int | None,
     form: str,
@@ -92,12 +101,18 @@ def review(
       arena review --bot my_bot
     """
     from arena.analysis import output
+    from arena.analysis.pins.file import existing_pins
+    from arena.analysis.pins.reviews import pin_review
     from arena.analysis.review import findings
     from arena.analysis.review.panel import panel
     from arena.analysis.review.sections import sections
     from arena.analysis.sources import open_matches
     from arena.apps.cli.watching import TerminalWatcher
 
+    if pin_to:
+        if str(source) == "-":
+            raise click.UsageError("--pin reads the matches twice, so they cannot come from stdin")
+        existing_pins(pin_to)  # A mistake in the file should show before the long wait.
     panel_of = partial(panel, warn=console.warn, **bots)
     kind = kind and " ".join(kind.lower().replace("-", " ").replace("_", " ").split())
     with open_matches(source) as matches, TerminalWatcher("Making", "judgement") as watcher:
@@ -109,3 +124,7 @@ def review(
         found.bot = label
         text = output.as_prose(sections(found, kind), form)
     console.print_result(text, form)
+    if pin_to:
+        sys.stdout.flush()
+        with open_matches(matches.path) as matches:
+            console.tell(pin_review(found, matches, pin_to))

@@ -4,6 +4,7 @@ from arena.apps.library.checking import check
 from arena.apps.library.commits import History, history
 from arena.apps.library.listing import runs
 from arena.apps.library.playing import Interrupted, compare, diff, resume, run, tune
+from arena.apps.library.positions import pin, retry
 from arena.apps.library.stored import Run, open_run
 from arena.apps.library.vectors import rule_vectors
 from arena.core.errors import ArenaError, BotError, InputError
@@ -20,7 +21,9 @@ __all__ = [
     "diff",
     "history",
     "open_run",
+    "pin",
     "resume",
+    "retry",
     "rule_vectors",
     "run",
     "runs",

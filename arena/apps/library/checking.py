@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from arena.apps.library.progress import Progress, watcher_for
-from arena.apps.library.stored import PathLike
+from arena.apps.library.stored import PathLike, as_path
 from arena.core.errors import InputError
 from arena.games.registry import find_game, game_names
 from arena.games.rules import PRESET
@@ -26,7 +26,8 @@ def check(
     game: str | None = None,
     rules: Mapping[str, object] | None = None,
     options: Mapping[str, object] | None = None,
-    time_ms: int = 1000,
+    positions: PathLike | None = None,
+    time_ms: int | None = None,
     start_ms: int = 10_000,
     sandbox: bool | None = None,
     progress: Progress = False,
@@ -34,18 +35,26 @@ def check(
     """Test a bot as [`arena check`](docs/commands.md#arena-check) does, and return the checklist.
 
     The result is what `--format json` prints, with the keys `passed` and `items`. If you give `rules`, you must give
-    the `game` too, and only those rules are tried.
+    the `game` too, and only those rules are tried. With a file of `positions`, the bot is tested on those instead.
+    `time_ms` is 1,000 by default, or for a position the limit that it was pinned with.
     """
     if rules and not game:
         raise InputError("rules need a game")
+    if rules and positions is not None:
+        raise InputError("positions have their own rules, so give no others")
     with closing(watcher_for(progress)) as watcher:
         chosen = values.game(from_python("game", game)) if game else None
         tested = named_bot(
             "BOT", str(bot), chosen.name if chosen else None, watcher.warn, from_python("options", options), sandbox
         )
-        time_ms = values.whole(from_python("", time_ms), "time_ms", RANGES["time_ms"])
+        if time_ms is not None:
+            time_ms = values.whole(from_python("", time_ms), "time_ms", RANGES["time_ms"])
         start_ms = values.whole(from_python("", start_ms), "start_ms", RANGES["start_ms"])
-        limits = Limits(time_ms, start_ms, sandbox=bool(sandbox))
+        limits = Limits(time_ms or Limits().time_ms, start_ms, sandbox=bool(sandbox))
+        if path := as_path("positions", positions):
+            from arena.analysis.pins.checking import check_file
+
+            return dict(msgspec.to_builtins(check_file(tested, path, chosen, limits, time_ms, watcher)))
         variants = []
         if chosen and rules:
             forms = [(chosen, read_rules(chosen, from_python("rules", rules)))]

@@ -67,8 +67,8 @@ class Run:
         - `"deals"` has a row for each side of each deal. The columns are `match`, `block`, `deal`, `side`, `bot`,
           `dealer` (a seat), `points` (the change in the side's score) and `score` (after the deal).
         - `"decisions"` has a row for each move that a bot chose, so none for forced moves or for those made after a
-          forfeit. The columns are `match`, `block`, `deal`, `move`, `seat`, `bot`, `view`, `legal`, `played` and
-          `note`.
+          forfeit. The columns are `match`, `block`, `deal`, `move`, `seat`, `bot`, `view`, `legal`, `played`,
+          `note` and the request's `seed`, which is None in a league.
 
         Two partners are one side. `won` is true only for an unshared first place. Scores are as played, without the
         report's [penalty for a forfeit](docs/protocol.md#faults). `rated` is false for a match that the report leaves

@@ -136,7 +136,7 @@ def match(visit: Visit) -> web.Response:
 
 
 def seatings(visit: Visit) -> web.Response:
-    return json_response(outline(_block(visit)[0]))
+    return json_response(outline(_block(visit)[0], None if visit.league else visit.snapshots.folder))
 
 
 def deal(visit: Visit) -> web.Response:

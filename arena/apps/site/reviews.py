@@ -91,5 +91,7 @@ def _review_bot(visit: Visit, name: str, watcher: Watcher) -> Review:
         found = review(matches, name, JUDGED_DECISIONS, 0, 1, panel_of, watcher)
     if visit.league:
         for position in found.positions:
-            position.command = ""  # It names a folder on the server.
+            # The commands name a folder on the server.
+            position.command = ""
+            position.retry = ""
     return found

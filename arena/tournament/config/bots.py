@@ -111,7 +111,7 @@ class BotReader:
 
     def read_one(self, node: Node, more_options: Node | None = None) -> Bot:
         bot, _ = self._entry(node)
-        return self._with_fingerprint(self._with_options(bot, more_options))
+        return self._with_fingerprint(self.with_options(bot, more_options))
 
     def _with_fingerprint(self, bot: Bot) -> Bot:
         bot = replace(bot, config=self._config, outputs=_own_outputs())
@@ -128,13 +128,13 @@ class BotReader:
         if "use" in fields and "files" in fields:
             raise fields["files"].error("`files` goes with `run`. For a bot of several files, `use` their folder")
         bot = self._from_use(fields["use"]) if "use" in fields else self._from_run(fields["run"], fields.get("files"))
-        bot = self._with_options(bot, fields.get("options"))
+        bot = self.with_options(bot, fields.get("options"))
         if "time_ms" in fields:
             bot = replace(bot, time_ms=values.whole(fields["time_ms"], "time_ms", RANGES["time_ms"]))
         name = fields.get("name")
         return (replace(bot, name=read_name(name)) if name else bot), name
 
-    def _with_options(self, bot: Bot, options: Node | None) -> Bot:
+    def with_options(self, bot: Bot, options: Node | None) -> Bot:
         if options is None:
             return bot
         if options.pairs is None:

@@ -72,10 +72,10 @@ class Node:
         return found
 
 
-def read_document(path: Path) -> Node:
+def read_document(path: Path, max_bytes: int = MAX_BYTES) -> Node:
     # Blanks at the ends of lines are dropped, as YAML refuses a tab there. In a block they are part of the value,
     # but only a document that parses shows where its blocks are.
-    lines = _read_text(path).split("\n")
+    lines = _read_text(path, max_bytes).split("\n")
     path = Path("stdin") if path == STDIN else path
     trimmed = [line.rstrip(" \t") for line in lines]
     root = _parse(path, "\n".join(trimmed))
@@ -117,8 +117,8 @@ def _parse(path: Path, text: str) -> Node:
     return documents[0] if documents else Node(path, 1, "", plain=True)
 
 
-def _read_text(path: Path) -> str:
-    text = read_text(Path("/dev/stdin") if path == STDIN else path, MAX_BYTES)
+def _read_text(path: Path, max_bytes: int) -> str:
+    text = read_text(Path("/dev/stdin") if path == STDIN else path, max_bytes)
     # Pasting from a web page brings no-break spaces, and old editors end a file with Ctrl-Z.
     return text.replace("\u00a0", " ").replace("\u200b", "").replace("\ufeff", "").rstrip("\x1a")
 

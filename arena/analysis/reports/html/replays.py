@@ -45,7 +45,7 @@ def chosen_replays(run: RunReader, matches: Iterable[int]) -> list[Replay]:
             raise InputError(f"--match: the block of match {number} was cut short, so a public page leaves it out")
         deals = max(len(record.deals) for record in records)
         title = _match_title(next(record for record in records if record.match == number))
-        replays.append(Replay("Chosen matches", number, title, _packed(records, deals)))
+        replays.append(Replay("Chosen matches", number, title, _packed(run, records, deals)))
     return replays
 
 
@@ -59,7 +59,7 @@ def notable_replays(run: RunReader, history: RunHistory) -> list[Replay]:
         moves += sum(len(deal.moves or ()) for record in records for deal in record.deals[:MOST_DEALS])
         if moves > MOST_MOVES and len(replays) > 1:
             break
-        packed = _packed(records, MOST_DEALS)
+        packed = _packed(run, records, MOST_DEALS)
         if size + len(packed) <= MOST_BYTES:
             size += len(packed)
             group = "The most lopsided blocks" if block in history.lopsided else "A sample"
@@ -72,8 +72,9 @@ def _block(run: RunReader, block: int) -> list[Record]:
     return [labelled(redacted(record) if is_published(run.settings) else record, run.settings) for record in records]
 
 
-def _packed(records: list[Record], deals: int) -> str:
-    block = outline(records) | {"frames": [list(frames(record, range(deals))) for record in records]}
+def _packed(run: RunReader, records: list[Record], deals: int) -> str:
+    folder = None if is_published(run.settings) else run.folder
+    block = outline(records, folder) | {"frames": [list(frames(record, range(deals))) for record in records]}
     del block["partings"][deals:]
     return base64.b64encode(gzip.compress(msgspec.json.encode(block), 6, mtime=0)).decode()
 
