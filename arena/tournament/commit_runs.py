@@ -10,8 +10,9 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.core.errors import BotError, InputError
-from arena.core.files import write_atomically
+from arena.core.files import digest, write_atomically
 from arena.core.text import quoted
+from arena.referee.launch import imports
 from arena.referee.setup import Bot, Revision
 from arena.tournament import runner
 from arena.tournament.config.arguments import named_bot
@@ -39,12 +40,13 @@ class CommitRun(NamedTuple):
     problem: str = ""
 
 
-def kept_seed(folder: Path) -> int:
-    """Return the seed of a history's folder, which is drawn once so that later commits get the same cards."""
+def kept_seed(folder: Path, given: int | None) -> int:
+    """Return the given seed, or else the folder's last or a new one. Keep it for later commits."""
     path = folder / SEED_FILE
-    if not path.exists():
+    if given is not None or not path.exists():
+        seed = secrets.randbits(128) if given is None else given
         folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, msgspec.json.encode(_Kept(FORMAT, str(secrets.randbits(128)))))
+        write_atomically(path, msgspec.json.encode(_Kept(FORMAT, str(seed))))
     try:
         kept = msgspec.json.decode(path.read_bytes(), type=_Kept)
         seed = int(kept.seed)
@@ -103,8 +105,10 @@ def _key(settings: Settings) -> str:
     """Return a hash of all that decides a run's matches. So commits with the same files share a run."""
 
     def identity(bot: Bot) -> object:
-        # A file may read others beside it. A revision's folder in the cache is named by all their contents.
-        neighbours = bot.home if bot.revision and bot.kind == "file" else ""
+        used = imports.files_used(Path(bot.home, *bot.files)) if bot.kind == "file" else []
+        neighbours = [(path.name, digest(path)) for path in used]
+        if bot.revision and bot.kind == "file":
+            neighbours.append(("", bot.home))  # Its name stands for the contents of all files beside this one.
         return bot.fingerprint, bot.imports, bot.options, bot.requirements, bot.time_ms, neighbours
 
     facts = settings.game, settings.rules, settings.seed, settings.matches, settings.limits

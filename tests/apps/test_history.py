@@ -73,3 +73,22 @@ def test_ten_equal_commits_are_seldom_told_apart(share_that_differs):
         verdicts = {_change(earlier, later, scoring, 9).verdict for earlier, later in pairwise(results)}
         wrong += bool(verdicts & {"gained", "lost"})
     assert wrong <= 14
+
+
+def test_a_file_is_followed_through_all_that_it_used_and_so_is_its_opponent(arena):
+    reads = FIRST.replace('["legal"][0]', '["legal"][int(open("pick.txt").read())]')
+    hashes = [
+        commit(arena, "Start", {"bot.py": "import old", "old.py": reads, "pick.txt": "0"}),
+        commit(arena, "Data", {"pick.txt": "-1"}),
+        commit(arena, "Module", {"old.py": reads + "# Why.\n"}),
+    ]
+    commit(arena, "Elsewhere", {"notes.md": ""})
+    hashes.append(commit(arena, "Rename", {"bot.py": "import new", "new.py": reads}))
+    arena.write("rival/rival.py", reads)
+    words = "history", "repo/bot.py", *WORDS[2:], "--against", "rival/rival.py", "--matches", 2, "--format", "json"
+    arena.write("rival/pick.txt", "0")
+    first = json.loads(arena(*words, "--seed", 5).stdout)
+    assert [row["commit"] for row in first["revisions"]] == hashes
+    assert json.loads(arena(*words).stdout) == first
+    arena.write("rival/pick.txt", "-1")
+    assert "Playing" in arena(*words, "--commits", 1).stderr

@@ -97,3 +97,16 @@ def test_what_cannot_be_checked_out_is_refused_with_its_cause(arena):
     }
     for word, cause in causes.items():
         assert cause in arena("check", word, status=2).stderr
+
+
+def test_a_link_leads_where_it_did_and_never_to_uncommitted_code(arena):
+    link = arena.write("repo/broken.py", "def (").with_name("bot.py")
+    link.symlink_to("broken.py")
+    commit(arena, "Start", {"good.py": FIRST})
+    link.unlink()
+    link.symlink_to("good.py")
+    commit(arena, "Mend", {})
+    link.with_name("outside.py").symlink_to(arena.folder / "first.py")
+    commit(arena, "Reach out", {})
+    for revision, status in (("HEAD~2", 1), ("HEAD~1", 0), ("HEAD", 2)):
+        arena("run", arena.config(f"repo/bot.py@{revision}", "random", **ONE_DEAL), status=status)

@@ -12,10 +12,11 @@ from arena.apps.library.playing import Interrupted, Workers, as_nodes, watching
 from arena.apps.library.progress import Progress
 from arena.apps.library.stored import PathLike, as_path, checked_format
 from arena.core.errors import InputError
-from arena.referee.launch import imports, revisions
+from arena.referee.launch import revisions
 from arena.referee.setup import Revision
 from arena.tournament.commit_runs import CommitRun, kept_seed, play_commits
 from arena.tournament.config.arguments import from_python, mapping, words
+from arena.tournament.config.folders import is_manifest
 from arena.tournament.config.load import settings_of
 from arena.tournament.settings import Settings
 from arena.tournament.store.folders import RESULTS, safe_name
@@ -77,7 +78,7 @@ def history(
         settings = settings_of(mapping("", keys | {"bots": bots}), "", Path.cwd(), "", watcher.warn)
         opponent = settings.bots[0]
         settings = msgspec.structs.replace(
-            settings, bots=(opponent, opponent), seed=kept_seed(folder) if seed is None else settings.seed
+            settings, bots=(opponent, opponent), seed=kept_seed(folder, None if seed is None else settings.seed)
         )
         watcher.raises_on_signal = False
         runs = list(play_commits(found, settings, from_python("options", options), sandbox, folder, watcher))
@@ -87,17 +88,13 @@ def history(
 
 
 def _commits(bot: str, wanted: str) -> list[Revision]:
-    """Return the commits that changed a bot, oldest first. A file's include those of the modules that it imports."""
+    """Return the commits that changed a bot, oldest first."""
     path, tip = revisions.split(Path.cwd(), bot) or (Path(bot).expanduser(), "HEAD")
-    newest = revisions.find(path, tip)
+    newest = revisions.find(path.parent if is_manifest(path) else path, tip)
     is_count = wanted.isascii() and wanted.isdigit()
     if (is_count and not 1 <= int(wanted[:9]) <= MAX_COMMITS) or (not is_count and ".." not in wanted):
         raise InputError(f"--commits takes a number from 1 to {MAX_COMMITS:,}, or a range such as v1..main")
-    modules = imports.local_modules(path) if path.suffix == ".py" and path.is_file() else []
-    if is_count:
-        found = revisions.changes(newest, newest.commit, int(wanted), modules)
-    else:
-        found = revisions.changes(newest, wanted, MAX_COMMITS + 1, modules)
+    found = revisions.changes(newest, *((newest.commit, int(wanted)) if is_count else (wanted, MAX_COMMITS + 1)))
     if not 1 <= len(found) <= MAX_COMMITS:
         many = f"more than {MAX_COMMITS:,} commits" if found else "no commit"
         raise InputError(f"{many} changed {bot}" + ("" if is_count else f" in {wanted}"))

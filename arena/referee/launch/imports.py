@@ -1,6 +1,7 @@
 """Find what a Python bot's source imports, without running it."""
 
 import ast
+import os
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
@@ -36,3 +37,11 @@ def local_modules(script: Path) -> list[Path]:
         new = {path for name in names for path in (folder / f"{name}.py", *folder.glob(f"{name}/**/*.py"))}
         new = {path for path in new if path.is_file()} - found
     return sorted(found - {script.resolve()})
+
+
+def files_used(script: Path) -> list[Path]:
+    """Return a script's local modules, and the files beside it whose names occur in its source or in theirs."""
+    modules = local_modules(script) if script.suffix == ".py" else []
+    sources = [path.read_bytes() for path in (script, *modules) if path.stat().st_size <= MAX_SOURCE_BYTES]
+    beside = sorted(path for path in script.resolve().parent.iterdir() if path.is_file() and path != script.resolve())
+    return [*modules, *(path for path in beside if any(os.fsencode(path.name) in source for source in sources))]

@@ -6,7 +6,7 @@ Neither the working tree nor the repository's own index is touched.
 import os
 import posixpath
 import subprocess
-from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from msgspec.structs import replace
 
 from arena.core.errors import InputError
 from arena.core.text import quoted, shorten
-from arena.referee.launch import cache, files
+from arena.referee.launch import cache, files, imports
+from arena.referee.launch.command import RUNTIMES
 from arena.referee.setup import Revision
 
 _SUBMODULE_MODE = "160000"
@@ -44,8 +45,10 @@ def split(folder: Path, word: str) -> tuple[Path, str] | None:
 
 def find(path: Path, name: str) -> Revision:
     """Return a path as it was at the revision of this name. The path need no longer exist."""
-    path = Path(os.path.realpath(path))
-    inside = next(folder for folder in (path, *path.parents) if os.path.isdir(folder))
+    # A committed link may have led elsewhere at that revision, so it is followed only in the checkout.
+    is_link = path.is_symlink() and _is_tracked(path)
+    path = Path(os.path.realpath(path.parent), path.name) if is_link else Path(os.path.realpath(path))
+    inside = next(folder for folder in (path, *path.parents)[is_link:] if os.path.isdir(folder))
     try:
         repository = _git(inside, "rev-parse", "--show-toplevel").rstrip("\n")
     except InputError as error:
@@ -61,16 +64,40 @@ def find(path: Path, name: str) -> Revision:
     return Revision(repository, "" if relative == "." else relative, commit, _readable(subject))
 
 
-def changes(newest: Revision, span: str, limit: int, also: Sequence[Path] = ()) -> list[Revision]:
-    """Return the latest commits of a span that changed a revision's path or one of `also`, oldest first.
+def changes(bot: Revision, span: str, limit: int) -> list[Revision]:
+    """Return the latest commits of a span that changed a bot, oldest first.
 
-    A merge counts as one change, so each of them follows from the one before.
+    A merge counts as one change, so each follows from the one before. They are found one by one, because what a file
+    imports differs from commit to commit.
     """
-    paths = [newest.path or ".", *(str(path) for path in also if path.is_relative_to(newest.repository))]
-    words = "log", "--first-parent", "--no-show-signature", f"-{limit}", "--format=%H %s", "--end-of-options", span
-    lines = _git(newest.repository, *words, "--", *paths).split("\n")[-2::-1]
-    parts = (line.partition(" ") for line in lines)
-    return [replace(newest, commit=commit, subject=_readable(subject)) for commit, _, subject in parts]
+    chain = _git(bot.repository, "rev-list", "--first-parent", "--end-of-options", span, "--").split()
+    found: list[Revision] = []
+    while chain and len(found) < limit:
+        words = "log", "--first-parent", "--no-show-signature", "-1", "--format=%H %s", chain[0], "--"
+        line = _git(bot.repository, *words, *_paths_of(replace(bot, commit=chain[0]))).rstrip("\n")
+        commit, _, subject = line.partition(" ")
+        if commit not in chain:
+            break
+        found.append(replace(bot, commit=commit, subject=_readable(subject)))
+        chain = chain[chain.index(commit) + 1 :]
+    return found[::-1]
+
+
+def _paths_of(revision: Revision) -> list[str]:
+    """Return a revision's own path, and for a file those of the neighbours that it uses in that commit."""
+    paths = [revision.path or "."]
+    with suppress(InputError):  # A commit that cannot be checked out is still listed, so that it is shown as skipped.
+        if (copy := checkout(revision)).is_file():
+            home = copy.parent.resolve()
+            used = (os.path.relpath(path, home) for path in (copy.resolve(), *imports.files_used(copy)))
+            paths += [posixpath.join(posixpath.dirname(revision.path), path) for path in used]
+    return paths
+
+
+def _is_tracked(path: Path) -> bool:
+    with suppress(InputError):
+        return bool(_git(path.parent, "ls-files", "--", path.name))
+    return False
 
 
 def _readable(subject: str) -> str:
@@ -120,9 +147,12 @@ def _write_tree(revision: Revision, folder: str, entry: Path, is_whole_bot: bool
     _git(revision.repository, "checkout-index", f"--prefix={entry}/all/", "-z", "--stdin", index=index, stdin=paths)
     index.unlink()
     root = Path(os.path.realpath(entry / "all" / folder))
-    for each in entries if is_whole_bot else ():
-        if not Path(os.path.realpath(entry / "all" / each.path)).is_relative_to(root):
-            raise InputError(f"{quoted(each.path)} links outside the bot's folder")
+    for each in entries:
+        copy = entry / "all" / each.path
+        if not Path(os.path.realpath(copy)).is_relative_to(root):
+            if is_whole_bot or copy.suffix.lower() in RUNTIMES:
+                raise InputError(f"{quoted(each.path)} links outside the bot's folder")
+            copy.unlink()  # A file's neighbour may have nothing to do with it, but must not lead to uncommitted data.
 
 
 def _entries(revision: Revision, folder: str) -> list[_TreeEntry]:
