@@ -44,7 +44,7 @@ def played_block(run, block, table=(0, 1), faults=(None, None)):
     dealer, matches = Dealer(run.game.pack, run.settings.seed, block), []
     for number, bots in enumerate([table, table[::-1]][: len(faults)], 2 * block):
         match, queue = LiveMatch(run.game, run.settings.setup, dealer, run.settings.seed, number), []
-        match.seats = [Seat(seat, bot, queue) for seat, bot in enumerate(bots)]
+        match.seats = [Seat(seat, bot, queue, 1000) for seat, bot in enumerate(bots)]
         match.queue_next_request()
         while queue:
             waiting = queue.pop()
