@@ -15,7 +15,7 @@ from pathlib import Path
 
 import click
 from calibrating.bench import Bench, Bot, Form
-from calibrating.trials import Check, Compare, Diff, Final, Ladder, Review, Run, Trial, Tune
+from calibrating.trials import Against, Check, Compare, Diff, Final, History, Ladder, Review, Run, Trial, Tune
 from tabulate import tabulate
 
 from arena.tournament.executors.cores import usable_cores
@@ -80,6 +80,24 @@ TRIALS: dict[str, dict[str, Trial]] = {
         "Skopa, rare slips": Diff(SKOPA_DEAL, [{}, {"slip": 0.004}], 60, 40_000),
         "Preferans, equal": Diff(PREFERANS, equals(2, 0.02), 60),
         "Preferans, memory": Diff(PREFERANS, [{}, {"memory": 1}], 40, 30_000),
+    },
+    "compare --against": {
+        "Skopa, equal against two": Against(SKOPA, [*equals(2, 0.02), "greedy", {"slip": 0.5}], 50),
+        "Skopa, against a far weaker bot": Against(SKOPA, [{}, {"slip": 0.05}, {"slip": 0.6}], 40, 60_000),
+        "Preferans, equal against memory": Against(PREFERANS, [*equals(2, 0.02), {"memory": 1}], 50),
+        "Preferans, apart against two": Against(PREFERANS, [{}, {"slip": 0.05}, "mika", {"bid": 7.0}], 40, 36_000),
+    },
+    "tune --against": {
+        "Skopa, an idle option": Tune(SKOPA_DEAL, [{"slip": 0.05, "salt": 1}], 15, against=["greedy"]),
+        "Preferans, an idle option": Tune(PREFERANS_DEAL, [{"slip": 0.02, "salt": 1}], 15, against=["mika"]),
+    },
+    "diff --against": {
+        "Skopa, equal": Against(SKOPA, [*equals(2, 0.02), "greedy"], 40, command="diff"),
+        "Preferans, apart": Against(PREFERANS, [{}, {"slip": 0.05}, "mika"], 40, 36_000, "diff"),
+    },
+    "history": {
+        "Skopa, five equal commits": History(SKOPA, [*equals(5, 0.05), "greedy"], 30, 40_000),
+        "Preferans, one loss": History(PREFERANS, [*equals(3, 0.02), *equals(2, 0.2), "mika"], 30, 30_000),
     },
     "review": {
         "Skopa": Review(SKOPA_DEAL, [], 50, 6000, effort=100),

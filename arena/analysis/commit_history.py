@@ -17,7 +17,7 @@ from arena.games.parts.scoring import Scoring
 from arena.games.registry import find_game
 from arena.games.rules import Rules
 from arena.tournament.commit_runs import CommitRun
-from arena.tournament.results import ResultsByBlock, pages
+from arena.tournament.results import SHARE_SWING, ResultsByBlock, pages
 from arena.tournament.settings import Settings
 from arena.tournament.stats.blocks import Floats
 from arena.tournament.stats.elo import ELO_PER_LOGIT, logit
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
     from arena.analysis.reports.html.drawing import Axes
 
 FORMAT = 1
-SHARE_SWING = 0.5
-"""A large but plausible change in a block's share of the results."""
 Verdict = Literal["gained", "lost", "unproven", "same"]
 
 

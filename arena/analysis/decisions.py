@@ -15,7 +15,7 @@ from arena.games.dealer import Dealer, match_key
 from arena.games.registry import find_game
 from arena.games.replayer import ReplayStep, replay_record
 from arena.games.rules import Rules
-from arena.referee.match import ProtocolMatch
+from arena.referee.match import NO_BANK, ProtocolMatch
 from arena.referee.setup import Limits
 from arena.tournament.settings import Settings
 from arena.tournament.store.reader import RunReader
@@ -83,7 +83,7 @@ def find_decision(record: Record, deal: int, move: int, run: RunReader | None) -
         if step.move != move:
             choices.append(step.move)
             continue
-        request = match.act(_time_ms_at(record, match.state.turn, run))
+        request = match.act(*_clock_at(record, match.state.turn, run))
         request.id = FIRST_ID
         sent = _request_at_fault(run, record, request.seat, deal, move) if run else None
         # Decoding also parts the view from the state, with which it shares lists.
@@ -100,10 +100,13 @@ def find_decision(record: Record, deal: int, move: int, run: RunReader | None) -
     raise InputError(f"{problem}. {hint}")
 
 
-def _time_ms_at(record: Record, seat: int, run: RunReader | None) -> int:
+def _clock_at(record: Record, seat: int, run: RunReader | None) -> tuple[int, int]:
+    """Return a seat's time limit and its bank. What was left of a bank is not stored, so it is given as full."""
     if run is None or not record.seats:
-        return Limits().time_ms
-    return run.settings.setup.time_ms_of(run.settings.names.index(record.seats[seat]))
+        return Limits().time_ms, NO_BANK
+    setup = run.settings.setup
+    bot = run.settings.names.index(record.seats[seat])
+    return setup.time_ms_of(bot), setup.bank_ms_of(bot) or NO_BANK
 
 
 def _request_at_fault(run: RunReader, record: Record, seat: int, deal: int, move: int) -> protocol.Act[Any] | None:

@@ -141,15 +141,17 @@ class RunSource(MatchSource):
         from arena.tournament.results import pages
 
         names = self.run.settings.names
-        size = self.run.shape.block_matches
         blocks: list[int] = []
         for page in pages(self.run, ()):
             blocks += page.numbers[(page.blocks.bots == names.index(name)).any(1)].tolist()
+        blocks = list(dict.fromkeys(blocks))  # An opponent is in both rows of a paired block.
         rng.shuffle(blocks)
         # Every block gives one match before any gives a second, because a block's matches share their cards.
-        for round_ in range(size):
+        for round_ in range(self.run.shape.block_matches):
             for place, block in enumerate(blocks):
-                yield self.run.block_records(block)[(place + round_) % size]
+                own = [record for record in self.run.block_records(block) if name in (record.seats or ())]
+                if round_ < len(own):
+                    yield own[(place + round_) % len(own)]
 
 
 class _FileSource(MatchSource):

@@ -39,7 +39,14 @@ class Hello(Message, tag="hello"):
     """The bot's own options."""
 
 
-class Act(Message, Generic[ViewT], tag="act"):
+class _MayHaveBank(Message, kw_only=True):
+    """A keyword-only field comes after all those of a subclass, so the others keep their places."""
+
+    bank_ms: Count | msgspec.UnsetType = msgspec.UNSET
+    """What is left of the seat's reserve of time for this match. Only a run that has a time bank sends it."""
+
+
+class Act(_MayHaveBank, Generic[ViewT], tag="act"):
     """The arena asks a seat to choose one of the moves in `legal` within `time_ms`."""
 
     match: MatchKey

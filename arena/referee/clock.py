@@ -19,9 +19,9 @@ class Clock:
     stalled or suspended arena costs the bot at most one slice.
     """
 
-    def __init__(self, limit_ms: int) -> None:
-        self._limit = limit_ms / 1000
-        self._grace = min(self._limit / 16, MAX_GRACE_SECONDS)
+    def __init__(self, limit_ms: int, bank_ms: int = 0) -> None:
+        self._limit = (limit_ms + bank_ms) / 1000
+        self._grace = min(limit_ms / 1000 / 16, MAX_GRACE_SECONDS)
         self._used = _NOTHING
         self._ticked = 0.0
         self._own_wait = 0.0
@@ -55,6 +55,11 @@ class Clock:
         left = self._limit - max(self._cpu, self._charged)
         self.due = now + max(min(left, self._limit / 8, MAX_SLICE_SECONDS), 0.001)
         return left < 0 or self._wall > WALL_FACTOR * self._limit + WALL_EXTRA_SECONDS
+
+    def stop(self, pids: list[int], wall: float) -> float:
+        """Return the seconds to record for a reply that came after this `wall` time, while the clock was measuring."""
+        self.tick(pids)
+        return min(self._grace + max(self._cpu, self._charged), max(wall, self._cpu), self._limit)
 
     def _charge(self, used: usage.Usage, wall: float) -> None:
         # Totals fall when a thread or a child ends, which must not give the bot time back.

@@ -6,13 +6,14 @@ from arena.referee.match cimport ProtocolMatch
 @cython.final
 cdef class Seat:
     cdef public int number, bot
-    cdef public long long decisions, time_ms
+    cdef public long long decisions, time_ms, bank_ms
+    cdef public bint has_bank
     cdef public double thinking, slowest
     cdef public list queue
     cdef public object wants
 
 cdef class LiveMatch(ProtocolMatch):
-    cdef public object number, charges, seen_by, standings
+    cdef public object number, slots, charges, seen_by, standings
     cdef public list seats
 
     cpdef queue_next_request(self)
@@ -30,6 +31,7 @@ cdef class PendingRequest:
     cdef JsonBuffer _page
     cdef Py_ssize_t _start, _first_move, _end
 
+    @cython.locals(bank_ms=cython.longlong)
     cdef write(self, JsonBuffer buffer, long long request_id)
 
     @cython.locals(choice=Py_ssize_t)

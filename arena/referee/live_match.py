@@ -11,7 +11,8 @@ from arena.games.dealer import Dealer, match_key
 from arena.games.parts.json_buffer import JsonBuffer
 from arena.games.rules import Game
 from arena.referee.failures import Failure
-from arena.referee.match import Notice, ProtocolMatch
+from arena.referee.match import NO_BANK, Notice, ProtocolMatch
+from arena.referee.pool import Slot
 from arena.referee.replies import Answers, clean_note, read_move
 from arena.referee.setup import Setup
 
@@ -21,16 +22,23 @@ USUAL_REQUEST_BYTES = 800
 class Seat:
     """A seat of a live match: its bot, and that bot's count of decisions and thinking time in seconds."""
 
-    def __init__(self, number: int, bot: int, queue: list["PendingRequest"], time_ms: int) -> None:
+    def __init__(self, number: int, bot: int, queue: list["PendingRequest"], time_ms: int, bank_ms: int = 0) -> None:
         self.number = number
         self.bot = bot
         self.queue = queue
         """The requests that wait for the seat's process, which has seats in other blocks too."""
         self.time_ms = time_ms
+        self.has_bank = bank_ms > 0
+        self.bank_ms = bank_ms
+        """What is left of the seat's reserve of time for this match."""
         self.wants: Collection[str] = ()
         self.decisions = 0
         self.thinking = 0.0
         self.slowest = 0.0
+
+    def draw_on_bank(self, seconds: float) -> None:
+        """Take the part of a reply's time that was over the limit out of the bank."""
+        self.bank_ms = max(self.bank_ms - max(round(1000 * seconds) - self.time_ms, 0), 0)
 
 
 class PendingRequest:
@@ -52,7 +60,8 @@ class PendingRequest:
         self._page = buffer
         self._start = buffer.size
         if self.notice is None:
-            self._first_move = self.match.write_act(buffer, request_id, self.seat.time_ms)
+            bank_ms = self.seat.bank_ms if self.seat.has_bank else NO_BANK
+            self._first_move = self.match.write_act(buffer, request_id, self.seat.time_ms, bank_ms)
         else:
             self.notice.id = request_id
             buffer.add(protocol.encode(self.notice))
@@ -94,6 +103,8 @@ class LiveMatch(ProtocolMatch):
         ProtocolMatch.__init__(self, game, setup.rules, dealer, match_key(seed, f"{number}{label}"))
         self.number = number
         self.seats: list[Seat] = []
+        self.slots: Sequence[Slot] = ()
+        """The slot of each seat, in a match of the schedule."""
         self.charges: list[ChargedFault] = []
         self.seen_by: Mapping[int, int] = {}
         """For each bot, the number of its processes that are shown the cards of the match's block."""
@@ -148,6 +159,8 @@ def play_replies(
         seconds = times[place]
         match = entry.match
         seat = entry.seat
+        if seat.has_bank:
+            seat.draw_on_bank(seconds)
         if entry.notice is not None or (match.forfeited and seat.number in match.forfeited):
             continue
         seat.decisions += 1

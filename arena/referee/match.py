@@ -18,6 +18,8 @@ from arena.referee.replies import Answers, ChosenMove, read_last_move
 
 Notice = protocol.DealEnd[Any] | protocol.MatchEnd
 NOTICES = ("deal_end", "match_end")
+NO_BANK = -1
+"""The `bank_ms` of a seat that has no time bank, and whose requests do not mention one."""
 
 
 class ProtocolMatch(Driver):
@@ -32,19 +34,22 @@ class ProtocolMatch(Driver):
         self.key = key
         self._key_json = b',"match":%d,"deal":' % key
 
-    def act(self, time_ms: int) -> Act[Any]:
+    def act(self, time_ms: int, bank_ms: int = NO_BANK) -> Act[Any]:
         """Return the request for the seat to move. Its view shares lists with the state, so send it before a move."""
         state = self.state
         legal = [move.text for move in state.legal]
-        return Act(0, self.key, state.deals - 1, state.turn, self._seed(), time_ms, state.view(state.turn), legal)
+        act = Act(0, self.key, state.deals - 1, state.turn, self._seed(), time_ms, state.view(state.turn), legal)
+        if bank_ms >= 0:
+            act.bank_ms = bank_ms
+        return act
 
-    def write_act(self, buffer: JsonBuffer, request_id: int, time_ms: int) -> int:
+    def write_act(self, buffer: JsonBuffer, request_id: int, time_ms: int, bank_ms: int) -> int:
         """Write the JSON of `act` without building the object.
 
         Return the offset of the first legal move in the buffer.
         """
         if not bits.COMPILED:  # Only compiled code gains by writing it piece by piece.
-            buffer.add(protocol.encode(msgspec.structs.replace(self.act(time_ms), id=request_id)))
+            buffer.add(protocol.encode(msgspec.structs.replace(self.act(time_ms, bank_ms), id=request_id)))
             return buffer.text.rindex(b',"legal":[', 0, buffer.size) + len(b',"legal":[')
         state = self.state
         buffer.add(b'{"type":"act","id":')
@@ -63,6 +68,9 @@ class ProtocolMatch(Driver):
         first_move = buffer.size
         state.write_legal(buffer)
         buffer.close()
+        if bank_ms >= 0:
+            buffer.add(b',"bank_ms":')
+            buffer.number(bank_ms)
         buffer.put(ord("}"))
         return first_move
 

@@ -11,8 +11,8 @@ cdef class BotProcess:
     cdef object _child, _pipes, _stdin, _stdout, _stderr, _poll, _memory_mb, _log
     cdef bytes _unsent, _unfinished, _repeat, _last_logged_line, _stderr_tail
 
-    @cython.locals(clock=Clock, since=double, now=double, overrun_at=double, over_time=bint, new_replies=Py_ssize_t)
-    cdef _await(self, answers, limit_ms, bint shared_deadline)
+    @cython.locals(clock=Clock, started=double, seconds=double, since=double, now=double, overrun_at=double, over_time=bint, new_replies=Py_ssize_t)
+    cdef _await(self, answers, limit_ms, bank_ms, bint shared_deadline)
 
     cdef _write(self, bytes data)
 

@@ -68,23 +68,24 @@ class BotProcess:
         self._last_logged_line = b""
         self._stderr_tail = b""
 
-    def exchange(self, requests: Sequence[Message], limit_ms: int) -> Answers:
+    def exchange(self, requests: Sequence[Message], limit_ms: int, bank_ms: int = 0) -> Answers:
         """Send the requests and wait for every reply. After a failure the process is dead."""
         for number, request in enumerate(requests, self.next_id):
             request.id = number
-        return self.exchange_lines(encode_lines(requests), len(requests), limit_ms)
+        return self.exchange_lines(encode_lines(requests), len(requests), limit_ms, bank_ms, False)
 
-    def exchange_lines(self, lines: bytes, count: int, limit_ms: int, shared_deadline: bool = False) -> Answers:
+    def exchange_lines(self, lines: bytes, count: int, limit_ms: int, bank_ms: int, shared_deadline: bool) -> Answers:
         """Exchange `count` requests that are serialised already, with the ids from `next_id` on.
 
-        With `shared_deadline`, raise BatchOverrun once a reply comes later than the limit after all were sent.
+        A reply may take up to `bank_ms` longer than the limit. With `shared_deadline`, raise BatchOverrun once a reply
+        comes later than the limit after all were sent.
         """
         self.next_id += count
         self._last_logged_line = b""
         answers = Answers()
         try:
             self._write(self._unsent + lines)
-            self._await(answers, limit_ms, shared_deadline)
+            self._await(answers, limit_ms, bank_ms, shared_deadline)
         except _Broken as broken:
             self.kill()
             answers.seconds += [0.0] * (len(answers.replies) - len(answers.seconds))
@@ -130,10 +131,11 @@ class BotProcess:
         for pipe in self._pipes:
             pipe.close()
 
-    def _await(self, answers: Answers, limit_ms: int, shared_deadline: bool) -> None:
+    def _await(self, answers: Answers, limit_ms: int, bank_ms: int, shared_deadline: bool) -> None:
         """Add replies to `answers` until all have come. Raise _Broken if the bot fails first."""
-        clock = Clock(limit_ms)
+        clock = Clock(limit_ms, bank_ms)
         now = monotonic()
+        started = now
         since = now
         overrun_at = now + limit_ms / 1000
         over_time = False
@@ -151,18 +153,20 @@ class BotProcess:
             if new_replies:
                 if shared_deadline and now > overrun_at:
                     raise BatchOverrun
-                answers.seconds += [(now - since) / new_replies] * new_replies
+                seconds = clock.stop(usage.tree(self.pid), now - since) if clock.measuring else now - since
+                answers.seconds += [seconds / new_replies] * new_replies
                 clock.restart(now)
                 since = now
                 over_time = False
             elif over_time:  # One more poll after the time ran out has found no reply.
-                raise _Broken(self._timeout(limit_ms))
+                raise _Broken(self._timeout(limit_ms, bank_ms))
             elif now >= clock.due:
                 if self._child.poll() is not None and not select.select([self._stdout], [], [], 0)[0]:
                     raise _Broken(self._death())  # It has exited, but a child of its own holds its stdout open.
                 pids = usage.tree(self.pid)
                 self._check_memory(pids)
                 over_time = clock.tick(pids)
+        answers.wall_seconds = now - started
 
     def _write(self, data: bytes) -> None:
         """Write what the pipe takes without blocking, and keep the rest for when it has room."""
@@ -261,10 +265,10 @@ class BotProcess:
         if self.memory_kb > self._memory_mb << 10:
             raise _Broken(Failure(Cause.MEMORY, f"used more than {self._memory_mb:,} MB"))
 
-    def _timeout(self, limit_ms: int) -> Failure:
+    def _timeout(self, limit_ms: int, bank_ms: int) -> Failure:
         if self._repeat is not None:
             return _wrong_id(self._repeat)
-        detail = f"no reply within {limit_ms:,} ms"
+        detail = f"no reply within {limit_ms:,} ms{' and the rest of its time bank' if bank_ms else ''}"
         if self._unfinished:
             return Failure(Cause.UNENDED_LINE, f"{detail}; its last line has no end", excerpt(self._unfinished))
         if b'{"id"' in self._last_logged_line:

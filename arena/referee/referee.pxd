@@ -11,11 +11,13 @@ cdef class Referee:
     cdef set _cancelled
 
     @cython.locals(match=LiveMatch)
-    cdef _seat_block(self, dealer, seatings)
+    cdef _seat_block(self, dealer, seatings, type_of)
 
     @cython.locals(queue=list)
     cdef _serve_round(self, slots)
 
     cdef _serve(self, slot, list waiting)
     cdef list _serve_batch(self, slot, list waiting)
+
+    @cython.locals(seat=Seat)
     cdef _exchange(self, slot, list waiting)

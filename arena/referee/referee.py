@@ -6,7 +6,7 @@ of a switch between processes is shared by many decisions. referee.pxd gives the
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -60,11 +60,16 @@ class Referee:
         self._cancelled: set[LiveMatch] = set()
         self.disqualified: frozenset[int] = frozenset()
 
-    def seat(self, blocks: Mapping[int, Sequence[Seating]], deck_seed: int | None = None) -> None:
+    def seat(
+        self,
+        blocks: Mapping[int, Sequence[Seating]],
+        deck_seed: int | None = None,
+        type_of: Callable[[Seating], type[LiveMatch]] | None = None,
+    ) -> None:
         """Set up the matches of these blocks. Their cards follow from the referee's seed, or from a `deck_seed`."""
         seed = self._seed if deck_seed is None else deck_seed
         for block, seatings in blocks.items():
-            self._seat_block(Dealer(self._game.pack, seed, block), seatings)
+            self._seat_block(Dealer(self._game.pack, seed, block), seatings, type_of)
 
     def start_processes(self) -> None:
         # A process that fails here is tried again when it is first needed, and charged then.
@@ -78,7 +83,7 @@ class Referee:
         # A few processes that take turns stay in the processor's cache, so each seating is finished before the next.
         for slots in self._seatings:
             self._serve_to_the_end(slots)
-        return self._finished()
+        return self.finished()
 
     def play_isolated(self, isolation: Isolation) -> list[LiveMatch]:
         """Play as `play` does, but give each seating processes that live no longer than it."""
@@ -87,11 +92,12 @@ class Referee:
                 with isolation.seating(slots):
                     self._begin(matches)
                     self._serve_to_the_end(slots)
-        return self._finished()
+        return self.finished()
 
     def seat_for(self, number: int, slot: Slot) -> Seat:
         """Return a seat for a match that is given to `play_out`."""
-        return Seat(number, slot.bot, self._queues.setdefault(slot, []), self._setup.time_ms_of(slot.bot))
+        queue = self._queues.setdefault(slot, [])
+        return Seat(number, slot.bot, queue, self._setup.time_ms_of(slot.bot), self._setup.bank_ms_of(slot.bot))
 
     def play_out(self, matches: Iterable[LiveMatch]) -> None:
         """Play matches that seat themselves, also while they are being played, until none waits for a bot."""
@@ -99,6 +105,10 @@ class Referee:
             match.queue_next_request()
         while any(self._queues.values()):
             self._serve_round(list(self._queues))
+
+    def finished(self) -> list[LiveMatch]:
+        """Return the matches that were seated, less those that a disqualification has cancelled."""
+        return [match for match in self._matches if match not in self._cancelled]
 
     def conduct(self, bot: int) -> FaultCount:
         """Return a bot's numbers of faults and of matches in these blocks."""
@@ -108,10 +118,13 @@ class Referee:
         )
         return FaultCount(self._faults[bot], sum(took_part))
 
-    def _seat_block(self, dealer: Dealer, seatings: Sequence[Seating]) -> None:
+    def _seat_block(
+        self, dealer: Dealer, seatings: Sequence[Seating], type_of: Callable[[Seating], type[LiveMatch]] | None
+    ) -> None:
         seats_taken: Counter[int] = Counter()
         for seating in seatings:
-            match = LiveMatch(self._game, self._setup, dealer, self._seed, seating.match)
+            match_type = type_of(seating) if type_of else LiveMatch
+            match = match_type(self._game, self._setup, dealer, self._seed, seating.match)
             slots = []
             for seat, bot in enumerate(match.by_seat(seating.bots)):
                 slot = Slot(bot, seats_taken[bot])
@@ -119,7 +132,8 @@ class Referee:
                 slots.append(slot)
                 match.seats.append(self.seat_for(seat, slot))
             match.seen_by = seats_taken  # All the block's matches share this counter, so they see its final values.
-            self._seatings.setdefault(tuple(slots), []).append(match)
+            match.slots = tuple(slots)
+            self._seatings.setdefault(match.slots, []).append(match)
             self._matches.append(match)
 
     def _begin(self, matches: Iterable[LiveMatch]) -> None:
@@ -127,9 +141,6 @@ class Referee:
             for seat in match.seats:
                 seat.wants = self._pool.wants.get(seat.bot, ())
             match.queue_next_request()
-
-    def _finished(self) -> list[LiveMatch]:
-        return [match for match in self._matches if match not in self._cancelled]
 
     def _serve_to_the_end(self, slots: Sequence[Slot]) -> None:
         queues = [self._queues[slot] for slot in slots]
@@ -183,9 +194,11 @@ class Referee:
             return _Exchange(slot, waiting, Answers(failure=process))
         limits = self._setup.limits
         count = len(waiting)
-        time_ms = waiting[0].seat.time_ms
+        seat = waiting[0].seat
+        bank_ms = max([entry.seat.bank_ms for entry in waiting]) if seat.has_bank else 0
         try:
-            answers = process.exchange_lines(request_lines(waiting, process.next_id), count, time_ms, count > 1)
+            lines = request_lines(waiting, process.next_id)
+            answers = process.exchange_lines(lines, count, seat.time_ms, bank_ms, count > 1)
         except BatchOverrun:
             _log.info("%s took more than one clock for %d requests", self._setup.bots[slot.bot].name, count)
             self._pool.batching.stop(slot.bot)
@@ -194,7 +207,7 @@ class Referee:
         if answers.failure:
             self._pool.discard(slot)
         elif limits.in_flight > 1:
-            self._pool.batching.learn(slot.bot, count, sum(answers.seconds))
+            self._pool.batching.learn(slot.bot, count, answers.wall_seconds)
         return _Exchange(slot, waiting, answers, process)
 
     def _find_failing_request(self, slot: Slot, unanswered: list[PendingRequest], failure: Failure) -> None:

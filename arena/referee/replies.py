@@ -37,8 +37,11 @@ class Answers(msgspec.Struct):
     replies: list[Reply] = []
     lines: list[bytes] = []
     seconds: list[float] = []
+    """The time that each reply is charged with, which leaves out the waits for a core."""
     repeats: list[DuplicateReply] = []
     failure: Failure | None = None
+    wall_seconds: float = 0.0
+    """The wall time of the whole exchange."""
 
     @property
     def first_failure(self) -> Failure | None:

@@ -72,6 +72,8 @@ class Bot(msgspec.Struct, frozen=True):
     """The commit that it was taken from. Its `home` is then in the cache, and can be checked out again."""
     time_ms: int | None = None
     """Its own time for a move, in place of the run's."""
+    bank_ms: int | None = None
+    """Likewise its own time bank."""
 
     @property
     def has_own_python(self) -> bool:
@@ -86,6 +88,8 @@ class Limits(msgspec.Struct, frozen=True):
     sandbox: bool = False
     """Whether every bot is confined, and not only the untrusted ones."""
     log_mb: int = 1
+    bank_ms: int = 0
+    """Each seat's reserve for one match, which pays for the moves that take longer than `time_ms`."""
 
     def confine(self, bot: Bot) -> bool:
         """Return whether this bot is to run in a sandbox."""
@@ -101,6 +105,10 @@ class Setup(NamedTuple):
 
     def time_ms_of(self, bot: int) -> int:
         return self.bots[bot].time_ms or self.limits.time_ms
+
+    def bank_ms_of(self, bot: int) -> int:
+        own = self.bots[bot].bank_ms
+        return self.limits.bank_ms if own is None else own
 
     def hello(self, bot: int) -> protocol.Hello:
         return protocol.Hello(protocol.HELLO_ID, protocol.VERSION, self.game, self.rules, self.bots[bot].options)

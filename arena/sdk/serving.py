@@ -19,7 +19,12 @@ from arena.sdk.scanner import Scanner
 HOLD_SECONDS = 0.0005
 
 
-class Ask(Act[ViewT], tag="act"):
+class _WithBank(Act[ViewT], kw_only=True):
+    bank_ms: int = 0
+    """What is left of the seat's [time bank](docs/protocol.md#the-clock), or 0 if it has none."""
+
+
+class Ask(_WithBank[ViewT], tag="act"):
     """A request for a move. Choose one of `legal` within `time_ms`.
 
     It has the fields of the protocol's [`act` message](docs/protocol.md#messages), and the `game`, `rules` and

@@ -21,7 +21,7 @@ def tolerating(settings: Settings) -> Iterator[Settings]:
     """Yield the settings for a run's workers. If a dispensable bot stops the run, add the remedy to its error."""
     # A gauntlet is about its first bot, and two bots leave nobody to play against.
     first = 1 if settings.schedule == "gauntlet" else 0
-    dispensable = range(first, len(settings.bots)) if len(settings.bots) > 2 else range(0)
+    dispensable = range(first, len(settings.bots)) if len(settings.bots) - settings.against > 2 else range(0)
     try:
         yield with_optional(settings, dispensable if settings.skip_broken else ())
     except BotError as error:

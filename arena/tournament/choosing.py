@@ -31,7 +31,7 @@ def disagreement_limit(settings: Settings) -> float:
     """Return the share of deals with a disagreement below which two bots are branched, or 0 if they never are."""
     stop = settings.stop
     pays_below = find_game(settings.game).scoring(settings.rules).branches_below
-    if not stop or stop.branch == "never" or pays_below is None:
+    if not stop or stop.branch == "never" or pays_below is None or settings.against:
         return 0.0
     return pays_below if stop.branch == "where it pays" else math.inf
 
@@ -43,6 +43,8 @@ def with_chosen_method(settings: Settings, executor: Executor, watcher: Watcher)
     below = disagreement_limit(settings)
     if not below:
         return settings
+    if settings.has_bank:  # A branch would begin with a full bank.
+        return replace(settings, choice=MethodChoice(0, "a time bank lasts for a whole match"))
     found = probe(executor, Probe(settings.shape.seatings, derived_seed(settings.seed, "probe"), below), watcher)
     if found is None:
         return settings
@@ -58,12 +60,17 @@ def with_chosen_method(settings: Settings, executor: Executor, watcher: Watcher)
 
 
 def restart_settings(obstacles: Obstacles, settings: Settings) -> tuple[Settings, str]:
-    """Return the settings with which a branched run starts over, and a sentence that says why."""
+    """Return the settings with which a run starts over without its shortcut, and a sentence that says why."""
     reason = whole_match_reason(obstacles, run_labels(settings))
     plan = settings.branching
     if plan and plan.every_move:
         again = replace(settings, branching=replace(plan, with_history=True))
         return again, f"Starting over with branches that replay each match, because {reason}."
+    if settings.against:
+        (opponent,) = obstacles.faulty | obstacles.remembering
+        reason = f"{settings.names[opponent]} {'faulted' if obstacles.faulty else 'does not repeat its choices'}"
+        again = replace(settings, choice=MethodChoice(0, reason))
+        return again, f"Starting over, and asking the opponents for every move, because {reason}."
     assert settings.choice
     choice = replace(settings.choice, whole_because=whole_match_reason(obstacles, settings.names))
     again = replace(settings, choice=choice, branching=None, duplicate=choice.duplicate, luck=choice.luck)

@@ -79,6 +79,7 @@ class Dispatcher:
             settings.branching,
             settings.worst_deals,
             job.deck_seed,
+            settings.shares_opponents,
         )
 
     def _keep(self, outcome: Outcome) -> None:
@@ -126,7 +127,7 @@ class Dispatcher:
             self._may_warn_of_load = False
             self._watcher.warn(
                 "the machine is overloaded: the bots often wait for a core. "
-                "The clocks stay fair, but thinking times will read high."
+                "The clocks stay fair, but thinking times below 10 ms will read high."
             )
         self._seconds = 0.0
         self._core_wait = 0.0

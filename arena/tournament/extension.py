@@ -59,7 +59,8 @@ def _why_play_cannot_go_on(run: RunReader) -> str | None:
         return f"the files of {edited} changed while it played, so its matches may mix two versions. Start a new run."
     disqualified = run.discipline().disqualified
     lost_its_centre = settings.schedule == "gauntlet" and 0 in disqualified
-    if lost_its_centre or len(settings.bots) - len(disqualified) < run.shape.table_size:
+    lost_a_party = settings.against and disqualified
+    if lost_its_centre or lost_a_party or len(settings.bots) - len(disqualified) < run.shape.table_size:
         out = listed(quoted(labels[bot]) for bot in sorted(disqualified))
         return f"no match is left to play after the disqualification of {out}."
     if _test_has_ended(run):
@@ -72,9 +73,9 @@ def _why_play_cannot_go_on(run: RunReader) -> str | None:
 
 def _test_has_ended(run: RunReader) -> bool:
     # This import brings in numpy, which a plain `resume` loads while its workers start.
-    from arena.tournament.results import Comparison, pages
+    from arena.tournament.results import comparison_of, pages
 
-    comparison = Comparison.of(run)
+    comparison = comparison_of(run)
     if not comparison:
         return False
     # The store is asked first, because an earlier release's test may have ended where this one's would not.

@@ -1,5 +1,6 @@
 """Jobs, which decide what blocks are played next and what becomes of their results."""
 
+import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -7,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from arena.referee.branching.findings import Obstacles
 from arena.referee.conduct import FaultCount, FaultLedger
 from arena.tournament.executors.tasks import Batch
-from arena.tournament.results import BlockPage, Comparison, pages
+from arena.tournament.results import BlockPage, Comparison, PairedComparison, pages
 from arena.tournament.schedule.queue import BlockQueue, TableBlocks
 from arena.tournament.schedule.seatings import Rota, Table
 from arena.tournament.settings import Settings
@@ -179,15 +180,15 @@ class OrderedJob(RunJob):
         self._out_of_order |= {rows.number: rows for rows in blocks}
         if self.discipline.disqualified:
             # These blocks are stored to keep their faults; nothing is rated.
-            self._store(list(self._out_of_order.values()), self.discipline.of(batch.table))
+            self._store(list(self._out_of_order.values()), self.discipline)
         else:
-            self._keep_in_order(batch.table)
+            self._keep_in_order()
         self._update_decision()
         if not self.decided and (due := self._out_of_order.get(self._blocks)) and due.obstacles:
             self.obstacles = due.obstacles
             self.decided = True
 
-    def _keep_in_order(self, table: Table) -> None:
+    def _keep_in_order(self) -> None:
         ready: list[BlockRows] = []
         disciplines = [self._discipline_in_order]  # Item n is the discipline after the first n ready blocks.
         while not disciplines[-1].disqualified:
@@ -195,19 +196,25 @@ class OrderedJob(RunJob):
             if not rows or rows.obstacles:
                 break
             ready.append(self._out_of_order.pop(rows.number))
-            faults = Counter(fault.bot for fault in rows.faults)
-            disciplines.append(disciplines[-1].after({bot: FaultCount(faults[bot], rows.matches) for bot in table}))
+            disciplines.append(disciplines[-1].after(self._conduct_in(rows)))
         taken = self._feed(BlockPage.of_rows(self.store, ready))
         self._blocks += taken
         self._discipline_in_order = disciplines[taken]
         self.discipline = self.discipline.after({}, self._discipline_in_order.disqualified)
         self._store(ready[:taken], self._discipline_in_order)
 
+    def _conduct_in(self, rows: BlockRows) -> dict[int, FaultCount]:
+        tables = self._queue.tables
+        seatings = self.rota.seatings(rows.number, tables[rows.number % len(tables)])
+        matches = Counter(bot for seating in seatings for bot in set(seating.bots))
+        faults = Counter(fault.bot for fault in rows.faults)
+        return {bot: FaultCount(faults[bot], count) for bot, count in matches.items()}
+
 
 class ComparisonJob(OrderedJob):
     """A job that ends when its sequential test does."""
 
-    def __init__(self, store: RunWriter, queue: BlockQueue, comparison: Comparison) -> None:
+    def __init__(self, store: RunWriter, queue: BlockQueue, comparison: Comparison | PairedComparison) -> None:
         self._comparison = comparison
         super().__init__(store, queue)
 
@@ -215,7 +222,8 @@ class ComparisonJob(OrderedJob):
     def horizon(self) -> int:
         test = self._comparison.test
         fewest = FIRST_BRANCHED_BLOCKS if self.settings.branching else FIRST_BLOCKS
-        return int(min(self.left, max(min(test.blocks_to_go(), test.blocks), fewest)))
+        blocks = min(self.left, max(min(test.blocks_to_go(), test.blocks), fewest))
+        return math.ceil(int(blocks) / len(self._queue.tables))
 
     def _feed(self, page: BlockPage) -> int:
         return self._comparison.feed(page)
@@ -230,7 +238,7 @@ class DiffJob(OrderedJob):
     """A job that ends once it has enough differences between two bots to judge, or has long found none."""
 
     def __init__(self, store: RunWriter, queue: BlockQueue) -> None:
-        first, second = ((bot.fingerprint, bot.options, bot.time_ms) for bot in store.settings.bots)
+        first, second = ((bot.fingerprint, bot.options, bot.time_ms) for bot in store.settings.bots[:2])
         self._agreeing_seconds = SAME_BOT_SECONDS if first == second else AGREEING_SECONDS
         self._differing_deals = 0.0
         self._decisions = 0.0
@@ -239,7 +247,7 @@ class DiffJob(OrderedJob):
 
     @property
     def horizon(self) -> int:
-        return min(self.left, max(self._blocks, 1))
+        return min(self.left, max(self._blocks // len(self._queue.tables), 1))
 
     def _feed(self, page: BlockPage) -> int:
         for taken, sides in enumerate(page.sides):

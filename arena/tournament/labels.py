@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from arena.core.records import Record
 from arena.core.text import assigned, shorten
+from arena.referee.setup import Bot
 from arena.tournament.settings import Settings
 
 MAX_SUBJECT_CHARS = 32
@@ -41,12 +42,16 @@ def labels_of(names: Sequence[str], options: Sequence[Mapping[str, object]] | No
 
 def run_labels(settings: Settings) -> list[str]:
     """Return the bots' labels. That of a git revision ends with its commit's subject."""
-    options = [bot.options | ({"time_ms": bot.time_ms} if bot.time_ms else {}) for bot in settings.bots]
+    options = [bot.options | _own_clock(bot) for bot in settings.bots]
     labels = labels_of(settings.names, options)
     return [
         f"{label} ({shorten(bot.revision.subject, MAX_SUBJECT_CHARS)})" if bot.revision else label
         for label, bot in zip(labels, settings.bots, strict=True)
     ]
+
+
+def _own_clock(bot: Bot) -> dict[str, int]:
+    return {key: value for key in ("time_ms", "bank_ms") if (value := getattr(bot, key)) is not None}
 
 
 def labelled(record: Record, settings: Settings | None = None) -> Record:

@@ -10,13 +10,16 @@ from numpy.typing import NDArray
 from arena.games.parts.scoring import Scoring
 from arena.referee.branching.findings import BranchPlan
 from arena.tournament.settings import Stop
-from arena.tournament.stats.blocks import Blocks, Floats
+from arena.tournament.stats.blocks import Blocks, Floats, Integers
 from arena.tournament.stats.elo import ELO_PER_LOGIT
+from arena.tournament.stats.paired import PairedSums, share_difference
 from arena.tournament.stats.sequential import RunningMeanScores, SequentialTest
 from arena.tournament.store.reader import PackedSides, RunReader
 from arena.tournament.store.rows import BRANCH_FIELDS, SIDE_FIELDS, WORST_FIELDS, BlockRows
 
 MATCHES_A_PAGE = 20_000
+SHARE_SWING = 0.5
+"""A large but plausible deviation of a block's share of the results."""
 BRANCH_SWING = 0.7
 """The ratio of the swing of a match's branches to that of a whole block. Scouts reduce it further."""
 
@@ -39,7 +42,10 @@ def every_match(run: RunReader) -> tuple[NDArray[np.int64], NDArray[Any]]:
 
 
 class BlockPage(NamedTuple):
-    """A batch of whole blocks, as arrays."""
+    """A batch of whole blocks, as arrays.
+
+    A paired block takes two rows: the first bot's matches against its opponent, and then the second bot's.
+    """
 
     numbers: NDArray[Any]
     sides: NDArray[Any]
@@ -54,6 +60,9 @@ class BlockPage(NamedTuple):
             kept = ~np.isin(sides["bot"], list(left_out)).any((1, 2))
             sides = sides[kept]
             numbers = numbers[kept]
+        if run.shape.is_paired and run.shape.duplicate:
+            sides = sides.reshape(-1, run.shape.sides, run.shape.sides)
+            numbers = numbers.repeat(2)
         names = "bot", "rank", "forfeited", "counted_score"
         bot, rank, forfeited, score = (np.ascontiguousarray(sides[name]) for name in names)
         return cls(numbers, sides, Blocks.of(bot, rank, forfeited, score, run.shape.table_size))
@@ -67,6 +76,14 @@ class BlockPage(NamedTuple):
         """Return the mean luck a match of each block's first bot. `kind` is `points` or `result`."""
         own = self.sides["bot"] == self.blocks.bots[:, :1, None]
         return np.asarray((self.sides[f"luck_{kind}"].astype(np.float64) * own).sum((1, 2)) / self.sides.shape[1])
+
+    def paired_shares(self) -> Floats:
+        """Return the two bots' shares of the results against their opponent, by paired block and bot."""
+        return (self.blocks.points / self.blocks.weight).reshape(-1, 2)
+
+    def opponents(self) -> Integers:
+        """Return the opponent in each paired block."""
+        return self.blocks.bots[::2, 1]
 
 
 def pages(run: RunReader, disqualified: Collection[int], matches: int = MATCHES_A_PAGE) -> Iterator[BlockPage]:
@@ -102,6 +119,25 @@ class ResultsByBlock:
         return first - second, np.zeros(len(first))
 
 
+class PairedResults:
+    """The results of bots 0 and 1 against a common opponent: shares, or mean scores. It takes the pages in order."""
+
+    def __init__(self, scoring: Scoring) -> None:
+        self._by_elo = scoring.ranked_by == "elo"
+        self._mean_scores = RunningMeanScores(), RunningMeanScores()
+
+    def of(self, page: BlockPage) -> tuple[Floats, Floats]:
+        """Return the results by block and bot, and by block how much luckier the first bot was."""
+        blocks = page.blocks
+        if self._by_elo:
+            luck = page.luck("result")
+            return page.paired_shares(), luck[::2] - luck[1::2]
+        scores = blocks.mean_scores[:, 0].reshape(-1, 2)
+        is_counted = blocks.sides[:, 0].reshape(-1, 2) > 0
+        results = [running.results(scores[:, bot], is_counted[:, bot]) for bot, running in enumerate(self._mean_scores)]
+        return np.column_stack(results), np.zeros(len(scores))
+
+
 class Comparison:
     """The sequential test of a run's `stop`, on the first bot's share of results or its lead in mean score."""
 
@@ -113,16 +149,42 @@ class Comparison:
         if scoring.ranked_by == "elo":  # The test runs on the expected share of results that each Elo gap implies.
             low = 1 / (1 + math.exp(-stop.low / ELO_PER_LOGIT))
             high = 1 / (1 + math.exp(-stop.high / ELO_PER_LOGIT))
-            swing = 0.5
+            swing = SHARE_SWING
         if branching:
             swing *= BRANCH_SWING / math.sqrt(1 + branching.scouts)
         self.test = SequentialTest(low, high, stop.alpha, stop.beta, swing)
 
-    @classmethod
-    def of(cls, run: RunReader) -> "Comparison | None":
-        stop = run.settings.stop
-        return cls(stop, run.scoring, run.settings.branching) if stop else None
-
     def feed(self, page: BlockPage) -> int:
         """Feed a page to the test, and return how many of its blocks were needed."""
         return self.test.feed(*self._results.of(page))
+
+
+class PairedComparison:
+    """The sequential test of a run's `stop`, on the difference between two bots' results against common opponents."""
+
+    def __init__(self, stop: Stop, scoring: Scoring, bots: int) -> None:
+        self._results = PairedResults(scoring)
+        self._stop = stop
+        self._by_elo = scoring.ranked_by == "elo"
+        swing = SHARE_SWING if self._by_elo else scoring.swing
+        self.test = SequentialTest(stop.low, stop.high, stop.alpha, stop.beta, swing)
+        self.sums = PairedSums(bots, swing, self._by_elo)
+
+    def feed(self, page: BlockPage) -> int:
+        results, luck = self._results.of(page)
+        means = None
+        if self._by_elo:  # An Elo gap makes less of a difference in share against a far stronger or weaker opponent.
+            levels = self.sums.running_levels(results)
+            means = share_difference(self._stop.low, levels), share_difference(self._stop.high, levels)
+        taken = self.test.feed(results[:, 0] - results[:, 1], luck, means)
+        self.sums.add(results[:taken], page.opponents()[:taken])
+        return taken
+
+
+def comparison_of(run: RunReader) -> Comparison | PairedComparison | None:
+    settings = run.settings
+    if not settings.stop:
+        return None
+    if settings.against:
+        return PairedComparison(settings.stop, run.scoring, len(settings.bots))
+    return Comparison(settings.stop, run.scoring, settings.branching)

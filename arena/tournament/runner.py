@@ -167,7 +167,7 @@ def _queue(settings: Settings, stored: Iterable[int], watcher: Watcher) -> "Bloc
     bots = len(settings.bots)
     gauntlet = settings.schedule == "gauntlet"
     queue = BlockQueue(settings.shape, bots, settings.blocks, gauntlet, MAX_PROCESSES, stored)
-    if unmet := unmet_pairs(bots, gauntlet, queue.tables):
+    if not settings.against and (unmet := unmet_pairs(bots, gauntlet, queue.tables)):
         first, second = (quoted(settings.bots[bot].name) for bot in unmet[0])
         watcher.warn(
             f"with {counted(settings.matches, 'match')}, {counted(len(unmet), 'pair')} of bots will never meet, "
@@ -178,9 +178,9 @@ def _queue(settings: Settings, stored: Iterable[int], watcher: Watcher) -> "Bloc
 
 def _job(store: RunWriter, queue: "BlockQueue", absent: Collection[int] = ()) -> "Job":
     from arena.tournament.jobs import ComparisonJob, DiffJob, FinalJob, RunJob
-    from arena.tournament.results import Comparison
+    from arena.tournament.results import comparison_of
 
-    if comparison := Comparison.of(store):
+    if comparison := comparison_of(store):
         return ComparisonJob(store, queue, comparison)
     if store.settings.final:
         return FinalJob(store, queue, absent)

@@ -124,6 +124,8 @@ class Settings(msgspec.Struct, frozen=True):
     """The absolute folder in which the run began. Its bots are found by it if the project is moved."""
     worst_deals: bool = False
     """Whether the store keeps each side's worst deal. All new ones do."""
+    against: int = 0
+    """The number of common opponents. They follow the two bots that are compared, which then never meet."""
 
     @property
     def setup(self) -> Setup:
@@ -133,8 +135,22 @@ class Settings(msgspec.Struct, frozen=True):
     def shape(self) -> BlockShape:
         sides = find_game(self.game).sides(self.rules)
         count = len(set(sides))
-        table_size = count if self.league else min(count, len(self.bots))
-        return BlockShape(len(sides), count, table_size, self.duplicate)
+        table_size = count if self.league else min(count, len(self.bots) - self.against)
+        return BlockShape(len(sides), count, table_size, self.duplicate, is_paired=self.against > 0)
+
+    @property
+    def opponents(self) -> range:
+        """The places of the common opponents."""
+        return range(len(self.bots) - self.against, len(self.bots))
+
+    @property
+    def shares_opponents(self) -> bool:
+        """Whether a common opponent is asked only once while the two bots choose alike."""
+        return bool(self.against and self.stop and self.stop.branch != "never" and not self.choice)
+
+    @property
+    def has_bank(self) -> bool:
+        return any(map(self.setup.bank_ms_of, range(len(self.bots))))
 
     @property
     def is_diff(self) -> bool:

@@ -2,17 +2,18 @@
 
 import json
 import shutil
+import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import pairwise, permutations
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
 from calibrating.bench import Bench, Bot, Form, arena, digest, played
 from calibrating.judging import BOTS, true_losses
-from calibrating.truths import SEED, Truth
+from calibrating.truths import SEED, Alone, Truth
 
 Figures = Mapping[str, float]
 
@@ -111,9 +112,13 @@ def _name(entry: str) -> str:
     return entry.partition("@")[0]
 
 
+def _unsalted(bot: Bot) -> Bot:
+    return bot if isinstance(bot, str) else {**bot, "salt": 0}
+
+
 def _equal_names(bench: Bench, bots: Sequence[Bot]) -> list[str]:
     """Return the bots that differ from another only in their salt."""
-    unsalted = [bot if isinstance(bot, str) else {**bot, "salt": 0} for bot in bots]
+    unsalted = list(map(_unsalted, bots))
     return [
         bench.name(bots[one]) for one, other in permutations(range(len(bots)), 2) if unsalted[one] == unsalted[other]
     ]
@@ -157,18 +162,98 @@ class Compare(Trial):
 
 
 @dataclass(frozen=True)
+class Against(Trial):
+    """The first two bots are compared against the others, by `command`."""
+
+    command: Literal["compare", "diff"] = "compare"
+
+    def play(self, bench: Bench, seed: int) -> Any:
+        first, second, *opponents = map(bench.path, self.bots)
+        words = [first, second, *(f"--against={each}" for each in opponents), *self.form.words, "--seed", seed]
+        with bench.scratch() as folder:
+            return played(folder, self.command, *words, *["--matches", 400] * (self.command == "diff"))
+
+    def prepare(self, bench: Bench) -> None:
+        self._gap(bench, self.bots[2:])
+
+    def _gap(self, bench: Bench, opponents: Sequence[Bot]) -> float:
+        if not self.true_matches:
+            return 0.0
+        first, second = (Alone.of(bench, self.form, bot, opponents, self.true_matches) for bot in self.bots[:2])
+        gap = first.figure(self.form.game) - second.figure(self.form.game)
+        return gap / first.deals if self.command == "diff" else gap
+
+    def checks(self, bench: Bench, output: Any) -> Iterator[Check]:
+        gap = self._gap(bench, self.bots[2:])
+        if self.command == "diff":
+            total = output["total"]
+            yield from covers(total, "gain", gap)
+            has_wrong_sign = (gap <= 0 < (total["gain_low"] or 0)) or ((total["gain_high"] or 0) < 0 <= gap)
+            yield Check("verdict", "summary", not has_wrong_sign)
+            return
+        yield from verdict_checks(output, gap)
+        for opponent, row in zip(self.bots[2:], output["test"]["against"], strict=True):
+            yield from covers(row, "gap", self._gap(bench, [opponent]), "gap by opponent")
+        for bot in self.bots[:2] if self.true_matches else ():
+            row = next(row for row in output["bots"] if row["name"] == bench.name(bot))
+            truth = Alone.of(bench, self.form, bot, self.bots[2:], self.true_matches)
+            yield from covers(row, output["gaps_in"], truth.figure(self.form.game))
+
+
+@dataclass(frozen=True)
+class History(Trial):
+    """Each bot but the last is a commit, and the last is their opponent. Those that differ only in salt are equal."""
+
+    matches: int = 300
+
+    def play(self, bench: Bench, seed: int) -> Any:
+        with bench.scratch() as folder:
+            git = ["git", "-C", str(folder), "-c", "user.name=bench", "-c", "user.email=bench@example.com"]
+            subprocess.run([*git, "init", "-q"], check=True)
+            for bot in self.bots[:-1]:
+                shutil.copy(bench.path(bot), folder / "bot.py")
+                subprocess.run([*git, "add", "bot.py"], check=True)
+                subprocess.run([*git, "commit", "-qm", bench.name(bot)], check=True)
+            words = "--against", bench.path(self.bots[-1]), "--matches", self.matches, "--seed", seed
+            return played(folder, "history", "bot.py", *self.form.words, *words)
+
+    def prepare(self, bench: Bench) -> None:
+        self._gaps(bench)
+
+    def _gaps(self, bench: Bench) -> list[float]:
+        *commits, opponent = self.bots
+        truths = (Truth(bench, self.form, [_unsalted(bot), opponent], self.true_matches) for bot in commits)
+        return [true_gap(truth, self.form.game) for truth in truths]
+
+    def checks(self, bench: Bench, output: Any) -> Iterator[Check]:
+        gaps = self._gaps(bench)
+        for revision, gap in zip(output["revisions"], gaps, strict=True):
+            yield from covers(revision, "gap", gap)
+        changes = [*(revision["change"] for revision in output["revisions"][1:]), output["overall"]]
+        truths = [*(later - earlier for earlier, later in pairwise(gaps)), gaps[-1] - gaps[0]]
+        are_right = []
+        for change, truth in zip(changes, truths, strict=True):
+            yield from covers({"change_low": change["low"], "change_high": change["high"]}, "change", truth)
+            are_right.append({"gained": truth > 0, "lost": truth < 0}.get(change["verdict"], True))
+        yield Check("verdict", "commits", all(are_right))
+
+
+@dataclass(frozen=True)
 class Tune(Trial):
     """The first bot is the start. The others have other values of the option `knob`, or else any value is as good."""
 
     knob: str = "salt"
     budget: int = 2000
+    against: Sequence[str] = ()
+    """The truth is that of the bots against each other, so opponents suit only an idle option."""
 
     def play(self, bench: Bench, seed: int) -> Any:
         values = [bot[self.knob] for bot in self.bots if not isinstance(bot, str)]
         span = ",".join(map(str, values)) if self.true_matches else "1:1000"
         words = "--param", f"{self.knob}={span}", "--option", f"{self.knob}={values[0]}", "--matches", self.budget
+        against = (f"--against={each}" for each in self.against)
         with bench.scratch() as folder:
-            return played(folder, "tune", bench.path(self.bots[0]), *self.form.words, *words, "--seed", seed)
+            return played(folder, "tune", bench.path(self.bots[0]), *self.form.words, *words, *against, "--seed", seed)
 
     def prepare(self, bench: Bench) -> None:
         for bot in self.bots[1:]:

@@ -2,11 +2,13 @@
 
 import csv
 import io
+import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby, permutations
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,16 +59,56 @@ class Truth:
         return dict(zip(self.names, (1500 + ratings - ratings.mean()).tolist(), strict=True))
 
 
-def _played(bench: Bench, form: Form, bots: Sequence[Bot], matches: int) -> dict[str, Any]:
+class Alone(NamedTuple):
+    """The means of a bot that holds one side, while an opponent holds all the others. Neither may fault."""
+
+    share: float
+    score: float
+    deals: float
+
+    @classmethod
+    def of(cls, bench: Bench, form: Form, bot: Bot, opponents: Sequence[Bot], matches: int) -> "Alone":
+        """Return the means over these opponents."""
+        each = [
+            bench.kept(("alone", form, bot, opponent, matches), partial(_alone, bench, form, bot, opponent, matches))
+            for opponent in opponents
+        ]
+        return cls(*np.mean(each, axis=0).tolist())
+
+    def figure(self, game: str) -> float:
+        """Return the figure that the game ranks by."""
+        return self.score if game == "preferans" else 1500 + 400 * math.log10(self.share / (1 - self.share))
+
+
+def _alone(bench: Bench, form: Form, bot: Bot, opponent: Bot, matches: int) -> list[float]:
+    rules, rows = _exported(bench, form, [bot, opponent], matches)
+    results = []
+    for row in rows:
+        seats = _seats(row, rules)[: 2 if rules.get("players") == 4 else None]
+        own = [(score, rank) for name, score, rank, _ in seats if name == bench.name(bot)]
+        if len(own) == 1:
+            ((score, rank),) = own
+            others = [other for name, _, other, _ in seats if name != bench.name(bot)]
+            results.append([fmean((rank < other) + (rank == other) / 2 for other in others), score, int(row["deals"])])
+    return list(map(fmean, zip(*results, strict=True)))
+
+
+def _exported(bench: Bench, form: Form, bots: Sequence[Bot], matches: int) -> tuple[Any, list[dict[str, str]]]:
+    """Play a round-robin, and return its rules and a row for each match."""
     with bench.scratch() as folder:
         report = bench.run(folder, form, bots, SEED, matches=matches)
         rows = list(csv.DictReader(io.StringIO(arena(folder, "export", "run", "--format", "csv"))))
     if any(bot["disqualified"] for bot in report["bots"]):
         raise RuntimeError("a bot of the calibration faults too often")
+    return report["rules"], rows
+
+
+def _played(bench: Bench, form: Form, bots: Sequence[Bot], matches: int) -> dict[str, Any]:
+    rules, rows = _exported(bench, form, bots, matches)
     scores: defaultdict[tuple[Table, str], list[float]] = defaultdict(list)
     shares: defaultdict[tuple[Table, str, str], list[float]] = defaultdict(list)
     for _, block in groupby(rows, lambda row: row["block"]):
-        seatings = [_seats(row, report["rules"]) for row in block]
+        seatings = [_seats(row, rules) for row in block]
         table = frozenset(name for name, *_ in seatings[0])
         guilty = {name for seats in seatings for name, _, _, forfeited in seats if forfeited}
         for seats in seatings:

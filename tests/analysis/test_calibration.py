@@ -8,7 +8,7 @@ from support import ROOT
 
 sys.path.append(str(ROOT / "benchmarks"))
 from calibrating.bench import Bench, Form
-from calibrating.trials import Compare, Diff, Ladder, Review, Run, Tune, report_checks
+from calibrating.trials import Against, Compare, Diff, History, Ladder, Review, Run, Tune, report_checks
 
 SKOPA = Form("skopa", {"max_deals": 1})
 PREFERANS = Form("preferans", {"max_deals": 2})
@@ -21,6 +21,8 @@ TRIALS = [
     Run(SKOPA, [{"slip": 1.0, "salt": salt} for salt in range(12)], 4, keys={"matches": 400}),
     Compare(PREFERANS, [{}, {"memory": 1}], 2, 6000),
     Compare(PREFERANS, TWINS, 2),
+    Against(PREFERANS, [{}, {"slip": 0.3}, "mika"], 1, 1800),
+    History(SKOPA, [*TWINS, {"slip": 0.8}, "greedy"], 1, 2000, matches=100),
     Tune(PREFERANS, TWINS[1:], 1, budget=200),
     Diff(SKOPA, TWINS, 6, matches=60),
     Review(Form("preferans", {"max_deals": 1}), [], 2, 150, effort=1, decisions=150),

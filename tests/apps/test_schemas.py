@@ -34,7 +34,7 @@ def schema(name):
 def test_real_traffic_and_records_fit_and_every_field_is_described(arena, game, rules):
     traffic = arena.folder / "traffic.jsonl"
     arena.write("tap.py", f"TRAFFIC = {str(traffic)!r}{TAP}")
-    arena.run("tap.py", moody("illegal"), game=game, rules={**rules, "max_deals": 2}, matches=2)
+    arena.run("tap.py", moody("illegal"), game=game, rules={**rules, "max_deals": 2}, matches=2, bank_ms=5)
     arena("review", "--bot", "tap", "--judge", "tap.py", "--decisions", 2)
     requests, replies, records = map(schema, ("request", "reply", "record"))
     exchanges = list(map(json.loads, traffic.read_text().splitlines()))

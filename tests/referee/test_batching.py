@@ -12,8 +12,8 @@ while chunk := os.read(0, 1 << 20):
     started = time.monotonic()
     for ask in map(json.loads, lines):
         if len(lines) > 4:
-            time.sleep(0.03)
-        move = ask.get("legal", [None])[-1 if time.monotonic() > started + 0.1 else 0]
+            time.sleep(0.09)
+        move = ask.get("legal", [None])[-1 if time.monotonic() > started + 0.3 else 0]
         print(json.dumps({"id": ask["id"], "move": move}), flush=True)
 """
 # It is quick but for one decision of each later match, and remembers the match.
@@ -25,7 +25,7 @@ for ask in map(json.loads, sys.stdin):
     asked[ask.get("match")] += 1
     count, legal = asked[ask.get("match")], ask.get("legal", [None])
     if count == 8 and len(asked) > 5:
-        time.sleep(0.03)
+        time.sleep(0.09)
     print(json.dumps({"id": ask["id"], "move": legal[count % len(legal)]}), flush=True)
 """
 COUNTER = """
@@ -43,7 +43,7 @@ while chunk := os.read(0, 1 << 20):
 @pytest.mark.parametrize("source", [BORROWER, PONDERER], ids=["borrower", "ponderer"])
 def test_the_matches_are_those_of_single_requests(arena, source):
     arena.write("bot.py", source)
-    keys = {"matches": 80, "time_ms": 100, "rules": {"max_deals": 1}}
+    keys = {"matches": 80, "time_ms": 300, "rules": {"max_deals": 1}}
     for in_flight in (1, 64):
         arena("run", arena.config("bot.py", "random", in_flight=in_flight, **keys), "--out", in_flight)
         assert by_name(arena.report(str(in_flight)))["bot"]["faults"] == 0

@@ -50,7 +50,7 @@ class Process:
         self.late = []
         self.dead = False
 
-    def exchange_lines(self, lines, count, limit_ms, shared_deadline):
+    def exchange_lines(self, lines, count, limit_ms, bank_ms, shared_deadline):
         assert shared_deadline == (count > 1)
         assert not self.dead, "a dead process was asked"
         assert limit_ms == self.pool.limits.time_ms

@@ -17,7 +17,7 @@ from arena.games.dealer import Dealer
 from arena.games.parts.json_buffer import JsonBuffer
 from arena.games.registry import find_game
 from arena.games.state import State
-from arena.referee.match import ProtocolMatch
+from arena.referee.match import NO_BANK, ProtocolMatch
 from arena.sdk import Ask
 from arena.sdk.scanner import Scanner
 
@@ -46,12 +46,14 @@ def test_a_written_request_is_the_json_of_the_act_and_is_read_back(name, rules):
     while match.advance():
         page = JsonBuffer()
         request_id = rng.getrandbits(rng.randrange(1, 50))
-        first_move = match.write_act(page, request_id, 250)
+        bank_ms = rng.choice([NO_BANK, NO_BANK, 0, 1500])
+        first_move = match.write_act(page, request_id, 250, bank_ms)
         line = page.between(0, page.size)
-        expected = msgspec.structs.replace(match.act(250), id=request_id)
+        expected = msgspec.structs.replace(match.act(250, bank_ms), id=request_id)
         assert line == encode(expected)
         assert [page.index_in_list(move, first_move) for move in expected.legal] == list(range(len(expected.legal)))
-        assert scanned(line) == (msgspec.json.decode(line, type=Ask) if COMPILED else None)
+        assert scanned(line) == (msgspec.json.decode(line, type=Ask) if COMPILED and bank_ms == NO_BANK else None)
+        assert msgspec.json.decode(line, type=Ask).bank_ms == max(bank_ms, 0)
         match.play(rng.randrange(len(expected.legal)))
 
 
@@ -71,7 +73,7 @@ def test_odd_moves_are_written_exactly_and_never_taken_for_others():
         legal = rng.sample(ODD_MOVES, 3)
         page = JsonBuffer()
         state.legal = [type("Move", (), {"text": text}) for text in legal]
-        first_move = match.write_act(page, 0, 1)
+        first_move = match.write_act(page, 0, 1, NO_BANK)
         line = page.between(0, page.size)
         assert line == encode(match.act(1))
         assert scanned(line) in (None, msgspec.json.decode(line, type=Ask))
@@ -97,7 +99,7 @@ def test_the_sdk_reads_an_act_in_any_layout(tmp_path, compiled):
         shutil.copytree(ROOT / "arena", tmp_path / "arena", ignore=shutil.ignore_patterns("*.so"))
     output = subprocess.check_output([sys.executable, "-c", ECHO], input=b"\n".join([HELLO, *lines]), cwd=tmp_path)
     heard = [json.loads(json.loads(reply)["note"]) for reply in output.splitlines()[1:]]
-    told = {"game": "skopa", "rules": {}, "options": {"a": 1}}
+    told = {"game": "skopa", "rules": {}, "options": {"a": 1}, "bank_ms": 0}
     assert heard == [json.loads(encode(each)) | told for each in acts + [acts[0]] * 6]
 
 

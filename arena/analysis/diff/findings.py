@@ -91,6 +91,8 @@ class Diff(msgspec.Struct, kw_only=True):
     kinds: list[KindWorth]
     total: KindWorth
     positions: list[DiffPosition]
+    against: list[Contender] = []
+    """The common opponents, if the two bots played those in place of each other."""
     edited: list[str] = []
     summary: str = ""
 
@@ -128,10 +130,13 @@ def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
         seed=str(run.settings.seed),
         folder=str(run.folder).encode(errors="replace").decode(),
         finished=run.finished(),
-        bots=bots,
+        bots=bots[:2],
+        against=bots[2:],
         matches=len(sums),
         deals=int(deals.sum()),
-        identical=total.decisions > 0 and not total.different and not any(bot.faults + bot.side_faults for bot in bots),
+        identical=total.decisions > 0
+        and not total.different
+        and not any(bot.faults + bot.side_faults for bot in bots[:2]),
         kinds=[_summarise_kind(kind, by_kind[:, at], deals, run.scoring.deal_swing) for at, kind in enumerate(kinds)],
         total=total,
         positions=[_position(run, number, each, fork_of(run, number, each)) for number, each in largest],
@@ -201,7 +206,7 @@ def _position(run: RunReader, match: int, difference: Difference, fork: Fork) ->
 def _summary(diff: Diff) -> str:
     first, second = (bot.name for bot in diff.bots)
     total = diff.total
-    if out := [bot.name for bot in diff.bots if bot.disqualified]:
+    if out := [bot.name for bot in diff.bots + diff.against if bot.disqualified]:
         return f"The diff was cut short: {listed(out)} {'was' if len(out) == 1 else 'were'} disqualified for faults."
     if not total.decisions:
         return "No decision has been put to both bots yet."

@@ -7,7 +7,7 @@ from arena.analysis.diff.findings import Diff, DiffPosition, KindWorth, build_di
 from arena.analysis.output import Section, Table, Verbatim, interval_text, number_text
 from arena.analysis.replay.positions import PositionLines
 from arena.analysis.reports.sections import edited_note
-from arena.core.text import counted
+from arena.core.text import counted, listed
 from arena.games.registry import find_game
 from arena.tournament.labels import run_labels
 from arena.tournament.store.reader import RunReader
@@ -21,6 +21,8 @@ def format_diff(run: RunReader, form: str, chosen: Sequence[int] = ()) -> str:
         return diff_csv(diff)
     name = " vs ".join(bot.name for bot in diff.bots)
     played = f"{find_game(diff.game).title(diff.rules)}, {counted(diff.matches, 'match')}"
+    if diff.against:
+        played += f" against {listed(bot.name for bot in diff.against)}"
     where = f"Seed {diff.seed}, stored in {diff.folder}" + ("" if diff.finished else ", unfinished")
     if form == "html":
         from arena.analysis.reports.html.page import plain_page
@@ -43,7 +45,7 @@ def diff_sections(diff: Diff) -> Iterator[Section]:
     if diff.positions:
         lines = [line for place, each in enumerate(diff.positions, 1) for line in ("", *_position(diff, place, each))]
         yield Verbatim("The largest differences (each is a single deal, so partly luck)", lines[1:])
-    for bot in diff.bots:
+    for bot in diff.bots + diff.against:
         if bot.faults:
             yield f"{bot.name} had {counted(bot.faults, 'fault')}, whose matches are left out. The first: {bot.command}"
         if bot.side_faults:

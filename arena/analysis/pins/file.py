@@ -42,6 +42,7 @@ _NUMBERS = {
     "seat": range(1 << 31),
     "seed": range(1 << 31),
     "time_ms": RANGES["time_ms"],
+    "bank_ms": RANGES["bank_ms"],
 }
 """The whole numbers of a request, with their ranges."""
 
@@ -157,7 +158,8 @@ def _lines(pin: Pin) -> Iterator[str]:
     yield f"rules_version: {game.rules_version}"
     yield f"rules: {json.dumps(pin.rules)}"
     yield "request:"
-    yield from (f"  {key}: {json.dumps(getattr(request, key))}" for key in ("legal", *_NUMBERS, "view"))
+    fields = msgspec.to_builtins(request)
+    yield from (f"  {key}: {json.dumps(fields[key])}" for key in ("legal", *_NUMBERS, "view") if key in fields)
 
 
 def _string(text: str) -> str:
@@ -184,9 +186,9 @@ def _read_pin(node: Node, number: int) -> Pin:
 
 def _read_request(game: Game, rules: Rules, node: Node) -> protocol.Act[Any]:
     keys = (*_NUMBERS, "view", "legal")
-    fields = _section(node, "a request", keys, required=keys)
+    fields = _section(node, "a request", keys, required=[key for key in keys if key != "bank_ms"])
     ranges = _NUMBERS | {"seat": range(len(game.sides(rules)))}
-    numbers = {key: values.whole(fields[key], key, allowed) for key, allowed in ranges.items()}
+    numbers = {key: values.whole(fields[key], key, allowed) for key, allowed in ranges.items() if key in fields}
     view = values.free(fields["view"])
     try:
         typed_view(game, view)

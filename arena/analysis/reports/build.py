@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, combinations, pairwise, product
 
 import msgspec
 
 from arena.analysis.output import as_argument
+from arena.analysis.reports.estimates import PairedEstimates
 from arena.analysis.reports.history import RunHistory
-from arena.analysis.reports.model import BotResult, FaultShown, Gap, Meeting, Place, Report, Test
+from arena.analysis.reports.model import BotResult, FaultShown, Gap, GapAgainst, Meeting, Place, Report, Test
 from arena.analysis.reports.sentence import summary, verdict_sentence
 from arena.analysis.reports.totals import Totals
 from arena.analysis.reports.tuning import with_search
@@ -47,7 +48,7 @@ class _Builder:
         self._league = league
         self._fits = estimates.fits()
         benched = [bot for bot, entry in enumerate(league.entries) if not entry.in_play] if league else []
-        self._ranking = Ranking(self._fits[estimates.ranked_by], estimates.schedule.pools(), benched)
+        self._ranking = Ranking(self._fits[estimates.ranked_by], estimates.pools(), benched)
         if estimates.comparison and (stop := run.settings.stop):
             # After very few blocks, a test can be surer than the interval of its gap.
             self._ranking.real[0, 1] |= estimates.comparison.test.verdict == "better" and stop.low >= 0
@@ -63,19 +64,20 @@ class _Builder:
         estimates = self._estimates
         rated = list(self._pools)
         unrated = sorted(set(range(len(self._names))) - set(rated), key=lambda bot: (bot in totals.disqualified, bot))
-        met = [pair for pair in combinations(rated, 2) if estimates.head_to_head.blocks[pair]]
+        pairs = product(rated, settings.opponents) if settings.against else combinations(rated, 2)
+        met = [pair for pair in pairs if estimates.head_to_head.blocks[pair]]
         matches = totals.blocks * run.shape.block_matches
         planned = settings.blocks * run.shape.block_matches
         # The number of independent matches that each match is worth, without and with the control variate.
-        plain = totals.effective_size.per_match()
-        luckless = totals.effective_size.per_match(totals.luck.explained_squares())
+        plain = None if settings.against else totals.effective_size.per_match()
+        luckless = None if settings.against else totals.effective_size.per_match(totals.luck.explained_squares())
         has_reference = self._league or (estimates.schedule.is_gauntlet and estimates.ranked_by == "adjusted_score")
         report = Report(
             game=settings.game,
             matches=matches,
             decisions=int(totals.sums["decisions"].sum()) + self._other_decisions(),
             bots=[self._bot(bot) for bot in rated + unrated],
-            name=" vs ".join(self._names) if settings.name == " vs ".join(settings.names) else settings.name,
+            name=" vs ".join(self._names[:2]) if settings.name == " vs ".join(settings.names[:2]) else settings.name,
             rules=settings.rules,
             seed=None if self._league or settings.final else str(settings.seed),
             league=bool(self._league),
@@ -86,7 +88,7 @@ class _Builder:
             stored_matches=run.stored_matches(),
             planned_matches=matches if self._league else planned,
             summary="",
-            schedule=estimates.schedule.evenness(),
+            schedule=estimates.evenness(),
             gaps_in=estimates.ranked_by,
             gaps=[self._gap(*pair) for pool in self._ranking.placed for pair in pairwise(pool)],
             head_to_head=[self._meeting(*pair) for pair in met],
@@ -125,11 +127,22 @@ class _Builder:
             gap_high=gap.high,
         )
         result.whole_because = (settings.choice and settings.choice.whole_because) or None
+        if isinstance(self._estimates, PairedEstimates):
+            result.method = "shared opponents" if settings.shares_opponents else "whole matches"
+            result.against = [self._against(self._estimates, opponent) for opponent in settings.opponents]
         if settings.branching:
             result.method = "branches"
             result.tried = self._totals.branched["tried"]
             result.parted = self._totals.branched["parted"]
         return result
+
+    def _against(self, estimates: PairedEstimates, opponent: int) -> GapAgainst:
+        sums = estimates.comparison.sums
+        gap = sums.gap_against(opponent).widened(estimates.widening)
+        if self._run.settings.against == 1:  # The test's own estimate is the more precise, where it takes out luck.
+            gap = self._ranking.fit.gap(0, 1)
+        matches = int(sums.blocks[opponent]) * self._run.shape.block_matches
+        return GapAgainst(self._names[opponent], matches, *gap.rounded(4))
 
     def _other_decisions(self) -> int:
         """Count the decisions that were made outside the stored matches."""
@@ -143,12 +156,15 @@ class _Builder:
         sides, wins, draws, deals, decisions = (
             int(totals.sums[name][bot]) for name in ("sides", "wins", "draws", "deals", "decisions")
         )
+        setup = self._run.settings.setup
         elo = self._fits["elo"].of(bot).rounded(2)
-        score = self._fits["score"].of(bot).rounded(4)
+        score = Estimate() if bot in self._run.settings.opponents else self._fits["score"].of(bot).rounded(4)
         adjusted = self._fits["adjusted_score"].of(bot).rounded(4) if "adjusted_score" in self._fits else Estimate()
         place_low, place_high = self._ranking.places(bot) or (None, None)
         entry = self._league.entries[bot] if self._league else None
         counters = {name: int(total[bot]) for name, total in totals.counters.items()}
+        think_ms = ratio(1000 * totals.sums["thinking"][bot], decisions)
+        slowest_ms = 1000 * totals.slowest[bot] if decisions else None
         return BotResult(
             name=self._names[bot],
             matches=sides,
@@ -169,8 +185,10 @@ class _Builder:
             adjusted_score_high=adjusted.high,
             pool=self._pools.get(bot),
             decisions=decisions,
-            think_ms=_round(ratio(1000 * totals.sums["thinking"][bot], decisions), 4),
-            slowest_ms=_round(1000 * totals.slowest[bot], 3) if decisions else None,
+            think_ms=_round(think_ms, 4),
+            slowest_ms=_round(slowest_ms, 3),
+            think_share=_round(think_ms and think_ms / setup.time_ms_of(bot), 6),
+            slowest_share=_round(slowest_ms and slowest_ms / setup.time_ms_of(bot), 6),
             fault_kinds=self._run.fault_kinds(bot),
             figures={
                 figure.key: _round(figure.value, 4) if figure.decimals else figure.value
@@ -181,7 +199,9 @@ class _Builder:
             retired=bool(entry and entry.retired),
             suspended=entry.suspended if entry else None,
             options=self._run.settings.bots[bot].options,
-            time_ms=self._run.settings.bots[bot].time_ms or self._run.settings.limits.time_ms,
+            time_ms=setup.time_ms_of(bot),
+            bank_ms=setup.bank_ms_of(bot),
+            opponent=bot in self._run.settings.opponents,
             commit=revision.commit if (revision := self._run.settings.bots[bot].revision) else None,
             place_low=place_low,
             place_high=place_high,
@@ -201,11 +221,12 @@ class _Builder:
     def _meeting(self, one: int, other: int) -> Meeting:
         direct = self._estimates.head_to_head
         widening = self._estimates.widening
+        shape = self._run.shape
         luckless = self._totals.luck.gap(one, other, self._run.scoring.swing) if self._run.settings.luck else Estimate()
         return Meeting(
             self._names[one],
             self._names[other],
-            int(direct.blocks[one, other]) * self._run.shape.block_matches,
+            int(direct.blocks[one, other]) * (shape.sides if shape.is_paired else shape.block_matches),
             *direct.share(one, other).widened(widening).clipped(0, 1).rounded(5),
             *direct.score_gap(one, other).widened(widening).rounded(4),
             *luckless.widened(widening).rounded(4),

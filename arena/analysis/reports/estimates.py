@@ -1,12 +1,13 @@
 """Choose the estimator that ranks a run, to suit its game and its schedule."""
 
 from arena.analysis.reports.model import FigureName
-from arena.tournament.results import BlockPage, Comparison
+from arena.tournament.results import SHARE_SWING, BlockPage, PairedComparison, comparison_of
 from arena.tournament.stats.blocks import Blocks, Floats
 from arena.tournament.stats.elo import ELO_PER_LOGIT, MEAN_ELO, Ratings, logit
 from arena.tournament.stats.head_to_head import HeadToHead
 from arena.tournament.stats.intervals import Estimate, Fit
-from arena.tournament.stats.schedule import PlayedSchedule
+from arena.tournament.stats.paired import PairedSums
+from arena.tournament.stats.schedule import Evenness, PlayedSchedule
 from arena.tournament.stats.scores import AdjustedScores, Scores
 from arena.tournament.stats.sequential import STOPPING_ALLOWANCE
 from arena.tournament.store.reader import RunReader
@@ -25,9 +26,9 @@ class Estimates:
         self._is_branched = settings.branching is not None
         self._takes_out_luck = settings.luck
         reference = 0 if settings.league else None
-        planned = "league" if settings.league else settings.schedule
+        planned = "league" if settings.league else "round-robin" if settings.against else settings.schedule
         self.schedule = PlayedSchedule(len(settings.bots), run.shape.table_size, planned)
-        self.comparison = Comparison.of(run)
+        self.comparison = comparison_of(run)
         self.widening = STOPPING_ALLOWANCE if self.comparison else 1.0
         """The factor by which every interval of the run must be widened, to allow for optional stopping."""
         self.scores = Scores(self.schedule, swing)
@@ -39,7 +40,14 @@ class Estimates:
     def ranked_by(self) -> FigureName:
         if self._by_elo:
             return "elo"
-        return "score" if self.schedule.evenness() == "even" else "adjusted_score"
+        return "score" if self.evenness() == "even" else "adjusted_score"
+
+    def pools(self) -> list[list[int]]:
+        """Return the groups of bots that are ranked together."""
+        return self.schedule.pools()
+
+    def evenness(self) -> Evenness:
+        return self.schedule.evenness()
 
     def add(self, page: BlockPage) -> None:
         self.schedule.add(page.blocks)
@@ -91,3 +99,31 @@ class Estimates:
         value, *ends = (ELO_PER_LOGIT * logit(share) if share else None for share in shares)
         low, high = (end if inside else None for end, inside in zip(ends, is_inside[1:], strict=True))
         return Fit.of_two(Estimate(value, low, high), MEAN_ELO, blocks)
+
+
+class PairedEstimates(Estimates):
+    """The estimators of two bots that play common opponents. Those are not rated."""
+
+    comparison: PairedComparison
+
+    def __init__(self, run: RunReader) -> None:
+        super().__init__(run)
+        self._shares = PairedSums(len(run.settings.bots), SHARE_SWING, by_elo=True)
+
+    def add(self, page: BlockPage) -> None:
+        super().add(page)
+        self._shares.add(page.paired_shares(), page.opponents())
+
+    def pools(self) -> list[list[int]]:
+        return [[0, 1]] if self.comparison.test.blocks else []
+
+    def evenness(self) -> Evenness:
+        return "even"
+
+    def fits(self) -> dict[FigureName, Fit]:
+        other = self.scores.result() if self._by_elo else self._shares.fit(self._shares.difference())
+        fits: dict[FigureName, Fit] = {"elo": other, "score": other, self.ranked_by: self._test_fit()}
+        return {name: fit.widened(self.widening) for name, fit in fits.items()}
+
+    def _test_fit(self) -> Fit:
+        return self.comparison.sums.fit(self.comparison.test.mean())

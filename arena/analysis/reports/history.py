@@ -21,6 +21,7 @@ class RunHistory:
         self._stride = -(-run.stored_matches() // checkpoints)
         self.page_matches = min(self._stride, MATCHES_A_PAGE)
         """The number of matches that a page should hold, since a checkpoint can only follow a page."""
+        self._is_paired = run.shape.is_paired
         self._seen = 0
         self._last_block = 0
         self.matches: list[int] = []
@@ -43,6 +44,10 @@ class RunHistory:
             self._checkpoint(figures())
         self._page_starts.append(int(page.numbers[0]))
         gaps = np.ptp(page.blocks.mean_scores, axis=1) * (page.blocks.sides > 0).all(1)
+        if self._is_paired:  # What is worth a look is where the two bots fared differently.
+            gaps = np.zeros(len(gaps))
+            gaps[::2] = np.ptp(page.blocks.mean_scores[:, 0].reshape(-1, 2), axis=1)
+            gaps[::2] *= (page.blocks.sides > 0).reshape(-1, 4).all(1)
         widest = np.argsort(-gaps, kind="stable")[:BLOCKS_OF_EACH_KIND]
         self._widest += [(-gaps[at], int(page.numbers[at])) for at in widest]
 

@@ -44,6 +44,12 @@ class BotResult(msgspec.Struct, kw_only=True):
     options: dict[str, Any] = {}
     time_ms: int | None = None
     """This is its time for a move, which may differ from the run's."""
+    bank_ms: int = 0
+    think_share: float | None = None
+    """This is `think_ms` as a share of `time_ms`, and `slowest_share` is the same for `slowest_ms`."""
+    slowest_share: float | None = None
+    opponent: bool = False
+    """Whether it is a common opponent in a comparison, and so is not rated."""
     commit: str | None = None
     """This is the full hash, if the bot is a git revision."""
     place_low: int | None = None
@@ -57,7 +63,7 @@ class BotResult(msgspec.Struct, kw_only=True):
 
 
 class Meeting(msgspec.Struct):
-    """The results of two bots against each other. `bot` is the higher placed."""
+    """The results of two bots against each other. `bot` is the higher placed, or `opponent` a common one."""
 
     bot: str
     opponent: str
@@ -108,6 +114,16 @@ class FaultShown(msgspec.Struct):
     command: str
 
 
+class GapAgainst(msgspec.Struct):
+    """The gap between the two bots of a comparison, in their matches against one common opponent."""
+
+    opponent: str
+    matches: int
+    gap: float | None
+    gap_low: float | None
+    gap_high: float | None
+
+
 class Test(msgspec.Struct):
     """A sequential test of `bot` against `opponent`. Its bounds and gap are in the figure that `gaps_in` names."""
 
@@ -122,12 +138,13 @@ class Test(msgspec.Struct):
     gap_low: float | None
     gap_high: float | None
     method: str = "whole matches"
-    """The gap was measured on `whole matches` or on `branches`."""
+    """The gap was measured on `whole matches`, on `branches`, or on whole matches with `shared opponents`."""
     whole_because: str | None = None
     tried: int | None = None
     """The number of deals in which the other bot was put in a side's place."""
     parted: int | None = None
     """The number of those in which it chose differently."""
+    against: list[GapAgainst] = []
 
 
 class Tuned(msgspec.Struct):

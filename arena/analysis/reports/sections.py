@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from math import comb
 
 from arena.analysis.output import MISSING, Section, Table, Verbatim, interval_text, number_text
-from arena.analysis.reports.model import BotResult, FaultShown, FigureName, Report
+from arena.analysis.reports.model import BotResult, FaultShown, FigureName, Report, Test
 from arena.analysis.reports.sentence import FIGURE_NAMES, effective_size_sentence, method_sentence, place_range
 from arena.analysis.reports.tuning import conclusion, search_sections
 from arena.core.text import assigned, counted, listed, shorten
@@ -36,8 +36,10 @@ def sections(report: Report) -> Iterator[Section]:
         # The few matches that branches start from can point the other way than the verdict, by chance.
         if not report.test or report.test.tried is None:
             yield from _head_to_head(report, [bot for bot in rated if not bot.benched])
+        if report.test and len(report.test.against) > 1:
+            yield _gaps_by_opponent(report, report.test)
         yield from _figures(report, rated)
-        yield from _thinking_times(rated)
+        yield from _thinking_times([bot for bot in report.bots if bot in rated or bot.opponent])
     yield from _faults(report)
     if report.test:
         yield method_sentence(report.test)
@@ -136,7 +138,8 @@ def _figure_cells(bot: BotResult, figure: FigureName) -> list[str]:
 
 
 def name_with_status(bot: BotResult) -> str:
-    return bot.name + (f" ({bot.benched})" if bot.benched else " (anchor)" if bot.anchor else "")
+    status = bot.benched or ("anchor" if bot.anchor else "opponent" if bot.opponent else "")
+    return f"{bot.name} ({status})" if status else bot.name
 
 
 def _schedule_note(report: Report) -> str:
@@ -170,6 +173,8 @@ def _notes(report: Report) -> Iterator[str]:
         yield "= A tie: each bot is given the best place that it may hold."
     if report.schedule != "even" and report.blocks:
         yield _schedule_note(report)
+    if report.test and report.test.against and report.blocks:
+        yield "The two bots never met. Their figures are those against the opponents, who together stand at 1500 Elo."
     if report.test and report.test.tried is not None:
         yield (
             f"{HEADERS[report.gaps_in]} is measured on the branches. The other figures describe only the "
@@ -193,7 +198,7 @@ def edited_note(bot: str) -> str:
 
 
 def _head_to_head(report: Report, rated: list[BotResult]) -> Iterator[Section]:
-    if len(report.head_to_head) > MOST_PAIRS_LISTED and len(rated) <= WIDEST_MATRIX:
+    if len(report.head_to_head) > MOST_PAIRS_LISTED and len(rated) <= WIDEST_MATRIX and not report.test:
         yield _share_matrix(report, rated)
     else:
         yield _meeting_list(report, rated)
@@ -261,6 +266,21 @@ def _gaps(report: Report) -> Iterator[Section]:
         yield "Among this many bots an interval can lie above zero by chance, so such a gap may still be unproven."
 
 
+def _gaps_by_opponent(report: Report, test: Test) -> Table:
+    form = "+,.0f" if report.gaps_in == "elo" else "+,.2f"
+    rows = [
+        [
+            each.opponent,
+            f"{each.matches:,}",
+            number_text(each.gap, form),
+            interval_text(each.gap_low, each.gap_high, form),
+        ]
+        for each in test.against
+    ]
+    title = f"The lead of {test.bot} in {FIGURE_NAMES[report.gaps_in]}, by opponent"
+    return Table(title, ["Against", "Matches", "Gap", "95%"], rows)
+
+
 def _figures(report: Report, rated: list[BotResult]) -> Iterator[Table]:
     scoring = find_game(report.game).scoring(report.rules)
     for title, group in groupby(scoring.figures(defaultdict(int), 0, 0), key=lambda figure: figure.table):
@@ -272,21 +292,22 @@ def _figures(report: Report, rated: list[BotResult]) -> Iterator[Table]:
         yield Table(title, ["Bot", *(figure.title for figure in columns)], rows)
 
 
-def _thinking_times(rated: list[BotResult]) -> Iterator[Section]:
-    has_time_odds = len({bot.time_ms for bot in rated}) > 1
+def _thinking_times(bots: list[BotResult]) -> Iterator[Section]:
+    has_bank = any(bot.bank_ms for bot in bots)
     rows = [
         [
             bot.name,
             f"{bot.decisions:,}",
             number_text(bot.think_ms, ",.3f"),
             number_text(bot.slowest_ms, ",.1f"),
-            *[number_text(bot.time_ms, ",.0f")] * has_time_odds,
+            number_text(bot.time_ms, ",.0f"),
+            *[f"{bot.bank_ms:,}"] * has_bank,
+            number_text(bot.think_share, ".1%"),
+            number_text(bot.slowest_share, ".1%"),
         ]
-        for bot in rated
+        for bot in bots
     ]
-    yield Table("Thinking time", ["Bot", "Decisions", "Mean ms", "Slowest ms", *["Limit ms"] * has_time_odds], rows)
-    if limits := [bot.time_ms for bot in rated if bot.time_ms and (bot.slowest_ms or 0) > bot.time_ms]:
-        yield (
-            f"These are wall-clock times, so one can exceed the limit of {limits[0]:,} ms without a fault: "
-            "time spent waiting for a core does not count against a bot."
-        )
+    headers = ["Bot", "Decisions", "Mean ms", "Slowest ms", "Limit ms", *["Bank ms"] * has_bank, "Mean use", "Peak use"]
+    yield Table("Thinking time", headers, rows)
+    if any((bot.slowest_share or 0) > 1 and not bot.bank_ms for bot in bots):
+        yield "This run stored wall-clock times, which include waits for a core and so can exceed the limit."

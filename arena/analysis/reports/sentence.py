@@ -85,13 +85,18 @@ def verdict_sentence(report: Report, test: Test, luckless: bool, is_over: bool) 
     else:
         unsettled = "the budget ran out" if report.finished else "the run is unfinished"
         reason = f"the true gap lies between {low:g} and {high:g}" if is_over else unsettled
-        finding = f"Inconclusive for {test.bot} against {test.opponent}, as {reason}"
+        finding = f"Inconclusive for {test.bot} {'and' if test.against else 'against'} {test.opponent}, as {reason}"
     gap = f"the gap{' without the luck of the cards' if luckless else ''} is {test.gap:{form}} {unit}"
     branches = " and their branches" if test.tried else ""
-    return f"{finding}: {gap} (95%: {span}), after {counted(report.matches, 'match')}{branches}."
+    against = f" against {listed(each.opponent for each in test.against)}" if test.against else ""
+    return f"{finding}: {gap} (95%: {span}), after {counted(report.matches, 'match')}{branches}{against}."
 
 
 def method_sentence(test: Test) -> str:
+    if test.against:
+        asked = "only once while the two chose alike" if test.method == "shared opponents" else "for every move"
+        reason = f", because {test.whole_because}" if test.whole_because else ""
+        return f"Both bots played the same cards against each opponent, which was asked {asked}{reason}."
     if test.tried is None or test.parted is None:
         return f"Measured on whole matches{f', because {test.whole_because}' if test.whole_because else ''}."
     if test.tried and not test.parted:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.analysis.reports.estimates import Estimates
+from arena.analysis.reports.estimates import Estimates, PairedEstimates
 from arena.analysis.reports.history import RunHistory
 from arena.tournament.results import MATCHES_A_PAGE, BlockPage, pages
 from arena.tournament.stats.blocks import Blocks, sum_by
@@ -74,12 +74,13 @@ class Totals:
         self.slowest = np.zeros(count)
         self.effective_size = EffectiveSampleSize(count)
         self.luck = LuckAdjusted(count)
-        estimates = Estimates(run)
+        estimates = PairedEstimates(run) if run.settings.against else Estimates(run)
         self.estimates = estimates
         self.branched = dict.fromkeys(("tried", "parted", "asked") if run.settings.branching else (), 0)
 
         with _Spool() as spool:
             for page in pages(run, self.disqualified, history.page_matches if history else MATCHES_A_PAGE):
+                self.blocks += page.sides[..., 0].size // run.shape.block_matches
                 self._add_counts(page.sides)
                 estimates.add(page)
                 if run.settings.luck:
@@ -94,7 +95,6 @@ class Totals:
                 self.effective_size.add(blocks, bots, scores - estimates.scores.means[bots])
 
     def _add_counts(self, sides: NDArray[Any]) -> None:
-        self.blocks += len(sides)
         bots = sides["bot"].astype(np.intp)
         first = sides["rank"] == 1
         alone = first.sum(2, keepdims=True) == 1

@@ -38,6 +38,11 @@ from arena.apps.cli import console
     help="Exit with status 1 unless the verdict is 'better'.",
 )
 @console.clock_option
+@click.option(
+    "--bank-ms",
+    type=console.Count(),
+    help="A bot's reserve of time for each match, in milliseconds, which pays for moves over the limit. Default: none.",
+)
 @console.sandbox_option
 @console.seed_option
 @console.out_option

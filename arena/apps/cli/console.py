@@ -213,6 +213,13 @@ def two_bot_options(command: CommandT) -> CommandT:
             click.argument("first", metavar="A", shell_complete=complete_bot),
             click.argument("second", metavar="B", shell_complete=complete_bot),
             game_option,
+            click.option(
+                "--against",
+                multiple=True,
+                metavar="BOT",
+                shell_complete=complete_bot,
+                help="An opponent that A and B each play on the same cards. Repeatable. Default: each other.",
+            ),
             rule_option,
             click.option(
                 "--option-a",

@@ -41,7 +41,7 @@ from arena.apps.cli import console
     multiple=True,
     metavar="BOT",
     shell_complete=console.complete_bot,
-    help="An opponent during the search. Repeatable. Default: the bot itself.",
+    help="An opponent in the search and in the final test. Repeatable. Default: the bot itself.",
 )
 @console.rule_option
 @click.option(

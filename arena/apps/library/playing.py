@@ -28,6 +28,7 @@ from arena.tournament.tuning import running
 from arena.tournament.watcher import Watcher
 
 Workers = int | Literal["auto"] | None
+Opponents = PathLike | Sequence[PathLike | Mapping[str, object]] | None
 _BotArguments = tuple[PathLike, Mapping[str, object] | None, str | None]
 """A bot's path or bundled name, its options, and the name to show."""
 
@@ -88,6 +89,7 @@ def compare(
     second: PathLike,
     *,
     game: str,
+    against: Opponents = None,
     rules: Mapping[str, object] | None = None,
     options_a: Mapping[str, object] | None = None,
     options_b: Mapping[str, object] | None = None,
@@ -100,6 +102,7 @@ def compare(
     luck: bool | None = None,
     branch: bool | None = None,
     time_ms: int | None = None,
+    bank_ms: int | None = None,
     sandbox: bool | None = None,
     seed: int | None = None,
     out: PathLike | None = None,
@@ -111,12 +114,12 @@ def compare(
     """Test whether the first bot is better than the second, as [`arena compare`](docs/commands.md#arena-compare) does.
 
     The answer is under `verdict` in the run's report. `options_a` and `name_a` belong to the first bot, and `options_b`
-    and `name_b` to the second.
+    and `name_b` to the second. `against` is a bot, or a list of bots, that both play in place of each other.
     """
     with watching(progress, stop) as watcher:
         test = mapping("", as_nodes(bounds=bounds, alpha=alpha, beta=beta, branch="auto" if branch is None else branch))
         keys = as_nodes(game=game, rules=rules, matches=matches, luck=luck, seed=seed, workers=workers)
-        keys |= as_nodes(time_ms=time_ms, sandbox=sandbox, stop=test)
+        keys |= as_nodes(time_ms=time_ms, bank_ms=bank_ms, sandbox=sandbox, stop=test, against=against)
         settings = _two_bot_settings((first, options_a, name_a), (second, options_b, name_b), keys, watcher)
         return _play(settings, out, cluster, watcher)
 
@@ -126,6 +129,7 @@ def diff(
     second: PathLike,
     *,
     game: str,
+    against: Opponents = None,
     rules: Mapping[str, object] | None = None,
     options_a: Mapping[str, object] | None = None,
     options_b: Mapping[str, object] | None = None,
@@ -149,9 +153,10 @@ def diff(
     """
     with watching(progress, stop) as watcher:
         keys = as_nodes(game=game, rules=rules, matches=DIFF_BUDGET if matches is None else matches, seed=seed)
-        keys |= as_nodes(workers=workers, time_ms=time_ms, sandbox=sandbox, duplicate=False)
+        keys |= as_nodes(workers=workers, time_ms=time_ms, sandbox=sandbox, against=against, luck=False)
         settings = _two_bot_settings((first, options_a, name_a), (second, options_b, name_b), keys, watcher)
-        settings = replace(settings, branching=BranchPlan(every_move=True), until_enough=matches is None)
+        plan = BranchPlan(every_move=True)
+        settings = replace(settings, stop=None, duplicate=False, branching=plan, until_enough=matches is None)
         return _play(settings, out, cluster, watcher)
 
 
@@ -162,7 +167,7 @@ def tune(
     params: Mapping[str, object] | None = None,
     config: PathLike | None = None,
     options: Mapping[str, object] | None = None,
-    against: PathLike | Sequence[PathLike | Mapping[str, object]] | None = None,
+    against: Opponents = None,
     rules: Mapping[str, object] | None = None,
     matches: int | None = None,
     optimiser: str | None = None,
@@ -227,14 +232,14 @@ def _two_bot_settings(
         named = {} if name is None else {"name": from_python(f"name_{side}", name)}
         bots.append(mapping(f"bot {side.upper()}", entry | named))
     settings = settings_of(mapping("", {**keys, "bots": words("the bots", bots)}), "", Path.cwd(), "", watcher.warn)
-    one, other = settings.bots
+    one, other, *opponents = settings.bots
     first_path = first[0]
     second_path = second[0]
     if other.name == f"{one.name}#2" and first_path != second_path:
         # Their paths tell them apart better than a number, as with `old/bot.py new/bot.py`.
         one = replace(one, name=str(first_path)[-MAX_NAME_CHARS:])
         other = replace(other, name=str(second_path)[-MAX_NAME_CHARS:])
-    return replace(settings, name=f"{one.name} vs {other.name}", bots=(one, other))
+    return replace(settings, name=f"{one.name} vs {other.name}", bots=(one, other, *opponents))
 
 
 def _as_range(given: object) -> object:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from arena.referee.branching.audit import audit, stateful_bots
 from arena.referee.branching.findings import BranchPlan, Difference, Findings, KindCount, Obstacles
+from arena.referee.branching.followers import Follower, fresh_slots
 from arena.referee.branching.gains import BranchResult, holders
 from arena.referee.branching.lines import Branch, BranchContext, Line, by_match, lines_of
-from arena.referee.live_match import LiveMatch, Seat
-from arena.referee.pool import BotPool, Slot
+from arena.referee.live_match import LiveMatch
+from arena.referee.pool import BotPool
 
 MAX_BRANCHES = 3
 """The limit for one side in one deal, since each branch needs processes of its own."""
@@ -28,51 +29,7 @@ class _Disagreement(NamedTuple):
     note: str
 
 
-class _Follower(LiveMatch):
-    """A replay of a match that asks bots for its moves, up to a `last` deal and move, and ignores their answers."""
-
-    def __init__(
-        self, context: BranchContext, match: LiveMatch, label: str, last: tuple[int, int] | None = None
-    ) -> None:
-        super().__init__(match.game, context.setup, match.dealer, context.seed, match.number, label)
-        self.match = match
-        self._referee = context.referee
-        self._last = last
-
-    def seat(self, bots: Mapping[int, int], pool: BotPool, seen_by: Counter[int]) -> None:
-        """Give these sides their bots, in processes that have not seen the cards. The others are never asked."""
-        self._bots = bots
-        for number, side in enumerate(self.sides):
-            seat = Seat(number, 0, [], 0)
-            if (bot := bots.get(side)) is not None:
-                seat = self._referee.seat_for(number, Slot(bot, seen_by[bot]))
-                seat.wants = pool.wants.get(bot, ())
-                seen_by[bot] += 1
-            self.seats.append(seat)
-
-    def queue_next_request(self) -> None:
-        while not self.faults and self.advance():
-            if self._last and (self.state.deals - 1, len(self.state.history)) > self._last:
-                return
-            if self.sides[self.state.turn] in self._bots:
-                self.ask(self.seats[self.state.turn])
-                return
-            super().play(self._played())
-
-    def play(self, choice: int, note: str = "") -> None:
-        super().play(self._played())
-
-    def _played(self) -> int:
-        """Return the choice that the original match made at this point."""
-        return self.match.deals[self.state.deals - 1].choices[len(self.state.history)]
-
-    def _deal_ended(self) -> None:
-        """Send no notice of the deal that a branch is to play in another way."""
-        if not self._last or self.state.deals - 1 < self._last[0]:
-            super()._deal_ended()
-
-
-class _Observer(_Follower):
+class _Observer(Follower):
     """A follower that asks the other bot for each move of one side in a whole match, and notes where it differs."""
 
     def __init__(self, context: BranchContext, match: LiveMatch, side: int) -> None:
@@ -85,7 +42,7 @@ class _Observer(_Follower):
 
     def play(self, choice: int, note: str = "") -> None:
         state = self.state
-        played = self._played()
+        played = self.played()
         if len(state.legal) > 1:
             move_of_bot_1 = state.legal[choice if self.bot == 1 else played]
             kind = self._judging.kind_of(state.view(state.turn), move_of_bot_1, move_of_bot_1)
@@ -109,12 +66,14 @@ class _Fork(NamedTuple):
 def find_differences(
     context: BranchContext, pool: BotPool, matches: Sequence[LiveMatch], plan: BranchPlan
 ) -> list[BranchResult]:
-    """Return the findings of matches between bots 0 and 1. A match with a fault has none."""
+    """Return the findings for the sides that bots 0 and 1 hold. A match with a fault has none."""
     found = {match: Findings.none(len(holders(match))) for match in matches}
     seen_by = {match: Counter(match.seen_by) for match in matches if not match.faults}
-    observers = [_Observer(context, match, side) for match in seen_by for side in holders(match)]
+    observers = [
+        _Observer(context, match, side) for match in seen_by for side, bot in holders(match).items() if bot in (0, 1)
+    ]
     for observer in observers:
-        observer.seat({observer.side: observer.bot}, pool, seen_by[observer.match])
+        observer.seat(fresh_slots(observer.match, {observer.side: observer.bot}, seen_by[observer.match]), pool)
     context.referee.play_out(observers)
     lines = {match: list(lines_of(match, seen)) for match, seen in seen_by.items()}
     forks: dict[LiveMatch, list[_Fork]] = {match: [] for match in seen_by}
@@ -179,14 +138,14 @@ def _replay_history(
     found: Mapping[LiveMatch, Findings],
 ) -> None:
     """Have each branch played by processes that have followed its match up to where it diverges."""
-    followers: dict[Branch, _Follower] = {}
+    followers: dict[Branch, Follower] = {}
     for fork in forks:
         for disagreement, branch in zip(fork.disagreements, fork.branches, strict=True):
             match = branch.line.match
-            followers[branch] = _Follower(
+            followers[branch] = Follower(
                 context, match, branch.line.fresh_label(), (disagreement.deal, disagreement.move)
             )
-            followers[branch].seat(holders(match) | {branch.side: branch.bot}, pool, seen_by[match])
+            followers[branch].seat(fresh_slots(match, holders(match) | {branch.side: branch.bot}, seen_by[match]), pool)
     context.referee.play_out(followers.values())
     for branch, follower in followers.items():
         branch.take_over(follower)

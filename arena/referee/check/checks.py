@@ -224,7 +224,7 @@ class FormChecks:
     def _send_unknown_type_and_field(self) -> None:
         acts = [request for line in self._answered for request, _ in line if isinstance(request, protocol.Act)]
         if acts:
-            longer = _LongerAct(*msgspec.structs.astuple(acts[0]))
+            longer = _LongerAct(**msgspec.structs.asdict(acts[0]))
             self._bot.ask([msgspec.structs.replace(longer, match=0)])
         self._bot.ask([_Unknown(0)])
 

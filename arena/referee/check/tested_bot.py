@@ -72,7 +72,7 @@ class TestedBot:
         if len(requests) == 1 and not answers.failure:
             after = usage.time_used(usage.tree(process.pid))
             waits = after.waited - before.waited + usage.own_core_wait() - own_wait
-            self.charged = max(after.cpu - before.cpu, answers.seconds[0] - waits, 0.0)
+            self.charged = max(after.cpu - before.cpu, answers.wall_seconds - waits, 0.0)
             self.slowest = max(self.slowest, self.charged)
         self.thinking += sum(answers.seconds)
         moves = [

@@ -2,6 +2,7 @@
 
 import glob
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from arena.tournament.config.commands import read_command, runnable
 from arena.tournament.config.document import Node, Warn
 from arena.tournament.config.folders import folder_bot, is_manifest, manifest_in, packed_bot, program_in, read_name
 from arena.tournament.config.identity import local_imports, present_fingerprint
-from arena.tournament.config.keys import MAX_BOTS, MAX_NAME_CHARS, RANGES, BotEntry
+from arena.tournament.config.keys import MAX_BOTS, MAX_NAME_CHARS, MAX_OPPONENTS, RANGES, BotEntry
 from arena.tournament.settings import LeftOut
 
 BUNDLED = "bundled:"
@@ -61,8 +62,19 @@ class BotReader:
         if not 2 <= len(entries) <= MAX_BOTS:
             hint = ". To play a bot against itself, list it twice" if len(entries) == 1 else ""
             raise node.error(f"a run needs 2 to {MAX_BOTS} bots, not {len(entries)}{hint}")
+        return self._uniquely_named(entries, {})
+
+    def read_opponents(self, node: Node | None, others: Iterable[Bot]) -> tuple[Bot, ...]:
+        """Return the bots of `against`, with names that differ from those of the `others`."""
+        if node is None:
+            return ()
+        entries = self.expanded(node)
+        if len(entries) > MAX_OPPONENTS:
+            raise entries[-1].error(f"there are {len(entries)} opponents, and the limit is {MAX_OPPONENTS}")
+        return self._uniquely_named(entries, {bot.name: node for bot in others})
+
+    def _uniquely_named(self, entries: list[Node], taken: dict[str, Node]) -> tuple[Bot, ...]:
         described = [self._entry(entry) for entry in entries]
-        taken: dict[str, Node] = {}
         for bot, name in described:
             if name and bot.name in taken:
                 also = f"; also on line {taken[bot.name].line}" if name.line else ""
@@ -129,8 +141,9 @@ class BotReader:
             raise fields["files"].error("`files` goes with `run`. For a bot of several files, `use` their folder")
         bot = self._from_use(fields["use"]) if "use" in fields else self._from_run(fields["run"], fields.get("files"))
         bot = self.with_options(bot, fields.get("options"))
-        if "time_ms" in fields:
-            bot = replace(bot, time_ms=values.whole(fields["time_ms"], "time_ms", RANGES["time_ms"]))
+        for key in ("time_ms", "bank_ms"):
+            if key in fields:
+                bot = replace(bot, **{key: values.whole(fields[key], key, RANGES[key])})
         name = fields.get("name")
         return (replace(bot, name=read_name(name)) if name else bot), name
 

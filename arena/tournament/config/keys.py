@@ -21,6 +21,7 @@ RANGES = {
     "seed": range(1 << 256),
     "workers": range(1, 1025),
     "time_ms": range(1, 86_400_001),
+    "bank_ms": range(86_400_001),
     "start_ms": range(1, 86_400_001),
     "in_flight": range(1, 10_001),
     "memory_mb": range(1, (1 << 24) + 1),
@@ -63,6 +64,10 @@ class BotEntry(_Section):
     files: Words | UnsetType = UNSET
     options: dict[str, Any] | UnsetType = UNSET
     time_ms: Annotated[int, within(RANGES["time_ms"])] | UnsetType = UNSET
+    bank_ms: Annotated[int, within(RANGES["bank_ms"])] | UnsetType = UNSET
+
+
+Opponents = str | Annotated[list[str | BotEntry], Meta(max_length=MAX_OPPONENTS)]
 
 
 class StopEntry(_Section):
@@ -83,6 +88,7 @@ class _Play(_Section, kw_only=True):
     seed: Count | UnsetType = UNSET
     workers: Annotated[int, within(RANGES["workers"])] | Literal["auto"] | UnsetType = UNSET
     time_ms: Annotated[int, within(RANGES["time_ms"])] | UnsetType = UNSET
+    bank_ms: Annotated[int, within(RANGES["bank_ms"])] | UnsetType = UNSET
     start_ms: Annotated[int, within(RANGES["start_ms"])] | UnsetType = UNSET
     in_flight: Annotated[int, within(RANGES["in_flight"])] | UnsetType = UNSET
     memory_mb: Annotated[int, within(RANGES["memory_mb"])] | UnsetType = UNSET
@@ -98,6 +104,7 @@ class Config(_Play, kw_only=True):
     skip_broken: bool | UnsetType = UNSET
     luck: bool | UnsetType = UNSET
     stop: bool | StopEntry | UnsetType = UNSET
+    against: Opponents | UnsetType = UNSET
 
 
 class RangeEntry(_Section):
@@ -113,6 +120,6 @@ class TuningConfig(_Play, kw_only=True):
 
     bot: str | BotEntry
     params: Annotated[dict[str, str | list[Any] | RangeEntry], Meta(min_length=1, max_length=MAX_PARAMETERS)]
-    against: str | Annotated[list[str | BotEntry], Meta(max_length=MAX_OPPONENTS)] | UnsetType = UNSET
+    against: Opponents | UnsetType = UNSET
     optimiser: Annotated[str, in_schema(enum=list(OPTIMISERS))] | UnsetType = UNSET
     branch: bool | Literal["auto"] | UnsetType = UNSET

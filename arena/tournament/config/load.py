@@ -42,16 +42,21 @@ def settings_of(root: Node, name: str, folder: Path, config: str, warn: Warn, sa
     for required, example in (("game", "game: skopa"), ("bots", "bots: [greedy, random]")):
         if required not in fields:
             raise root.error(f"`{required}` is missing. Add a line such as `{example}`")
+    if "against" in fields:
+        fields.setdefault("stop", from_python("", True))
     settings = settings_without_bots(fields, name)
     if any("\udc80" <= char <= "\udcff" for char in config or str(folder)):
         raise InputError(f"the path {config or folder} is not UTF-8. Rename it")
     reader = BotReader(folder, config, settings.game, stated_sandbox(fields), warn)
     bots = reader.read(fields["bots"])
     if settings.stop and len(bots) != 2:
-        raise fields["stop"].error(
-            f"`stop` tests the first bot against the second, so it needs 2 bots, not {len(bots)}"
-        )
-    return replace(settings, bots=bots, left_out=tuple(reader.unplayable))
+        key = "against" if "against" in fields else "stop"
+        raise fields[key].error(f"`{key}` compares the first bot with the second, so it needs 2 bots, not {len(bots)}")
+    opponents = reader.read_opponents(fields.get("against"), bots)
+    if opponents and not (settings.stop and settings.duplicate):
+        key = "duplicate" if settings.stop else "stop"
+        raise fields[key].error(f"`against` tests two bots on the same cards, so `{key}` cannot be false")
+    return replace(settings, bots=bots + opponents, against=len(opponents), left_out=tuple(reader.unplayable))
 
 
 def stated_sandbox(fields: Mapping[str, Node]) -> bool | None:
@@ -74,7 +79,7 @@ def settings_without_bots(fields: Mapping[str, Node], name: str) -> Settings:
     limits = Limits(**{key: given.pop(key) for key in Limits.__struct_fields__ if key in given})
     rules = read_rules(game, fields.get("rules"))
     name = values.text(fields["name"], "name") if "name" in fields else name
-    stop = read_stop(fields["stop"], game.scoring(rules)) if "stop" in fields else None
+    stop = read_stop(fields["stop"], game.scoring(rules), "against" in fields) if "stop" in fields else None
     if stop:
         given = {"matches": BUDGET, "luck": True} | given
     given["luck"] = given.get("luck", False) and game.scoring(rules).measures_luck

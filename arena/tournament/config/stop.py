@@ -19,7 +19,7 @@ MAX_SCORE_BOUND = 1_000_000
 MIN_ERROR_RATE = 1e-9
 
 
-def read_stop(node: Node, scoring: Scoring) -> Stop | None:
+def read_stop(node: Node, scoring: Scoring, is_paired: bool) -> Stop | None:
     if node.text is not None and not values.switch(node, "stop"):
         return None
     fields = {} if node.text is not None else values.section(node, "stop", StopEntry.__struct_fields__)
@@ -37,7 +37,9 @@ def read_stop(node: Node, scoring: Scoring) -> Stop | None:
     for key, rate in rates.items():
         if not MIN_ERROR_RATE <= rate < 0.5:
             raise fields[key].error(f"{key} is an error rate, above 0 and below 0.5, such as 0.05 or 5%; not {rate:g}")
-    return Stop(low, high, **rates, branch=_branch(fields.get("branch")))
+    # Sharing a common opponent's moves changes no result, so it needs no asking for.
+    branch = "where it pays" if is_paired and "branch" not in fields else _branch(fields.get("branch"))
+    return Stop(low, high, **rates, branch=branch)
 
 
 def _branch(node: Node | None) -> Literal["never", "where it pays", "always"]:

@@ -11,7 +11,7 @@ from arena.tournament.config import values
 from arena.tournament.config.arguments import from_python, mapping
 from arena.tournament.config.bots import BotReader
 from arena.tournament.config.document import Node, Warn, read_document
-from arena.tournament.config.keys import MAX_NAME_CHARS, MAX_OPPONENTS, MAX_PARAMETERS, TuningConfig
+from arena.tournament.config.keys import MAX_NAME_CHARS, MAX_PARAMETERS, TuningConfig
 from arena.tournament.config.load import settings_without_bots, stated_sandbox
 from arena.tournament.config.parameters import read_parameter
 from arena.tournament.settings import Settings
@@ -48,9 +48,8 @@ def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) 
     bot_reader = BotReader(folder_of("bot"), source, settings.game, sandbox, warn)
     opponent_reader = BotReader(folder_of("against"), source, settings.game, sandbox, warn)
     start = bot_reader.read_one(tuning_fields["bot"], tuning_fields["options"])
-    opponents = opponent_reader.expanded(tuning_fields["against"]) if tuning_fields["against"] else []
-    if len(opponents) > MAX_OPPONENTS:
-        raise opponents[-1].error(f"there are {len(opponents)} opponents, and the limit is {MAX_OPPONENTS}")
+    tuned = replace(start, name=f"{start.name[: MAX_NAME_CHARS - 6]} tuned")
+    opponents = opponent_reader.read_opponents(tuning_fields["against"], (tuned, start))
     if settings.matches < MIN_MATCHES:
         raise fields["matches"].error(f"a tuning needs at least {MIN_MATCHES} matches, and thousands to be of use")
     optimiser = (
@@ -63,10 +62,10 @@ def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) 
         optimiser,
         planned_rounds=0,  # `_budgeted` sets this and the next.
         blocks_a_round=0,
-        against=tuple(map(opponent_reader.read_one, opponents)),
+        against=opponents,
     )
-    tuned = replace(start, name=f"{start.name[: MAX_NAME_CHARS - 6]} tuned")
-    return _budgeted(replace(settings, name=settings.name or f"tuning {start.name}", bots=(tuned, start)), tuning)
+    name = settings.name or f"tuning {start.name}"
+    return _budgeted(replace(settings, name=name, bots=(tuned, start, *opponents), against=len(opponents)), tuning)
 
 
 def _overridden(written: Node | None, given: Node) -> Node:

@@ -63,6 +63,8 @@ class Batch(NamedTuple):
     worst_deals: bool = False
     deck_seed: int | None = None
     """If given, the cards are derived from this, and only the keys of the matches from `seed`."""
+    shares_opponent: bool = False
+    """Whether bot 1's matches are twins of bot 0's."""
 
 
 @dataclass

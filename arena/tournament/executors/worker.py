@@ -23,7 +23,7 @@ from arena.core.text import quoted
 from arena.referee import usage
 from arena.referee.batching import BatchOverrun
 from arena.referee.botlog import BotLog
-from arena.referee.branching import candidates
+from arena.referee.branching import candidates, twins
 from arena.referee.branching.alternatives import gains_of
 from arena.referee.branching.differences import find_differences
 from arena.referee.branching.findings import BranchPlan, Findings, Obstacles
@@ -136,7 +136,8 @@ class TaskRunner:
     def _play_at_once(self, blocks: Sequence[int], played: BatchResult) -> None:
         batch = played.batch
         referee = Referee(self._setup, self._pool, batch.seed, batch.discipline.after(played.conduct))
-        referee.seat({block: batch.rota.seatings(block, batch.table) for block in blocks}, batch.deck_seed)
+        seatings = {block: batch.rota.seatings(block, batch.table) for block in blocks}
+        referee.seat(seatings, batch.deck_seed, twins.match_type if batch.shares_opponent else None)
         untrusted = [bot for bot in batch.table if batch.isolated and self._setup.bots[bot].kind != "bundled"]
         if not untrusted:
             referee.start_processes()
@@ -149,16 +150,23 @@ class TaskRunner:
             started += isolation.seconds
         else:
             matches = referee.play()
+        obstacles = {}
+        if batch.shares_opponent and not referee.disqualified:
+            obstacles = twins.play_twins(referee, self._aside(batch.seed), self._pool, matches, batch.table[-1])
+            matches = referee.finished()
         if batch.branching:
             found = self._branch(matches, batch.seed, batch.branching, bool(referee.disqualified))
             played.blocks += [
-                pack_block([match], False, batch.worst_deals, own.findings)._replace(obstacles=own.obstacles)
+                pack_block([match], False, batch.worst_deals, own.findings, own.obstacles)
                 for match, own in zip(matches, found, strict=True)
             ]
             played.decisions += sum(sum(own.findings.asked) for own in found)
         else:
             blocks_played = groupby(matches, lambda each: each.dealer)
-            played.blocks += [pack_block(list(group), batch.luck, batch.worst_deals) for _, group in blocks_played]
+            played.blocks += [
+                pack_block(list(group), batch.luck, batch.worst_deals, obstacles=obstacles.get(dealer.block))
+                for dealer, group in blocks_played
+            ]
         played.conduct = {bot: conduct.plus(referee.conduct(bot)) for bot, conduct in played.conduct.items()}
         played.disqualified = referee.disqualified
         for match in matches:
@@ -171,10 +179,14 @@ class TaskRunner:
     def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: BranchPlan, cancelled: bool) -> list[BranchResult]:
         if cancelled:
             return [BranchResult(Findings.none(len(match.state.scores())), Obstacles()) for match in matches]
-        context = BranchContext(self._setup, seed, Referee(self._setup, self._pool, seed, None))
+        context = self._aside(seed)
         if plan.every_move:
             return find_differences(context, self._pool, matches, plan)
         return branch_out(context, matches, plan)
+
+    def _aside(self, seed: int) -> BranchContext:
+        """Return a context for play outside the schedule, whose faults count against nobody."""
+        return BranchContext(self._setup, seed, Referee(self._setup, self._pool, seed, None))
 
     def _score_candidates(self, task: ScoreCandidates) -> candidates.CandidateScores:
         self._pin_to_core()
@@ -203,7 +215,8 @@ class TaskRunner:
             if isinstance(request, Act) or request.__struct_config__.tag in wants
         ]
         process.skip_to(requests[0].id if requests else 0)
-        answers = process.exchange(requests, self._setup.time_ms_of(query.bot))
+        bank_ms = max((request.bank_ms or 0 for request in requests if isinstance(request, Act)), default=0)
+        answers = process.exchange(requests, self._setup.time_ms_of(query.bot), bank_ms)
         if answers.failure:
             self._pool.discard(slot)
         return QueryResult(query.ticket, answers)

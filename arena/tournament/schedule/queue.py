@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from arena.tournament.schedule.seatings import BlockShape, Table
-from arena.tournament.schedule.tables import table_cycle
+from arena.tournament.schedule.tables import paired_tables, table_cycle
 
 
 class TableBlocks(NamedTuple):
@@ -26,7 +26,8 @@ class BlockQueue:
         self, shape: BlockShape, bots: int, blocks: int, gauntlet: bool, max_processes: int, stored: Iterable[int] = ()
     ) -> None:
         self.blocks = blocks
-        self.tables = table_cycle(bots, shape.table_size, gauntlet, blocks)
+        self.tables = paired_tables(bots) if shape.is_paired else table_cycle(bots, shape.table_size, gauntlet, blocks)
+        self._in_order = shape.is_paired
         self._is_due = bytearray(b"\1") * self.blocks
         for block in stored:
             self._is_due[block] = 0
@@ -37,7 +38,7 @@ class BlockQueue:
         # that share bots are played together, so that processes are seldom started anew.
         processes_per_bot = shape.block_matches * shape.seats // shape.table_size
         bots_that_fit = max_processes // processes_per_bot
-        self._crowded = bots > bots_that_fit
+        self._crowded = bots > bots_that_fit and not self._in_order
         order = range(len(self.tables))
         cohort_size = max(bots_that_fit // shape.table_size, 1)
 
@@ -64,7 +65,9 @@ class BlockQueue:
         for place in self._candidates(set(running)):
             table = self.tables[place]
             if blocks := self._take_from(place, size_for(table)):
-                if not self._crowded:
+                if self._in_order:  # A sequential test can use no block before all the earlier ones.
+                    self._waiting = deque(sorted(self._waiting, key=self._next_block.__getitem__))
+                elif not self._crowded:
                     self._waiting.rotate(-1)  # Tables take turns, so that a stopped run has played them evenly.
                 return TableBlocks(table, blocks)
         return None

@@ -11,6 +11,11 @@ Table = tuple[int, ...]
 _TWO_AT_THREE_SEATS = ((0, 0, 1), (0, 1, 0), (1, 0, 0), (1, 1, 0), (1, 0, 1), (0, 1, 1))
 
 
+def _paired_seatings(sides: int) -> tuple[tuple[int, ...], ...]:
+    """Return the first bot on each side in turn, and then the second. The third holds all the other sides."""
+    return tuple(tuple(bot if side == own else 2 for side in range(sides)) for bot in (0, 1) for own in range(sides))
+
+
 class BlockShape(NamedTuple):
     """The numbers of seats and sides in a match and of bots at a table, and whether play is duplicate."""
 
@@ -18,10 +23,14 @@ class BlockShape(NamedTuple):
     sides: int
     table_size: int
     duplicate: bool
+    is_paired: bool = False
+    """Whether a table has a third bot, which each of the two plays in turn in place of the other."""
 
     @property
     def seatings(self) -> tuple[tuple[int, ...], ...]:
         """All the ways to give the sides to a table's bots."""
+        if self.is_paired:
+            return _paired_seatings(self.sides)
         return tuple(permutations(range(self.sides))) if self.table_size == self.sides else _TWO_AT_THREE_SEATS
 
     @property

@@ -34,6 +34,11 @@ def table_cycle(bots: int, size: int, gauntlet: bool, blocks: int) -> list[Table
     return order
 
 
+def paired_tables(bots: int) -> list[Table]:
+    """Return a table of the first two bots with each of the others."""
+    return [(0, 1, opponent) for opponent in range(2, bots)]
+
+
 def unmet_pairs(bots: int, gauntlet: bool, tables: Sequence[Table]) -> list[tuple[int, int]]:
     """Return the pairs that the schedule is meant to bring together and does not."""
     met = {pair for table in tables for pair in combinations(table, 2)}

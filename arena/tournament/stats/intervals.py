@@ -38,6 +38,12 @@ class Estimate(NamedTuple):
     def clipped(self, lowest: float, highest: float) -> "Estimate":
         return Estimate(*(None if part is None else min(max(part, lowest), highest) for part in self))
 
+    def reaches(self) -> tuple[float, float, float]:
+        """Return the value, and the distances from it down and up to its bounds. An open end is infinitely far."""
+        value, low, high = self
+        assert value is not None
+        return value, math.inf if low is None else value - low, math.inf if high is None else high - value
+
     def rounded(self, digits: int) -> "Estimate":
         # Adding 0 turns -0.0 into 0.0.
         return Estimate(*(None if part is None else round(float(part), digits) + 0.0 for part in self))
@@ -143,10 +149,8 @@ class Fit(NamedTuple):
     @classmethod
     def of_two(cls, gap: Estimate, mean: float, blocks: int) -> "Fit":
         """Make the fit of two bots from the first one's lead, and the mean of their estimates."""
-        assert gap.value is not None
-        down = np.inf if gap.low is None else gap.value - gap.low
-        up = np.inf if gap.high is None else gap.high - gap.value
-        values = mean + np.array([gap.value, -gap.value]) / 2
+        lead, down, up = gap.reaches()
+        values = mean + np.array([lead, -lead]) / 2
         half_widths = np.array([down, up]) / 2
         return cls(
             values, half_widths, half_widths[::-1], np.array([[np.inf, down], [up, np.inf]]), np.full(2, float(blocks))

@@ -36,7 +36,7 @@ class SequentialTest:
     """
 
     def __init__(self, low: float, high: float, alpha: float, beta: float, swing: float) -> None:
-        self.means = (low, high)
+        self._means = (low, high)
         self._prior_squares = 2 * swing**2
         self.bounds = math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
         self.blocks = 0
@@ -52,8 +52,12 @@ class SequentialTest:
             return "not better"
         return "better" if self.llr >= upper else "inconclusive"
 
-    def feed(self, results: Floats, luck: Floats) -> int:
-        """Take blocks, and return how many were needed. How they are split between calls makes no difference."""
+    def feed(self, results: Floats, luck: Floats, means: tuple[Floats, Floats] | None = None) -> int:
+        """Take blocks, and return how many were needed. How they are split between calls makes no difference.
+
+        Where the two hypotheses' `means` depend on the data, give their estimates as of each block.
+        """
+        low, high = means or self._means
         if self.over or not len(results):
             return 0
         counts = self.blocks + np.arange(1, len(results) + 1)
@@ -68,14 +72,14 @@ class SequentialTest:
         adjusted_sums = _running(self._sums[4:], [adjusted, adjusted**2])
 
         total, squares = adjusted_sums[:, 1:]
-        squares_about_low, squares_about_high = (squares - 2 * mean * total + counts * mean**2 for mean in self.means)
+        squares_about_low, squares_about_high = (squares - 2 * mean * total + counts * mean**2 for mean in (low, high))
         variance_ratio = (squares_about_low + self._prior_squares) / (squares_about_high + self._prior_squares)
         llr = counts / 2 * np.log(variance_ratio)
 
         # Midway between the means the LLR never moves, as with identical bots and bounds of ±20.
         mean = total / counts
         standard_error = np.sqrt(np.maximum(squares - total**2 / counts, 0) + self._prior_squares) / counts
-        is_between = np.minimum(mean - self.means[0], self.means[1] - mean) > _ERRORS_INSIDE_BOUNDS * standard_error
+        is_between = np.minimum(mean - low, high - mean) > _ERRORS_INSIDE_BOUNDS * standard_error
         stops = np.flatnonzero((llr <= self.bounds[0]) | (llr >= self.bounds[1]) | is_between)
         self.over = bool(len(stops))
         taken = int(stops[0]) + 1 if len(stops) else len(results)

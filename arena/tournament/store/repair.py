@@ -1,7 +1,7 @@
 """Make a new store of all that is intact in a damaged one, and keep the damaged file beside it."""
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -113,10 +113,11 @@ def _blocks_to_keep(remains: SalvagedRows, settings: Settings, disqualified: fro
     size = settings.shape.block_matches
     in_order = settings.stop and not disqualified
     for place, block in enumerate(remains.blocks()):
-        if max(block.play.matches[0].bots) >= len(settings.bots):
+        bots = {bot for match in block.play.matches for bot in match.bots}
+        if max(bots) >= len(settings.bots):
             continue  # Only an older copy of a league's settings is left, from before this bot joined.
         # Only a disqualification cuts a block short. If that is lost, the block is due again.
-        is_due = block.rows.matches < size and disqualified.isdisjoint(block.play.matches[0].bots)
+        is_due = block.rows.matches < size and disqualified.isdisjoint((*bots, 0, 1) if settings.against else bots)
         if in_order and (is_due or block.rows.number != place):
             return  # A comparison's test takes its blocks in order, so it goes on from the first gap.
         if settings.league or not is_due:
@@ -134,6 +135,6 @@ class _Tally:
     def add(self, block: IntactBlock) -> None:
         self.blocks.append(block.rows.number)
         self.matches += block.rows.matches
-        for bot in set(block.play.matches[0].bots):
+        for bot, matches in Counter(bot for match in block.play.matches for bot in set(match.bots)).items():
             faults = sum(fault.bot == bot for fault in block.rows.faults)
-            self.conduct[bot] = self.conduct[bot].plus(FaultCount(faults, block.rows.matches))
+            self.conduct[bot] = self.conduct[bot].plus(FaultCount(faults, matches))

@@ -3,6 +3,7 @@
 import struct
 import zlib
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple, cast
 
@@ -132,7 +133,7 @@ class BlockRows(NamedTuple):
     play_checksum: int
     faults: list[FaultRow]
     obstacles: Obstacles | None = None
-    """A branched block that has any is not stored, and its run starts over."""
+    """A block that has any is not stored, and its run starts over without the shortcut that met them."""
 
     @classmethod
     def of(cls, number: int, matches: int, sides: bytes, play: bytes, faults: list[FaultRow]) -> "BlockRows":
@@ -165,7 +166,11 @@ def match_bytes(scoring: Scoring, sides: int, branched: bool, worst_deals: bool)
 
 
 def pack_block(
-    matches: Sequence[LiveMatch], measures_luck: bool, worst_deals: bool, findings: Findings | None = None
+    matches: Sequence[LiveMatch],
+    measures_luck: bool,
+    worst_deals: bool,
+    findings: Findings | None = None,
+    obstacles: Obstacles | None = None,
 ) -> BlockRows:
     """Pack the finished matches of one block. A block that was branched has one match, and its `findings`."""
     longest = max(matches, key=lambda match: len(match.deals))
@@ -174,12 +179,14 @@ def pack_block(
     if findings and (findings.kinds or findings.faulty):
         played[0].findings = findings
     sides = b""
+    luck_of = cache(partial(scoring.luck, longest.dealer))  # Close versions of a bot often play the very same match.
     for match, kept in zip(matches, played, strict=True):
-        luck = scoring.luck(match.dealer, kept.choices) if measures_luck else Luck()
+        luck = luck_of(tuple(kept.choices)) if measures_luck else Luck()
         sides += _packed_sides(match, scoring, luck, findings, worst_deals)
     play = msgspec.msgpack.encode(Play([deal.deck for deal in longest.deals if deal.deck], played))
     faults = [_fault_row(match.number, charge) for match in matches for charge in match.charges]
-    return BlockRows.of(longest.dealer.block, len(matches), sides, play, faults)
+    rows = BlockRows.of(longest.dealer.block, len(matches), sides, play, faults)
+    return rows._replace(obstacles=obstacles) if obstacles else rows
 
 
 def _fault_row(match: int, charge: ChargedFault) -> FaultRow:

@@ -19,10 +19,11 @@ class Cast:
         start = settings.bots[1]
         against = settings.tuning.against
         self.bots = (start, start, *against, *[start] * CANDIDATES)
-        self.settings = replace(settings, bots=self.bots, matches=settings.matches + settings.tuning.matches_in(1))
+        matches = settings.matches + settings.tuning.matches_in(1)
+        self.settings = replace(settings, bots=self.bots, against=0, matches=matches)
         self.opponents = range(2, 2 + len(against)) or range(SPARRING, SPARRING + 1)
         self.candidates = range(2 + len(against), len(self.bots))
-        self.log_names = [*settings.names, *(bot.name for bot in against)]
+        self.log_names = [*settings.names[:2], *(bot.name for bot in against)]
         self._sides = settings.shape.sides
 
     def table(self, block: int, opponent: int) -> list[int]:

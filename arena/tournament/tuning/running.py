@@ -59,7 +59,8 @@ def resume_search(folder: Path, watcher: Watcher, count: int | None = None, clus
 def _with_method(settings: Settings, cast: Cast, workers: runner.Workers) -> Settings:
     """Let the candidates branch if the game and all the bots allow it. As they share one match, that always pays."""
     assert settings.tuning and settings.stop
-    if settings.stop.branch == "never" or find_game(settings.game).scoring(settings.rules).branches_below is None:
+    can_branch = find_game(settings.game).scoring(settings.rules).branches_below is not None
+    if settings.stop.branch == "never" or not can_branch or cast.settings.has_bank:
         return settings
     tables = [cast.table(CENTRE, opponent) for opponent in cast.opponents]
     found = probe(workers.executor, Probe(tables, derived_seed(settings.seed, "search probe"), None), workers.watcher)

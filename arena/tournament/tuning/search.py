@@ -57,8 +57,8 @@ class ParameterSearch:
         best = self._best()
         if self._watcher.interrupted:
             return
-        tuned, start = self._settings.bots
-        bots = replace(tuned, options=self._start_options | best), start
+        tuned, *others = self._settings.bots
+        bots = replace(tuned, options=self._start_options | best), *others
         self._store.add(settings=replace(self._settings, bots=bots, tuning=replace(self._tuning, best=best)))
         for outcome in self._executor.finish():
             self._evaluator.keep_logs(outcome)

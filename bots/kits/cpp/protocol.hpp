@@ -18,6 +18,7 @@ struct Ask {
     int seat;
     int seed;
     int time_ms;
+    int bank_ms;  // What is left of the time bank, or 0 if the run has none.
     View view;
     std::vector<Move> legal;
     const Json& rules;    // Every option of the game, such as rules["players"].whole().
@@ -30,6 +31,7 @@ struct Ask {
           seat(read_int(request["seat"])),
           seed(read_int(request["seed"])),
           time_ms(read_int(request["time_ms"])),
+          bank_ms(request["bank_ms"].null() ? 0 : read_int(request["bank_ms"])),
           view(View::read(request["view"])),
           legal(read_all<Move>(request["legal"])),
           rules(hello["rules"]),

@@ -20,6 +20,7 @@ final class Protocol {
                     request.get("seat").integer(),
                     request.get("seed").integer(),
                     request.get("time_ms").integer(),
+                    request.get("bank_ms").isNull() ? 0 : request.get("bank_ms").integer(),
                     readView.apply(request.get("view")),
                     request.get("legal").mapTexts(parseMove),
                     hello.get("rules"),

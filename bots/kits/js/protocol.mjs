@@ -10,6 +10,7 @@ import { createInterface } from "node:readline";
  * @property {number} seat
  * @property {number} seed
  * @property {number} timeMs
+ * @property {number} bankMs What is left of the time bank, or 0 if the run has none.
  * @property {View} view
  * @property {Move[]} legal
  * @property {Record<string, number | boolean>} rules Every option of the game.
@@ -54,6 +55,7 @@ function answer(request, hello, { types, choose }) {
     seat: request.seat,
     seed: request.seed,
     timeMs: request.time_ms,
+    bankMs: request.bank_ms ?? 0,
     view: new types.View(request.view),
     legal: request.legal.map(types.Move.parse),
     rules: hello.rules,

@@ -36,7 +36,7 @@ def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequen
     _, ranking_name = figures[0]
     convergence = chart(f"{ranking_name} as the run went on", 3.3, _convergence, history, rated, places)
     drawn = [chart(f"{name}, with 95% intervals{cut}", height, _intervals, shown, key) for key, name in figures]
-    if placed:
+    if placed and not any(bot.opponent for bot in report.bots):
         drawn.append(chart(heat_map_title, min(height + 1.2, 5), _heat_map, report, placed))
     drawn.append(convergence._replace(lines=[bot.name for bot in rated]))
     if breakdowns:

@@ -13,6 +13,8 @@ pub struct Ask<'a, View, Move> {
     pub seat: usize,
     pub seed: u64,
     pub time_ms: u64,
+    /// What is left of the time bank, or 0 if the run has none.
+    pub bank_ms: u64,
     pub view: View,
     pub legal: Vec<Move>,
     /// Every option of the game, such as `rules["players"].whole()`.
@@ -52,6 +54,7 @@ pub fn player<View: FromJson, Move: FromJson + Display>(
             seat: request["seat"].read(),
             seed: request["seed"].whole() as u64,
             time_ms: request["time_ms"].whole() as u64,
+            bank_ms: request["bank_ms"].read::<Option<usize>>().unwrap_or(0) as u64,
             view: request["view"].read(),
             legal: request["legal"].read(),
             rules: &hello["rules"],
