@@ -1,7 +1,7 @@
 // A bot for Skopa and Preferans. Change the `choose` functions; std::cerr writes to the run's log.
 //
-// Each returns one of `ask.legal`, and may add a note to show beside it in replays. `ask.view` is all that this seat
-// knows. For chance, start from `ask.seed`.
+// Each returns one of `ask.legal`, and may add a note to show beside it in replays, and stats, which are named numbers.
+// `ask.view` is all that this seat knows. For chance, start from `ask.seed`.
 #include <algorithm>
 #include <string>
 
@@ -13,7 +13,8 @@
 Choice<skopa::Move> choose_skopa(const Ask<skopa::View, skopa::Move>& ask) {
     auto fewer = [](const skopa::Move& one, const skopa::Move& other) { return one.taken.size() < other.taken.size(); };
     const skopa::Move& best = *std::max_element(ask.legal.begin(), ask.legal.end(), fewer);
-    return {best, "takes " + std::to_string(best.taken.size()) + " of " + std::to_string(ask.view.table.size())};
+    std::string note = "takes " + std::to_string(best.taken.size()) + " of " + std::to_string(ask.view.table.size());
+    return {best, note, {{"considered", ask.legal.size()}}};
 }
 
 // Pass, stay, and play the last card that is allowed. The first move is a pass in igra and kontra too.

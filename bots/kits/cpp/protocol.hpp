@@ -1,9 +1,12 @@
 // The bot's side of the protocol: one JSON request to a line on stdin, and one reply to each on stdout.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <iostream>
+#include <locale>
 #include <map>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -39,11 +42,29 @@ struct Ask {
           request(request) {}
 };
 
+// At most 8 names of at most 32 characters, in UTF-8. NaN and infinities are left out.
+using Stats = std::map<std::string, double>;
+
 template <class Move>
 struct Choice {
     Move move;
     std::string note = "";  // In UTF-8. It is cut to 200 characters.
+    Stats stats = {};
 };
+
+// Return the reply's `stats` field, or nothing if no number is finite.
+inline std::string stats_field(const Stats& stats) {
+    std::string pairs;
+    for (const auto& [name, value] : stats) {
+        if (!std::isfinite(value)) continue;
+        std::ostringstream number;
+        number.imbue(std::locale::classic());  // Another locale may write a decimal comma.
+        number.precision(17);                  // Enough for any double to be read back exactly.
+        number << value;
+        pairs += (pairs.empty() ? "" : ",") + Json::quote(name) + ":" + number.str();
+    }
+    return pairs.empty() ? "" : ",\"stats\":{" + pairs + "}";
+}
 
 // A player answers an `act` with the fields of the reply that follow its id.
 using Player = std::function<std::string(const Json& request, const Json& hello)>;
@@ -53,7 +74,7 @@ Player player(Choice<Move> (*choose)(const Ask<View, Move>&)) {
     return [choose](const Json& request, const Json& hello) {
         const Choice<Move> choice = choose(Ask<View, Move>(request, hello));
         const std::string note = choice.note.empty() ? "" : ",\"note\":" + Json::quote(choice.note);
-        return ",\"move\":" + Json::quote(choice.move.text()) + note;
+        return ",\"move\":" + Json::quote(choice.move.text()) + note + stats_field(choice.stats);
     };
 }
 

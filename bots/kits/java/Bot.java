@@ -6,14 +6,15 @@ import java.util.Map;
 /**
  * A bot for Skopa and Preferans. Change the {@code choose} methods; System.err writes to the run's log.
  *
- * <p>Each returns one of {@code ask.legal()}, and may add a note to show beside it in replays. {@code ask.view()} is
- * all that this seat knows. For chance, start from {@code ask.seed()}.
+ * <p>Each returns one of {@code ask.legal()}, and may add a note to show beside it in replays, and stats, which are
+ * named numbers. {@code ask.view()} is all that this seat knows. For chance, start from {@code ask.seed()}.
  */
 public class Bot {
     /** Take as many cards as possible. */
     static Choice<Skopa.Move> chooseSkopa(Ask<Skopa.View, Skopa.Move> ask) {
         Skopa.Move best = Collections.max(ask.legal(), Comparator.comparingInt(move -> move.taken().size()));
-        return new Choice<>(best, "takes " + best.taken().size() + " of " + ask.view().table().size());
+        String note = "takes " + best.taken().size() + " of " + ask.view().table().size();
+        return new Choice<>(best, note).withStat("considered", ask.legal().size());
     }
 
     /** Pass, stay, and play the last card that is allowed. The first move is a pass in igra and kontra too. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Function;
 
 /** The bot's side of the protocol: one JSON request to a line on stdin, and one reply to each on stdout. */
@@ -27,8 +28,17 @@ final class Protocol {
                     hello.get("options"),
                     request));
             String note = choice.note().isEmpty() ? "" : ",\"note\":" + Json.quote(choice.note());
-            return ",\"move\":" + Json.quote(choice.move().toString()) + note;
+            return ",\"move\":" + Json.quote(choice.move().toString()) + note + statsField(choice.stats());
         }
+    }
+
+    /** Return the reply's {@code stats} field, or nothing if no number is finite. */
+    private static String statsField(Map<String, Double> stats) {
+        var field = new StringJoiner(",", ",\"stats\":{", "}").setEmptyValue("");
+        stats.forEach((name, value) -> {
+            if (Double.isFinite(value)) field.add(Json.quote(name) + ":" + value);
+        });
+        return field.toString();
     }
 
     /** Answer requests until the input ends. A game that has no player is refused. */

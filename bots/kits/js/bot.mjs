@@ -1,7 +1,7 @@
 // A bot for Skopa and Preferans. Change the `choose` functions; console.error writes to the run's log.
 //
-// Each returns one of `ask.legal`, and may add a note to show beside it in replays. `ask.view` is all that this seat
-// knows. For chance, start from `ask.seed`.
+// Each returns one of `ask.legal`, and may add a note to show beside it in replays, and stats, which are named numbers.
+// `ask.view` is all that this seat knows. For chance, start from `ask.seed`.
 import * as preferans from "./preferans.mjs";
 import { serve } from "./protocol.mjs";
 import * as skopa from "./skopa.mjs";
@@ -12,7 +12,8 @@ import * as skopa from "./skopa.mjs";
  */
 function chooseSkopa(ask) {
   const best = ask.legal.reduce((most, move) => (move.taken.length > most.taken.length ? move : most));
-  return { move: best, note: `takes ${best.taken.length} of ${ask.view.table.length}` };
+  const note = `takes ${best.taken.length} of ${ask.view.table.length}`;
+  return { move: best, note, stats: { considered: ask.legal.length } };
 }
 
 /**

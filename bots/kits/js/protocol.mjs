@@ -19,9 +19,16 @@ import { createInterface } from "node:readline";
  */
 
 /**
+ * @typedef {object} Choice
+ * @property {object} move
+ * @property {string} [note] It is cut to 200 characters.
+ * @property {Record<string, number>} [stats] At most 8 names of at most 32 characters. NaN and infinities are left out.
+ */
+
+/**
  * @typedef {object} Player
  * @property {{View: new (json: any) => any, Move: {parse(text: string): any}}} types The game's module.
- * @property {(ask: Ask<any, any>) => {move: object, note?: string}} choose
+ * @property {(ask: Ask<any, any>) => Choice} choose
  */
 
 /**
@@ -49,7 +56,7 @@ export async function serve(players) {
  * @param {Player} player
  */
 function answer(request, hello, { types, choose }) {
-  const { move, note } = choose({
+  const { move, note, stats } = choose({
     match: request.match,
     deal: request.deal,
     seat: request.seat,
@@ -62,5 +69,6 @@ function answer(request, hello, { types, choose }) {
     options: hello.options,
     request,
   });
-  return { move: String(move), note: note || undefined };
+  const finite = Object.entries(stats ?? {}).filter(([, value]) => Number.isFinite(value));
+  return { move: String(move), note: note || undefined, stats: finite.length ? Object.fromEntries(finite) : undefined };
 }

@@ -1,7 +1,7 @@
 //! A bot for Skopa and Preferans. Change the `choose` functions; eprintln! writes to the run's log.
 //!
-//! Each returns one of `ask.legal`, and may add a note to show beside it in replays. `ask.view` is all that this seat
-//! knows. For chance, start from `ask.seed`.
+//! Each returns one of `ask.legal`, and may add a note to show beside it in replays, and stats, which are named
+//! numbers. `ask.view` is all that this seat knows. For chance, start from `ask.seed`.
 
 mod json;
 mod preferans;
@@ -15,7 +15,9 @@ use protocol::{Ask, Choice};
 fn choose_skopa(ask: &Ask<skopa::View, skopa::Move>) -> Choice<skopa::Move> {
     // Of equal moves `max_by_key` gives the last, so in reverse it gives the first.
     let best = ask.legal.iter().rev().max_by_key(|each| each.taken.len()).unwrap();
-    Choice::new(best.clone()).with_note(format!("takes {} of {}", best.taken.len(), ask.view.table.len()))
+    Choice::new(best.clone())
+        .with_note(format!("takes {} of {}", best.taken.len(), ask.view.table.len()))
+        .with_stat("considered", ask.legal.len() as f64)
 }
 
 /// Pass, stay, and play the last card that is allowed. The first move is a pass in igra and kontra too.

@@ -1,6 +1,7 @@
 //! The bot's side of the protocol: one JSON request to a line on stdin, and one reply to each on stdout.
 #![allow(dead_code)]
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use crate::json::{quote, FromJson, Json};
@@ -29,16 +30,35 @@ pub struct Ask<'a, View, Move> {
 pub struct Choice<Move> {
     pub chosen: Move,
     pub note: Option<String>,
+    /// At most 8 names of at most 32 characters. NaN and infinities are left out.
+    pub stats: BTreeMap<String, f64>,
 }
 
 impl<Move> Choice<Move> {
     pub fn new(chosen: Move) -> Self {
-        Choice { chosen, note: None }
+        Choice { chosen, note: None, stats: BTreeMap::new() }
     }
 
     pub fn with_note(self, note: impl Into<String>) -> Self {
         Choice { note: Some(note.into()), ..self }
     }
+
+    /// Add a named number, which replaces any other of that name.
+    pub fn with_stat(mut self, name: impl Into<String>, value: f64) -> Self {
+        self.stats.insert(name.into(), value);
+        self
+    }
+}
+
+/// Return the reply's `stats` field, or nothing if no number is finite.
+fn stats_field(stats: &BTreeMap<String, f64>) -> String {
+    let finite = stats.iter().filter(|(_, value)| value.is_finite());
+    // `{:?}` writes 1e300 with an exponent, where `{}` writes every digit.
+    let pairs: Vec<_> = finite.map(|(name, value)| format!("{}:{value:?}", quote(name))).collect();
+    if pairs.is_empty() {
+        return String::new();
+    }
+    format!(r#","stats":{{{}}}"#, pairs.join(","))
 }
 
 /// A player gets an `act` and the `hello`, and returns the fields of the reply that follow its id.
@@ -62,7 +82,8 @@ pub fn player<View: FromJson, Move: FromJson + Display>(
             request,
         });
         let note = choice.note.map(|note| format!(r#","note":{}"#, quote(&note))).unwrap_or_default();
-        format!(r#","move":{}{note}"#, quote(&choice.chosen.to_string()))
+        let stats = stats_field(&choice.stats);
+        format!(r#","move":{}{note}{stats}"#, quote(&choice.chosen.to_string()))
     })
 }
 
