@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
@@ -21,7 +20,7 @@ from arena.tournament.results import SHARE_SWING, ResultsByBlock, pages
 from arena.tournament.settings import Settings
 from arena.tournament.stats.blocks import Floats
 from arena.tournament.stats.elo import ELO_PER_LOGIT, logit
-from arena.tournament.stats.intervals import Estimate, ratio_estimate
+from arena.tournament.stats.intervals import Estimate, bonferroni_factor, ratio_estimate
 from arena.tournament.store.reader import RunReader
 
 if TYPE_CHECKING:
@@ -121,8 +120,7 @@ def _change(earlier: Floats, later: Floats, scoring: Scoring, tests: int) -> Cha
         return Change(0.0, None, None, "same")
     by_elo = scoring.ranked_by == "elo"
     estimate = ratio_estimate(differences, np.ones(len(later)), SHARE_SWING if by_elo else scoring.swing, differences)
-    normal = NormalDist()
-    corrected = estimate.widened(normal.inv_cdf(1 - 0.025 / tests) / normal.inv_cdf(0.975))
+    corrected = estimate.widened(bonferroni_factor(tests))
     verdict: Verdict = "gained" if corrected.above_zero else "lost" if corrected.negated().above_zero else "unproven"
     return Change(*estimate.scaled(_elo_per_share(earlier, later) if by_elo else 1).rounded(2), verdict)
 

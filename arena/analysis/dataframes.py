@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 LEVELS = ("matches", "deals", "decisions")
 DEAL_COLUMNS = ("match", "block", "deal", "side", "bot", "dealer", "points", "score")
-DECISION_COLUMNS = ("match", "block", "deal", "move", "seat", "bot", "view", "legal", "played", "note", "seed")
+DECISION_COLUMNS = (
+    *("match", "block", "deal", "move", "seat", "bot"),
+    *("view", "legal", "played", "note", "seed", "stats"),
+)
 
 
 def data_frame(run: RunReader, level: str) -> "pandas.DataFrame":

@@ -59,6 +59,7 @@ def decision_rows(record: Record, seed: int | None, bot: str | None = None) -> I
                 "played": str(step.played),
                 "note": record.deals[step.deal].notes.get(str(step.move), ""),
                 "seed": None if seed is None else request.seed,
+                "stats": record.deals[step.deal].stats.get(str(step.move)),
             }
 
 

@@ -15,6 +15,12 @@ from arena.core.text import json_for_terminal, printable
 MISSING = "-"
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|~$@]|(?<=\w):(?=//)|(?<=www)\.")
 _MARKDOWN_OPENERS = re.compile(r"^(\d*)([-+#=.)])(?=[-\s#=]|$)")
+_LATEX_SIGNS = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[]*"}  # At the start of a row, these would be read as part of the line break.
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "≥": r"$\geq$", "≤": r"$\leq$"}
+)
 
 
 class Table(NamedTuple):
@@ -49,6 +55,12 @@ def interval_text(low: float | None, high: float | None, form: str) -> str:
     return f"{number_text(low, form)} to {number_text(high, form)}"
 
 
+def estimate_text(value: float | None, low: float | None, high: float | None, form: str, unit: str = "") -> str:
+    """Return an estimate with its unit, and with its interval if it has one."""
+    text = f"{number_text(value, form)} {unit}".rstrip()
+    return text if low is None and high is None else f"{text} ({interval_text(low, high, form)})"
+
+
 def as_argument(path: Path) -> str:
     """Return a path as it would be typed in a command."""
     return shlex.quote(str(path).encode(errors="replace").decode())
@@ -59,8 +71,8 @@ def as_json(value: msgspec.Struct) -> str:
 
 
 def as_prose(sections: Iterable[Section], form: str) -> str:
-    """Return the sections as text. `form` is `table`, for the terminal, or `markdown`."""
-    return _as_markdown(sections) if form == "markdown" else _as_text(sections)
+    """Return the sections as text. `form` is `table`, for the terminal, `markdown` or `latex`."""
+    return {"markdown": _as_markdown, "latex": _as_latex}.get(form, _as_text)(sections)
 
 
 def _as_text(sections: Iterable[Section]) -> str:
@@ -73,7 +85,7 @@ def _as_text(sections: Iterable[Section]) -> str:
             lines = "".join(f"  {printable(line)}".rstrip() + "\n" for line in section.lines)
             text += f"\n{printable(section.title)}\n{lines}"
         else:
-            text += f"\n{section.title}\n{_tabulated(section, printable, 'simple')}\n"
+            text += f"\n{printable(section.title)}\n{_tabulated(section, printable, 'simple')}\n"
         after_words = isinstance(section, str)
     return text
 
@@ -87,7 +99,7 @@ def _as_markdown(sections: Iterable[Section]) -> str:
             # Nothing in an indented block can end it, as three backticks would end a fenced one.
             parts += [f"## {_escaped(section.title)}", "\n".join(f"    {printable(line)}" for line in section.lines)]
         else:
-            parts += [f"## {section.title}", _tabulated(section, _escaped, "pipe")]
+            parts += [f"## {_escaped(section.title)}", _tabulated(section, _escaped, "pipe")]
     return "# " + "\n\n".join(parts) + "\n"
 
 
@@ -96,12 +108,35 @@ def _escaped(text: str) -> str:
     return safe.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
+def _as_latex(sections: Iterable[Section]) -> str:
+    """Return the tables as floats for the `booktabs` package. All else becomes comments."""
+    parts = []
+    for section in sections:
+        if isinstance(section, Table):
+            body = _tabulated(section, _for_latex, "latex_raw")
+            for rule in ("toprule", "midrule", "bottomrule"):
+                body = body.replace("\n\\hline\n", f"\n\\{rule}\n", 1)
+            parts.append(
+                f"\\begin{{table}}\n\\centering\n\\caption{{{_for_latex(section.title)}}}\n{body}\n\\end{{table}}"
+            )
+        else:
+            lines = [section] if isinstance(section, str) else [section.title, *section.lines]
+            parts.append("\n".join(f"% {printable(line)}" for line in lines))
+    return "\n\n".join(parts) + "\n"
+
+
+def _for_latex(text: str) -> str:
+    return re.sub(r"(?<![\w.])-(?=\d)", "$-$", printable(text).translate(_LATEX_SIGNS))
+
+
 def _tabulated(table: Table, clean: Callable[[str], str], style: str) -> str:
     from tabulate import tabulate  # It is slow to import, and JSON does without it.
 
     rows = [[clean(cell) for cell in row] for row in table.rows]
     sides = ["left" if column < table.text_columns else "right" for column in range(len(table.headers))]
-    return tabulate(rows, table.headers, style, disable_numparse=True, colalign=sides if rows else None)
+    return tabulate(
+        rows, list(map(clean, table.headers)), style, disable_numparse=True, colalign=sides if rows else None
+    )
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> str:

@@ -30,20 +30,21 @@ def published(report: Report) -> Report:
         report,
         seed=None,
         folder="",
-        bots=[replace(bot, suspended=bot.suspended and DOES_NOT_START) for bot in report.bots],
+        bots=[replace(bot, suspended=bot.suspended and DOES_NOT_START, stats={}) for bot in report.bots],
         first_faults=[replace(fault, exit_status=None, **blank) for fault in report.first_faults],
         left_out=[LeftOut(absent.bot, f"{absent.bot} could not play") for absent in report.left_out],
     )
 
 
 def redacted(record: Record, own: Collection[str] = ()) -> Record:
-    """Return a record with the notes, and the details of faults, of only the reader's `own` bots."""
+    """Return a record with the notes, the stats and the details of faults of only the reader's `own` bots."""
     is_own = [name in own for name in record.seats or ()]
     deals = []
     for deal in record.deals:
         movers = [seat for seat, _ in deal.moves or ()]
         notes = {move: note for move, note in deal.notes.items() if is_own[movers[int(move)]]}
-        deals.append(replace(deal, notes=notes))
+        stats = {move: numbers for move, numbers in deal.stats.items() if is_own[movers[int(move)]]}
+        deals.append(replace(deal, notes=notes, stats=stats))
     faults = [fault if is_own[fault.seat] else replace(fault, detail="") for fault in record.faults]
     return replace(record, deals=deals, faults=faults)
 

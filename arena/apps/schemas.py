@@ -22,6 +22,7 @@ class SoundReply(msgspec.Struct):
     id: protocol.Count
     move: str | msgspec.UnsetType = msgspec.UNSET
     note: str | msgspec.UnsetType = msgspec.UNSET
+    stats: dict[str, float] | msgspec.UnsetType = msgspec.UNSET
     wants: list[str] | msgspec.UnsetType = msgspec.UNSET
     error: str | msgspec.UnsetType = msgspec.UNSET
     loss: float | msgspec.UnsetType = msgspec.UNSET

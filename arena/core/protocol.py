@@ -9,6 +9,9 @@ VERSION = 1
 HELLO_ID = 0
 MAX_LINE_BYTES = 1 << 20
 MAX_NOTE_CHARS = 200
+MAX_STATS = 8
+MAX_STAT_NAME_CHARS = 32
+MAX_STAT = 1e15
 
 ViewT = TypeVar("ViewT")
 
@@ -93,6 +96,7 @@ class Reply(msgspec.Struct, omit_defaults=True, gc=False):
     id: Any
     move: Any = None
     note: Any = None
+    stats: Any = None
     wants: Any = None
     error: Any = None
     loss: Any = None

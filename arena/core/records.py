@@ -29,6 +29,8 @@ class DealRecord(msgspec.Struct, omit_defaults=True, gc=False):
     moves: list[tuple[Count, str]] | None = None
     notes: dict[str, str] = {}
     misdeal: bool = False
+    stats: dict[str, dict[str, float]] = {}
+    """The numbers that bots gave with their moves. Like the notes, they are keyed by the move's number."""
 
 
 class Record(msgspec.Struct, kw_only=True, gc=False):

@@ -30,6 +30,8 @@ class PlayedDeal(msgspec.Struct, gc=False):
     """Each move is also kept as its index in `legal`, which is how the store holds it."""
     notes: dict[int, str] = {}
     """The bots' notes are keyed by the number of their move in the deal."""
+    stats: dict[int, dict[str, float]] = {}
+    """So are the numbers that the bots gave with their moves."""
 
 
 def playable_deck(game: Game, state: State, deck: bytes) -> bytes:
@@ -159,6 +161,7 @@ class Driver:
                 [names[card] for card in deal.deck],
                 deal.moves,
                 {str(move): note for move, note in deal.notes.items()},
+                stats={str(move): stats for move, stats in deal.stats.items()},
             )
             for deal in self.deals
         ]
@@ -171,7 +174,7 @@ class Driver:
         if not self.between_deals:
             deal = self.deals[-1]
             duplicate.deals[-1] = PlayedDeal(
-                deal.dealer, deal.deck, duplicate.state.history, [*deal.choices], {**deal.notes}
+                deal.dealer, deal.deck, duplicate.state.history, [*deal.choices], {**deal.notes}, {**deal.stats}
             )
         return duplicate
 

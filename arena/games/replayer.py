@@ -128,7 +128,9 @@ def replay_choices(match: Driver, choices: Iterable[int], notes: Mapping[int, st
         match.play(choice, notes.get(number, ""))
 
 
-def replay_whole(match: Driver, choices: list[int], notes: Mapping[int, str]) -> None:
+def replay_whole(
+    match: Driver, choices: list[int], notes: Mapping[int, str], stats: Mapping[int, dict[str, float]] = {}
+) -> None:
     """Replay a stored match a deal at a time, which is far quicker than `replay_choices`."""
     start = 0
     while start < len(choices):
@@ -139,6 +141,8 @@ def replay_whole(match: Driver, choices: list[int], notes: Mapping[int, str]) ->
         deal.choices = choices[start:end]
         if notes:
             deal.notes = {number - start: notes[number] for number in range(start, end) if notes.get(number)}
+        if stats:
+            deal.stats = {number - start: stats[number] for number in range(start, end) if number in stats}
         start = end
 
 

@@ -13,7 +13,7 @@ from arena.games.rules import Game
 from arena.referee.failures import Failure
 from arena.referee.match import NO_BANK, Notice, ProtocolMatch
 from arena.referee.pool import Slot
-from arena.referee.replies import Answers, clean_note, read_move
+from arena.referee.replies import Answers, clean_note, clean_stats, read_move
 from arena.referee.setup import Setup
 
 USUAL_REQUEST_BYTES = 800
@@ -120,6 +120,11 @@ class LiveMatch(ProtocolMatch):
         """Queue the request for the move that is due."""
         seat.queue.append(PendingRequest(self, seat, None))
 
+    def keep_stats(self, stats: dict[str, float] | None) -> None:
+        """Keep the numbers that a bot gave with the move that is due."""
+        if stats:
+            self.deals[-1].stats[len(self.state.history)] = stats
+
     def charge_request(self, waiting: PendingRequest, failure: Failure) -> records.Fault:
         """Make the seat of this request forfeit, and play on if the match was waiting for it."""
         fault = self.charge(waiting.seat.number, failure, waiting.deal, waiting.move)
@@ -168,6 +173,8 @@ def play_replies(
         seat.slowest = max(seat.slowest, seconds)
         choice = entry.choice_of(reply.move, lines[place])
         if isinstance(choice, int):
+            if reply.stats is not None:
+                match.keep_stats(clean_stats(reply.stats))
             match.play(choice, "" if reply.note is None else clean_note(reply.note))
             match.queue_next_request()
         else:

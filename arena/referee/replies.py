@@ -3,12 +3,13 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
 
-from arena.core.protocol import MAX_NOTE_CHARS, Reply
+from arena.core.protocol import MAX_NOTE_CHARS, MAX_STAT, MAX_STAT_NAME_CHARS, MAX_STATS, Reply
 from arena.core.text import shorten
 from arena.games.rules import Game
 from arena.referee.failures import Cause, Failure, excerpt
@@ -103,6 +104,16 @@ def clean_note(note: object) -> str:
     """Return a reply's note as it is kept: text, cut to its limit, without halves of surrogate pairs."""
     text = str(note) if isinstance(note, str | int | float) else ""
     return text[:MAX_NOTE_CHARS].encode(errors="replace").decode()
+
+
+def clean_stats(stats: object) -> dict[str, float]:
+    """Return a reply's stats as they are kept: its first few entries, if they are numbers of a sane size."""
+    entries = islice(stats.items(), MAX_STATS) if isinstance(stats, dict) else ()
+    return {
+        clean_note(name)[:MAX_STAT_NAME_CHARS]: float(value)
+        for name, value in entries
+        if name and isinstance(value, int | float) and abs(value) <= MAX_STAT
+    }
 
 
 def _parse_leniently(line: bytes) -> Reply | None:

@@ -4,7 +4,7 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
 from time import perf_counter
 from typing import Any
@@ -12,11 +12,13 @@ from typing import Any
 import msgspec
 
 from arena.core import buffers
-from arena.core.protocol import Act, DealEnd, Hello, MatchEnd, Reply, ViewT, encode_lines
+from arena.core.protocol import Act, DealEnd, Hello, MatchEnd, Reply, ViewT
 from arena.sdk.scanner import Scanner
 
 # The arena's clock runs from the previous reply, so replies are held back no longer than this.
 HOLD_SECONDS = 0.0005
+_encode_replies = msgspec.json.Encoder(enc_hook=float).encode_lines
+"""The hook lets a bot's measures be numpy's numbers."""
 
 
 class _WithBank(Act[ViewT], kw_only=True):
@@ -52,7 +54,7 @@ class Refuse(Exception):
 
 
 def serve(
-    choose: Callable[[Ask[ViewT]], str | tuple[str, str]],
+    choose: Callable[[Ask[ViewT]], str | tuple[str, str] | tuple[str, str, Mapping[str, float]]],
     *,
     games: Collection[str] | None = None,
     views: bool = True,
@@ -65,7 +67,8 @@ def serve(
 
     Whatever the bot prints from then on goes to its log.
 
-    - `choose` gets an `Ask`. It returns a move, or a tuple of a move and a note.
+    - `choose` gets an `Ask`. It returns a move, a tuple of a move and a note, or a tuple of those and a dictionary of
+      [its own measures](docs/protocol.md#a-bots-own-measures), such as `{"depth": 3}`.
     - `games` names the games that the bot plays. It refuses any other.
     - `views=False` leaves each `view` as unparsed JSON, for a bot that ignores it or parses it itself.
     - `on_hello` gets a `Hello` when the process starts. It may raise `Refuse`.
@@ -189,7 +192,7 @@ def _view_type(game: str) -> Any:
 
 
 def _send(output: int, replies: list[Reply]) -> None:
-    data = encode_lines(replies)
+    data = _encode_replies(replies)
     replies.clear()
     while data:
         data = data[os.write(output, data) :]

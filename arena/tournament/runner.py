@@ -68,6 +68,8 @@ def start_workers(
             count = min(workers or settings.workers or usable_cores(), settings.blocks)
             if settings.final and folder and folder.resolve().parent.name == folders.FINALS:
                 folder = folder.resolve().parents[1]  # The bots must not see the league either.
+            elif folder and folders.holds_study(folder.resolve().parent):
+                folder = folder.resolve().parent  # Its other runs have the same seed.
             started = local_workers(settings.setup, count, folder, watcher, log.logger)
         with started as executor:
             yield Workers(executor, log, playing, watcher)

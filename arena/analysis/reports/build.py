@@ -1,7 +1,7 @@
 """Build a report from the totals of a stored run."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import accumulate, combinations, pairwise, product
 
 import msgspec
@@ -11,11 +11,13 @@ from arena.analysis.reports.estimates import PairedEstimates
 from arena.analysis.reports.history import RunHistory
 from arena.analysis.reports.model import BotResult, FaultShown, Gap, GapAgainst, Meeting, Place, Report, Test
 from arena.analysis.reports.sentence import summary, verdict_sentence
+from arena.analysis.reports.style import StyleSample, contrasts
 from arena.analysis.reports.totals import Totals
 from arena.analysis.reports.tuning import with_search
 from arena.games.parts.scoring import ratio
 from arena.tournament.labels import run_labels
 from arena.tournament.settings import Stop
+from arena.tournament.stats import transitivity
 from arena.tournament.stats.intervals import Estimate
 from arena.tournament.stats.ranking import Ranking
 from arena.tournament.stats.sequential import SequentialTest
@@ -24,10 +26,42 @@ from arena.tournament.store.reader import RunReader
 FAULTS_SHOWN = 3
 
 
-def build_report(run: RunReader, history: RunHistory | None = None, labelled: bool = False) -> Report:
+def build_report(
+    run: RunReader, history: RunHistory | None = None, labelled: bool = False, with_style: bool = False
+) -> Report:
     """Build a run's report. In one that is `labelled` for people, variants of a bot are named by what differs."""
-    report = _Builder(run, history, run_labels(run.settings) if labelled else run.settings.names).report()
+    names = run_labels(run.settings) if labelled else run.settings.names
+    report = Analysis(run, history, with_style).report(dict(enumerate(names)))
     return with_search(report, run.settings) if run.settings.tuning else report
+
+
+class Analysis:
+    """All that is computed from a run's matches, from which reports on any of its bots can be made."""
+
+    def __init__(self, run: RunReader, history: RunHistory | None = None, with_style: bool = False) -> None:
+        self.run = run
+        self.totals = Totals(run, history)
+        self.fits = self.totals.estimates.fits()
+        self.sample = StyleSample(run) if with_style else None
+        if history:
+            history.end(self.fits[self.totals.estimates.ranked_by].values)
+
+    def ranking(self, bots: Collection[int], rankings: int = 1) -> Ranking:
+        estimates = self.totals.estimates
+        settings = self.run.settings
+        entries = settings.league.entries if settings.league else ()
+        benched = [bot for bot, entry in enumerate(entries) if not entry.in_play]
+        pools = [own for pool in estimates.pools() if (own := [bot for bot in pool if bot in bots])]
+        ranking = Ranking(self.fits[estimates.ranked_by], pools, benched, rankings)
+        if estimates.comparison and (stop := settings.stop) and rankings == 1:
+            # After very few blocks, a test can be surer than the interval of its gap.
+            ranking.real[0, 1] |= estimates.comparison.test.verdict == "better" and stop.low >= 0
+            ranking.real[1, 0] |= estimates.comparison.test.verdict == "not better" and stop.high <= 0
+        return ranking
+
+    def report(self, names: Mapping[int, str]) -> Report:
+        """Return the report on these bots, under these names. Its estimates rest on all the run's matches."""
+        return _Builder(self, names).report()
 
 
 def _round(value: float | None, digits: int) -> float | None:
@@ -37,25 +71,17 @@ def _round(value: float | None, digits: int) -> float | None:
 class _Builder:
     """The maker of one report, whose order, places, gaps and summary all come from one ranking."""
 
-    def __init__(self, run: RunReader, history: RunHistory | None, names: list[str]) -> None:
-        self._run = run
-        self._totals = Totals(run, history)
-        estimates = self._totals.estimates
-        self._estimates = estimates
+    def __init__(self, analysis: Analysis, names: Mapping[int, str]) -> None:
+        self._run = analysis.run
+        self._totals = analysis.totals
+        self._estimates = analysis.totals.estimates
+        self._sample = analysis.sample
+        self._fits = analysis.fits
         self._names = names
-        self._conduct = run.discipline().conduct
-        league = run.settings.league
-        self._league = league
-        self._fits = estimates.fits()
-        benched = [bot for bot, entry in enumerate(league.entries) if not entry.in_play] if league else []
-        self._ranking = Ranking(self._fits[estimates.ranked_by], estimates.pools(), benched)
-        if estimates.comparison and (stop := run.settings.stop):
-            # After very few blocks, a test can be surer than the interval of its gap.
-            self._ranking.real[0, 1] |= estimates.comparison.test.verdict == "better" and stop.low >= 0
-            self._ranking.real[1, 0] |= estimates.comparison.test.verdict == "not better" and stop.high <= 0
+        self._conduct = self._run.discipline().conduct
+        self._league = self._run.settings.league
+        self._ranking = analysis.ranking(names)
         self._pools = {bot: number for number, pool in enumerate(self._ranking.pools) for bot in pool}
-        if history:
-            history.end(self._ranking.fit.values)
 
     def report(self) -> Report:
         run = self._run
@@ -63,7 +89,7 @@ class _Builder:
         settings = self._run.settings
         estimates = self._estimates
         rated = list(self._pools)
-        unrated = sorted(set(range(len(self._names))) - set(rated), key=lambda bot: (bot in totals.disqualified, bot))
+        unrated = sorted(set(self._names) - set(rated), key=lambda bot: (bot in totals.disqualified, bot))
         pairs = product(rated, settings.opponents) if settings.against else combinations(rated, 2)
         met = [pair for pair in pairs if estimates.head_to_head.blocks[pair]]
         matches = totals.blocks * run.shape.block_matches
@@ -77,7 +103,7 @@ class _Builder:
             matches=matches,
             decisions=int(totals.sums["decisions"].sum()) + self._other_decisions(),
             bots=[self._bot(bot) for bot in rated + unrated],
-            name=" vs ".join(self._names[:2]) if settings.name == " vs ".join(settings.names[:2]) else settings.name,
+            name=self._title(),
             rules=settings.rules,
             seed=None if self._league or settings.final else str(settings.seed),
             league=bool(self._league),
@@ -96,9 +122,14 @@ class _Builder:
             independent_matches=round(matches * plain) if plain and settings.duplicate else None,
             independent_matches_luckless=round(matches * luckless) if luckless and settings.luck else None,
             left_out=list(settings.left_out),
-            edited=[self._names[bot] for bot in settings.edited],
+            edited=[self._names[bot] for bot in settings.edited if bot in self._names],
             time_ms=settings.limits.time_ms,
         )
+        if len(rated) > 2:
+            self._test_the_scale(report, met)
+        if self._sample:
+            report.style_matches = self._sample.matches
+            report.contrasts = contrasts(report.bots[: len(rated)], run.scoring.style().measures)
         if settings.final:
             report.places = [place for pool in self._ranking.placed for place in self._places(pool)]
         if estimates.comparison and settings.stop:
@@ -109,6 +140,28 @@ class _Builder:
         else:
             report.summary = summary(report)
         return report
+
+    def _title(self) -> str:
+        settings = self._run.settings
+        is_default = settings.name == " vs ".join(settings.names[:2]) and {0, 1} <= set(self._names)
+        return f"{self._names[0]} vs {self._names[1]}" if is_default else settings.name
+
+    def _test_the_scale(self, report: Report, met: list[tuple[int, int]]) -> None:
+        """Mark the pairings that Elo does not predict, and find the cycles."""
+        direct = self._estimates.head_to_head
+        elo = self._fits["elo"].values
+        wins = []
+        for (one, other), meeting in zip(met, report.head_to_head, strict=True):
+            share = Estimate(meeting.share, meeting.share_low, meeting.share_high)
+            blocks = int(direct.blocks[one, other])
+            # A gauntlet's Elo is fitted to the results against its first bot alone, and predicts no others.
+            if not self._estimates.schedule.is_gauntlet:
+                predicted = 1 / (1 + 10 ** float((elo[other] - elo[one]) / 400))
+                meeting.predicted_share = round(predicted, 5)
+                meeting.surprising = transitivity.rules_out(share, blocks, predicted, len(met))
+            if transitivity.rules_out(share, blocks, 0.5, len(met)):
+                wins.append((one, other) if (share.value or 0) > 0.5 else (other, one))
+        report.cycles = [[self._names[bot] for bot in cycle] for cycle in transitivity.cycles(wins)]
 
     def _test(self, test: SequentialTest, stop: Stop) -> Test:
         settings = self._run.settings
@@ -205,6 +258,8 @@ class _Builder:
             commit=revision.commit if (revision := self._run.settings.bots[bot].revision) else None,
             place_low=place_low,
             place_high=place_high,
+            style=self._sample.style_of(bot) if self._sample else {},
+            stats=self._sample.stats_of(bot) if self._sample else {},
         )
 
     def _places(self, pool: list[int]) -> Iterator[Place]:

@@ -1,4 +1,4 @@
-"""Write a stored run's report as a table, JSON, CSV, Markdown or HTML."""
+"""Write a stored run's report as a table, JSON, CSV, Markdown, LaTeX or HTML."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,6 +15,11 @@ from arena.analysis.reports.sentence import place_sentence
 from arena.analysis.reports.tuning import search_rows
 from arena.tournament.store.reader import RunReader
 
+FLAT_FIELDS = [
+    name for name in BotResult.__struct_fields__ if name not in ("fault_kinds", "figures", "options", "style", "stats")
+]
+"""The fields of a bot that are columns of a CSV."""
+
 
 def format_report(run: RunReader, form: str, submitted: str | None = None, chosen: Sequence[int] = ()) -> str:
     """Return a run's report in this format.
@@ -27,8 +32,8 @@ def format_report(run: RunReader, form: str, submitted: str | None = None, chose
 
         return format_diff(run, form, chosen)
     history = RunHistory(run) if form == "html" else None
-    report = build_report(run, history, labelled=form not in ("json", "csv"))
-    if form in ("html", "markdown") and is_published(run.settings):
+    report = build_report(run, history, labelled=form not in ("json", "csv"), with_style=form not in ("table", "csv"))
+    if form in ("html", "markdown", "latex") and is_published(run.settings):
         report = published(report)
     if submitted:
         report = with_submitted(report, submitted)
@@ -55,7 +60,7 @@ def report_text(report: Report, form: str) -> str:
 
 def _rows(report: Report) -> Iterator[Sequence[object]]:
     """Yield the headers and one row a bot, so that any tool can read the CSV as one table."""
-    columns = [name for name in BotResult.__struct_fields__ if name not in ("fault_kinds", "figures", "options")]
+    columns = FLAT_FIELDS
     shares = {(meeting.bot, meeting.opponent): meeting.share or 0 for meeting in report.head_to_head}
     shares |= {(other, one): round(1 - share, 5) for (one, other), share in shares.items()}
     verdict = ["verdict"] if report.test else []

@@ -13,6 +13,25 @@ FORMAT = 1
 FigureName = Literal["elo", "score", "adjusted_score"]
 
 
+class Measured(msgspec.Struct):
+    """A share or a mean, with its 95% interval and the number of cases that it rests on."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    cases: int
+
+
+class Contrast(msgspec.Struct):
+    """A measure of style in which one bot is significantly higher than another."""
+
+    measure: str
+    bot: str
+    value: float
+    other: str
+    other_value: float
+
+
 class BotResult(msgspec.Struct, kw_only=True):
     name: str
     matches: int
@@ -55,6 +74,9 @@ class BotResult(msgspec.Struct, kw_only=True):
     place_low: int | None = None
     """At 95% confidence, every bot's true place lies between its `place_low` and its `place_high`."""
     place_high: int | None = None
+    style: dict[str, Measured] = {}
+    stats: dict[str, Measured] = {}
+    """These are the means of the numbers that it gave with its moves."""
 
     @property
     def benched(self) -> str:
@@ -77,6 +99,10 @@ class Meeting(msgspec.Struct):
     luckless_gap: float | None
     luckless_gap_low: float | None
     luckless_gap_high: float | None
+    predicted_share: float | None = None
+    """The share that the two bots' Elo predicts."""
+    surprising: bool = False
+    """Whether the share differs significantly from that, when all pairs are tested together."""
 
 
 class Gap(msgspec.Struct):
@@ -203,6 +229,11 @@ class Report(msgspec.Struct, kw_only=True):
     edited: list[str] = []
     """The bots whose files changed during the run."""
     time_ms: int | None = None
+    cycles: list[list[str]] = []
+    """In each, every bot significantly beats the next, and the last beats the first."""
+    style_matches: int = 0
+    """The size of the sample behind the bots' `style` and `stats`."""
+    contrasts: list[Contrast] = []
     places: list[Place] | msgspec.UnsetType = msgspec.UNSET
     submitted: str | msgspec.UnsetType = msgspec.UNSET
     verdict: str | msgspec.UnsetType = msgspec.UNSET

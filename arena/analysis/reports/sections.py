@@ -7,6 +7,7 @@ from math import comb
 
 from arena.analysis.output import MISSING, Section, Table, Verbatim, interval_text, number_text
 from arena.analysis.reports.model import BotResult, FaultShown, FigureName, Report, Test
+from arena.analysis.reports.reasons import scale_sentences, style_sections
 from arena.analysis.reports.sentence import FIGURE_NAMES, effective_size_sentence, method_sentence, place_range
 from arena.analysis.reports.tuning import conclusion, search_sections
 from arena.core.text import assigned, counted, listed, shorten
@@ -28,6 +29,7 @@ def sections(report: Report) -> Iterator[Section]:
         return
     yield from standings(report)
     rated = [bot for bot in report.bots if bot.pool is not None]
+    playing = [bot for bot in report.bots if bot.pool is not None or bot.opponent]
     if not report.test:
         yield report.summary
     if worth := effective_size_sentence(report):
@@ -38,8 +40,10 @@ def sections(report: Report) -> Iterator[Section]:
             yield from _head_to_head(report, [bot for bot in rated if not bot.benched])
         if report.test and len(report.test.against) > 1:
             yield _gaps_by_opponent(report, report.test)
+        yield from scale_sentences(report)
         yield from _figures(report, rated)
-        yield from _thinking_times([bot for bot in report.bots if bot in rated or bot.opponent])
+        yield from style_sections(report, playing)
+        yield from _thinking_times(playing)
     yield from _faults(report)
     if report.test:
         yield method_sentence(report.test)

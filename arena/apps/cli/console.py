@@ -268,7 +268,7 @@ def formats(*forms: str) -> Callable[[CommandT], CommandT]:
     )
 
 
-format_option = formats("table", "json", "csv", "markdown", "html")
+format_option = formats("table", "json", "csv", "markdown", "latex", "html")
 
 
 def print_report(folder: Path, form: str, submitted: str | None = None, chosen: Sequence[int] = ()) -> None:

@@ -160,7 +160,7 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
         "rules": assignments("--rule", given["rules"]),
     }
     settings = settings_of(
-        mapping("league", given | {"in_flight": 1}), folder.resolve().name, Path("/"), "", console.warn
+        mapping("league", given | {"in_flight": 1}), folder.resolve().name, console.warn, Path("/")
     )
     try:
         if settings.limits.sandbox:

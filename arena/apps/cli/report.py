@@ -2,11 +2,12 @@ from pathlib import Path
 
 import click
 
+import arena
 from arena.apps.cli import console
 
 
 @click.command()
-@console.run_argument
+@click.argument("folders", metavar="[RUN]...", nargs=-1, type=click.Path(path_type=Path))
 @console.format_option
 @click.option(
     "--match",
@@ -16,17 +17,23 @@ from arena.apps.cli import console
     metavar="N",
     help="With --format html: include a replay of this match. Repeatable.",
 )
-def report(folder: Path | None, form: str, matches: list[int]) -> None:
+def report(folders: tuple[Path, ...], form: str, matches: list[int]) -> None:
     """Print a run's results, even while it is still playing.
 
-    RUN is a run's folder. The default is the latest run under results/.
+    RUN is the folder of a run or a study. The default is the latest under results/. Several runs are set side by side.
 
     \b
     Example:
       arena report --format markdown > standings.md
+      arena report results/before results/after
     """
     from arena.tournament.store.folders import find_run
 
     if matches and form != "html":
         raise click.UsageError("--match needs --format html. To see a match in the terminal, use `arena replay`.")
-    console.print_report(find_run(folder), form, chosen=matches)
+    if not matches:
+        console.print_result(arena.open_run(*folders).render(form), form)
+    elif len(folders) > 1:
+        raise click.UsageError("--match needs a single run.")
+    else:
+        console.print_report(find_run(folders[0] if folders else None), form, chosen=matches)

@@ -25,9 +25,9 @@ from arena.apps.cli import console
 def resume(folder: Path | None, form: str, **options: Any) -> int:
     """Finish an interrupted run, or extend a finished one.
 
-    RUN is a run's folder. The default is the latest run under results/. It may also be a comparison, a diff or a
-    tuning. With --matches it ends as if it had been planned at that size. A tuning, a league's final and a comparison
-    whose test has ended cannot be extended.
+    RUN is a run's folder. The default is the latest run under results/. It may also be a study, a comparison, a diff
+    or a tuning. With --matches it ends as if it had been planned at that size. A tuning, a league's final and a
+    comparison whose test has ended cannot be extended.
 
     \b
     Example:

@@ -75,7 +75,7 @@ from arena.apps.cli import console
     "--seed", type=console.Count(), default=0, help="The random seed. Another seed draws another sample. Default: 0."
 )
 @console.workers_option
-@console.formats("table", "json", "csv", "markdown")
+@console.formats("table", "json", "csv", "markdown", "latex")
 def review(
     source: Path | None,
     name: str,

@@ -5,7 +5,7 @@ from arena.apps.library.commits import History, history
 from arena.apps.library.listing import runs
 from arena.apps.library.playing import Interrupted, compare, diff, resume, run, tune
 from arena.apps.library.positions import pin, retry
-from arena.apps.library.stored import Run, open_run
+from arena.apps.library.stored import Run, Study, open_run
 from arena.apps.library.vectors import rule_vectors
 from arena.core.errors import ArenaError, BotError, InputError
 
@@ -16,6 +16,7 @@ __all__ = [
     "InputError",
     "Interrupted",
     "Run",
+    "Study",
     "check",
     "compare",
     "diff",

@@ -75,7 +75,7 @@ def history(
         keys |= as_nodes(workers=workers, time_ms=time_ms, sandbox=sandbox, luck=False)
         # The opponent holds the commit's place too, so that a mistake here is never blamed on a commit.
         bots = words("against", [from_python("against", against)] * 2)
-        settings = settings_of(mapping("", keys | {"bots": bots}), "", Path.cwd(), "", watcher.warn)
+        settings = settings_of(mapping("", keys | {"bots": bots}), "", watcher.warn)
         opponent = settings.bots[0]
         settings = msgspec.structs.replace(
             settings, bots=(opponent, opponent), seed=kept_seed(folder, None if seed is None else settings.seed)

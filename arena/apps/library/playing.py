@@ -11,7 +11,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from arena.apps.library.progress import Progress, watcher_for
-from arena.apps.library.stored import PathLike, Run, as_path
+from arena.apps.library.stored import PathLike, Run, Study, as_path
 from arena.core.errors import ArenaError, InputError
 from arena.referee.branching.findings import BranchPlan
 from arena.tournament import runner
@@ -19,11 +19,13 @@ from arena.tournament.config import values
 from arena.tournament.config.arguments import from_python, mapping, words
 from arena.tournament.config.document import Node
 from arena.tournament.config.keys import MAX_NAME_CHARS, RANGES
-from arena.tournament.config.load import load_config, settings_of
+from arena.tournament.config.load import ConfigSource, settings_from, settings_of
 from arena.tournament.config.tuning import tuning_settings
+from arena.tournament.config.vary import read_study
 from arena.tournament.executors.cores import usable_cores
 from arena.tournament.settings import Settings
-from arena.tournament.store.folders import find_run
+from arena.tournament.store.folders import find_stored, holds_study
+from arena.tournament.study import running as study
 from arena.tournament.tuning import running
 from arena.tournament.watcher import Watcher
 
@@ -55,6 +57,7 @@ class Interrupted(ArenaError):
 def run(
     config: PathLike | Mapping[str, Any],
     *,
+    rules: Mapping[str, object] | None = None,
     out: PathLike | None = None,
     workers: Workers = None,
     seed: int | None = None,
@@ -68,20 +71,28 @@ def run(
     """Play a tournament as [`arena run`](docs/commands.md#arena-run) does.
 
     `config` is the path of a [config file](docs/config.md), or a dictionary with the same keys. Paths in a dictionary
-    are relative to the current folder. `workers`, `seed`, `matches`, `skip_broken` and `sandbox` override the config's
-    keys.
+    are relative to the current folder. `rules`, `workers`, `seed`, `matches`, `skip_broken` and `sandbox` override the
+    config's keys. A config with `vary` gives a `Study`.
     """
     with watching(progress, stop) as watcher:
         if isinstance(config, str | os.PathLike):
-            settings = load_config(as_path("config", config) or Path(), watcher.warn, sandbox)
+            source = ConfigSource.read(as_path("config", config) or Path())
         else:
-            settings = settings_of(from_python("config", config), "run", Path.cwd(), "", watcher.warn, sandbox)
+            source = ConfigSource(from_python("config", config), "run", Path.cwd())
+        fixed = as_nodes(rules=rules).get("rules")
+        fields = source.fields(sandbox, fixed)
         given = {"workers": workers, "seed": seed, "matches": matches}
         overrides: dict[str, Any] = {
             key: _whole_number(key, value) for key, value in given.items() if value is not None
         }
-        overrides["skip_broken"] = skip_broken or settings.skip_broken
-        return _play(replace(settings, **overrides), out, cluster, watcher)
+        if skip_broken:
+            overrides["skip_broken"] = True
+        if "vary" not in fields:
+            return _play(replace(settings_from(source, fields, watcher.warn), **overrides), out, cluster, watcher)
+        plan, runs = read_study(source, fields, fixed, watcher.warn)
+        runs = [replace(settings, **overrides) for settings in runs]
+        watcher.raises_on_signal = False
+        return _result(study.run(plan, runs, as_path("out", out), watcher, cluster), watcher)
 
 
 def compare(
@@ -206,16 +217,18 @@ def resume(
     progress: Progress = False,
     stop: threading.Event | None = None,
 ) -> Run:
-    """Finish an interrupted run, comparison, tuning or diff. By default it is the latest one under `results/`.
+    """Finish an interrupted run, study, comparison, tuning or diff. By default it is the latest under `results/`.
 
     `matches` [extends](docs/running.md#extending-a-run) it to that many matches in total, even if it has finished.
     """
     with watching(progress, stop) as watcher:
-        found = find_run(folder.folder if isinstance(folder, Run) else as_path("folder", folder))
+        found = find_stored(folder.folder if isinstance(folder, Run) else as_path("folder", folder))
         count = None if workers is None else _whole_number("workers", workers)
         total = None if matches is None else _whole_number("matches", matches)
         watcher.raises_on_signal = False
-        if total is None and running.is_searching(found):
+        if holds_study(found):
+            study.resume(found, watcher, count, cluster, skip_broken, total)
+        elif total is None and running.is_searching(found):
             running.resume_search(found, watcher, count, cluster)
         else:
             runner.resume(found, watcher, count, cluster, skip_broken, total)
@@ -231,7 +244,7 @@ def _two_bot_settings(
         entry = {"use": from_python(f"bot {side.upper()}", use), "options": from_python(f"options_{side}", options)}
         named = {} if name is None else {"name": from_python(f"name_{side}", name)}
         bots.append(mapping(f"bot {side.upper()}", entry | named))
-    settings = settings_of(mapping("", {**keys, "bots": words("the bots", bots)}), "", Path.cwd(), "", watcher.warn)
+    settings = settings_of(mapping("", {**keys, "bots": words("the bots", bots)}), "", watcher.warn)
     one, other, *opponents = settings.bots
     first_path = first[0]
     second_path = second[0]
@@ -270,7 +283,7 @@ def _play(settings: Settings, out: PathLike | None, cluster: str | None, watcher
 
 
 def _result(folder: Path | None, watcher: Watcher) -> Run:
-    stored = Run(folder, watcher.warnings) if folder else None
+    stored = (Study if holds_study(folder) else Run)(folder, watcher.warnings) if folder else None
     if stored is None or watcher.interrupted:
         raise Interrupted(stored)
     return stored

@@ -1,14 +1,34 @@
-"""Describe for the list what is kept outside a store: trainings, people's games, and the web table's rooms."""
+"""Describe for the list what is kept outside a store: studies, trainings, people's games, and the table's rooms."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from arena.apps.listing.formats import estimate_text
+from arena.analysis.output import estimate_text
 from arena.apps.listing.model import Item, path_text, saved_at
 from arena.apps.play import saved
 from arena.apps.train.folder import CHECKPOINT, load
 from arena.core.records import Record
 from arena.core.text import counted, listed
 from arena.tournament.labels import labelled
+from arena.tournament.study.plan import Plan
+
+
+def describe_study(folder: Path, describe_run: Callable[[Path], Item]) -> Item:
+    plan = Plan.read(folder)
+    runs = [describe_run(folder / each.folder) for each in plan.runs]
+    results = dict.fromkeys(run.result for run in runs)
+    return Item(
+        path=path_text(folder),
+        kind="study",
+        time=runs[0].time,
+        game=runs[0].game,
+        bots=list(dict.fromkeys(variant.bot for variant in plan.variants)),
+        matches=sum(run.matches or 0 for run in runs),
+        planned_matches=sum(run.planned_matches or 0 for run in runs),
+        finished=all(run.finished for run in runs),
+        result=runs[0].result if len(results) == 1 else "it depends on the rules",
+        summary=f"A study of {listed(axis.name for axis in plan.axes)}: {'; '.join(results)}.",
+    )
 
 
 def describe_training(folder: Path) -> Item:

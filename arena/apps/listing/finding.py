@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from arena.apps.listing import files
@@ -14,7 +15,7 @@ from arena.core.errors import ArenaError, InputError
 from arena.core.text import shorten
 from arena.referee.launch.files import LOCK_FILE, STORE_FILE
 from arena.tournament.store.drafts import holds_store
-from arena.tournament.store.folders import FINALS
+from arena.tournament.store.folders import FINALS, holds_study
 from arena.tournament.store.logs import RUN_LOG
 
 MAX_DEPTH = 4
@@ -68,6 +69,8 @@ class _Walk:
             return None
         if holds_store(path):
             return self._cache.describe
+        if holds_study(path):
+            return partial(files.describe_study, describe_run=self._cache.describe)
         if (path / CHECKPOINT).is_file():
             return files.describe_training
         if (path / LOCK_FILE).exists() and (path / RUN_LOG).exists():

@@ -23,12 +23,6 @@ def format_listing(listing: Listing, form: str) -> str:
     return _page(sections) if form == "html" else output.as_prose(sections, form)
 
 
-def estimate_text(value: float | None, low: float | None, high: float | None, form: str, unit: str) -> str:
-    """Return an estimate with its unit, and with its interval if it has one."""
-    text = f"{output.number_text(value, form)} {unit}"
-    return text if low is None and high is None else f"{text} ({output.interval_text(low, high, form)})"
-
-
 def _sections(listing: Listing) -> Iterator[Section]:
     if not listing.runs:
         yield f"Nothing to list under {listing.folder}"

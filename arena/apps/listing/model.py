@@ -7,7 +7,9 @@ from typing import Literal, get_args
 import msgspec
 
 FORMAT = 1
-Kind = Literal["run", "comparison", "diff", "tuning", "league", "final", "training", "game", "rooms", "unreadable"]
+Kind = Literal[
+    "run", "study", "comparison", "diff", "tuning", "league", "final", "training", "game", "rooms", "unreadable"
+]
 KINDS: tuple[str, ...] = get_args(Kind)
 
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from arena.analysis.diff.findings import Diff, build_diff
+from arena.analysis.output import estimate_text
 from arena.analysis.reports.build import build_report
 from arena.analysis.reports.model import Report
-from arena.apps.listing.formats import estimate_text
 from arena.apps.listing.model import Item, Kind, moment, path_text
 from arena.core.text import assigned, listed, shorten
 from arena.tournament.labels import run_labels

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from arena.games.dealer import Dealer
+from arena.games.parts.style import Style
 from arena.games.rules import Rules
 from arena.games.state import State
 
@@ -95,6 +96,9 @@ class Scoring:
     def breakdown(self, figures: Mapping[str, float | None]) -> Breakdown | None:
         """Say where a bot's points came from, given its figures by key."""
         return None
+
+    def style(self) -> Style:
+        return Style(self.rules)
 
     def luck(self, dealer: Dealer, choices: Sequence[int]) -> Luck:
         """Measure the luck of the match in which these indices in `legal` were chosen."""

@@ -9,6 +9,7 @@ from arena.games.preferans.rules.cards import CONTRACTS
 from arena.games.preferans.rules.counters import call_titles, counter_names
 from arena.games.preferans.rules.state import PreferansState
 from arena.games.preferans.rules.tradition import has_tradition
+from arena.games.preferans.style import PreferansStyle
 from arena.games.rules import Rules
 from arena.games.state import State
 
@@ -81,6 +82,9 @@ class PreferansScoring(Scoring):
             *(Figure(table, key, title, ratio(totals[key], matches), 1) for key, title in means.items()),
             Figure(table, "from_bula", "Score from bula", from_bula, 1),
         ]
+
+    def style(self) -> PreferansStyle:
+        return PreferansStyle(self.rules)
 
     def breakdown(self, figures: Mapping[str, float | None]) -> Breakdown:
         own, against, from_bula = (figures[key] or 0.0 for key in ("supe_written", "supe_against", "from_bula"))

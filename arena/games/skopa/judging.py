@@ -1,13 +1,12 @@
 """A review files each Skopa decision as a capture, a trail or a sweep given away."""
 
-from arena.games.pack import select
 from arena.games.parts.judging import Judging
 from arena.games.skopa.rules.cards import PACK
-from arena.games.skopa.rules.kernel import may_sweep, next_capture
 from arena.games.skopa.rules.moves import SkopaMove
 from arena.games.skopa.rules.reconstruction import unseen_cards
 from arena.games.skopa.rules.variants import variant_of
 from arena.games.skopa.rules.view import SkopaView
+from arena.games.skopa.style import sweepers
 
 
 class SkopaJudging(Judging[SkopaView, SkopaMove]):
@@ -21,9 +20,4 @@ class SkopaJudging(Judging[SkopaView, SkopaMove]):
     def _offers_sweep(self, view: SkopaView, move: SkopaMove) -> bool:
         """Say whether a card that the mover has not seen would make a skopa of what the move leaves."""
         left = PACK.mask(view.table) ^ PACK.mask(move.taken or [move.card])
-        variant = variant_of(self.rules)
-        cards = len(PACK.names)
-        return bool(left) and any(
-            next_capture(left, card, 0, variant) == left and may_sweep(card << cards | left, variant)
-            for card in select(tuple(range(cards)), unseen_cards(view))
-        )
+        return bool(sweepers(left, variant_of(self.rules)) & unseen_cards(view))

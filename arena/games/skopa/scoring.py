@@ -11,6 +11,7 @@ from arena.games.skopa.rules.cards import PACK
 from arena.games.skopa.rules.moves import SkopaMove
 from arena.games.skopa.rules.points import point_kinds
 from arena.games.skopa.rules.variants import variant_of
+from arena.games.skopa.style import SkopaStyle
 from arena.games.state import State
 
 POINTS_A_DEAL = 4.6
@@ -64,6 +65,9 @@ class SkopaScoring(Scoring):
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
         points = {kind: totals[kind] for kind in self.counters} | {"all": sum(totals[kind] for kind in self.counters)}
         return [Figure("Points per deal", kind, _title(kind), ratio(won, deals)) for kind, won in points.items()]
+
+    def style(self) -> SkopaStyle:
+        return SkopaStyle(self.rules)
 
     def breakdown(self, figures: Mapping[str, float | None]) -> Breakdown:
         return Breakdown("Points per deal", {_title(kind): figures[kind] or 0.0 for kind in self.counters})

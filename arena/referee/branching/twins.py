@@ -45,6 +45,7 @@ class Twin(LiveMatch):
                 return
             deal = self._lead.deals[self.state.deals - 1]
             move = len(self.state.history)
+            self.keep_stats(deal.stats.get(move))
             super().play(deal.choices[move], deal.notes.get(move, ""))
 
     def play(self, choice: int, note: str = "") -> None:

@@ -14,6 +14,7 @@ MAX_FILES = 100_000
 MAX_BYTES = 4 << 30
 MAX_DEPTH = 100
 STORE_FILE = "run.db"
+STUDY_FILE = "study.json"
 LOCK_FILE = "run.lock"
 ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz2", ".xz", ".txz", ".zst", ".7z", ".rar")
 """The extensions of files that are not programs. Those that cannot be unpacked are refused with advice."""
@@ -44,7 +45,7 @@ def walk(bot: Bot, root: Path) -> Iterator[Path]:
         if folder.count("/") - str(root).count("/") > MAX_DEPTH:
             raise InputError(f"bot {quoted(bot.name)}: {root} nests folders deeper than the limit of {MAX_DEPTH}")
         built_here = bot.build and "CACHEDIR.TAG" in names  # Cargo marks its `target` with this file.
-        if built_here or (STORE_FILE in names and LOCK_FILE in names):
+        if built_here or (LOCK_FILE in names and (STORE_FILE in names or STUDY_FILE in names)):
             subfolders.clear()
             continue
         links = [name for name in subfolders if Path(folder, name).is_symlink()]

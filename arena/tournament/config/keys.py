@@ -16,6 +16,8 @@ MAX_NAME_CHARS = 100
 MAX_PARAMETERS = 30
 MAX_CHOICES = 20
 MAX_OPPONENTS = 10
+MAX_CELLS = 1000
+MAX_RULE_SETS = 100
 RANGES = {
     "matches": range(1, 100_000_001),
     "seed": range(1 << 256),
@@ -104,6 +106,7 @@ class Config(_Play, kw_only=True):
     skip_broken: bool | UnsetType = UNSET
     luck: bool | UnsetType = UNSET
     stop: bool | StopEntry | UnsetType = UNSET
+    vary: dict[str, list[Any] | dict[str, Any]] | UnsetType = UNSET
     against: Opponents | UnsetType = UNSET
 
 

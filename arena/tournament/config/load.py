@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,28 +22,53 @@ from arena.tournament.settings import Settings
 KEYS = Config.__struct_fields__
 
 
+class ConfigSource(NamedTuple):
+    """A config's document, with its default `name`, the `folder` of its relative paths, and any file's `path`."""
+
+    root: Node
+    name: str
+    folder: Path
+    path: str = ""
+
+    @classmethod
+    def read(cls, path: Path) -> "ConfigSource":
+        root = read_document(path)
+        if path == STDIN:
+            return cls(root, "stdin", Path.cwd())
+        folder = path.parent.resolve() if path.is_file() else Path.cwd()  # A pipe has no folder.
+        return cls(root, path.stem, folder, str(folder / path.name))
+
+    def fields(self, sandbox: bool | None = None, rules: Node | None = None) -> dict[str, Node]:
+        """Return the config's values by key. `sandbox` and `rules` override those of the same names."""
+        fields = values.section(self.root, "the config", KEYS, _misplaced)
+        if sandbox is not None:
+            fields["sandbox"] = from_python("sandbox", sandbox)
+        if "rules" in fields and fields["rules"].pairs is None and fields["rules"].items != []:
+            values.section(fields["rules"], "the rules", ())  # No override may hide that this is no mapping.
+        if rules:
+            fields["rules"] = values.overridden(fields.get("rules"), rules)
+        for required, example in (("game", "game: skopa"), ("bots", "bots: [greedy, random]")):
+            if required not in fields:
+                raise self.root.error(f"`{required}` is missing. Add a line such as `{example}`")
+        if "against" in fields:
+            fields.setdefault("stop", from_python("", True))
+        return fields
+
+
 def load_config(path: Path, warn: Warn, sandbox: bool | None = None) -> Settings:
     """Return a config's settings. Raise InputError, with the file and the line, for anything that cannot be played."""
-    root = read_document(path)
-    if path == STDIN:
-        return settings_of(root, "stdin", Path.cwd(), "", warn, sandbox)
-    folder = path.parent.resolve() if path.is_file() else Path.cwd()  # A pipe has no folder.
-    return settings_of(root, path.stem, folder, str(folder / path.name), warn, sandbox)
+    source = ConfigSource.read(path)
+    return settings_from(source, source.fields(sandbox), warn)
 
 
-def settings_of(root: Node, name: str, folder: Path, config: str, warn: Warn, sandbox: bool | None = None) -> Settings:
-    """Return a config's settings. Bots' paths are relative to `folder`, and `config` names the file, if any.
+def settings_of(root: Node, name: str, warn: Warn, folder: Path | None = None) -> Settings:
+    """Return the settings of a config that was made from arguments. `folder` is by default the current one."""
+    source = ConfigSource(root, name, folder or Path.cwd())
+    return settings_from(source, source.fields(), warn)
 
-    `sandbox` overrides the key of that name.
-    """
-    fields = values.section(root, "the config", KEYS, _misplaced)
-    if sandbox is not None:
-        fields["sandbox"] = from_python("sandbox", sandbox)
-    for required, example in (("game", "game: skopa"), ("bots", "bots: [greedy, random]")):
-        if required not in fields:
-            raise root.error(f"`{required}` is missing. Add a line such as `{example}`")
-    if "against" in fields:
-        fields.setdefault("stop", from_python("", True))
+
+def settings_from(source: ConfigSource, fields: Mapping[str, Node], warn: Warn) -> Settings:
+    _, name, folder, config = source
     settings = settings_without_bots(fields, name)
     if any("\udc80" <= char <= "\udcff" for char in config or str(folder)):
         raise InputError(f"the path {config or folder} is not UTF-8. Rename it")
@@ -91,18 +116,18 @@ def read_rules(game: Game, node: Node | None) -> Rules:
         return game.rules({})
     misplaced = dict.fromkeys(KEYS, "Did you mean it at the top level, without indentation?")
     fields = values.section(node, f"the rules of {game.name}", game.rule_keys, misplaced.get)
-    given: dict[str, object] = {}
-    for key, value in fields.items():
-        if key == PRESET:
-            given[key] = values.choice(value, key, game.presets)
-        elif allowed := game.options[key].allowed:
-            given[key] = values.whole(value, key, allowed)
-        else:
-            given[key] = values.switch(value, key)
+    given = {key: rule_value(game, key, value) for key, value in fields.items()}
     try:
         return game.rules(given)
     except RulesError as error:
         raise fields.get(error.option or "", node).error(str(error)) from None
+
+
+def rule_value(game: Game, key: str, node: Node) -> object:
+    if key == PRESET:
+        return values.choice(node, key, game.presets)
+    allowed = game.options[key].allowed
+    return values.whole(node, key, allowed) if allowed else values.switch(node, key)
 
 
 def _misplaced(key: str) -> str | None:

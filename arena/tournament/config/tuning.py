@@ -28,7 +28,7 @@ def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) 
     """Return a tuning's settings. `given` holds the arguments, under the config's keys or as `options`."""
     root = read_document(config) if config else mapping("", {})
     written = values.section(root, "the config", TuningConfig.__struct_fields__, _misplaced)
-    fields = written | {key: _overridden(written.get(key), node) for key, node in given.items()}
+    fields = written | {key: values.overridden(written.get(key), node) for key, node in given.items()}
     for required, flag in (("bot", "BOT"), ("game", "--game"), ("params", "--param NAME=LOW:HIGH")):
         if required not in fields:
             raise root.error(f"{flag} is missing" + (f", and so is `{required}` in the file" if config else ""))
@@ -66,13 +66,6 @@ def tuning_settings(config: Path | None, given: Mapping[str, Node], warn: Warn) 
     )
     name = settings.name or f"tuning {start.name}"
     return _budgeted(replace(settings, name=name, bots=(tuned, start, *opponents), against=len(opponents)), tuning)
-
-
-def _overridden(written: Node | None, given: Node) -> Node:
-    """Return the argument's node in place of the file's, or both merged if they are mappings, such as the rules."""
-    if written is None or written.pairs is None or given.pairs is None:
-        return given
-    return Node(given.path, 0, pairs=given.pairs, merged=[written])
 
 
 def _misplaced(key: str) -> str | None:

@@ -109,6 +109,13 @@ def game(node: Node) -> Game:
     return find_game(word if word in BUNDLED else choice(node, "game", game_names()))
 
 
+def overridden(written: Node | None, given: Node) -> Node:
+    """Return the given node in place of the written one, or both merged if they are mappings, such as the rules."""
+    if written is None or written.pairs is None or given.pairs is None:
+        return given
+    return Node(given.path, given.line, pairs=given.pairs, merged=[*given.merged, written])
+
+
 def one_or_more(node: Node) -> list[Node]:
     return [node] if node.items is None else [item for item in node.items if not item.empty or item.text]
 

@@ -1,6 +1,7 @@
 """95% confidence intervals, from a variance and the number of independent blocks behind it."""
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +48,11 @@ class Estimate(NamedTuple):
     def rounded(self, digits: int) -> "Estimate":
         # Adding 0 turns -0.0 into 0.0.
         return Estimate(*(None if part is None else round(float(part), digits) + 0.0 for part in self))
+
+
+def bonferroni_factor(tests: int) -> float:
+    """Return how much wider some 95% intervals must be for all of them to hold at once, 95% of the time."""
+    return NormalDist().inv_cdf(1 - 0.025 / max(tests, 1)) / _Z
 
 
 def t_quantile(degrees: int) -> float:

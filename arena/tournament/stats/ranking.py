@@ -17,8 +17,13 @@ ERROR_RATE = 0.05
 
 
 class Ranking:
-    def __init__(self, fit: Fit, pools: Sequence[Sequence[int]], unplaced: Sequence[int] = ()) -> None:
-        """Rank each pool by itself. The `unplaced` bots are put in order with the others, but compete for no place."""
+    def __init__(
+        self, fit: Fit, pools: Sequence[Sequence[int]], unplaced: Sequence[int] = (), rankings: int = 1
+    ) -> None:
+        """Rank each pool by itself. The `unplaced` bots are put in order with the others, but compete for no place.
+
+        Where several `rankings` must all hold at once, they share the error rate.
+        """
         self.fit = fit
         keys = np.nan_to_num(-fit.values.round(6), nan=np.inf)
         self.pools = [sorted(pool, key=keys.__getitem__) for pool in pools]
@@ -27,7 +32,7 @@ class Ranking:
         tested = np.zeros(fit.margins.shape, dtype=bool)
         for pool in self.placed:
             tested[np.ix_(pool, pool)] = np.triu(np.ones((len(pool), len(pool)), dtype=bool), 1)
-        self.real = _significant_leads(fit, tested)
+        self.real = _significant_leads(fit, tested, rankings)
         """`real[a, b]` is True if bot a is significantly better than bot b."""
         for pool in self.placed:
             for bot in reversed(pool):  # Take the transitive closure, from the bottom up.
@@ -41,7 +46,7 @@ class Ranking:
         return 1 + int(self.real[:, bot].sum()), len(pool) - int(self.real[bot].sum())
 
 
-def _significant_leads(fit: Fit, tested: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _significant_leads(fit: Fit, tested: NDArray[np.bool_], rankings: int) -> NDArray[np.bool_]:
     """Apply Holm's step-down procedure to the lead of a over b, wherever `tested[a, b]` is set."""
     ones, others = np.nonzero(tested)
     # A lead's own interval lies above zero if this is above 1.
@@ -53,7 +58,8 @@ def _significant_leads(fit: Fit, tested: NDArray[np.bool_]) -> NDArray[np.bool_]
     z = (8 * degrees + 1) / (8 * degrees + 3) * np.sqrt(degrees * np.log1p(t**2 / degrees))
     passed = np.zeros(len(ratios), dtype=bool)
     while remaining := len(passed) - int(passed.sum()):
-        critical_z = NormalDist().inv_cdf(1 - ERROR_RATE / 2 / remaining) if remaining > 1 else 0
+        tests = remaining * rankings
+        critical_z = NormalDist().inv_cdf(1 - ERROR_RATE / 2 / tests) if tests > 1 else 0
         newly_passed = (ratios > 1) & (z > critical_z) & ~passed
         if not newly_passed.any():
             break

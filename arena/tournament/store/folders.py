@@ -12,7 +12,7 @@ import msgspec
 
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import NEAREST, listed
-from arena.referee.launch.files import STORE_FILE
+from arena.referee.launch.files import STORE_FILE, STUDY_FILE
 from arena.tournament.store import format1
 from arena.tournament.store.database import connect, explaining_errors, stored_format
 from arena.tournament.store.drafts import folders_with_stores, holds_store
@@ -39,7 +39,13 @@ def safe_names(names: Iterable[str]) -> Iterator[str]:
         taken.add(name.casefold())
 
 
+def holds_study(folder: Path) -> bool:
+    return (folder / STUDY_FILE).is_file()
+
+
 def require_free(folder: Path) -> None:
+    if holds_study(folder):
+        raise InputError(f"{folder} already holds a study. Choose another folder, or finish it with `arena resume`.")
     if holds_store(folder):
         if _holds_league(folder):
             raise InputError(f"{folder} already holds a league. Choose another folder.")
@@ -63,12 +69,25 @@ def new_folder(name: str) -> Path:
 
 
 def find_run(given: Path | None) -> Path:
-    """Return a run's folder from its path, its store's path or its name under results/. None means the latest."""
+    """Return a run's folder as `find_stored` does. A study stands for its run if it has only one."""
+    folder = find_stored(given)
+    runs = folders_with_stores(folder) if holds_study(folder) else [folder]
+    if len(runs) != 1:
+        raise InputError(f"{folder} is a study. Name one of its runs: {listed(map(str, runs), 10)}.")
+    return runs[0]
+
+
+def find_stored(given: Path | None) -> Path:
+    """Return the folder of a run or study from its path, its store's path or its name under results/.
+
+    None means the latest.
+    """
     if given is not None:
         for folder in (given, RESULTS / given, *([given.parent] if given.name == STORE_FILE else [])):
-            if holds_store(folder):
+            if holds_store(folder) or holds_study(folder):
                 return folder
-    runs = sorted(folders_with_stores(RESULTS), key=_started, reverse=True)
+    studies = [path.parent for path in RESULTS.glob(f"*/{STUDY_FILE}")]
+    runs = sorted([*folders_with_stores(RESULTS), *studies], key=_started, reverse=True)
     if given is None and runs:
         return runs[0]
     if given is None:
@@ -78,6 +97,8 @@ def find_run(given: Path | None) -> Path:
 
 
 def _started(folder: Path) -> float:
+    if holds_study(folder):
+        return (folder / STUDY_FILE).stat().st_mtime
     store = folder / STORE_FILE
     run = _run_row(store)
     # A damaged run keeps its place in the order, so that opening it says what is wrong.

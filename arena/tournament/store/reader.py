@@ -33,6 +33,7 @@ from arena.tournament.store.header import Header, read_header, read_run
 from arena.tournament.store.legacy_fingerprints import with_present_fingerprints
 from arena.tournament.store.rows import (
     FaultRow,
+    Play,
     PlayedMatch,
     checksum,
     checksums,
@@ -144,9 +145,13 @@ class RunReader:
     def played(self, match: int) -> PlayedMatch | None:
         if not self._holds_match(match):
             return None
-        with explaining_errors(self.path):
-            play = decode_play(self._play(match // self.shape.block_matches))
+        play = self.block_play(match // self.shape.block_matches)
         return next((each for each in play.matches if each.number == match), None)
+
+    def block_play(self, block: int) -> Play:
+        """Return the decks and the moves of a stored block."""
+        with explaining_errors(self.path):
+            return decode_play(self._play(block))
 
     def check_pages(self) -> None:
         """Look for damage in the whole file."""
@@ -276,8 +281,7 @@ class RunReader:
     def _played_faults(self, match: int) -> list[tuple[int, Fault]]:
         if not self._holds_match(match):
             return []
-        with explaining_errors(self.path):
-            return decode_play(self._play(match // self.shape.block_matches)).faults_in(match)
+        return self.block_play(match // self.shape.block_matches).faults_in(match)
 
     def _records_of(self, block: int, data: bytes) -> list[Record]:
         with explaining_errors(self.path):
@@ -291,7 +295,7 @@ class RunReader:
         game = self.game
         settings = self.settings
         driver = Driver(game, settings.rules, decks.__getitem__)
-        replay_whole(driver, match.choices, match.notes)
+        replay_whole(driver, match.choices, match.notes, match.stats)
         options = [settings.bots[bot].options for bot in match.bots]
         return Record(
             game=game.name,

@@ -53,6 +53,8 @@ class PlayedMatch(msgspec.Struct, array_like=True, omit_defaults=True, gc=False)
     faults: list[records.Fault]
     findings: Findings | None = None
     """Only a diff keeps its findings whole."""
+    stats: dict[int, dict[str, float]] = {}
+    """The numbers that the bots gave with their moves, keyed like the notes."""
 
 
 class Play(msgspec.Struct, array_like=True, gc=False):
@@ -199,12 +201,15 @@ def _fault_row(match: int, charge: ChargedFault) -> FaultRow:
 def _played(match: LiveMatch) -> PlayedMatch:
     choices: list[int] = []
     notes: dict[int, str] = {}
+    stats: dict[int, dict[str, float]] = {}
     for deal in match.deals:
         if deal.notes:
             notes |= {len(choices) + move: note for move, note in deal.notes.items()}
+        if deal.stats:
+            stats |= {len(choices) + move: own for move, own in deal.stats.items()}
         choices += deal.choices
     bots = [seat.bot for seat in match.seats]
-    return PlayedMatch(match.number, bots, choices, notes, match.scores(), match.ranks(), match.faults)
+    return PlayedMatch(match.number, bots, choices, notes, match.scores(), match.ranks(), match.faults, stats=stats)
 
 
 def _packed_sides(

@@ -65,10 +65,15 @@ def plain_page(
 
 
 def page_without_replays(
-    name: str, opening: Sequence[str], summary: str, parts: Sequence[Section], drawn: Sequence[Chart]
+    name: str,
+    opening: Sequence[str],
+    summary: str,
+    parts: Sequence[Section],
+    drawn: Sequence[Chart],
+    details: Sequence[Section] = (),
 ) -> str:
-    """Return a page like `plain_page`, for results that come from no single run."""
-    content = {"leading": parts, "charts": drawn, "tables": (), "faults": None, "replays": ()}
+    """Return a page like `plain_page`, for results that come from no single run. `details` follow the charts."""
+    content = {"leading": parts, "charts": drawn, "tables": details, "faults": None, "replays": ()}
     return _filled(None, name=name, opening=opening, summary=summary, **content)
 
 

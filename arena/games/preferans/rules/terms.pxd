@@ -27,7 +27,7 @@ cdef class Terms:
     @cython.locals(taken=int)
     cpdef bint made(self)
     cpdef bint answers_for(self, int seat)
-    cdef bint came(self, int seat) noexcept
+    cpdef bint came(self, int seat) noexcept
     cpdef int counted(self, int seat)
     cpdef int duty(self, int seat)
 

@@ -1,0 +1,1 @@
+"""Studies, which play one config under every combination of some values."""
