@@ -41,6 +41,7 @@ MEMBERS = {
     "Hello": "id protocol game rules options",
     "HiddenCards": "__init__ played barred deal",
     "History": "report render",
+    "Study": "runs render records frame",
     "Interrupted": "run",
     "Judge": "played",
     "Match": "__init__ turn over deal dealer seats rules scores ranks standing last_deal "

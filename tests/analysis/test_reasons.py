@@ -114,7 +114,9 @@ def test_a_bots_own_measures_are_private_in_a_contest(arena):
     for form in ("html", "markdown", "latex"):
         assert "secret" not in arena("league", "show", "ladder", "--format", form).stdout
     arena("league", "handout", "ladder")
-    holders = {path.parent.name for path in (arena.folder / "ladder" / "handout").glob("*/*") if b"secret" in path.read_bytes()}
+    holders = {
+        path.parent.name for path in (arena.folder / "ladder" / "handout").glob("*/*") if b"secret" in path.read_bytes()
+    }
     assert holders == {"measuring"}
 
 

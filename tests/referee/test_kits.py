@@ -76,6 +76,8 @@ def test_a_kit_builds_in_the_sandbox_and_plays_both_games_as_the_python_one_does
         for bot in ("kit", python):
             report = arena.run({"use": bot, "name": "kit"}, "random", sandbox=bot == "kit", **keys)
             plays.append(arena.records(report["folder"]))
+        stats = [deal.pop("stats", None) for record in plays[0] for deal in record["deals"]]
+        assert any(stats) == (game == "skopa" and lang != "python")
         assert plays[0] == plays[1] and not any(record["faults"] for record in plays[0])
     assert "/results/" in (arena.folder / "kit/.gitignore").read_text() and (arena.folder / "kit/README.md").is_file()
     if lang != "python":

@@ -97,7 +97,10 @@ def test_an_interrupted_or_extended_study_is_the_one_that_was_planned(arena):
     arena("resume", "cut", "--matches", 12)
     arena("run", config, "--matches", 12, "--out", "whole")
     assert arena.records("cut") == arena.records("whole")
-    assert [by_name(cell["report"])["moody"]["time_ms"] for cell in arena.report("cut")["cells"]] == [20_000, 30_000] * 2
+    assert [by_name(cell["report"])["moody"]["time_ms"] for cell in arena.report("cut")["cells"]] == [
+        20_000,
+        30_000,
+    ] * 2
 
 
 def test_a_study_may_lie_within_the_folder_of_its_bot(arena):

@@ -159,9 +159,7 @@ def init(folder: Path, anchors: list[str], max_mb: int, allow: list[str], precis
         "bots": words("--anchor", list(map(pinned, anchors or game.hosting.anchors))),
         "rules": assignments("--rule", given["rules"]),
     }
-    settings = settings_of(
-        mapping("league", given | {"in_flight": 1}), folder.resolve().name, console.warn, Path("/")
-    )
+    settings = settings_of(mapping("league", given | {"in_flight": 1}), folder.resolve().name, console.warn, Path("/"))
     try:
         if settings.limits.sandbox:
             require_sandbox()

@@ -40,7 +40,7 @@ class History:
         return report
 
     def render(self, format: str = "table") -> str:
-        """Return the history as `table`, `json`, `csv`, `markdown` or `html`."""
+        """Return the history as `table`, `json`, `csv`, `markdown`, `latex` or `html`."""
         from arena.analysis.commit_history import format_history
 
         return format_history(self._history, checked_format(format))
