@@ -33,7 +33,7 @@ RETURNED_TYPES = {
 """A module does not export these classes, but hands out their instances."""
 
 MEMBERS = {
-    "Ask": "id match deal seat seed time_ms view legal game rules options",
+    "Ask": "id match deal seat seed time_ms bank_ms view legal game rules options",
     "BotError": "problem output",
     "Deal": "players turn stock moves_left",
     "DealEnd": "id match deal seat view",

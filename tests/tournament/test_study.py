@@ -24,7 +24,8 @@ def greet(hello):
         raise Refuse("too many")
     greedy.greet(hello)
 def choose(ask):
-    return greedy.choose(ask) if ask.rules["players"] == ask.options.get("likes") else ask.legal[ask.seed % len(ask.legal)]
+    is_keen = ask.rules["players"] == ask.options.get("likes")
+    return greedy.choose(ask) if is_keen else ask.legal[ask.seed % len(ask.legal)]
 serve(choose, on_hello=greet)
 """
 VARY = {"bots.mc.options.risk": [0, 1, 4], "rules.players": [2, 4]}
