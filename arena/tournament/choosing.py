@@ -30,8 +30,12 @@ def probe(executor: Executor, task: Probe, watcher: Watcher) -> ProbeResult | No
 def disagreement_limit(settings: Settings) -> float:
     """Return the share of deals with a disagreement below which two bots are branched, or 0 if they never are."""
     stop = settings.stop
-    pays_below = find_game(settings.game).scoring(settings.rules).branches_below
-    if not stop or stop.branch == "never" or pays_below is None or settings.against:
+    scoring = find_game(settings.game).scoring(settings.rules)
+    pays_below = scoring.branches_below
+    if not stop or stop.branch == "never" or pays_below is None:
+        return 0.0
+    # The worth of a standing in Elo assumes equal players, which a common opponent need not be.
+    if settings.against and scoring.ranked_by == "elo":
         return 0.0
     return pays_below if stop.branch == "where it pays" else math.inf
 
@@ -45,7 +49,9 @@ def with_chosen_method(settings: Settings, executor: Executor, watcher: Watcher)
         return settings
     if settings.has_bank:  # A branch would begin with a full bank.
         return replace(settings, choice=MethodChoice(0, "a time bank lasts for a whole match"))
-    found = probe(executor, Probe(settings.shape.seatings, derived_seed(settings.seed, "probe"), below), watcher)
+    tables = [(0, 1, opponent) for opponent in settings.opponents] or [(0, 1)]
+    seatings = [[table[place] for place in seating] for seating in settings.shape.seatings for table in tables]
+    found = probe(executor, Probe(seatings, derived_seed(settings.seed, "probe"), below), watcher)
     if found is None:
         return settings
     reason = whole_match_reason(found.obstacles, settings.names)
@@ -66,10 +72,11 @@ def restart_settings(obstacles: Obstacles, settings: Settings) -> tuple[Settings
     if plan and plan.every_move:
         again = replace(settings, branching=replace(plan, with_history=True))
         return again, f"Starting over with branches that replay each match, because {reason}."
-    if settings.against:
+    if settings.shares_opponents:
         (opponent,) = obstacles.faulty | obstacles.remembering
         reason = f"{settings.names[opponent]} {'faulted' if obstacles.faulty else 'does not repeat its choices'}"
-        again = replace(settings, choice=MethodChoice(0, reason))
+        choice = replace(settings.choice or MethodChoice(0), whole_because=reason, asks_every_move=True)
+        again = replace(settings, choice=choice)
         return again, f"Starting over, and asking the opponents for every move, because {reason}."
     assert settings.choice
     choice = replace(settings.choice, whole_because=whole_match_reason(obstacles, settings.names))

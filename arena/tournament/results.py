@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from arena.games.parts.scoring import Scoring
 from arena.referee.branching.findings import BranchPlan
 from arena.tournament.settings import Stop
-from arena.tournament.stats.blocks import Blocks, Floats, Integers
+from arena.tournament.stats.blocks import Blocks, Floats
 from arena.tournament.stats.elo import ELO_PER_LOGIT
 from arena.tournament.stats.paired import PairedSums, share_difference
 from arena.tournament.stats.sequential import RunningMeanScores, SequentialTest
@@ -60,7 +60,7 @@ class BlockPage(NamedTuple):
             kept = ~np.isin(sides["bot"], list(left_out)).any((1, 2))
             sides = sides[kept]
             numbers = numbers[kept]
-        if run.shape.is_paired and run.shape.duplicate:
+        if run.shape.has_halves:
             sides = sides.reshape(-1, run.shape.sides, run.shape.sides)
             numbers = numbers.repeat(2)
         names = "bot", "rank", "forfeited", "counted_score"
@@ -80,10 +80,6 @@ class BlockPage(NamedTuple):
     def paired_shares(self) -> Floats:
         """Return the two bots' shares of the results against their opponent, by paired block and bot."""
         return (self.blocks.points / self.blocks.weight).reshape(-1, 2)
-
-    def opponents(self) -> Integers:
-        """Return the opponent in each paired block."""
-        return self.blocks.bots[::2, 1]
 
 
 def pages(run: RunReader, disqualified: Collection[int], matches: int = MATCHES_A_PAGE) -> Iterator[BlockPage]:
@@ -122,13 +118,18 @@ class ResultsByBlock:
 class PairedResults:
     """The results of bots 0 and 1 against a common opponent: shares, or mean scores. It takes the pages in order."""
 
-    def __init__(self, scoring: Scoring) -> None:
+    def __init__(self, scoring: Scoring, is_branched: bool) -> None:
+        self._branched = is_branched
         self._by_elo = scoring.ranked_by == "elo"
         self._mean_scores = RunningMeanScores(), RunningMeanScores()
 
     def of(self, page: BlockPage) -> tuple[Floats, Floats]:
         """Return the results by block and bot, and by block how much luckier the first bot was."""
         blocks = page.blocks
+        if self._branched:  # One bot played the match, and its branches tell what the other would have made.
+            gains = page.sides["gains"].astype(np.float64).sum((1, 2))
+            second = blocks.mean_scores[:, 0] - gains * (blocks.bots[:, 0] == 0)
+            return np.column_stack([second + gains, second]), np.zeros(len(gains))
         if self._by_elo:
             luck = page.luck("result")
             return page.paired_shares(), luck[::2] - luck[1::2]
@@ -136,6 +137,10 @@ class PairedResults:
         is_counted = blocks.sides[:, 0].reshape(-1, 2) > 0
         results = [running.results(scores[:, bot], is_counted[:, bot]) for bot, running in enumerate(self._mean_scores)]
         return np.column_stack(results), np.zeros(len(scores))
+
+
+def _swing_factor(branching: BranchPlan | None) -> float:
+    return BRANCH_SWING / math.sqrt(1 + branching.scouts) if branching else 1.0
 
 
 class Comparison:
@@ -150,8 +155,7 @@ class Comparison:
             low = 1 / (1 + math.exp(-stop.low / ELO_PER_LOGIT))
             high = 1 / (1 + math.exp(-stop.high / ELO_PER_LOGIT))
             swing = SHARE_SWING
-        if branching:
-            swing *= BRANCH_SWING / math.sqrt(1 + branching.scouts)
+        swing *= _swing_factor(branching)
         self.test = SequentialTest(low, high, stop.alpha, stop.beta, swing)
 
     def feed(self, page: BlockPage) -> int:
@@ -162,11 +166,13 @@ class Comparison:
 class PairedComparison:
     """The sequential test of a run's `stop`, on the difference between two bots' results against common opponents."""
 
-    def __init__(self, stop: Stop, scoring: Scoring, bots: int) -> None:
-        self._results = PairedResults(scoring)
+    def __init__(self, stop: Stop, scoring: Scoring, bots: int, branching: BranchPlan | None) -> None:
+        self._results = PairedResults(scoring, branching is not None)
+        self._rows_a_block = 1 if branching else 2
         self._stop = stop
         self._by_elo = scoring.ranked_by == "elo"
         swing = SHARE_SWING if self._by_elo else scoring.swing
+        swing *= _swing_factor(branching)
         self.test = SequentialTest(stop.low, stop.high, stop.alpha, stop.beta, swing)
         self.sums = PairedSums(bots, swing, self._by_elo)
 
@@ -177,7 +183,7 @@ class PairedComparison:
             levels = self.sums.running_levels(results)
             means = share_difference(self._stop.low, levels), share_difference(self._stop.high, levels)
         taken = self.test.feed(results[:, 0] - results[:, 1], luck, means)
-        self.sums.add(results[:taken], page.opponents()[:taken])
+        self.sums.add(results[:taken], page.blocks.bots[:: self._rows_a_block, 1][:taken])
         return taken
 
 
@@ -186,5 +192,5 @@ def comparison_of(run: RunReader) -> Comparison | PairedComparison | None:
     if not settings.stop:
         return None
     if settings.against:
-        return PairedComparison(settings.stop, run.scoring, len(settings.bots))
+        return PairedComparison(settings.stop, run.scoring, len(settings.bots), settings.branching)
     return Comparison(settings.stop, run.scoring, settings.branching)

@@ -41,6 +41,8 @@ class MethodChoice(msgspec.Struct, frozen=True):
     """The `Settings.duplicate` that a branched run goes back to if it must start over with whole matches."""
     luck: bool = False
     """Likewise its `Settings.luck`."""
+    asks_every_move: bool = False
+    """Whether a common opponent has shown that its moves cannot be shared."""
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -146,7 +148,8 @@ class Settings(msgspec.Struct, frozen=True):
     @property
     def shares_opponents(self) -> bool:
         """Whether a common opponent is asked only once while the two bots choose alike."""
-        return bool(self.against and self.stop and self.stop.branch != "never" and not self.choice)
+        is_ruled_out = self.branching or (self.choice and self.choice.asks_every_move)
+        return bool(self.against and self.stop and self.stop.branch != "never" and not is_ruled_out)
 
     @property
     def has_bank(self) -> bool:

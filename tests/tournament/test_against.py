@@ -51,7 +51,7 @@ def opponent(kind, use="opponent.py"):
 
 def both_ways(arena, *bots, **keys):
     """The reports with and without sharing, after checking that their matches are the same to the last note."""
-    reports = [arena.run(*bots, stop=ENDLESS | {"branch": branch}, **keys) for branch in (True, False)]
+    reports = [arena.run(*bots, stop=ENDLESS | {"branch": branch}, **keys) for branch in ("auto", False)]
     shared, plain = (arena.records(report["folder"]) for report in reports)
     assert shared == plain
     assert reports[0]["test"]["gap"] == reports[1]["test"]["gap"]
@@ -119,7 +119,7 @@ def test_a_disqualification_ends_the_test_and_leaves_a_sound_store(arena, place)
 @pytest.mark.parametrize(("game", "good"), [("skopa", "greedy"), ("preferans", "mika")])
 def test_the_gap_is_that_of_the_exported_matches(arena, game, good):
     keys = {"game": game, "rules": {"max_deals": 2}, "luck": False, "matches": 240}
-    report = arena.run(good, "first.py", against=["random", good], stop=ENDLESS, **keys)
+    report = arena.run(good, "first.py", against=["random", good], stop=ENDLESS | {"branch": False}, **keys)
     results = {good: [], "first": []}
     for record in arena.records():
         (seat,) = (seat for seat, name in enumerate(record["seats"]) if name in results)
@@ -148,6 +148,20 @@ def test_the_verdict_is_the_same_for_any_workers_and_after_an_interruption(arena
     for form in ("html", "csv", "markdown"):
         assert "greedy#3" in arena("report", "cut", "--format", form).stdout
     assert "greedy#2" in arena("review", "cut", "--bot", "greedy#2", "--decisions", 20, "--format", "json").stdout
+
+
+def test_branches_against_an_opponent_measure_the_gap_of_whole_matches(arena):
+    bots = {"name": "new", "use": "mika", "options": {"bid": 7.0}}, "mika"
+    keys = {"game": "preferans", "rules": {"max_deals": 3}, "against": ["mika", "random"]}
+    branched = arena.run(*bots, stop=ENDLESS, matches=360, **keys)["test"]
+    assert (
+        "Measured on branches" in arena("report").stdout and "by opponent" in arena("report", "--format", "html").stdout
+    )
+    whole = arena.run(*bots, stop=ENDLESS | {"branch": False}, matches=3600, **keys)["test"]
+    assert (branched["method"], whole["method"]) == ("branches", "whole matches")
+    for one, other in zip([branched, *branched["against"]], [whole, *whole["against"]], strict=True):
+        assert max(one["gap_low"], other["gap_low"]) < min(one["gap_high"], other["gap_high"])
+    assert branched["gap_high"] < 0
 
 
 def test_a_diff_measures_both_bots_in_their_matches_against_the_opponent(arena):

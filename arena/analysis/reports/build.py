@@ -281,7 +281,7 @@ class _Builder:
         return Meeting(
             self._names[one],
             self._names[other],
-            int(direct.blocks[one, other]) * (shape.sides if shape.is_paired else shape.block_matches),
+            int(direct.blocks[one, other]) * (shape.sides if shape.has_halves else shape.block_matches),
             *direct.share(one, other).widened(widening).clipped(0, 1).rounded(5),
             *direct.score_gap(one, other).widened(widening).rounded(4),
             *luckless.widened(widening).rounded(4),

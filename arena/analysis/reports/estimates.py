@@ -112,7 +112,8 @@ class PairedEstimates(Estimates):
 
     def add(self, page: BlockPage) -> None:
         super().add(page)
-        self._shares.add(page.paired_shares(), page.opponents())
+        if not self._is_branched:
+            self._shares.add(page.paired_shares(), page.blocks.bots[::2, 1])
 
     def pools(self) -> list[list[int]]:
         return [[0, 1]] if self.comparison.test.blocks else []
@@ -121,6 +122,7 @@ class PairedEstimates(Estimates):
         return "even"
 
     def fits(self) -> dict[FigureName, Fit]:
+        # Branches measure no Elo, so a branched run has none.
         other = self.scores.result() if self._by_elo else self._shares.fit(self._shares.difference())
         fits: dict[FigureName, Fit] = {"elo": other, "score": other, self.ranked_by: self._test_fit()}
         return {name: fit.widened(self.widening) for name, fit in fits.items()}

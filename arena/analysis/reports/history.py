@@ -21,7 +21,7 @@ class RunHistory:
         self._stride = -(-run.stored_matches() // checkpoints)
         self.page_matches = min(self._stride, MATCHES_A_PAGE)
         """The number of matches that a page should hold, since a checkpoint can only follow a page."""
-        self._is_paired = run.shape.is_paired
+        self._is_paired = run.shape.has_halves
         self._seen = 0
         self._last_block = 0
         self.matches: list[int] = []

@@ -109,6 +109,8 @@ def introduction(report: Report, named: bool = True) -> Iterator[str]:
 
 def shown_figures(report: Report) -> list[FigureName]:
     """Return the figures that can be compared between bots, beginning with the one that they are ranked by."""
+    if report.test and report.test.against and report.test.tried is not None:
+        return [report.gaps_in]
     others: list[FigureName] = ["elo", "score"] if report.schedule == "even" else ["elo"]
     return list(dict.fromkeys([report.gaps_in, *others]))
 
@@ -178,7 +180,8 @@ def _notes(report: Report) -> Iterator[str]:
     if report.schedule != "even" and report.blocks:
         yield _schedule_note(report)
     if report.test and report.test.against and report.blocks:
-        yield "The two bots never met. Their figures are those against the opponents, who together stand at 1500 Elo."
+        scale = ", who together stand at 1500 Elo" * ("elo" in shown_figures(report))
+        yield f"The two bots never met. Their figures are those against the opponents{scale}."
     if report.test and report.test.tried is not None:
         yield (
             f"{HEADERS[report.gaps_in]} is measured on the branches. The other figures describe only the "

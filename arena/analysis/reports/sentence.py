@@ -93,10 +93,10 @@ def verdict_sentence(report: Report, test: Test, luckless: bool, is_over: bool) 
 
 
 def method_sentence(test: Test) -> str:
-    if test.against:
+    if test.against and test.tried is None:
         asked = "only once while the two chose alike" if test.method == "shared opponents" else "for every move"
         reason = f", because {test.whole_because}" if test.whole_because else ""
-        return f"Both bots played the same cards against each opponent, which was asked {asked}{reason}."
+        return f"Measured on whole matches{reason}. Each opponent was asked {asked}."
     if test.tried is None or test.parted is None:
         return f"Measured on whole matches{f', because {test.whole_because}' if test.whole_because else ''}."
     if test.tried and not test.parted:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from arena.referee.branching.audit import audit, stateful_bots
 from arena.referee.branching.findings import BranchPlan, Difference, Findings, KindCount, Obstacles
 from arena.referee.branching.followers import Follower, fresh_slots
-from arena.referee.branching.gains import BranchResult, holders
+from arena.referee.branching.gains import BranchResult, holders, rivals_in
 from arena.referee.branching.lines import Branch, BranchContext, Line, by_match, lines_of
 from arena.referee.live_match import LiveMatch
 from arena.referee.pool import BotPool
@@ -69,9 +69,7 @@ def find_differences(
     """Return the findings for the sides that bots 0 and 1 hold. A match with a fault has none."""
     found = {match: Findings.none(len(holders(match))) for match in matches}
     seen_by = {match: Counter(match.seen_by) for match in matches if not match.faults}
-    observers = [
-        _Observer(context, match, side) for match in seen_by for side, bot in holders(match).items() if bot in (0, 1)
-    ]
+    observers = [_Observer(context, match, side) for match in seen_by for side in rivals_in(match)]
     for observer in observers:
         observer.seat(fresh_slots(observer.match, {observer.side: observer.bot}, seen_by[observer.match]), pool)
     context.referee.play_out(observers)

@@ -26,6 +26,11 @@ def holders(match: LiveMatch) -> dict[int, int]:
     return {match.sides[seat.number]: seat.bot for seat in match.seats}
 
 
+def rivals_in(match: LiveMatch) -> dict[int, int]:
+    """Return the sides that bots 0 and 1 hold, with their bots. Any other bot is a common opponent."""
+    return {side: bot for side, bot in holders(match).items() if bot in (0, 1)}
+
+
 class BranchResult(NamedTuple):
     """The result of branching one match."""
 
@@ -41,7 +46,7 @@ def obstacles_in(matches: Iterable[LiveMatch], audits: Sequence[Audit] = ()) -> 
 
 
 def branch_out(context: BranchContext, matches: Sequence[LiveMatch], plan: BranchPlan) -> list[BranchResult]:
-    """Put the other of bots 0 and 1 in each side's place, in every deal of each match."""
+    """Put each of bots 0 and 1 in the other's places, in every deal of each match."""
     played = [line for match in matches if not match.faults for line in lines_of(match)]
     scouts = [
         Scout(context, Line(line.match, line.dealer.another(f"scout {number}"), line.start, {}), plan.last_phase)
@@ -50,7 +55,7 @@ def branch_out(context: BranchContext, matches: Sequence[LiveMatch], plan: Branc
     ]
     context.referee.play_out(scouts)
     lines = played + [scout.line for scout in scouts if not scout.faults]
-    branches = [Branch(context, line, side, 1 - bot) for line in lines for side, bot in holders(line.match).items()]
+    branches = [Branch(context, line, side, 1 - bot) for line in lines for side, bot in rivals_in(line.match).items()]
     context.referee.play_out(branches)
     # A scout is played to its end only if a branch has to be compared with it.
     needed = {branch.line for branch in branches if branch.diverged_at is not None}

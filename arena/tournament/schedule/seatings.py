@@ -37,6 +37,11 @@ class BlockShape(NamedTuple):
     def block_matches(self) -> int:
         return len(self.seatings) if self.duplicate else 1
 
+    @property
+    def has_halves(self) -> bool:
+        """Whether a block holds the first bot's matches against an opponent, and then the second's."""
+        return self.is_paired and self.duplicate
+
     def blocks_for(self, matches: int) -> int:
         return -(-matches // self.block_matches)
 
