@@ -42,7 +42,7 @@ def reach(row: dict[str, Any], figure: str) -> float:
 
 def measure(game: str, bot: str, options: dict[str, float], opponent: str, matches: int) -> list[object]:
     versions = [{"use": bot, "options": options}, bot]
-    size = matches // 4 if game == "preferans" else matches  # Each match is then branched.
+    size = matches // 3 if game == "preferans" else matches  # Each match is then branched.
     report, paired_cpu = played(game=game, bots=versions, against=opponent, stop=ENDLESS_TEST, matches=size, seed=11)
     paired_reach = reach(report["test"], "gap") / STOPPING_ALLOWANCE  # These runs are of fixed length.
     apart_cpu = 0.0

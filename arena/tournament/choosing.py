@@ -49,13 +49,17 @@ def with_chosen_method(settings: Settings, executor: Executor, watcher: Watcher)
         return settings
     if settings.has_bank:  # A branch would begin with a full bank.
         return replace(settings, choice=MethodChoice(0, "a time bank lasts for a whole match"))
-    tables = [(0, 1, opponent) for opponent in settings.opponents] or [(0, 1)]
-    seatings = [[table[place] for place in seating] for seating in settings.shape.seatings for table in tables]
-    found = probe(executor, Probe(seatings, derived_seed(settings.seed, "probe"), below), watcher)
+    seed = derived_seed(settings.seed, "probe")
+    task = Probe(settings.shape.seatings, seed, below)
+    if settings.against:
+        # Whole matches are then played twice, so branches cost no more however often the bots differ. Only audit them.
+        others = settings.shape.sides - 1
+        task = Probe([[bot, *[opponent] * others] for opponent in settings.opponents for bot in (0, 1)], seed, None)
+    found = probe(executor, task, watcher)
     if found is None:
         return settings
     reason = whole_match_reason(found.obstacles, settings.names)
-    if not reason and found.parted >= below * found.tried:
+    if not reason and found.tried and found.parted >= below * found.tried:
         reason = "the bots choose differently in most deals"
     settings = replace(settings, choice=MethodChoice(found.decisions, reason, settings.duplicate, settings.luck))
     if reason:

@@ -42,7 +42,7 @@ class Snapshot:
         self.names = run_labels(run.settings)
         self.history = RunHistory(run)
         self.index = MatchIndex(run, whole_only=public)
-        report = build_report(run, self.history, labelled=True)
+        report = build_report(run, self.history, labelled=True, with_style=True)
         self.report = published(report) if public else report
         self.results = {bot.name: bot for bot in self.report.bots}
         self.opening = list(introduction(self.report, named=False))
