@@ -1,12 +1,14 @@
 """An index that finds a bot's matches among a million, by opponent, result or fault, without replaying any."""
 
 import math
+import threading
 from typing import Any, Literal
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.games.dealer import match_key
 from arena.tournament.labels import run_labels
 from arena.tournament.results import every_match
 from arena.tournament.store.reader import RunReader
@@ -32,6 +34,8 @@ class Found(msgspec.Struct):
     opponent_forfeited: bool
     worst_deal: int | None
     worst_points: float | None
+    other_seat_forfeited: bool
+    """Whether the same bot forfeited on another side, which is no opponent's forfeit."""
 
 
 class MatchIndex:
@@ -42,7 +46,7 @@ class MatchIndex:
         kept = counts[block] >= (run.shape.block_matches if whole_only else 0)
         self.has_worst_deals = run.settings.worst_deals
         self._names = run_labels(run.settings)
-        self._numbers = numbers[kept]
+        self.numbers = numbers[kept]
         names = "bot", "rank", "forfeited", "score", *(("worst_points", "worst_deal") if self.has_worst_deals else ())
         # Sides come first, since numpy reduces over a short last axis slowly.
         self._columns = {name: np.ascontiguousarray(sides[name][kept].T) for name in names}
@@ -54,12 +58,12 @@ class MatchIndex:
         sides = run.game.sides(run.settings.rules)
         for bot, conduct in run.discipline().conduct.items():
             for fault in run.faults(bot, conduct.faults):
-                place = sides[fault.seat], np.searchsorted(self._numbers, fault.match)
+                place = sides[fault.seat], np.searchsorted(self.numbers, fault.match)
                 if self.holds(fault.match) and self._columns["worst_deal"][place] >= fault.deal:
                     self._columns["worst_points"][place] = np.inf
 
     def holds(self, match: int) -> bool:
-        return match in self._numbers[np.searchsorted(self._numbers, match) :][:1]
+        return match in self.numbers[np.searchsorted(self.numbers, match) :][:1]
 
     def find(self, bot: int, query: MatchQuery, first: int, count: int) -> tuple[int, list[Found]]:
         """Return the number of this bot's sides that match the query, and `count` of them from the `first` on."""
@@ -74,7 +78,8 @@ class MatchIndex:
             wanted &= {"won": is_first & alone, "drew": is_first & ~alone, "lost": ~is_first}[query.result]
         if query.fault:
             forfeited = columns["forfeited"] > 0
-            wanted &= {"own": forfeited, "any": forfeited.any(0), "none": ~forfeited.any(0)}[query.fault]
+            own = (forfeited & (columns["bot"] == bot)).any(0)
+            wanted &= {"own": own, "any": forfeited.any(0), "none": ~forfeited.any(0)}[query.fault]
         rows, sides = np.nonzero(wanted.T)
         keys = self._sort_keys(query.sort, sides, rows)
         end = first + count
@@ -95,14 +100,36 @@ class MatchIndex:
     def _found(self, side: int, row: int) -> Found:
         match = {name: column[:, row].tolist() for name, column in self._columns.items()}
         others = [other for other in range(len(match["bot"])) if other != side]
+        guilty = {match["bot"][other] for other in others if match["forfeited"][other]}
         has_worst = self.has_worst_deals and math.isfinite(match["worst_points"][side])
         return Found(
-            match=int(self._numbers[row]),
+            match=int(self.numbers[row]),
             result="lost" if match["rank"][side] > 1 else "won" if match["rank"].count(1) == 1 else "drew",
             forfeited=bool(match["forfeited"][side]),
             opponents=[self._names[match["bot"][other]] for other in others],
             scores=[match["score"][each] for each in (side, *others)],
-            opponent_forfeited=any(match["forfeited"][other] for other in others),
+            opponent_forfeited=bool(guilty - {match["bot"][side]}),
             worst_deal=match["worst_deal"][side] if has_worst else None,
             worst_points=round(match["worst_points"][side], 2) if has_worst else None,
+            other_seat_forfeited=match["bot"][side] in guilty,
         )
+
+
+class MatchKeys:
+    """Finds a match by the key that the bots knew it by. A key is a hash, so each is worked out once and kept."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._lock = threading.Lock()
+        self._numbers = np.zeros(0, np.int64)
+        self._keys = np.zeros(0, np.int64)
+
+    def find(self, key: int, index: MatchIndex) -> int | None:
+        """Return the number of the match with this key, among those of the index and of earlier ones."""
+        with self._lock:
+            if len(index.numbers) > len(self._numbers):  # A run's matches are only ever added to.
+                new = np.setdiff1d(index.numbers, self._numbers, assume_unique=True)
+                keys = np.fromiter((match_key(self._seed, number) for number in new.tolist()), np.int64)
+                self._numbers = np.concatenate([self._numbers, new])
+                self._keys = np.concatenate([self._keys, keys])
+            return next(iter(self._numbers[self._keys == key].tolist()), None)

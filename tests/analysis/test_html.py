@@ -111,9 +111,9 @@ def test_a_large_league_with_gaps_lists_every_bot_and_charts_the_first(arena, br
     page.select_option(".finder", label="copy@200")
     assert page.get_attribute(".found", "data-line") == page.input_value(".finder")
     assert page.evaluate("getComputedStyle(document.querySelector('.found use')).stroke") == "rgb(17, 17, 17)"
-    block = int(page.locator("#block option").first.inner_text().split()[1].rstrip(","))
-    expect(page.locator(".felt h3").first).to_contain_text(f"Match {2 * block}:")
-    assert block >= 1 << 24 and not page.problems
+    match = int(page.locator("#block option").first.inner_text().split()[1])
+    expect(page.locator(".felt h3").first).to_contain_text(f"Match {match}:")
+    assert match >= 2 << 24 and not page.problems
 
 
 def test_a_run_with_nothing_rated_has_a_page_too(arena, browser):

@@ -154,7 +154,8 @@ def test_what_is_an_entrants_own_is_shown_to_nobody_else(contest):
     arena("league", "final", "ladder", "--matches", 24)
     fault = site.json("/api/bots/ivo@1/faults", ivo)[0]
     assert 'File "./bot.py", line 5' in fault["stderr"] and SECRET in site.send("/api/bots/ivo@1/log", ivo)[1]
-    assert SECRET in site.send(f"/api/submissions/{ended[2]['id']}/log", ivo)[1]
+    for log in (f"/api/submissions/{ended[2]['id']}/log", f"/submissions/{ended[2]['id']}/log"):
+        assert SECRET in site.send(log, ivo)[1] and site.send(log, ana)[0] == 404
 
     noted = site.json("/api/bots/ana@1/matches")["matches"][0]["match"]
     assert NOTE in json.dumps(site.json(f"/api/matches/{noted}", ana))
@@ -186,6 +187,7 @@ def test_what_is_an_entrants_own_is_shown_to_nobody_else(contest):
     )
 
     for path in (
+        "/bots/ivo@1/log",
         "/api/bots/ivo@1/log",
         "/api/bots/ivo@1/faults",
         "/api/bots/ivo@1/review",

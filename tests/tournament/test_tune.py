@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import yaml
 from msgspec.structs import replace
+from sites import Site
 
 import arena as library
 from arena.tournament.config.arguments import from_python
@@ -129,6 +130,8 @@ params:
     page.on("pageerror", lambda problem: errors.append(problem))
     page.set_content(library.open_run(arena.folder / report["folder"]).render("html"))
     assert page.locator("figure svg").count() == 6 and not page.locator("b").count() and not errors
+    shown = Site(arena, "view").open(browser).locator("section", has_text="To use these values").inner_text()
+    assert yaml.safe_load(next(line for line in shown.splitlines() if "options:" in line)) == pasted
 
 
 def test_workers_and_a_stop_change_nothing_and_idle_parameters_gain_nothing(arena):

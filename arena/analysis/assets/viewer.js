@@ -24,6 +24,7 @@ function Viewer(onMove = () => {}) {
     const hand = frame.scene.hands[number];
     const title = element("div", "", text(`[@${number}] `, names));
     if (frame.standIns?.includes(number)) title.append(element("span", "fault", "forfeited; a stand-in plays"), " ");
+    else if (frame.forfeited?.includes(number)) title.append(element("span", "fault", "forfeited with its partner"), " ");
     title.append(element("span", "status", hand.status));
     return element("div", frame.turn === number ? "seat turn" : "seat", title, Cards.hand(hand));
   }
@@ -41,15 +42,17 @@ function Viewer(onMove = () => {}) {
       felt.append(element("p", "told", `This match ended after deal ${deals - 1}.`));
       return felt;
     }
+    // What the move led to may be another seat's doing, so it comes after the note, on a line of its own.
     const told = element("p", "told", text(frame.told ?? "The cards are dealt.", names));
-    if (frame.aftermath) told.append("; ", text(frame.aftermath, names));
     if (frame.note) told.append(" ", element("bdi", "remark", `“${frame.note}”`));
-    if (frame.fault) told.append(" ", element("span", "fault", text(frame.fault, names)));
+    if (frame.aftermath) told.append(" ", element("span", "aftermath", text(frame.aftermath, names)));
+    if (frame.fault) told.append(" ", element("span", "aftermath fault", text(frame.fault, names)));
     felt.append(
+      element("div", "points", text(`Points in deal ${deal}: ${frames[place][last].points}`, names)),
       element("div", "status", `Move ${Math.min(move, last)} of ${last} · ${frame.scene.heading}`),
+      told,
       ...names.map((_, number) => seat(frame, number, names)),
       element("div", "spots", ...frame.scene.spots.map((spot) => Cards.spot(spot, names))),
-      told,
     );
     if (block.retry) {
       const command = `${block.retry} --match ${match} --deal ${deal} --move ${move}`;
@@ -106,7 +109,8 @@ function Viewer(onMove = () => {}) {
   // A list that is open would keep the keys to itself, so this listener comes first and closes it.
   const onKey = (event) => {
     const scrolls = event.target.matches(".wide") && event.target.scrollWidth > event.target.clientWidth;
-    if (event.altKey || event.ctrlKey || event.metaKey || !frames.length || scrolls) return;
+    const types = event.target.matches("input:not([type=range])");
+    if (event.altKey || event.ctrlKey || event.metaKey || !frames.length || scrolls || types) return;
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (by) enqueue(() => (event.shiftKey ? go(deal + by, 0) : step(by)));
     else if (event.key.toLowerCase() === "d") enqueue(nextDifference);

@@ -1,6 +1,6 @@
 """Lay a diff out for reading, or write it as JSON or CSV."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from arena.analysis import output
 from arena.analysis.diff.findings import Diff, DiffPosition, KindWorth, build_diff
@@ -11,6 +11,12 @@ from arena.core.text import counted, listed
 from arena.games.registry import find_game
 from arena.tournament.labels import run_labels
 from arena.tournament.store.reader import RunReader
+
+
+class Link(str):
+    """A line that a page shows as a link."""
+
+    href: str
 
 
 def format_diff(run: RunReader, form: str, chosen: Sequence[int] = ()) -> str:
@@ -27,7 +33,9 @@ def format_diff(run: RunReader, form: str, chosen: Sequence[int] = ()) -> str:
     if form == "html":
         from arena.analysis.reports.html.page import plain_page
 
-        return plain_page(run, name, [played, where], diff.summary, list(diff_sections(diff)), chosen=chosen)
+        parts = list(diff_sections(diff, lambda each: f"#match={each.match}&deal={each.deal}&move={each.move}"))
+        carried = [*chosen, *(position.match for position in diff.positions)]
+        return plain_page(run, name, [played, where], diff.summary, parts, chosen=carried)
     return output.as_prose([f"{name}: {played}", where, *diff_sections(diff)], form)
 
 
@@ -35,7 +43,8 @@ def diff_csv(diff: Diff) -> str:
     return output.structs_as_csv([*diff.kinds, diff.total])
 
 
-def diff_sections(diff: Diff) -> Iterator[Section]:
+def diff_sections(diff: Diff, address: Callable[[DiffPosition], str] | None = None) -> Iterator[Section]:
+    """Yield the diff's sections. Given the `address` of a position in a viewer, each position has a link to it."""
     if diff.total.different:
         rows = [_row(kind) for kind in (*diff.kinds, diff.total) if kind.decisions]
         headers = ["Decision", "Asked", "Differ", "Rate", "Played out", "Gain each", "95%", "Gain per deal", "95%"]
@@ -43,7 +52,10 @@ def diff_sections(diff: Diff) -> Iterator[Section]:
         yield "Played out counts the differences from which the deal was finished both ways."
         yield f"Gains are in points, per difference and per deal. Above zero, {diff.bots[0].name} did better."
     if diff.positions:
-        lines = [line for place, each in enumerate(diff.positions, 1) for line in ("", *_position(diff, place, each))]
+        lines = []
+        for place, position in enumerate(diff.positions, 1):
+            heading, *rest = _position(diff, place, position)
+            lines += ["", heading, *([_link(position, address(position))] if address else []), *rest]
         yield Verbatim("The largest differences (each is a single deal, so partly luck)", lines[1:])
     for bot in diff.bots + diff.against:
         if bot.faults:
@@ -55,6 +67,12 @@ def diff_sections(diff: Diff) -> Iterator[Section]:
             )
     yield from map(edited_note, diff.edited)
     yield diff.summary
+
+
+def _link(position: DiffPosition, href: str) -> Link:
+    link = Link(f"See match {position.match}, deal {position.deal}, move {position.move}")
+    link.href = href
+    return link
 
 
 def _row(kind: KindWorth) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from arena.analysis.output import as_argument
 from arena.analysis.replay.renderer import seat_names
+from arena.analysis.replay.results import deal_points, forfeited_seats, with_partner
 from arena.core.records import Record
 from arena.core.text import printable
 from arena.games.replayer import driver_for, replay_record
@@ -22,9 +23,10 @@ def outline(block: Sequence[Record], folder: Path | None = None) -> dict[str, An
     matches = [
         {
             "match": record.match,
+            "key": record.key,
             "names": seat_names(record.seats or ()),
             "scores": record.scores,
-            "forfeited": [fault.seat for fault in record.faults],
+            "forfeited": forfeited_seats(driver_for(record).sides, record.faults),
             "deals": len(record.deals),
         }
         for record in block
@@ -42,16 +44,23 @@ def _divergence(lines: Sequence[Sequence[object]]) -> int | None:
 
 
 def frames(record: Record, deals: range) -> Iterator[list[Frame]]:
-    """Yield those of these deals that the match has, with open cards: a frame at the start and after every move."""
+    """Yield those of these deals that the match has, with open cards: a frame at the start and after every move.
+
+    A deal's last frame also has its outcome, its points and the score sheet.
+    """
     match = driver_for(record)
     state = match.state
     presenter = match.game.presenter(match.state.rules)
+    with_leads = match.game.scoring(state.rules).ranked_by != "score"
+    scores_before = match.scores()
     shown: list[Frame] = []
     by_stand_in = False
     for step in replay_record(record, match):
         if step.deal >= deals.stop:
             return
         if step.deal < deals.start:
+            if step.played is None:
+                scores_before = match.scores()
             continue
         deal = record.deals[step.deal]
         views = {seat: state.view(seat) for seat in range(state.seats)}
@@ -65,11 +74,16 @@ def frames(record: Record, deals: range) -> Iterator[list[Frame]]:
             frame["note"] = printable(deal.notes.get(str(step.move - 1), ""))
         if faults := [fault for fault in record.faults if (fault.deal, fault.move) <= (step.deal, step.move)]:
             frame["standIns"] = [fault.seat for fault in faults]
+            frame["forfeited"] = forfeited_seats(match.sides, faults)
             new = (fault for fault in faults if (fault.deal, fault.move) == (step.deal, step.move))
-            frame["fault"] = " ".join(f"[@{fault.seat}] forfeits ({fault.kind})." for fault in new)
+            frame["fault"] = " ".join(
+                f"[@{fault.seat}] forfeits ({fault.kind}){with_partner(match.sides, fault)}." for fault in new
+            )
         shown.append(frame)
         by_stand_in = step.by_stand_in
         if step.played is None:
             frame |= {"outcome": presenter.outcome(views[0]), "sheet": presenter.sheet(views[0], match.scores())}
+            frame["points"] = deal_points(match.sides, scores_before, match.scores(), with_leads)
+            scores_before = match.scores()
             yield shown
             shown = []

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.analysis.replay.renderer import TextRenderer, padded
+from arena.analysis.replay.results import deal_points, forfeited_seats, with_partner
 from arena.core.errors import InputError
 from arena.core.records import Record
 from arena.core.text import listed, printable
@@ -23,6 +24,9 @@ class Transcript:
         game = find_game(record.game)
         self._title = f"Match {record.match}: {game.title(game.rules(record.rules))}"
         self._presenter = game.presenter(game.rules(record.rules))
+        self._sides = game.sides(game.rules(record.rules))
+        # Such a game's sheet has only the totals.
+        self._tells_points = game.scoring(game.rules(record.rules)).ranked_by == "score"
         self._renderer = TextRenderer(self._presenter, record.seats or [], colour)
         self._seats = range(len(record.scores))
         if seat is not None and seat not in self._seats:
@@ -38,7 +42,11 @@ class Transcript:
         yield renderer.styled(f"{self._title}; {cards}", "bold")
         yield from filter(None, [renderer.styled(self._presenter.legend, "dim")])
         hand_sizes: list[int] = []
+        scores = [0] * len(self._seats)
         for step in replay_record(record):
+            scores_before = scores
+            if step.played is None:
+                scores = step.match.scores()
             if deal not in (None, step.deal):
                 continue
             if not step.move:
@@ -50,13 +58,13 @@ class Transcript:
                 continue
             scene = self._scene(step)
             if step.move:
-                yield self._move(step)
+                yield from self._move(step)
             yield from self._faults(step)
             if step.move == move:
                 yield from self._position(step, scene)
                 return
             if step.played is None:
-                yield from self._end_of_deal(step)
+                yield from self._end_of_deal(step, scores_before)
                 if deal is not None:
                     return
             else:
@@ -64,7 +72,12 @@ class Transcript:
                 hand_sizes = [hand.size for hand in scene.hands]
         if deal is None:
             order = sorted(self._seats, key=record.ranks.__getitem__)
-            results = (f"{record.ranks[seat]}. {renderer.names[seat]} {record.scores[seat]}" for seat in order)
+            forfeited = forfeited_seats(self._sides, record.faults)
+            results = (
+                f"{record.ranks[seat]}. {renderer.names[seat]} {record.scores[seat]}"
+                + " (forfeited)" * (seat in forfeited)
+                for seat in order
+            )
             yield ""
             yield renderer.styled(f"Result: {', '.join(results)}", "bold")
 
@@ -103,13 +116,19 @@ class Transcript:
         if not hand_sizes:
             yield from (f"    {line}" for line in renderer.spots(scene))
 
-    def _move(self, step: ReplayStep) -> str:
+    def _move(self, step: ReplayStep) -> Iterator[str]:
         renderer = self._renderer
         view = self._view(step)
         seat, move = step.match.last_move()
         told = padded(renderer.text(self._presenter.tell(view, move)), MOVE_COLUMNS)
-        parts = [told, renderer.text(self._presenter.aftermath(view)), self._note(step.deal, step.move - 1, seat)]
-        return f"  {step.move - 1:2}  {renderer.name(seat)}  {'  '.join(filter(None, parts))}".rstrip()
+        aftermath = self._presenter.aftermath(view)
+        note = self._note(step.deal, step.move - 1, seat)
+        # After the name of another seat, the note would read as that seat's.
+        is_apart = bool(note) and "[@" in aftermath
+        parts = [told, "" if is_apart else renderer.text(aftermath), note]
+        yield f"  {step.move - 1:2}  {renderer.name(seat)}  {'  '.join(filter(None, parts))}".rstrip()
+        if is_apart:
+            yield f"      {renderer.text(aftermath)}"
 
     def _note(self, deal: int, move: int, seat: int) -> str:
         """Return a move's note. Another seat's note is withheld, because it may give that seat's cards away."""
@@ -120,12 +139,17 @@ class Transcript:
         for fault in self._record.faults:
             if (fault.deal, fault.move) == (step.deal, step.move):
                 detail = f", {printable(fault.detail)}" if fault.detail and self._seat in (None, fault.seat) else ""
-                line = f"{self._renderer.names[fault.seat]} forfeits ({fault.kind}{detail}). A stand-in plays on."
+                name = self._renderer.names[fault.seat]
+                partner = self._renderer.text(with_partner(self._sides, fault))
+                line = f"{name} forfeits ({fault.kind}{detail}){partner}. A stand-in plays on."
                 yield f"      {self._renderer.styled(line, 'red')}"
 
-    def _end_of_deal(self, step: ReplayStep) -> Iterator[str]:
+    def _end_of_deal(self, step: ReplayStep, scores_before: list[int]) -> Iterator[str]:
         view = self._view(step)
         yield f"  {self._renderer.text(self._presenter.outcome(view))}"
+        if self._tells_points:
+            points = deal_points(self._sides, scores_before, step.match.scores(), with_leads=False)
+            yield f"  Points in this deal: {self._renderer.text(points)}"
         yield from self._renderer.sheet(self._presenter.sheet(view, step.match.scores()))
 
     def _position(self, step: ReplayStep, scene: Scene) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The routes from the standings to a bot, its matches and any position. Each page also has a JSON route."""
 
+import re
 from math import ceil
 from typing import Annotated
 from urllib.parse import urlencode
@@ -17,11 +18,12 @@ from arena.analysis.reports.formats import report_text
 from arena.analysis.reports.html.charts import versions_chart
 from arena.analysis.reports.sections import fault_lines, name_with_status, standings_of
 from arena.analysis.reports.sentence import FIGURE_NAMES, place_sentence
+from arena.analysis.sources import MIN_KEY
 from arena.apps.site.visits import Visit, utc
 from arena.apps.webserver.errors import RequestError
 from arena.apps.webserver.listening import json_response
 from arena.core.records import Record
-from arena.core.text import printable_lines
+from arena.core.text import printable_lines, quoted
 from arena.games.registry import find_game
 from arena.league import ladder
 from arena.tournament.labels import labelled
@@ -123,8 +125,26 @@ def log(visit: Visit) -> web.Response:
         return web.Response(text=printable_lines(own_log(run, visit.own_bot(), visit.league)))
 
 
+def log_page(visit: Visit) -> web.Response:
+    bot = visit.own_bot()
+    with visit.open() as run:
+        text = own_log(run, bot, visit.league)
+    return visit.log_page(visit.snapshot.names[bot], f"/bots/{bot}", text)
+
+
+def find_match(visit: Visit) -> web.Response:
+    """Lead from the form on every page to the match that was typed into it."""
+    typed = visit.arguments.get("match", "")
+    number = re.sub(r"[\s,#]", "", typed)
+    if not re.fullmatch("[0-9]{1,18}", number):
+        raise RequestError(f"{quoted(typed)} is not a match's number. Type one such as 12, or one from a bot's log")
+    return _redirect(f"{visit.base}/matches/{int(number)}")
+
+
 def match_page(visit: Visit) -> web.Response:
     _, record = _block(visit)
+    if record.match != int(visit.arguments["match"]):
+        return _redirect(f"{visit.base}/matches/{record.match}")
     presenter = find_game(record.game).presenter(record.rules)
     if not set(record.seats or ()) <= set(visit.snapshot.names):
         visit.snapshot = visit.snapshots.fresh()
@@ -147,6 +167,10 @@ def deal(visit: Visit) -> web.Response:
     return json_response([next(frames(record, range(number, number + 1)), []) for record in block])
 
 
+def _redirect(path: str) -> web.Response:
+    return web.Response(status=303, headers={"Location": path})
+
+
 def _versions(visit: Visit, bot: int) -> dict[str, int]:
     """Return the index of each version of a bot by its name. Outside a league, that is the bot alone."""
     settings = visit.snapshot.settings
@@ -167,15 +191,26 @@ def _match_page(visit: Visit) -> _MatchPage:
 
 
 def _block(visit: Visit) -> tuple[list[Record], Record]:
-    """Return the block of the match that was asked for, and that match, as this visitor may see them."""
+    """Return the block of the match that was asked for by its number or its key, and that match."""
     number = int(visit.arguments["match"])
+    found = _numbered_block(visit, number)
+    if not found and number >= MIN_KEY and (keyed := visit.snapshots.match_with_key(number)) is not None:
+        found = _numbered_block(visit, keyed)
+    if not found:
+        hint = ". Deals that were played on the side, for a check, a branch or a tuning, are not stored"
+        raise RequestError(f"there is no match {number}{hint * (number >= MIN_KEY)}", status=404)
+    return found
+
+
+def _numbered_block(visit: Visit, number: int) -> tuple[list[Record], Record] | None:
+    """Return a match's block and the match as this visitor may see them, if they may."""
     with visit.open() as run:
         size = run.shape.block_matches
         own = [name for name in run.settings.names if visit.owns(name)]
         block = [labelled(redacted(record, own), run.settings) for record in run.block_records(number // size)]
     record = next((record for record in block if record.match == number), None)
     if record is None or (visit.league and len(block) < size):
-        raise RequestError(f"there is no match {number}", status=404)
+        return None
     return block, record
 
 
@@ -185,6 +220,8 @@ ROUTES = [
     ("GET", "/charts", charts_part),
     ("GET", "/standings.csv", standings_csv),
     ("GET", "/bots/{bot:[^/]+}", bot_page),
+    ("GET", "/bots/{bot:[^/]+}/log", log_page),
+    ("GET", "/matches", find_match),
     ("GET", _MATCH, match_page),
     ("GET", "/api/standings", standings),
     ("GET", "/api/bots/{bot:[^/]+}", bot),

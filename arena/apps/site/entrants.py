@@ -43,6 +43,7 @@ class Entrants:
         self.routes = [
             ("GET", "/submit", self._form),
             ("GET", submission, lambda visit: visit.page("submission.html", receipt=self._requested_receipt(visit))),
+            ("GET", f"{submission}/log", self._log_page),
             ("GET", "/api/league", lambda visit: json_response(self._terms(visit))),
             ("GET", "/api/me", lambda visit: json_response(self._entrant_status(visit))),
             ("PUT", "/api/me/choice", self._choose),
@@ -128,8 +129,14 @@ class Entrants:
         return json_response(self._entrant_status(visit))
 
     def _log(self, visit: Visit) -> web.Response:
-        log = self._ticket(visit).log
-        return web.Response(text=printable_lines(log and log_text(self._folder / log, self._folder)))
+        return web.Response(text=printable_lines(self._log_text(self._ticket(visit))))
+
+    def _log_page(self, visit: Visit) -> web.Response:
+        ticket = self._ticket(visit)
+        return visit.log_page(f"submission {ticket.id}", f"/submissions/{ticket.id}", self._log_text(ticket))
+
+    def _log_text(self, ticket: Ticket) -> str:
+        return ticket.log and log_text(self._folder / ticket.log, self._folder)
 
     def _ticket(self, visit: Visit) -> Ticket:
         own = {ticket.id: ticket for ticket in self._registry.tickets(visit.signed_in())}

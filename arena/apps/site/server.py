@@ -187,7 +187,8 @@ def _error_response(request: web.Request, problem: RequestError) -> web.Response
     if request.path.removeprefix(FINAL).startswith("/api/"):
         response = json_response({"error": str(problem)}, problem.status)
     else:
-        response = page("problem.html", problem.status, visit=None, problem=problem)
+        base = FINAL if request.path.startswith(f"{FINAL}/") else ""
+        response = page("problem.html", problem.status, visit=None, base=base, problem=problem)
     if problem.retry_after:
         response.headers["Retry-After"] = str(ceil(problem.retry_after))
     if problem.status == 401:

@@ -6,10 +6,12 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from arena.analysis.diff.findings import build_diff
 from arena.analysis.diff.formats import diff_sections
-from arena.analysis.match_index import MatchIndex
-from arena.analysis.output import Section, Verbatim
+from arena.analysis.match_index import MatchIndex, MatchKeys
+from arena.analysis.output import Section
 from arena.analysis.privacy import published
 from arena.analysis.reports.build import build_report
 from arena.analysis.reports.history import RunHistory
@@ -48,13 +50,14 @@ class Snapshot:
         self.opening = list(introduction(self.report, named=False))
         self.summary = self.report.summary
         # Faults are shown on their bots' pages.
-        told = list(sections(self.report))[len(self.opening) :]
-        self.sections: list[Section] = [part for part in told if not isinstance(part, Verbatim)]
+        self.sections: list[Section] = list(sections(replace(self.report, first_faults=[])))[len(self.opening) :]
         self.diff = build_diff(run, self.names) if run.settings.is_diff else None
         """A diff is shown by this alone. Its report describes only the matches that it starts from."""
         if self.diff:
             self.summary = self.diff.summary
-            self.sections = list(diff_sections(self.diff))
+            self.sections = list(
+                diff_sections(self.diff, lambda each: f"/matches/{each.match}#deal={each.deal}&move={each.move}")
+            )
         self.build_seconds = time.monotonic() - started
 
     @property
@@ -78,6 +81,12 @@ class Snapshots:
         self._lock = threading.Lock()
         with RunReader(folder) as run:
             self._latest = Snapshot(run, public)
+        self._keys = MatchKeys(self._latest.settings.seed)
+
+    def match_with_key(self, key: int) -> int | None:
+        """Return the number of the match that the bots knew by this key."""
+        found = self._keys.find(key, self._latest.index)
+        return self._keys.find(key, self.fresh().index) if found is None else found
 
     def latest(self) -> Snapshot:
         is_worth_the_wait = self._latest.build_seconds < MAX_WAIT_SECONDS and self._latest.may_be_renewed

@@ -13,10 +13,11 @@ from aiohttp import web
 from arena.analysis.reports.html.templates import templates
 from arena.apps.site.snapshots import Snapshot, Snapshots
 from arena.apps.webserver.errors import RequestError
-from arena.core.text import quoted
+from arena.core.text import printable_lines, quoted
 from arena.tournament.store.reader import RunReader
 
 PAGES = Path(__file__).with_name("pages")
+LOG_CHARS_SHOWN = 200_000
 ShapeT = TypeVar("ShapeT")
 
 
@@ -93,6 +94,12 @@ class Visit:
 
     def page(self, template: str, **content: object) -> web.Response:
         return page(template, 200, visit=self, **content)
+
+    def log_page(self, subject: str, path: str, text: str) -> web.Response:
+        """Show the end of the log of what has its page at `path`."""
+        is_cut = len(text) > LOG_CHARS_SHOWN
+        lines = printable_lines(text[-LOG_CHARS_SHOWN:]).rstrip("\n").split("\n") if text.strip() else []
+        return self.page("log.html", subject=subject, path=path, lines=lines, is_cut=is_cut)
 
 
 def page(template: str, status: int, **content: object) -> web.Response:

@@ -1,12 +1,13 @@
 """The charts of a run's report."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 import numpy as np
 
 from arena.analysis.replay.renderer import width
 from arena.analysis.reports.history import RunHistory
-from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins, use_dates
+from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins
 from arena.analysis.reports.model import BotResult, Report
 from arena.analysis.reports.sections import SHARE_MATRIX_TITLE, shown_figures
 from arena.analysis.reports.sentence import FIGURE_NAMES
@@ -16,6 +17,7 @@ from arena.tournament.stats.blocks import Floats
 MOST_LINES = 10
 MOST_LABELLED_CELLS = 10
 MOST_ROWS = 20
+MOST_DATES = 4
 MOST_IN_OVERVIEW = 100
 """The most bots in the heat map. With more, it is only noise."""
 
@@ -48,7 +50,11 @@ def charts(report: Report, scoring: Scoring, history: RunHistory, places: Sequen
 def versions_chart(
     title: str, history: RunHistory, marks: Sequence[tuple[float, int]], versions: dict[str, int]
 ) -> Chart:
-    """Chart the figures of these bots of a league, each given with its place. They go by date, if dates were kept."""
+    """Chart the figures of these bots of a league, each given with its place.
+
+    The axis advances with the matches, and is labelled with dates if they were kept. A league stands still for most
+    of the time, so on an axis of time each day's play would be a vertical line.
+    """
     times = history.times(marks)
     if not np.isfinite(times).any():
         return chart(f"{title} by matches played in the league", 2.8, _versions, history, None, versions)
@@ -56,21 +62,53 @@ def versions_chart(
 
 
 def _versions(axes: Axes, history: RunHistory, times: Floats | None, versions: dict[str, int]) -> None:
-    steps = history.matches if times is None else times / 86_400  # matplotlib's dates are days since 1970.
     figures = np.array(history.figures)[:, list(versions.values())]
     names = labels(versions)
-    lines = axes.plot(steps, figures, color="#d5d5d5", marker=".", markersize=4)
+    lines = axes.plot(history.matches, figures, color="#d5d5d5", marker=".", markersize=4)
     for line, colour in zip(reversed(lines), COLOURS, strict=False):
         line.set_color(colour)
     axes.legend(lines[-MOST_LINES:], names[-MOST_LINES:], loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
     margins(axes, 0.6, 0.085 * max(map(width, names)) + 0.6, 0.55)
     axes.grid(axis="y")
-    if times is not None:
-        first = np.nanmin(steps)
-        last = np.nanmax(steps)
-        padding = max((last - first) / 20, 1 / 1440)
-        axes.set_xlim(first - padding, last + padding)
-        use_dates(axes)
+    if times is None:
+        _count_matches(axes)
+    else:
+        _date_matches(axes, history.matches, times)
+
+
+def _count_matches(axes: Axes) -> None:
+    axes.set_xlabel("Matches")
+    axes.locator_params("x", nbins=4, integer=True)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+
+
+def _date_matches(axes: Axes, matches: Sequence[int], times: Floats) -> None:
+    """Mark where each day's play begins, or each minute's within a single day, and label as many as have room."""
+    dated = {
+        played: datetime.fromtimestamp(time, UTC)
+        for played, time in zip(matches, times, strict=True)
+        if np.isfinite(time)
+    }
+    first = min(dated.values())
+    last = max(dated.values())
+    is_one_day = first.date() == last.date()
+    starts: dict[str, int] = {}
+    for played, moment in dated.items():
+        day = f"{moment.day} {moment:%b}" + f"\n{moment.year}" * (first.year != last.year)
+        starts.setdefault(f"{moment:%H:%M}" if is_one_day else day, played)
+    labelled: dict[int, str] = {}
+    for label, played in starts.items():
+        if not labelled or played - max(labelled) >= (matches[-1] - matches[0]) / (MOST_DATES + 0.5):
+            labelled[played] = label
+    axes.set_xticks(list(labelled), list(labelled.values()))
+    axes.set_xticks(list(starts.values()), minor=True)
+    axes.grid(axis="x", which="major" if is_one_day else "both")
+    if first.year == last.year:
+        period = f"{first.day} {first:%b %Y}" if is_one_day else str(first.year)
+        axes.set_xlabel(f"{period}, spaced by matches played")
+    else:
+        axes.set_xlabel("Spaced by matches played")
+        axes.figure.subplots_adjust(bottom=0.26)  # The years take a second line.
 
 
 def _labels(bots: list[BotResult]) -> list[str]:
@@ -141,9 +179,7 @@ def _convergence(axes: Axes, history: RunHistory, bots: list[BotResult], places:
         lines[:MOST_LINES], _labels(bots)[:MOST_LINES], loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1
     )
     margins(axes, 0.6, _label_inches(bots[:MOST_LINES]) + 0.6, 0.55)
-    axes.set_xlabel("Matches")
-    axes.locator_params("x", nbins=4, integer=True)
-    axes.xaxis.set_major_formatter("{x:,.0f}")
+    _count_matches(axes)
     axes.grid(axis="y")
 
 

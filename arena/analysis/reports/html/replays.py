@@ -63,7 +63,7 @@ def notable_replays(run: RunReader, history: RunHistory) -> list[Replay]:
         if size + len(packed) <= MOST_BYTES:
             size += len(packed)
             group = "The most lopsided blocks" if block in history.lopsided else "A sample"
-            replays.append(Replay(group, records[0].match or 0, _block_title(block, records), packed))
+            replays.append(Replay(group, records[0].match or 0, _block_title(records), packed))
     return replays
 
 
@@ -90,7 +90,8 @@ def _match_title(record: Record) -> str:
     return f"Match {record.match}: {', '.join(results)}"
 
 
-def _block_title(block: int, records: list[Record]) -> str:
+def _block_title(records: list[Record]) -> str:
+    matches = f"Matches {records[0].match} to {records[-1].match}" if len(records) > 1 else f"Match {records[0].match}"
     scores = defaultdict(list)
     for record in records:
         for name, score in zip(record.seats or (), record.scores, strict=True):
@@ -98,5 +99,5 @@ def _block_title(block: int, records: list[Record]) -> str:
     names = short_names(list(map(printable, scores)), NAME_CHARS)
     means = sorted(zip(map(fmean, scores.values()), names, strict=True))
     if any(record.faults for record in records):  # A stand-in's points are nobody's.
-        return f"Block {block}, with a forfeit: {', '.join(names)}"
-    return f"Block {block}, mean scores: " + ", ".join(f"{name} {mean:z.1f}" for mean, name in reversed(means))
+        return f"{matches}, with a forfeit: {', '.join(names)}"
+    return f"{matches}, mean scores: " + ", ".join(f"{name} {mean:z.1f}" for mean, name in reversed(means))

@@ -64,26 +64,34 @@ for (const time of document.querySelectorAll("time")) {
   time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "long" });
 }
 
+// A page that comes back from the browser's cache keeps the choices that led away from it, which its address lacks.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) for (const form of document.querySelectorAll("#matches form, .search")) form.reset();
+});
+
 for (const { dataset } of document.querySelectorAll("#viewer")) {
   const api = (match) => `${dataset.base}/api/matches/${match}`;
   const [position, record] = ["position", "record"].map((id) => document.getElementById(id));
-  let current = Number(dataset.match);
+  const addressed = () => Number(location.pathname.split("/").at(-1));
   let settling;
   const viewer = Viewer((match, deal, move) => {
-    current = match;
+    document.querySelector("h1").textContent = `Match ${match}`;
+    document.title = `Match ${match} · arena`;
     position.href = `${dataset.base}/matches/${match}#deal=${deal}&move=${move}`;
     record.href = api(match);
     // Browsers limit how often the address may change, and a held key would pass that.
     clearTimeout(settling);
     settling = setTimeout(() => history.replaceState(null, "", position.href), 100);
   });
-  const outline = ask(`${api(current)}/seatings`);
+  const block = api(addressed());
+  const outline = ask(`${block}/seatings`);
   const open = () => {
     clearTimeout(settling);
     const place = new URLSearchParams(location.hash.slice(1));
     const [deal, move] = ["deal", "move"].map((key) => parseInt(place.get(key)) || 0);
-    viewer.show(outline, (number) => ask(`${api(current)}/deals/${number}`), current, deal, move);
+    viewer.show(outline, (number) => ask(`${block}/deals/${number}`), addressed(), deal, move);
   };
-  addEventListener("hashchange", open);
+  // Back may change the match in the path as well as the position after it, and that is no `hashchange`.
+  addEventListener("popstate", open);
   open();
 }
