@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -41,6 +42,11 @@ def copied(arena, release, name):
     return (shutil.copytree if source.is_dir() else shutil.copy)(source, arena.folder / name)
 
 
+def with_notes_last(replay):
+    """Releases up to 4da4196 told what a move led to on the move's own line, before its note."""
+    return re.sub(r"  (“.*”)\n      (trick to .*|.* (?:takes the talon .*|sits out|declares .*))", r"  \2  \1", replay)
+
+
 @folders_with("*/run.db")
 def test_a_store_exports_reports_verifies_and_replays_as_it_did(arena, release, name):
     folder = copied(arena, release, name)
@@ -48,7 +54,8 @@ def test_a_store_exports_reports_verifies_and_replays_as_it_did(arena, release, 
     assert_holds(arena.records(folder.name), records)
     assert_reports_as_it_did(arena.report(folder.name), json.loads(unpacked(folder / "report.json.gz")))
     assert f"Verified {len(records)} match" in arena("verify", folder).stdout
-    assert arena("replay", folder, "--match", records[0]["match"]).stdout == unpacked(folder / "replay.txt.gz")
+    told = arena("replay", folder, "--match", records[0]["match"]).stdout
+    assert with_notes_last(told) == with_notes_last(unpacked(folder / "replay.txt.gz"))
     assert "data-frames" in open_run(folder).render("html") or name.endswith(("-diff", "-tuning"))
 
 

@@ -1,4 +1,4 @@
-"""Word a deal's points and a forfeit by side, in a presenter's marks, for the terminal and the viewer alike."""
+"""Word a deal's points and a forfeit by side, in a presenter's marks."""
 
 from collections.abc import Iterable, Sequence
 

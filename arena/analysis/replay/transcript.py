@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.analysis.replay.renderer import TextRenderer, padded
-from arena.analysis.replay.results import deal_points, forfeited_seats, with_partner
+from arena.analysis.replay.results import with_partner
 from arena.core.errors import InputError
 from arena.core.records import Record
 from arena.core.text import listed, printable
@@ -25,8 +25,6 @@ class Transcript:
         self._title = f"Match {record.match}: {game.title(game.rules(record.rules))}"
         self._presenter = game.presenter(game.rules(record.rules))
         self._sides = game.sides(game.rules(record.rules))
-        # Such a game's sheet has only the totals.
-        self._tells_points = game.scoring(game.rules(record.rules)).ranked_by == "score"
         self._renderer = TextRenderer(self._presenter, record.seats or [], colour)
         self._seats = range(len(record.scores))
         if seat is not None and seat not in self._seats:
@@ -42,11 +40,7 @@ class Transcript:
         yield renderer.styled(f"{self._title}; {cards}", "bold")
         yield from filter(None, [renderer.styled(self._presenter.legend, "dim")])
         hand_sizes: list[int] = []
-        scores = [0] * len(self._seats)
         for step in replay_record(record):
-            scores_before = scores
-            if step.played is None:
-                scores = step.match.scores()
             if deal not in (None, step.deal):
                 continue
             if not step.move:
@@ -64,7 +58,7 @@ class Transcript:
                 yield from self._position(step, scene)
                 return
             if step.played is None:
-                yield from self._end_of_deal(step, scores_before)
+                yield from self._end_of_deal(step)
                 if deal is not None:
                     return
             else:
@@ -72,12 +66,7 @@ class Transcript:
                 hand_sizes = [hand.size for hand in scene.hands]
         if deal is None:
             order = sorted(self._seats, key=record.ranks.__getitem__)
-            forfeited = forfeited_seats(self._sides, record.faults)
-            results = (
-                f"{record.ranks[seat]}. {renderer.names[seat]} {record.scores[seat]}"
-                + " (forfeited)" * (seat in forfeited)
-                for seat in order
-            )
+            results = (f"{record.ranks[seat]}. {renderer.names[seat]} {record.scores[seat]}" for seat in order)
             yield ""
             yield renderer.styled(f"Result: {', '.join(results)}", "bold")
 
@@ -144,12 +133,9 @@ class Transcript:
                 line = f"{name} forfeits ({fault.kind}{detail}){partner}. A stand-in plays on."
                 yield f"      {self._renderer.styled(line, 'red')}"
 
-    def _end_of_deal(self, step: ReplayStep, scores_before: list[int]) -> Iterator[str]:
+    def _end_of_deal(self, step: ReplayStep) -> Iterator[str]:
         view = self._view(step)
         yield f"  {self._renderer.text(self._presenter.outcome(view))}"
-        if self._tells_points:
-            points = deal_points(self._sides, scores_before, step.match.scores(), with_leads=False)
-            yield f"  Points in this deal: {self._renderer.text(points)}"
         yield from self._renderer.sheet(self._presenter.sheet(view, step.match.scores()))
 
     def _position(self, step: ReplayStep, scene: Scene) -> Iterator[str]:
