@@ -48,7 +48,7 @@ FINAL = "/final"
 _CONTENT_SECURITY_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
 )
-_SHARED_FILES = "cards.css", "cards.js", "finder.js", "report.css", "viewer.js"
+_SHARED_FILES = "cards.css", "cards.js", "figures.js", "report.css", "viewer.js"
 
 _log = logging.getLogger(__name__)
 

@@ -15,10 +15,9 @@ logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
 import matplotlib.style  # noqa: E402
 from matplotlib.axes import Axes  # noqa: E402
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter  # noqa: E402
 from matplotlib.figure import Figure  # noqa: E402
 
-__all__ = ["COLOURS", "Axes", "Chart", "chart", "labels", "margins", "use_dates"]
+__all__ = ["COLOURS", "Axes", "Chart", "chart", "labels", "margins"]
 
 WIDTH_INCHES = 5.0
 COLOURS = ["#2463a8", "#d9731a", "#2c8a57", "#b8333f", "#7d55b5", "#8a6240", "#cc5fa4", "#666", "#9a9a16", "#1a9fb0"]
@@ -70,10 +69,3 @@ def margins(axes: Axes, left: float, right: float, bottom: float) -> None:
     left = min(left, wide / 2)
     right = min(right, wide / 2)
     figure.subplots_adjust(left / wide, bottom / high, 1 - right / wide, 1 - 0.1 / high)
-
-
-def use_dates(axes: Axes) -> None:
-    """Label the horizontal axis with dates and times."""
-    ticks = AutoDateLocator(minticks=2, maxticks=5)  # type: ignore[no-untyped-call]
-    axes.xaxis.set_major_locator(ticks)
-    axes.xaxis.set_major_formatter(ConciseDateFormatter(ticks))  # type: ignore[no-untyped-call]

@@ -80,7 +80,7 @@ def page_without_replays(
 def _filled(run: RunReader | None, **content: object) -> str:
     presenter = run and run.game.presenter(run.settings.rules)
     own = Path(__file__).with_name("report.js")
-    script = asset("cards.js") + asset("viewer.js") + asset("finder.js") + own.read_text(encoding="utf-8")
+    script = asset("cards.js") + asset("viewer.js") + asset("figures.js") + own.read_text(encoding="utf-8")
     return (
         templates()
         .get_template("report.html")
