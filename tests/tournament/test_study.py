@@ -83,6 +83,15 @@ def test_a_study_says_where_the_order_really_changes(arena):
         assert "Where the order really changes" in arena("report", *(run.folder for run in beside.runs)).stdout
 
 
+def test_the_order_of_a_bots_variants_may_change_too(arena):
+    arena.write("fickle.py", FICKLE)
+    vary = {"rules.players": [2, 4], "bots.fickle.options.likes": [2, 4]}
+    reversals = arena.run("fickle.py", "random", vary=vary, matches=150, **SHORT)["reversals"]
+    assert [(each["bot"], each["other"], each["ahead_in"]) for each in reversals] == [
+        ("fickle likes=2", "fickle likes=4", [{"rules.players": 2}])
+    ]
+
+
 def test_an_interrupted_or_extended_study_is_the_one_that_was_planned(arena):
     gate = arena.write("gate", "")
     keys = {"vary": {"rules.preset": ["scopa", "escoba"], "bots.moody.time_ms": [20_000, 30_000]}, **SHORT}

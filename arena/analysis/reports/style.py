@@ -13,9 +13,9 @@ from arena.tournament.stats.intervals import Estimate, bonferroni_factor, ratio_
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.rows import Play, PlayedMatch
 
-MOVES_A_BOT = 60_000
+MOVES_A_BOT = 30_000
 """The sample grows until each bot has been in matches of this many moves, or all are used."""
-MOST_MOVES = 300_000
+MOST_MOVES = 200_000
 MOST_BLOCKS_READ = 5000
 MOST_STATS = 16
 """The most measures of its own that are shown for a bot."""

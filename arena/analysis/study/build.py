@@ -29,7 +29,10 @@ class Cell(msgspec.Struct):
 
 
 class Reversal(msgspec.Struct):
-    """Two bots of which `bot` is significantly ahead in some cells, and significantly behind in others."""
+    """Two bots of which `bot` is significantly ahead in some cells, and significantly behind in others.
+
+    Two variants of one bot share no cell. They go by their labels, and have only the values of the rules.
+    """
 
     bot: str
     other: str
@@ -58,7 +61,9 @@ class Setting(NamedTuple):
     """They are keyed by their labels, which the report has."""
 
     def results(self) -> Iterator[tuple[Variant, BotResult]]:
-        return ((self.variants[bot.name], bot) for bot in self.report.bots)
+        """Yield the bots in the order of the config, so that each keeps its colour from chart to chart."""
+        by_label = {bot.name: bot for bot in self.report.bots}
+        return ((variant, by_label[label]) for label, variant in self.variants.items())
 
 
 class _Ordered(NamedTuple):
@@ -111,6 +116,7 @@ def _findings(
     settings = []
     cells: dict[int, Cell] = {}
     orders: dict[int, _Ordered] = {}
+    among_variants = []
     for path, values in runs.items():
         with RunReader(path) as run:
             if run.settings.is_diff:
@@ -121,6 +127,8 @@ def _findings(
             whole = analysis.report(dict(enumerate(labels)))
             settings.append(Setting(values, whole, dict(zip(labels, own, strict=True))))
             real = analysis.ranking(range(len(own)), rankings=len(runs)).real
+            are_siblings = np.array([[one.bot == other.bot for other in own] for one in own])
+            among_variants.append(_Ordered(values, real & are_siblings, {label: at for at, label in enumerate(labels)}))
             for number, cell in combinations_by_number:
                 if is_within(values, cell):
                     names = {place: each.bot for place, each in enumerate(own) if is_within(each.values, cell)}
@@ -133,7 +141,7 @@ def _findings(
         matches=sum(setting.report.matches for setting in settings),
         axes=axes,
         cells=[cells[number] for number in sorted(cells)],
-        reversals=list(_reversals([orders[number] for number in sorted(orders)])),
+        reversals=[*_reversals([orders[number] for number in sorted(orders)]), *_reversals(among_variants)],
     )
     report.summary = _summary(report)
     return Findings(report, settings)
