@@ -79,7 +79,7 @@ def test_a_bank_pays_for_overruns_and_is_full_again_in_the_next_match(arena):
     report = arena.run(slow, *others, rules={"max_deals": 1}, time_ms=100, bank_ms=1000, matches=6)
     bots = by_name(report)
     assert [bot["faults"] for bot in bots.values()] == [0, 0, 0]
-    assert 2 < bots["slow"]["slowest_share"] < 5
+    assert 200 < bots["slow"]["slowest_ms"] < 500
     for record in arena.records():
         if "slow" in record["seats"]:
             seen = banks_seen(record, "slow")
@@ -118,4 +118,4 @@ def test_a_report_does_not_charge_the_waits_for_a_core(arena):
     bot = by_name(json.loads(arena("run", config, "--format", "json", **pinned).stdout))["moody"]
     assert bot["faults"] == 0
     assert 20 < bot["think_ms"] < 60  # Its wall time is about 120 ms.
-    assert bot["think_share"] == pytest.approx(bot["think_ms"] / 80, abs=1e-4)
+    assert f"{bot['think_ms'] / 80:.1%}" in arena("report").stdout

@@ -240,8 +240,6 @@ class _Builder:
             decisions=decisions,
             think_ms=_round(think_ms, 4),
             slowest_ms=_round(slowest_ms, 3),
-            think_share=_round(think_ms and think_ms / setup.time_ms_of(bot), 6),
-            slowest_share=_round(slowest_ms and slowest_ms / setup.time_ms_of(bot), 6),
             fault_kinds=self._run.fault_kinds(bot),
             figures={
                 figure.key: _round(figure.value, 4) if figure.decimals else figure.value

@@ -64,9 +64,6 @@ class BotResult(msgspec.Struct, kw_only=True):
     time_ms: int | None = None
     """This is its time for a move, which may differ from the run's."""
     bank_ms: int = 0
-    think_share: float | None = None
-    """This is `think_ms` as a share of `time_ms`, and `slowest_share` is the same for `slowest_ms`."""
-    slowest_share: float | None = None
     opponent: bool = False
     """Whether it is a common opponent in a comparison, and so is not rated."""
     commit: str | None = None
@@ -77,6 +74,9 @@ class BotResult(msgspec.Struct, kw_only=True):
     style: dict[str, Measured] = {}
     stats: dict[str, Measured] = {}
     """These are the means of the numbers that it gave with its moves."""
+
+    def share_of_clock(self, milliseconds: float | None) -> float | None:
+        return milliseconds / self.time_ms if milliseconds is not None and self.time_ms else None
 
     @property
     def benched(self) -> str:

@@ -309,12 +309,12 @@ def _thinking_times(bots: list[BotResult]) -> Iterator[Section]:
             number_text(bot.slowest_ms, ",.1f"),
             number_text(bot.time_ms, ",.0f"),
             *[f"{bot.bank_ms:,}"] * has_bank,
-            number_text(bot.think_share, ".1%"),
-            number_text(bot.slowest_share, ".1%"),
+            number_text(bot.share_of_clock(bot.think_ms), ".1%"),
+            number_text(bot.share_of_clock(bot.slowest_ms), ".1%"),
         ]
         for bot in bots
     ]
     headers = ["Bot", "Decisions", "Mean ms", "Slowest ms", "Limit ms", *["Bank ms"] * has_bank, "Mean use", "Peak use"]
     yield Table("Thinking time", headers, rows)
-    if any((bot.slowest_share or 0) > 1 and not bot.bank_ms for bot in bots):
+    if any((bot.share_of_clock(bot.slowest_ms) or 0) > 1 and not bot.bank_ms for bot in bots):
         yield "This run stored wall-clock times, which include waits for a core and so can exceed the limit."
