@@ -19,6 +19,7 @@ import pytest
 from arena import open_run
 from arena.games.driver import Driver
 from arena.games.registry import find_game
+from arena.tournament.config.load import ConfigSource, settings_from
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -61,6 +62,11 @@ def shared_cases(name):
     if not path.exists():
         pytest.skip("the outside cases are not beside this checkout")
     return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def load_config(path, warn, sandbox=None):
+    source = ConfigSource.read(path)
+    return settings_from(source, source.fields(sandbox), warn)
 
 
 def moody(mood=None, name="moody", **options):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from arena.core.text import json_for_terminal, printable
+from arena.core.text import json_for_terminal, path_text, printable
 
 MISSING = "-"
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|~$@]|(?<=\w):(?=//)|(?<=www)\.")
@@ -63,7 +63,7 @@ def estimate_text(value: float | None, low: float | None, high: float | None, fo
 
 def as_argument(path: Path) -> str:
     """Return a path as it would be typed in a command."""
-    return shlex.quote(str(path).encode(errors="replace").decode())
+    return shlex.quote(path_text(path))
 
 
 def as_json(value: msgspec.Struct) -> str:

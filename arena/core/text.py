@@ -8,6 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
+from os import PathLike
 from typing import Any
 
 _JOINERS = "\u200c\u200d"  # These are invisible, but part of ordinary words and emoji.
@@ -80,6 +81,11 @@ def listed(words: Iterable[str], most: int = 20) -> str:
     if len(shown) > most:
         shown[most:] = [f"{len(shown) - most:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def path_text(path: PathLike[str] | str) -> str:
+    """Return a path as text that JSON can hold, even if its name is not UTF-8."""
+    return str(path).encode(errors="replace").decode()
 
 
 def typed(value: object) -> str:

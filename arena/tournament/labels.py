@@ -15,11 +15,16 @@ MAX_SUBJECT_CHARS = 32
 _COPY_NUMBER = re.compile(r"#\d+$")
 
 
+def family_of(name: str) -> str:
+    """Return a bot's name without the number of a repeated one."""
+    return _COPY_NUMBER.sub("", name)
+
+
 def labels_of(names: Sequence[str], options: Sequence[Mapping[str, object]] | None) -> list[str]:
     """Return a label for each of these bots. Bots of different names never share one, and a bot may come twice."""
     families = defaultdict[str, dict[str, Mapping[str, object]]](dict)
     for name, own_options in zip(names, options or [{}] * len(names), strict=True):
-        families[_COPY_NUMBER.sub("", name)][name] = own_options
+        families[family_of(name)][name] = own_options
     labels = {}
     for family, members in families.items():
         for name, own_options in members.items():

@@ -10,11 +10,10 @@ import sys
 import sysconfig
 
 import pytest
-from support import ARENA, FIXTURES, ROOT, linux_only, required_program
+from support import ARENA, FIXTURES, ROOT, linux_only, load_config, required_program
 
 from arena.apps.display import ProgressDisplay
 from arena.core.installation import why_not_compiled
-from arena.tournament.config.load import load_config
 
 BRIEF = {"matches": 2, "rules": {"max_deals": 1}}
 

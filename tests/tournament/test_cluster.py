@@ -14,10 +14,9 @@ from functools import partial
 import pytest
 from clusters import Cluster
 from msgspec.structs import replace
-from support import ROOT, linux_only, live_processes, moody, required_program, wait_until
+from support import ROOT, linux_only, live_processes, load_config, moody, required_program, wait_until
 
 from arena.referee.conduct import FaultLedger
-from arena.tournament.config.load import load_config
 from arena.tournament.executors.cluster.connection import connect, list_workers
 from arena.tournament.executors.cluster.executor import ClusterExecutor
 from arena.tournament.executors.start import outcomes_of

@@ -2,9 +2,9 @@ import random
 
 import pytest
 from msgspec.structs import replace
+from support import load_config
 
 from arena.core.errors import InputError
-from arena.tournament.config.load import load_config
 
 CLEAN = """game: skopa
 rules:

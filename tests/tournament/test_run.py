@@ -12,9 +12,7 @@ from collections import Counter
 from contextlib import suppress
 
 import pytest
-from support import FORMS, ROOT, by_name, moody
-
-from arena.tournament.config.load import load_config
+from support import FORMS, ROOT, by_name, load_config, moody
 
 
 def diaries(arena):

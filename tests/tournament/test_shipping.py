@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
+from support import load_config
 
 from arena.core.errors import ArenaError
 from arena.referee.launch.command import PYTHON
 from arena.referee.launch.files import fingerprint
 from arena.referee.setup import Bot
-from arena.tournament.config.load import load_config
 from arena.tournament.executors.cluster import remote, shipping
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from arena.analysis.decisions import retry_command
 from arena.analysis.diff.branches import Fork, fork_of
 from arena.analysis.output import as_argument
-from arena.core.text import counted, listed
+from arena.core.text import counted, listed, path_text
 from arena.games.rules import Rules
 from arena.referee.branching.findings import Difference
 from arena.tournament.results import pages
@@ -128,7 +128,7 @@ def build_diff(run: RunReader, names: Sequence[str]) -> Diff:
         game=run.game.name,
         rules=run.settings.rules,
         seed=str(run.settings.seed),
-        folder=str(run.folder).encode(errors="replace").decode(),
+        folder=path_text(run.folder),
         finished=run.finished(),
         bots=bots[:2],
         against=bots[2:],

@@ -14,6 +14,7 @@ from arena.analysis.reports.sentence import summary, verdict_sentence
 from arena.analysis.reports.style import StyleSample, contrasts
 from arena.analysis.reports.totals import Totals
 from arena.analysis.reports.tuning import with_search
+from arena.core.text import path_text
 from arena.games.parts.scoring import ratio
 from arena.tournament.labels import run_labels
 from arena.tournament.settings import Stop
@@ -108,7 +109,7 @@ class _Builder:
             seed=None if self._league or settings.final else str(settings.seed),
             league=bool(self._league),
             reference=self._names[0] if has_reference else None,
-            folder=str(run.folder).encode(errors="replace").decode(),
+            folder=path_text(run.folder),
             finished=run.finished() or bool(self._league),
             blocks=totals.blocks,
             stored_matches=run.stored_matches(),

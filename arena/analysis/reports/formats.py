@@ -60,21 +60,20 @@ def report_text(report: Report, form: str) -> str:
 
 def _rows(report: Report) -> Iterator[Sequence[object]]:
     """Yield the headers and one row a bot, so that any tool can read the CSV as one table."""
-    columns = FLAT_FIELDS
     shares = {(meeting.bot, meeting.opponent): meeting.share or 0 for meeting in report.head_to_head}
     shares |= {(other, one): round(1 - share, 5) for (one, other), share in shares.items()}
     verdict = ["verdict"] if report.test else []
     places = {each.bot: [each.place, each.tied] for each in report.places or ()}
     placing = [] if report.places is UNSET else ["place", "tied"]
     versus = [f"vs {bot.name}" for bot in report.bots]
-    headers = [*placing, *columns, *report.bots[0].figures, *versus, *verdict, "options"]
+    headers = [*placing, *FLAT_FIELDS, *report.bots[0].figures, *versus, *verdict, "options"]
     yield headers
     for bot in report.bots:
         against = [shares.get((bot.name, other.name)) for other in report.bots]
         own_verdict = [report.verdict if bot.name == report.test.bot else None] if report.test else []
         yield [
             *places.get(bot.name, [None] * len(placing)),
-            *(getattr(bot, name) for name in columns),
+            *(getattr(bot, name) for name in FLAT_FIELDS),
             *bot.figures.values(),
             *against,
             *own_verdict,

@@ -6,6 +6,7 @@ import msgspec
 
 from arena.games.rules import Rules
 from arena.tournament.settings import LeftOut
+from arena.tournament.stats.intervals import Estimate
 from arena.tournament.stats.schedule import Evenness
 from arena.tournament.tuning.state import Value
 
@@ -74,6 +75,9 @@ class BotResult(msgspec.Struct, kw_only=True):
     style: dict[str, Measured] = {}
     stats: dict[str, Measured] = {}
     """These are the means of the numbers that it gave with its moves."""
+
+    def estimate(self, figure: FigureName) -> Estimate:
+        return Estimate(*(getattr(self, figure + ending) for ending in ("", "_low", "_high")))
 
     def share_of_clock(self, milliseconds: float | None) -> float | None:
         return milliseconds / self.time_ms if milliseconds is not None and self.time_ms else None

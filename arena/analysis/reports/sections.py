@@ -138,7 +138,7 @@ def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
 
 
 def _figure_cells(bot: BotResult, figure: FigureName) -> list[str]:
-    value, low, high = (getattr(bot, figure + ending) for ending in ("", "_low", "_high"))
+    value, low, high = bot.estimate(figure)
     form = "z.0f" if figure == "elo" else ",.2f"
     return [number_text(value, form), interval_text(low, high, form) + "*" * (figure == "score" and bot.provisional)]
 

@@ -128,7 +128,7 @@ def place_sentence(report: Report, name: str) -> str:
     ladder = [other.name for other in report.bots if other.pool == bot.pool and other.place_low]
     if name not in ladder:
         return f"{name} is {bot.benched or 'not rated'}."
-    value, low, high = (getattr(bot, report.gaps_in + ending) for ending in ("", "_low", "_high"))
+    value, low, high = bot.estimate(report.gaps_in)
     span = "" if low is None or high is None else f" (95%: {low:z.0f} to {high:z.0f})"
     sentence = f"{name} is number {ladder.index(name) + 1} of {len(ladder)}"
     sentence += f", with {FIGURE_NAMES[report.gaps_in]} {value:z.0f}{span}" if value is not None else ""

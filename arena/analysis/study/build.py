@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arena.analysis.reports.build import Analysis
 from arena.analysis.reports.model import BotResult, Report
 from arena.core.errors import InputError
-from arena.core.text import counted, listed
+from arena.core.text import counted, listed, path_text
 from arena.tournament.labels import run_labels
 from arena.tournament.store.folders import find_run
 from arena.tournament.store.reader import RunReader
@@ -97,11 +97,7 @@ def run_names(folders: Sequence[Path]) -> list[str]:
     if len({folder.resolve() for folder in folders}) < len(folders):
         raise InputError("the same run is named twice")
     are_distinct = len({folder.resolve().name for folder in folders}) == len(folders)
-    return [_text(folder.resolve().name if are_distinct else folder) for folder in folders]
-
-
-def _text(path: object) -> str:
-    return str(path).encode(errors="replace").decode()
+    return [path_text(folder.resolve().name if are_distinct else folder) for folder in folders]
 
 
 def _findings(
@@ -136,7 +132,7 @@ def _findings(
                     orders[number] = _Ordered(cell, real, {bot: place for place, bot in names.items()})
     report = StudyReport(
         name=name,
-        folder=_text(folder) if folder else None,
+        folder=path_text(folder) if folder else None,
         finished=all(setting.report.finished for setting in settings),
         matches=sum(setting.report.matches for setting in settings),
         axes=axes,

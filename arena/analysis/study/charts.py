@@ -72,7 +72,7 @@ def _without(values: Values, axis: Axis) -> Values:
 
 
 def _point(x: float, bot: BotResult, setting: Setting) -> _Point | None:
-    value, low, high = (getattr(bot, setting.report.gaps_in + ending) for ending in ("", "_low", "_high"))
+    value, low, high = bot.estimate(setting.report.gaps_in)
     return None if value is None else _Point(x, value, low, high)
 
 

@@ -112,7 +112,7 @@ def _bots_by_setting(shown: Sequence[Setting], settings: Sequence[Setting]) -> T
 def _strength(bot: BotResult | None, report: Report) -> str:
     if bot is None or bot.disqualified:
         return "disqualified" if bot else MISSING
-    value, low, high = (getattr(bot, report.gaps_in + ending) for ending in ("", "_low", "_high"))
+    value, low, high = bot.estimate(report.gaps_in)
     is_provisional = report.gaps_in == "score" and bot.provisional
     return estimate_text(value, low, high, "z.0f" if report.gaps_in == "elo" else ",.1f") + "*" * is_provisional
 

@@ -6,6 +6,7 @@ import msgspec
 
 from arena.apps.library.stored import PathLike, as_path
 from arena.core.errors import InputError
+from arena.core.text import path_text
 from arena.tournament.config import values
 from arena.tournament.config.arguments import from_python
 from arena.tournament.store.folders import RESULTS
@@ -35,7 +36,7 @@ def listing(
     folder: PathLike | None, kind: str | None, game: str | None, bot: str | None, last: int | None
 ) -> "Listing":
     from arena.apps.listing.finding import stored_items
-    from arena.apps.listing.model import KINDS, Listing, path_text
+    from arena.apps.listing.model import KINDS, Listing
 
     given = as_path("folder", folder)
     if given and not given.is_dir():

@@ -9,8 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 import arena
-from arena.apps.listing.model import Item, path_text
+from arena.apps.listing.model import Item
 from arena.core.files import write_atomically
+from arena.core.text import path_text
 from arena.referee.launch.cache import cache_folder
 from arena.referee.launch.files import STORE_FILE
 from arena.tournament.store.database import log_of

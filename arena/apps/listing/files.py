@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from arena.analysis.output import estimate_text
-from arena.apps.listing.model import Item, path_text, saved_at
+from arena.apps.listing.model import Item, saved_at
 from arena.apps.play import saved
 from arena.apps.train.folder import CHECKPOINT, load
 from arena.core.records import Record
-from arena.core.text import counted, listed
+from arena.core.text import counted, listed, path_text
 from arena.tournament.labels import labelled
 from arena.tournament.study.plan import Plan
 

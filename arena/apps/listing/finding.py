@@ -8,11 +8,11 @@ from pathlib import Path
 
 from arena.apps.listing import files
 from arena.apps.listing.cache import StoreCache
-from arena.apps.listing.model import Item, path_text, saved_at
+from arena.apps.listing.model import Item, saved_at
 from arena.apps.play.local import SAVED_SUFFIX
 from arena.apps.train.folder import CHECKPOINT
 from arena.core.errors import ArenaError, InputError
-from arena.core.text import shorten
+from arena.core.text import path_text, shorten
 from arena.referee.launch.files import LOCK_FILE, STORE_FILE
 from arena.tournament.store.drafts import holds_store
 from arena.tournament.store.folders import FINALS, holds_study

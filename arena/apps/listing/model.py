@@ -37,11 +37,6 @@ class Listing(msgspec.Struct, kw_only=True):
     runs: list[Item]
 
 
-def path_text(path: Path) -> str:
-    """Return a path as text that JSON can hold, even if its name is not UTF-8."""
-    return str(path).encode(errors="replace").decode()
-
-
 def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 

@@ -6,8 +6,8 @@ from arena.analysis.diff.findings import Diff, build_diff
 from arena.analysis.output import estimate_text
 from arena.analysis.reports.build import build_report
 from arena.analysis.reports.model import Report
-from arena.apps.listing.model import Item, Kind, moment, path_text
-from arena.core.text import assigned, listed, shorten
+from arena.apps.listing.model import Item, Kind, moment
+from arena.core.text import assigned, listed, path_text, shorten
 from arena.tournament.labels import run_labels
 from arena.tournament.settings import Settings
 from arena.tournament.store.reader import RunReader

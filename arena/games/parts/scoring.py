@@ -98,7 +98,7 @@ class Scoring:
         return None
 
     def style(self) -> Style:
-        return Style(self.rules)
+        return Style()
 
     def luck(self, dealer: Dealer, choices: Sequence[int]) -> Luck:
         """Measure the luck of the match in which these indices in `legal` were chosen."""

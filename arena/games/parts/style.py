@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.games.rules import Rules
 from arena.games.state import State
 
 Counts = defaultdict[str, float]
@@ -25,9 +24,6 @@ class Style:
     """By default a game has no measures."""
 
     measures: Sequence[Measure] = ()
-
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
 
     def count(self, start: State, choices: Sequence[int], end: State, counts: Sequence[Counts]) -> None:
         """Add to each side's counts for a deal that these choices took from `start`, a copy, to `end`."""

@@ -84,7 +84,7 @@ class PreferansScoring(Scoring):
         ]
 
     def style(self) -> PreferansStyle:
-        return PreferansStyle(self.rules)
+        return PreferansStyle()
 
     def breakdown(self, figures: Mapping[str, float | None]) -> Breakdown:
         own, against, from_bula = (figures[key] or 0.0 for key in ("supe_written", "supe_against", "from_bula"))

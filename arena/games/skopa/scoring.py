@@ -67,7 +67,7 @@ class SkopaScoring(Scoring):
         return [Figure("Points per deal", kind, _title(kind), ratio(won, deals)) for kind, won in points.items()]
 
     def style(self) -> SkopaStyle:
-        return SkopaStyle(self.rules)
+        return SkopaStyle()
 
     def breakdown(self, figures: Mapping[str, float | None]) -> Breakdown:
         return Breakdown("Points per deal", {_title(kind): figures[kind] or 0.0 for kind in self.counters})

@@ -55,12 +55,6 @@ class ConfigSource(NamedTuple):
         return fields
 
 
-def load_config(path: Path, warn: Warn, sandbox: bool | None = None) -> Settings:
-    """Return a config's settings. Raise InputError, with the file and the line, for anything that cannot be played."""
-    source = ConfigSource.read(path)
-    return settings_from(source, source.fields(sandbox), warn)
-
-
 def settings_of(root: Node, name: str, warn: Warn, folder: Path | None = None) -> Settings:
     """Return the settings of a config that was made from arguments. `folder` is by default the current one."""
     source = ConfigSource(root, name, folder or Path.cwd())
@@ -68,6 +62,7 @@ def settings_of(root: Node, name: str, warn: Warn, folder: Path | None = None) -
 
 
 def settings_from(source: ConfigSource, fields: Mapping[str, Node], warn: Warn) -> Settings:
+    """Return a config's settings. Raise InputError, with the file and the line, for anything that cannot be played."""
     _, name, folder, config = source
     settings = settings_without_bots(fields, name)
     if any("\udc80" <= char <= "\udcff" for char in config or str(folder)):

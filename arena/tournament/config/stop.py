@@ -37,7 +37,7 @@ def read_stop(node: Node, scoring: Scoring, is_paired: bool) -> Stop | None:
     for key, rate in rates.items():
         if not MIN_ERROR_RATE <= rate < 0.5:
             raise fields[key].error(f"{key} is an error rate, above 0 and below 0.5, such as 0.05 or 5%; not {rate:g}")
-    # Sharing a common opponent's moves changes no result, so it needs no asking for.
+    # Common opponents cost most of the time, so a config with them chooses its method as `compare` does.
     branch = "where it pays" if is_paired and "branch" not in fields else _branch(fields.get("branch"))
     return Stop(low, high, **rates, branch=branch)
 

@@ -16,6 +16,7 @@ from arena.tournament.config.bots import BotReader
 from arena.tournament.config.document import Node, Warn
 from arena.tournament.config.keys import MAX_BOTS, MAX_CELLS, MAX_RULE_SETS, RANGES
 from arena.tournament.config.load import ConfigSource, rule_value, settings_from, settings_without_bots
+from arena.tournament.labels import family_of
 from arena.tournament.settings import Settings
 from arena.tournament.store.folders import safe_names
 from arena.tournament.study.plan import Axis, Plan, StudyRun, Variant, combinations_of, identity
@@ -147,7 +148,7 @@ def _variants(bots: tuple[Bot, ...], axes: list[_BotAxis]) -> Iterator[tuple[Var
     taken = {bot.name for bot in bots}
     for bot in bots:
         own = [each for each in axes if each.bot == bot.name]
-        family = re.sub(r"#\d+$", "", bot.name)
+        family = family_of(bot.name)
         free_names = (name for number in count(2) if (name := f"{family}#{number}") not in taken)
         for place, combination in enumerate(combinations_of([each.axis for each in own])):
             variant = replace(bot, name=next(free_names) if place else bot.name)

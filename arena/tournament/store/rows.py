@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 import msgspec
 
 from arena.core import records
+from arena.games.dealer import Dealer
 from arena.games.parts.scoring import Luck, Scoring
 from arena.referee.branching.findings import Findings, Obstacles
 from arena.referee.live_match import ChargedFault, LiveMatch
@@ -181,14 +182,18 @@ def pack_block(
     if findings and (findings.kinds or findings.faulty):
         played[0].findings = findings
     sides = b""
-    luck_of = cache(partial(scoring.luck, longest.dealer))  # Close versions of a bot often play the very same match.
-    for match, kept in zip(matches, played, strict=True):
-        luck = luck_of(tuple(kept.choices)) if measures_luck else Luck()
+    lucks = _lucks(played, scoring, longest.dealer) if measures_luck else [Luck()] * len(played)
+    for match, luck in zip(matches, lucks, strict=True):
         sides += _packed_sides(match, scoring, luck, findings, worst_deals)
     play = msgspec.msgpack.encode(Play([deal.deck for deal in longest.deals if deal.deck], played))
     faults = [_fault_row(match.number, charge) for match in matches for charge in match.charges]
     rows = BlockRows.of(longest.dealer.block, len(matches), sides, play, faults)
     return rows._replace(obstacles=obstacles) if obstacles else rows
+
+
+def _lucks(played: Sequence[PlayedMatch], scoring: Scoring, dealer: Dealer) -> list[Luck]:
+    luck_of = cache(partial(scoring.luck, dealer))  # Close versions of a bot often play the very same match.
+    return [luck_of(tuple(match.choices)) for match in played]
 
 
 def _fault_row(match: int, charge: ChargedFault) -> FaultRow:

@@ -10,6 +10,7 @@ from typing import IO, Self
 
 import msgspec
 
+from arena.core.text import path_text
 from arena.referee.conduct import FaultLedger
 from arena.referee.launch.files import STORE_FILE
 from arena.tournament.settings import Settings
@@ -52,7 +53,7 @@ class RunWriter(RunReader):
         lock = take_lock(folder)
         try:
             require_free(folder)
-            settings = msgspec.structs.replace(settings, stored_in=_as_text(folder.resolve()), worst_deals=True)
+            settings = msgspec.structs.replace(settings, stored_in=path_text(folder.resolve()), worst_deals=True)
             header = Header.new(settings, time.time())
             with explaining_errors(path, writing=True):
                 with drafting(path) as connection:
@@ -125,10 +126,6 @@ class RunWriter(RunReader):
         resume = f"use `arena resume {shlex.quote(str(self.folder))}`"
         cure = f"What was stored is safe: make room, then {'try again' if self.settings.league else resume}."
         return explaining_errors(self.path, writing=True, cure=cure)
-
-
-def _as_text(path: Path) -> str:
-    return str(path).encode(errors="replace").decode()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Play a study's runs one after another, as one job."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -17,6 +18,14 @@ from arena.tournament.store.reader import RunReader
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.study.plan import Plan
 from arena.tournament.watcher import LikelihoodRatio, Watcher
+
+
+class _Progress(NamedTuple):
+    """The matches that a run has, those that it is to have, and whether anything is left to do."""
+
+    done: int
+    total: int
+    is_due: bool
 
 
 class _RunWatcher(Watcher):
@@ -97,25 +106,23 @@ def resume(
     paths = [folder / each.folder for each in plan.runs]
     with take_lock(folder):
         progress = {path: _progress(path, size) for path in paths}
-        due = [path for path, (done, total) in progress.items() if done != total]
+        due = [path for path in paths if progress[path].is_due]
         if not due:
             watcher.warn(f"{folder} is already finished.")
         for path in due:
             del progress[path]
-            done = sum(done for done, _ in progress.values())
-            total = sum(total for _, total in progress.values())
+            done = sum(other.done for other in progress.values())
+            total = sum(other.total for other in progress.values())
             runner.resume(path, _RunWatcher(watcher, folder, done, total), workers, cluster, skip_broken, size)
             if watcher.interrupted:
                 return
             progress[path] = _progress(path, None)
 
 
-def _progress(folder: Path, size: int | None) -> tuple[int, int]:
-    """Return the matches that a run has, and those that it is to have. They are equal only if nothing is left to do."""
+def _progress(folder: Path, size: int | None) -> _Progress:
     with RunReader(folders.find_run(folder)) as run:
         blocks = run.shape.blocks_for(size) if size else run.settings.blocks
         done = run.stored_matches()
         if run.finished() and blocks == run.settings.blocks:
-            return done, done
-        total = blocks * run.shape.block_matches
-        return min(done, total - 1), total
+            return _Progress(done, done, is_due=False)
+        return _Progress(done, blocks * run.shape.block_matches, is_due=True)

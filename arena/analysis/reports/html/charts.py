@@ -8,7 +8,7 @@ import numpy as np
 from arena.analysis.replay.renderer import width
 from arena.analysis.reports.history import RunHistory
 from arena.analysis.reports.html.drawing import COLOURS, Axes, Chart, chart, labels, margins
-from arena.analysis.reports.model import BotResult, Report
+from arena.analysis.reports.model import BotResult, FigureName, Report
 from arena.analysis.reports.sections import SHARE_MATRIX_TITLE, shown_figures
 from arena.analysis.reports.sentence import FIGURE_NAMES
 from arena.games.parts.scoring import Breakdown, Scoring
@@ -127,10 +127,8 @@ def _name_rows(axes: Axes, bots: list[BotResult], legend: bool = False) -> None:
     axes.grid(axis="x")
 
 
-def _intervals(axes: Axes, bots: list[BotResult], key: str) -> None:
-    values, lows, highs = (
-        np.array([getattr(bot, key + ending) for bot in bots], dtype=float) for ending in ("", "_low", "_high")
-    )
+def _intervals(axes: Axes, bots: list[BotResult], figure: FigureName) -> None:
+    values, lows, highs = np.array([bot.estimate(figure) for bot in bots], dtype=float).T
     rows = np.arange(len(bots))
     axes.hlines(rows, np.fmin(lows, values), np.fmax(highs, values), color=COLOURS[0], linewidth=3, alpha=0.45)
     # An arrow marks a figure that has only one bound.
