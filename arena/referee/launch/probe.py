@@ -77,15 +77,22 @@ def _problem_of(command: list[str], shown: list[Path]) -> str | None:
     for path in sorted(shown):
         mounts.show(path)
     try:
-        launch = mounts.confine(Launch(command, "/", memory_mb=1024), [])
-        with spawn(launch, subprocess.DEVNULL, subprocess.STDOUT) as child:
-            try:
-                output, _ = child.communicate(timeout=PATIENCE_SECONDS)
-            finally:
-                child.kill()
-    except (OSError, subprocess.SubprocessError) as error:
+        output_of(mounts.confine(Launch(command, "/", memory_mb=1024), []))
+    except (ArenaError, OSError, subprocess.SubprocessError) as error:
         return str(error)
-    return (as_text(output) or "bwrap failed") if child.returncode else None
+    return None
+
+
+def output_of(confined: Launch) -> str:
+    """Run a short command in its sandbox, and return its output. If it fails, raise ArenaError with that output."""
+    with spawn(confined, subprocess.DEVNULL, subprocess.STDOUT) as child:
+        try:
+            output, _ = child.communicate(timeout=PATIENCE_SECONDS)
+        finally:
+            child.kill()
+    if child.returncode:
+        raise ArenaError(as_text(output) or "bwrap failed")
+    return as_text(output)
 
 
 def _advice(bwrap: str) -> str:
