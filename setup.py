@@ -11,7 +11,7 @@ from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 ONLY_C = ("bits", "buffers", "maths")  # Their compiled form is the C functions that their .pxd names.
-CARRIED = ("bots", "configs")
+CARRIED = ("bots", "configs", "docs")
 SHARED = Path("arena", "_cython_shared.c")
 """Cython's support code is compiled once, into this module, and not into each of the others."""
 DIRECTIVES = {
@@ -97,6 +97,7 @@ if __name__ == "__main__":  # Cython's worker processes may import this file.
         package_dir={"arena": "arena"} | {f"arena.{name}": name for name in CARRIED},
         package_data={
             "": ["*.yaml", "*.json", "*.npz", "*.pxd", "*.html", "*.css", "*.js", "py.typed"],
+            "arena.docs": ["*.md", "*.png", "guides/*.md"],
             "arena.apps.site": ["pages/*"],
             "arena.apps.table": ["static/*"],
             "arena.bots": ["kits/*/*.*", "kits/*/src/*.*", "kits/*/.gitignore"],

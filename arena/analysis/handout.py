@@ -138,7 +138,7 @@ def _write_results(run: RunReader, league: Path, folders: dict[str, Path], match
     for entrant, folder in folders.items():
         folder.mkdir(exist_ok=True)
         _write(folder / "standings.txt", table)
-        own = [bot for bot, name in enumerate(names) if name.rpartition("@")[0] == entrant]
+        own = [bot for bot, name in enumerate(names) if ladder.entrant_of(name) == entrant]
         if not own:
             continue
         for bot in own:

@@ -43,6 +43,11 @@ def format_tickets(tickets: Sequence[Ticket], form: str) -> str:
     return output.as_prose(sections, form)
 
 
+def remark_on(ticket: Ticket) -> str:
+    """Return in one line why a submission did not get in."""
+    return _in_short(_row(ticket))
+
+
 def _row(ticket: Ticket) -> Row:
     entry = ticket.entry if ticket.state == "placed" else None
     twin = ticket.entry if ticket.state == "duplicate" else None

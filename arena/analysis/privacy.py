@@ -32,8 +32,13 @@ def published(report: Report) -> Report:
         folder="",
         bots=[replace(bot, suspended=bot.suspended and DOES_NOT_START, stats={}) for bot in report.bots],
         first_faults=[replace(fault, exit_status=None, **blank) for fault in report.first_faults],
-        left_out=[LeftOut(absent.bot, f"{absent.bot} could not play") for absent in report.left_out],
+        left_out=list(map(_without_detail, report.left_out)),
     )
+
+
+def _without_detail(absent: LeftOut) -> LeftOut:
+    """The arena alone words why an entrant has no version. Why a version does not start may quote the bot."""
+    return LeftOut(absent.bot, f"{absent.bot} could not start") if "@" in absent.bot else absent
 
 
 def redacted(record: Record, own: Collection[str] = ()) -> Record:

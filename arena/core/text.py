@@ -75,6 +75,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}"
 
 
+def duration(seconds: float) -> str:
+    """Return a time in words, roughly, as in `about 3 hours`."""
+    for unit, length in (("day", 86_400), ("hour", 3600)):
+        if seconds >= 2 * length:
+            return f"about {counted(round(seconds / length), unit)}"
+    return f"about {counted(round(seconds / 60), 'minute')}" if seconds >= 60 else "less than a minute"
+
+
 def listed(words: Iterable[str], most: int = 20) -> str:
     """Join words as `a, b and c`, with a count in place of all that come after the first `most`."""
     shown = list(words)

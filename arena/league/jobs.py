@@ -2,209 +2,248 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from pathlib import Path
-from time import monotonic
+from math import ceil, inf
+from random import Random
 
 import numpy as np
 
-from arena.core.errors import ArenaError
 from arena.league import ladder
-from arena.tournament.executors.tasks import Batch
+from arena.league.matchmaker import Matchmaker
+from arena.league.recorder import Recorder
+from arena.referee.check.scenarios import new_match
+from arena.tournament.executors.sharing import Account
+from arena.tournament.executors.tasks import Batch, BatchResult
 from arena.tournament.jobs import Job
-from arena.tournament.results import BlockPage, pages
 from arena.tournament.schedule.queue import TableBlocks
 from arena.tournament.schedule.seatings import Table
 from arena.tournament.settings import Settings
-from arena.tournament.stats.matchmaking import LadderSummary, RatingPosterior, best_table, with_pending_blocks
+from arena.tournament.store.reader import RunReader
 from arena.tournament.store.rows import BlockRows
-from arena.tournament.store.writer import RunWriter
+from arena.tournament.watcher import Watcher
 
-MIN_PLACEMENT_BLOCKS = 30
 BLOCKS_WITH_EACH_ANCHOR = 5
-DECISIVE_Z_SCORE = 3.0
-"""A lead or deficit over all other bots, in standard deviations, that ends a placement.
-
-The bot's rank is then certain, and more wins would not settle its rating.
-"""
 MIN_BATCH_BLOCKS = 2
-RESERVED_BLOCKS = 10_000
-"""The number of blocks marked as dealt ahead of play, so that no bot meets a match's key twice."""
-GRACE_SECONDS = 10
-"""How long another writer may wait before a job abandons its running batches. A bot may be very slow."""
-MAX_PATIENCE_MULTIPLE = 5
-"""A placement ends after this multiple of its `patience`, even if nobody is waiting."""
+QUICK_SECONDS = 0.02
+"""The time for a decision up to which a bot counts as quick."""
+REFEREE_SECONDS = 0.0002
+"""About what a decision costs besides the bot's own thinking."""
+MAX_OPPONENTS = 12
+"""The number of entries that a placement chooses its opponents from, besides the anchors. Each is started first."""
 
 
 class LeagueJob(Job):
-    """A job that plays up to `matches` league matches, and yields to anyone else who wants to write the league."""
+    """A job that plays up to `matches` league matches. With an `account`, it shares the machine with other jobs."""
 
     isolated = True
     more_log = "To keep more, use `arena league set --log-mb`."
     _batch_divisor = 3
     """A batch grows with the blocks that its least known bot has played, divided by this."""
 
-    def __init__(self, store: RunWriter, settings: Settings, matches: int) -> None:
-        super().__init__(store, settings)
-        self._shape = store.shape
-        count = len(settings.bots)
-        swing = store.scoring.swing if store.scoring.ranked_by == "score" else None
-        self._survey = LadderSummary(count, self._shape.table_size, self._shape.block_matches, swing)
-        self._played = np.zeros(count, dtype=int)
-        for page in pages(store, self.discipline.disqualified):
-            self._learn(page)
-        self._belief = self._survey.posterior()
-        self._budget = self._shape.blocks_for(matches)
+    def __init__(
+        self, league: RunReader, settings: Settings, matches: int, watcher: Watcher, account: Account | None = None
+    ) -> None:
+        super().__init__(league, settings)
+        self.recorder = Recorder(league, watcher)
+        self.is_wanted: Callable[[], bool] = lambda: True
+        """Once this returns False, the job finishes the batches that it has begun, and no more."""
+        self.account = account
+        self._league = league
+        self._matchmaker = Matchmaker(league, settings)
+        self._budget = league.shape.blocks_for(matches)
         # The seed is never stored, so that no copy of the league, and no earlier state of it, can deal these cards.
         self.deck_seed = secrets.randbits(128)
-        self._next_block = max(store.next_block(), ladder.league_of(settings).dealt or 0)
-        self._reserved = self._next_block
         self._in_play: list[TableBlocks] = []
-        self.yielded = False
-        self._contended_since: float | None = None
+        entries = ladder.league_of(settings).entries
+        # Where jobs share the machine, an entry whose placement goes on has a job of its own.
+        active = ladder.active(settings, self.discipline.disqualified)
+        self.roster = [bot for bot in active if not (account and entries[bot].is_provisional)]
+        """The bots that may be seated."""
 
     @property
     def left(self) -> int:
         return self._budget
 
-    def is_abandoned(self) -> bool:
-        now = monotonic()
-        if not self._has_had_its_turn() or not ladder.somebody_waits(self.store.folder):
-            self._contended_since = None
-            return False
-        self._contended_since = self._contended_since or now
-        is_overdue = now > self._contended_since + GRACE_SECONDS
-        self.yielded |= is_overdue
-        return is_overdue
+    @property
+    def is_outdated(self) -> bool:
+        """Whether a bot has come into play since the job began."""
+        known = ladder.league_of(self.settings).entries
+        now = ladder.league_of(self.recorder.settings).entries
+        return len(now) > len(known) or any(was.retired > entry.retired for was, entry in zip(known, now, strict=True))
 
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
-        active = ladder.active(self.settings, self.discipline.disqualified)
-        if not self._budget or len(active) < self._shape.table_size or self._should_pause():
+        playing = self._playing()
+        size = self._league.shape.table_size
+        if not self._budget or len(playing) < size or not self._goes_on():
             return None
-        belief = self._belief
-        for pending in self._in_play:
-            belief = with_pending_blocks(belief, pending.table, len(pending.numbers))
-        table = self._choose(belief, active)
+        # A bot's next seating waits for all its processes, and another job's table may be slow.
+        busy = self.account.share.bots_in_play(except_for=self.account) if self.account else set[int]()
+        free = [bot for bot in playing if bot not in busy or self._must_be_seated(bot)]
+        table = self._choose(free if len(free) >= size else playing)
         # A batch is small while one of its bots is little known, so that the next choice can use its results.
-        fewest_played = int(self._played[list(table)].min())
-        size = min(size_for(table), self._budget, MIN_BATCH_BLOCKS + fewest_played // self._batch_divisor)
-        end = self._next_block + size
-        if end > self._reserved:
-            self._mark_dealt(end + RESERVED_BLOCKS)
-        blocks = TableBlocks(table, list(range(self._next_block, end)))
-        self._in_play.append(blocks)
-        self._budget -= size
-        self._next_block = end
+        fewest_played = min(map(self._matchmaker.blocks_of, table))
+        most = min(size_for(table), self._budget, MIN_BATCH_BLOCKS + fewest_played // self._batch_divisor)
+        blocks = TableBlocks(table, self.recorder.deal(most, self._budget))
+        self._budget -= len(blocks.numbers)
+        self._set_in_play([*self._in_play, blocks])
         return blocks
 
     def drop(self, bot: int) -> int:
         return 0
 
+    def note(self, played: BatchResult) -> None:
+        disqualified = self.discipline.disqualified.intersection(played.batch.table)
+        self.recorder.add(played.blocks, played.conduct, disqualified)
+
     def keep(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
-        self._in_play.remove(TableBlocks(batch.table, list(batch.blocks)))
+        self._set_in_play([pending for pending in self._in_play if pending.numbers[0] != batch.blocks[0]])
         if not blocks:
             self._budget += len(batch.blocks)  # Its worker died. Other cards are played in their place.
-        whole = [rows for rows in blocks if rows.matches == self._shape.block_matches]
-        if whole:
-            self._learn(BlockPage.of_rows(self.store, whole))
-            self._belief = self._survey.posterior()
-        self._record(batch, blocks)
+        self.done += sum(rows.matches for rows in blocks)
+        self._matchmaker.learn(blocks)
+        self._update()
+
+    def is_abandoned(self) -> bool:
+        """Return False. As this is polled, it also saves the blocks that would otherwise wait for a slow batch."""
+        if self.recorder.is_due:
+            self.save()
+        return False
 
     def finish(self) -> None:
         """Do nothing, because a league is never finished."""
 
-    def close(self) -> None:
-        """Give back the blocks that were reserved and not dealt. If that fails, they are only skipped."""
-        if self._reserved > self._next_block:
-            with suppress(ArenaError):
-                self._mark_dealt(self._next_block)
+    def save(self, is_last: bool = False) -> None:
+        with self.recorder.writing() as store:
+            self.recorder.save(store, self._with_progress(store.settings), is_last)
 
-    def _mark_dealt(self, end: int) -> None:
-        self.store.add(settings=ladder.with_mark(self.store.settings, self._next_block, end))
-        self._reserved = end
+    def _playing(self) -> list[int]:
+        """Return the bots of the roster that nobody has retired, suspended or disqualified meanwhile."""
+        entries = ladder.league_of(self.recorder.settings).entries
+        out = self.discipline.disqualified | self.recorder.disqualified
+        return [bot for bot in self.roster if entries[bot].in_play and bot not in out]
 
-    def _choose(self, belief: RatingPosterior, active: list[int]) -> Table:
-        return best_table(belief, active, self._shape.table_size)
+    def _goes_on(self) -> bool:
+        return self.is_wanted() and not self.is_outdated
 
-    def _has_had_its_turn(self) -> bool:
-        """Return whether this job has made progress. Without that, two jobs could yield to each other for ever."""
-        return self.done > 0
+    def _must_be_seated(self, bot: int) -> bool:
+        return self.settings.bots[bot].kind == "bundled"
 
-    def _should_pause(self) -> bool:
-        self.yielded = self.yielded or (self._has_had_its_turn() and ladder.somebody_waits(self.store.folder))
-        return self.yielded
+    def _choose(self, among: list[int]) -> Table:
+        # Quick bots all cost the same, as the ranking needs a strong one's matches as much as any.
+        return self._matchmaker.table(among, self._in_play, np.maximum(self._matchmaker.paces(), QUICK_SECONDS))
 
-    def _record(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
-        super().keep(batch, blocks)
+    def _update(self) -> None:
+        """Take note of new results."""
 
-    def _learn(self, page: BlockPage) -> None:
-        self._survey.add(page.blocks)
-        self._played += np.bincount(page.blocks.bots.ravel(), minlength=len(self._played))
+    def _with_progress(self, settings: Settings) -> Settings:
+        """Return the settings with the end of each placement that these matches have settled."""
+        entries = ladder.league_of(settings).entries
+        playing = self._playing()
+        ended = [bot for bot in playing if entries[bot].is_provisional and not self._blocks_left(bot, playing)]
+        return ladder.with_entries(settings, ended, placement_seconds=None)
+
+    def _blocks_left(self, bot: int, others: Sequence[int]) -> int:
+        return min(self._matchmaker.blocks_to_settle(bot, others), self._matchmaker.blocks_allowed(bot))
+
+    def _set_in_play(self, pending: list[TableBlocks]) -> None:
+        self._in_play = pending
+        if self.account:
+            stored = len(self._league.settings.bots)
+            self.account.bots = frozenset(bot for blocks in pending for bot in blocks.table if bot < stored)
 
 
 class PlacementJob(LeagueJob):
-    """A job that plays the settings' last bot until its rating is settled. No match is stored before `commit`.
+    """A job that plays one entry until its rating is settled.
 
-    Until then the bot's output goes to `log`, since a refused bot's name passes to the next submission. After
-    `patience` seconds, this job too yields to anyone else who wants to write the league.
+    Its opponents are the anchors and quick entries, so that a slow bot delays no placement but its own.
     """
 
     _batch_divisor = 10
 
-    def __init__(self, store: RunWriter, settings: Settings, log: Path, patience: float) -> None:
-        super().__init__(store, settings, settings.matches)
-        self.newcomer = len(settings.bots) - 1
-        self._own_log = self.logs.paths[self.newcomer]
-        self.logs.paths[self.newcomer] = log
-        self.blocks: list[BlockRows] = []
-        self.settled = False
-        self._yields_at = monotonic() + patience
-        self._ends_at = monotonic() + MAX_PATIENCE_MULTIPLE * patience
+    def __init__(
+        self, league: RunReader, settings: Settings, newcomer: int, watcher: Watcher, account: Account | None = None
+    ) -> None:
+        super().__init__(league, settings, settings.matches, watcher, account)
+        self.newcomer = newcomer
+        self._budget = self._matchmaker.blocks_allowed(newcomer)
+        self._others = [bot for bot in self.roster if bot != newcomer]
+        self.roster = [*self._opponents(), newcomer]
+        self._seconds = 0.0
+        self._blocks = 0
+        self._quickest_start = inf
+        self._update()
 
-    def is_abandoned(self) -> bool:
-        return monotonic() > self._ends_at or super().is_abandoned()
+    @property
+    def settled(self) -> bool:
+        return not self._blocks_to_settle
 
-    def commit(self) -> None:
-        settings = ladder.with_league(
-            self.settings, dealt=self._next_block, marks=ladder.league_of(self.store.settings).marks
-        )
-        self.store.add(
-            self.blocks, self.discipline, ladder.with_surplus_versions_retired(settings, self.discipline.disqualified)
-        )
-        with suppress(OSError):
-            self.logs.paths[self.newcomer].rename(self._own_log)
+    def seconds_left(self) -> int | None:
+        """Estimate the CPU time that the placement still needs, or return None if it is over."""
+        blocks = min(self._blocks_to_settle, self._matchmaker.blocks_allowed(self.newcomer))
+        if not blocks or self.newcomer in self.discipline.disqualified:
+            return None
+        if self._blocks:
+            return ceil(blocks * self._seconds / self._blocks)
+        stored = ladder.league_of(self.settings).entries[self.newcomer].placement_seconds
+        return stored or ceil(blocks * self._slowest_block_seconds())
 
-    def _choose(self, belief: RatingPosterior, active: list[int]) -> Table:
-        """Choose the newcomer's next table. It meets every anchor first, so its rating never rests on one opponent."""
-        size = self._shape.table_size
-        newcomer = self.newcomer
-        in_play = [
-            sum(len(pending.numbers) for pending in self._in_play if bot in pending.table)
-            for bot in range(newcomer + 1)
-        ]
-        blocks_with = self._survey.met[newcomer] + in_play  # An element-wise sum, by opponent.
+    def note(self, played: BatchResult) -> None:
+        super().note(played)
+        if played.blocks:
+            self._seconds += played.seconds + played.starting
+            self._blocks += len(played.blocks)
+            # The others at its table start too, and a busy machine is slower. So the quickest start is the truest.
+            self._quickest_start = min(self._quickest_start, played.starting / self._league.shape.block_matches)
+
+    def _opponents(self) -> list[int]:
+        """Return the anchors, and quick entries from all over the standings."""
         entries = ladder.league_of(self.settings).entries
-        anchors = sorted((bot for bot in active if entries[bot].anchor), key=lambda bot: blocks_with[bot])
-        if len(anchors) >= size - 1 and blocks_with[anchors[0]] < BLOCKS_WITH_EACH_ANCHOR:
-            return *sorted(anchors[: size - 1]), newcomer
-        return best_table(belief, active, size, newcomer)
+        paces = self._matchmaker.paces()
+        anchors = [bot for bot in self._others if entries[bot].anchor]
+        candidates = [bot for bot in self._others if not entries[bot].anchor and not entries[bot].is_provisional]
+        quick = sorted((bot for bot in candidates if paces[bot] <= QUICK_SECONDS), key=self._matchmaker.rating)
+        ranks = np.linspace(0, len(quick) - 1, min(len(quick), MAX_OPPONENTS)).round().astype(int)
+        return [*anchors, *(quick[rank] for rank in ranks)]
 
-    def _has_had_its_turn(self) -> bool:
-        return monotonic() > self._yields_at
+    def _goes_on(self) -> bool:
+        return self.is_wanted() and not self.settled and self.newcomer in self._playing()
 
-    def _should_pause(self) -> bool:
-        return self.settled or self.newcomer in self.discipline.disqualified or super()._should_pause()
+    def _must_be_seated(self, bot: int) -> bool:
+        return bot == self.newcomer or super()._must_be_seated(bot)
 
-    def _record(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
-        self.blocks += blocks
-        self.done += sum(rows.matches for rows in blocks)
-        # Misfit is left out, since the newcomer's own matches could never remove it.
-        belief = self._survey.posterior(with_lack_of_fit=False)
-        others = [bot for bot in ladder.active(self.settings, self.discipline.disqualified) if bot != self.newcomer]
-        deviations = np.sqrt(belief.gap_variances()[self.newcomer, others])
-        leads = (belief.values[self.newcomer] - belief.values[others]) / deviations
-        # The precision is that of the newcomer's best-measured gap, so that doubt about the others' ratings does not
-        # prolong its placement.
-        precise = 1.96 * deviations.min(initial=np.inf) <= ladder.league_of(self.settings).precision
-        clear = (leads > DECISIVE_Z_SCORE).all() or (leads < -DECISIVE_Z_SCORE).all()
-        self.settled = self._played[self.newcomer] >= MIN_PLACEMENT_BLOCKS and bool(precise or clear)
+    def _choose(self, among: list[int]) -> Table:
+        """Choose the newcomer's next table. It meets every anchor first, so its rating never rests on one opponent."""
+        size = self._league.shape.table_size
+        entries = ladder.league_of(self.settings).entries
+
+        def blocks_with(bot: int) -> int:
+            pending = sum(len(blocks.numbers) for blocks in self._in_play if bot in blocks.table)
+            return self._matchmaker.blocks_between(self.newcomer, bot) + pending
+
+        anchors = sorted((bot for bot in among if entries[bot].anchor), key=blocks_with)
+        if len(anchors) >= size - 1 and blocks_with(anchors[0]) < BLOCKS_WITH_EACH_ANCHOR:
+            return tuple(sorted([*anchors[: size - 1], self.newcomer]))
+        costs = self._matchmaker.paces() + REFEREE_SECONDS
+        return self._matchmaker.table(among, self._in_play, costs, self.newcomer)
+
+    def _update(self) -> None:
+        others = [bot for bot in self._others if bot not in self.discipline.disqualified]
+        self._blocks_to_settle = self._matchmaker.blocks_to_settle(self.newcomer, others)
+
+    def _with_progress(self, settings: Settings) -> Settings:
+        return self._with_progress_at(settings, self.newcomer)
+
+    def _with_progress_at(self, settings: Settings, place: int) -> Settings:
+        start = {"start_ms": round(1000 * self._quickest_start)} if self._blocks else {}
+        return ladder.with_entries(settings, [place], placement_seconds=self.seconds_left(), **start)
+
+    def _slowest_block_seconds(self) -> float:
+        """Return what a block takes if the bot uses its whole clock, as one that has not finished any probably does."""
+        match = new_match(self._league.game, self.settings.rules, chance := Random(0))
+        decisions = 0
+        while not match.state.over:
+            if match.between_deals:
+                match.next_deal()
+            decisions += match.needs_decision
+            match.play(chance.randrange(len(match.state.legal)))
+        shape = self._league.shape
+        return decisions / shape.sides * shape.block_matches * self.settings.limits.time_ms / 1000

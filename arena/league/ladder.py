@@ -6,9 +6,10 @@ A bot's "place" is its index in `settings.bots`, and also in the league's `entri
 import fcntl
 import re
 import time
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from arena.league.registry import Registry, folded
 from arena.referee.setup import Bot
 from arena.tournament.config.identity import present_fingerprint
 from arena.tournament.config.keys import MAX_NAME_CHARS
-from arena.tournament.settings import Entry, League, Settings
+from arena.tournament.settings import MAX_RATED, Entry, League, Settings
 from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.drafts import holds_store
 from arena.tournament.store.locks import FolderLocked
@@ -31,9 +32,12 @@ from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import Watcher
 
 QUEUE_FILE = "queue.lock"
-MAX_ENTRIES = 1000
+MAX_ENTRIES = 60_000
+"""The limit on all versions. The store gives a bot's number 16 bits."""
 MAX_MARKS = 200
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.02
+QUIET_SECONDS = 3
+"""How long a writer waits for its turn before it says so."""
 
 
 def create(folder: Path, settings: Settings, precision: float | None, max_mb: int, **terms: Any) -> None:
@@ -98,36 +102,26 @@ def read(folder: Path) -> RunReader:
 
 
 @contextmanager
-def writing(folder: Path, watcher: Watcher) -> Iterator[RunWriter]:
-    """Wait for a turn to write. The next in line holds the queue's lock, which tells a `league run` to yield."""
+def writing(folder: Path, watcher: Watcher, interruptible: bool = True) -> Iterator[RunWriter]:
+    """Wait for a turn to write. The next in line holds the queue's lock, so that no busy writer overtakes it."""
     read(folder).close()
     make_private(folder)
     store = None
-    warned = False
+    warns_at = time.monotonic() + QUIET_SECONDS
     with explaining_errors(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
         while store is None:
             try:
                 fcntl.flock(queue, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 store = RunWriter(folder)
             except (BlockingIOError, FolderLocked):
-                if watcher.interrupted:
+                if interruptible and watcher.interrupted:
                     raise KeyboardInterrupt from None
-                if not warned:
-                    warned = True
+                if time.monotonic() > warns_at:
+                    warns_at = inf
                     watcher.warn(f"another arena is writing {folder}; waiting for it.")
                 time.sleep(POLL_SECONDS)
     with store:
         yield store
-
-
-def somebody_waits(folder: Path) -> bool:
-    """Return whether another writer is waiting for its turn."""
-    with explaining_errors(folder, writing=True), (folder / QUEUE_FILE).open("ab") as queue:
-        try:
-            fcntl.flock(queue, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-    return False
 
 
 def active(settings: Settings, disqualified: Collection[int]) -> list[int]:
@@ -145,6 +139,11 @@ def entrants(settings: Settings) -> list[str]:
     return list(dict.fromkeys(entry.family for entry in league_of(settings).entries if not entry.anchor))
 
 
+def entrant_of(version: str) -> str:
+    """Return `ana` for `ana@2`."""
+    return version.partition("@")[0]
+
+
 def known_spelling(name: str, known: Collection[str]) -> str:
     """Return the name among `known` that differs from this one at most in letter case, or else this one."""
     if name in known:
@@ -155,7 +154,7 @@ def known_spelling(name: str, known: Collection[str]) -> str:
 def with_surplus_versions_retired(
     settings: Settings, disqualified: Collection[int], favoured: int | None = None
 ) -> Settings:
-    """Return the settings with each name's oldest versions retired, down to the limit. The `favoured` one stays."""
+    """Return the settings with each name's oldest versions retired, down to the limits. The `favoured` one stays."""
     league = league_of(settings)
     seen = Counter[str]()
     surplus = set[int]()
@@ -166,7 +165,13 @@ def with_surplus_versions_retired(
             seen[entry.family] += 1
             if league.versions and seen[entry.family] > league.versions:
                 surplus.add(index)
-    return with_entries(settings, surplus, retired=True, outgrown=True)
+    settings = with_entries(settings, surplus, retired=True, outgrown=True)
+    entries = league_of(settings).entries
+    if sum(not entry.retired for entry in entries) > MAX_RATED:
+        others = [replace(entry, retired=True) if at == favoured else entry for at, entry in enumerate(entries)]
+        oldest = _making_room(others, "" if favoured is None else entries[favoured].family)
+        settings = with_entries(settings, [] if oldest is None else [oldest], retired=True, outgrown=True)
+    return settings
 
 
 def require_name(name: str, advice: str) -> str:
@@ -187,9 +192,28 @@ def with_bot(settings: Settings, bot: Bot, anchor: bool = False) -> Settings:
         raise InputError(f"{quoted(bot.name)} is an anchor of this league. Give yours another name with --name.")
     if len(league.entries) >= MAX_ENTRIES:
         raise InputError(f"this league has reached its limit of {MAX_ENTRIES:,} versions. Start a new one.")
+    unretired = sum(not entry.retired for entry in league.entries)
+    if unretired >= MAX_RATED and not anchor and _making_room(league.entries, bot.name) is None:
+        raise InputError(
+            f"this league has {MAX_RATED:,} different bots in play, which is its limit. Its organiser can retire some."
+        )
     entry = Entry(bot.name, len(earlier) + 1, anchor)
     bots = *settings.bots, replace(bot, name=f"{entry.family}@{entry.version}")
     return replace(settings, bots=bots, league=replace(league, entries=(*league.entries, entry)))
+
+
+def _making_room(entries: Sequence[Entry], family: str) -> int | None:
+    """Return the place of the version that a full league retires to take in one of this `family`.
+
+    It is the oldest of the name that has the most versions, so no name ever loses its latest.
+    """
+    places = defaultdict[str, list[int]](list)
+    for place, entry in enumerate(entries):
+        if not (entry.retired or entry.anchor):
+            places[entry.family].append(place)
+    counts = {name: len(own) + (name == family) for name, own in places.items()}
+    busiest = max(counts, key=lambda name: counts[name], default=None)
+    return places[busiest][0] if busiest and counts[busiest] > 1 else None
 
 
 def with_current_anchors(settings: Settings) -> Settings:

@@ -19,9 +19,11 @@ from arena.tournament.store.database import BUSY_SECONDS, DamagedStore, explaini
 
 FORMAT = 2
 REGISTRY_FILE = "contest.db"
-TicketState = Literal["queued", "building", "checking", "placing", "placed", "duplicate", "refused", "failed"]
-"""A submission has `failed` if the trouble was the server's. Its upload is kept, and tried again."""
+TicketState = Literal["queued", "building", "checking", "placing", "placed", "duplicate", "refused", "failed", "passed"]
+"""A submission has `failed` if the trouble was the server's. It is tried again. Only a check ends as `passed`."""
 PENDING: tuple[TicketState, ...] = "queued", "building", "checking", "placing"
+ORGANISER = "@organiser"
+"""The owner of the organiser's token. No entrant's name has an @."""
 
 _TABLES = (
     "entrants (folded TEXT PRIMARY KEY, name TEXT NOT NULL)",
@@ -29,7 +31,7 @@ _TABLES = (
     "choices (name TEXT PRIMARY KEY, entry TEXT NOT NULL)",
     "submissions (id INTEGER PRIMARY KEY, entrant TEXT NOT NULL, file TEXT NOT NULL, received REAL NOT NULL, "
     "state TEXT NOT NULL, upload TEXT NOT NULL, sha256 TEXT NOT NULL, started REAL NOT NULL, entry TEXT NOT NULL, "
-    "message TEXT NOT NULL, log TEXT NOT NULL)",
+    "message TEXT NOT NULL, log TEXT NOT NULL, is_check INTEGER NOT NULL)",
 )
 
 
@@ -50,6 +52,8 @@ class Ticket(NamedTuple):
     message: str = ""
     log: str = ""
     """The path of a refused submission's log, relative to the league."""
+    is_check: bool = False
+    """Whether the bot is only to be checked, and not entered."""
 
 
 class Invitation(NamedTuple):
@@ -79,6 +83,7 @@ def _migrate(connection: sqlite3.Connection) -> None:
     is_format_1 = stored_format(connection) == 1
     if is_format_1:
         connection.execute("ALTER TABLE entrants RENAME TO old")
+        connection.execute("ALTER TABLE submissions ADD COLUMN is_check INTEGER NOT NULL DEFAULT 0")
     for table in _TABLES:
         connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
     if is_format_1:
@@ -136,10 +141,11 @@ class Registry:
 
     def entrants(self) -> list[str]:
         with self._connected() as connection:
-            return [name for (name,) in connection.execute("SELECT name FROM entrants ORDER BY rowid")]
+            found = connection.execute("SELECT name FROM entrants WHERE name != ? ORDER BY rowid", [ORGANISER])
+            return [name for (name,) in found]
 
     def owner(self, token: str) -> str | None:
-        """Return the name of the entrant who has this token, if any."""
+        """Return the name of the entrant who has this token, or ORGANISER, or None."""
         with self._connected() as connection:
             found = connection.execute(
                 "SELECT name FROM entrants JOIN tokens USING (folded) WHERE token_hash = ?", [_hashed(token.strip())]
@@ -165,18 +171,21 @@ class Registry:
             stored = connection.execute(f"REPLACE INTO submissions VALUES ({','.join('?' * len(ticket))})", ticket)
             return ticket._replace(id=stored.lastrowid)
 
-    def tickets(self, entrant: str | None = None) -> list[Ticket]:
-        """Return an entrant's submissions, or everybody's, oldest first."""
-        return self._tickets("?1 IS NULL OR entrant = ?1", entrant)
+    def tickets(self, entrant: str | None = None, checks: bool = False) -> list[Ticket]:
+        """Return an entrant's submissions or `checks`, or everybody's, oldest first."""
+        return self._tickets("(?1 IS NULL OR entrant = ?1) AND is_check = ?2", entrant, checks)
+
+    def ticket(self, number: int) -> Ticket | None:
+        return next(iter(self._tickets("id = ?", number)), None)
 
     def in_states(self, *states: TicketState) -> list[Ticket]:
         return self._tickets(f"state IN ({','.join('?' * len(states))})", *states)
 
     def unfinished(self) -> list[Ticket]:
-        """Return the pending submissions, and each failed one whose entrant has had no later one placed."""
+        """Return the pending tickets, and each failed submission whose entrant has had no later one placed."""
         later = "SELECT 1 FROM submissions AS later WHERE later.entrant = submissions.entrant"
         overtaken = f"EXISTS ({later} AND later.id > submissions.id AND later.state = 'placed')"
-        return self._tickets(f"state IN (?,?,?,?) OR (state = 'failed' AND NOT {overtaken})", *PENDING)
+        return self._tickets(f"state IN (?,?,?,?) OR (state = 'failed' AND NOT is_check AND NOT {overtaken})", *PENDING)
 
     def queue(self) -> list[Ticket]:
         """Return the queued submissions in their order. Entrants take turns, and the one served longest ago is next.

@@ -17,14 +17,15 @@ from arena.core.errors import ArenaError, BotError
 from arena.core.files import draft_folder, sync, sync_tree
 from arena.league import ladder
 from arena.league.allowance import lacks_packages, with_allowed_packages
-from arena.league.jobs import PlacementJob
-from arena.league.play import play
+from arena.league.newcomer import NewcomerJob
+from arena.league.play import play, updated
 from arena.league.registry import Registry, TicketState
 from arena.league.unpack import unpacked
 from arena.referee.launch import files, snapshots
 from arena.referee.launch.scratch import scratch_folder
 from arena.referee.setup import Bot, Setup
 from arena.tournament.checking import check_bot
+from arena.tournament.executors.sharing import Account
 from arena.tournament.settings import Settings
 from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.folders import safe_name
@@ -49,7 +50,12 @@ class Submission:
     If so, it cannot reinstate another name's entry, or one that the organiser has retired.
     """
     patience: float = inf
-    """The seconds after which its placement yields to other writers."""
+    """The seconds after which it joins with a provisional rating, for a contest's server to go on with."""
+    account: Account | None = None
+    """Its account with the cores that it shares with other submissions."""
+    upload: str = ""
+    """The id of its upload, by which it is recognised if it has to be submitted again after a kill."""
+    only_check: bool = False
     on_stage: Callable[[TicketState], None] = lambda stage: None
     log: Path | None = None
     """The log, if it was refused."""
@@ -57,13 +63,14 @@ class Submission:
 
 class Submitted(NamedTuple):
     name: str
-    outcome: Literal["placed", "unsettled", "known", "disqualified", "reinstated", "duplicate", "barred"]
-    """The first two are for a new version. The others are for files that the league already had."""
+    outcome: Literal["passed", "placed", "unsettled", "known", "disqualified", "reinstated", "duplicate", "barred"]
+    """The first is for a check, and the next two for a new version. The rest are for files that the league had."""
 
     @property
     def remark(self) -> str:
         """A sentence about what was unusual, or ""."""
         return {
+            "passed": "",
             "placed": "",
             "unsettled": "Its placement ended before its rating settled, so more matches may move it.",
             "known": f"The league already has this very bot, as {self.name}. Nothing has changed.",
@@ -77,7 +84,7 @@ class Submitted(NamedTuple):
     def state(self) -> TicketState:
         if self.outcome in ("disqualified", "barred"):
             return "refused"
-        return "duplicate" if self.outcome == "duplicate" else "placed"
+        return self.outcome if self.outcome in ("duplicate", "passed") else "placed"
 
 
 def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
@@ -93,7 +100,7 @@ def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
         others = ladder.entrants(settings) if submission.among_rivals else []
         submission.name = ladder.known_spelling(name, [*Registry(folder).entrants(), *others])
         bot = replace(bot, name=submission.name, fingerprint=files.fingerprint(bot))
-        known = _place_of(settings, bot)
+        known = None if submission.only_check else _place_of(settings, bot)
         if known is None:
             ladder.with_bot(settings, bot)  # This refuses a name that is taken, before any time is spent.
             bot = with_allowed_packages(bot, league.packages, folder)
@@ -102,14 +109,20 @@ def submit(submission: Submission, folder: Path, watcher: Watcher) -> Submitted:
         else:
             bot = replace(settings.bots[known], home=bot.home)
         with _refusal_logged(submission, folder, settings, bot, watcher) as log:
-            _check(bot, settings, folder, log, watcher, partial(submission.on_stage, "checking"))
+            _check(submission, bot, settings, folder, log, watcher)
             watcher.raises_on_signal = False
+            if submission.only_check:
+                _discard_build(bot, settings)
+                return Submitted("", "passed")
             submission.on_stage("placing")
+            job = _placement(submission, folder, bot, log, watcher) if known is None else None
             with ladder.writing(folder, watcher) as store:
+                # The same files may have joined meanwhile.
                 if (known := _place_of(store.settings, bot)) is None:
-                    return _place(submission, store, bot, log, watcher)
+                    assert job
+                    return _join(submission, store, bot, job)
                 answer = _answer_to_known(submission, store.settings, store.discipline().disqualified, known)
-                return answer or _reinstate(store, known, bot)
+                return answer or _reinstate(submission, store, known, bot)
 
 
 def _answer_to_known(
@@ -118,6 +131,8 @@ def _answer_to_known(
     """Return the outcome for files that the league already has, or None if they may reinstate their entry."""
     name = settings.bots[place].name
     entry = ladder.league_of(settings).entries[place]
+    if submission.upload and entry.upload == submission.upload:
+        return Submitted(name, "placed")
     if submission.among_rivals and entry.family != submission.name:
         return Submitted(name, "duplicate")
     if submission.among_rivals and entry.is_barred:
@@ -156,7 +171,7 @@ def _refusal_logged(
     except (ArenaError, KeyboardInterrupt) as error:
         message = f"\n[{str(error) or 'The submission was interrupted.'}]\n"
         append_log(log, message.encode(errors="replace"), settings.limits.log_mb << 20)
-        snapshots.discard(bot, settings.limits.sandbox)
+        _discard_build(bot, settings)
         with suppress(OSError):
             newest_first = sorted(refused.iterdir(), key=lambda path: -path.stat().st_mtime)
             for old in newest_first[REFUSALS_KEPT:]:
@@ -169,44 +184,55 @@ def _refusal_logged(
         log.unlink(missing_ok=True)
 
 
-def _check(
-    bot: Bot, settings: Settings, folder: Path, log: Path, watcher: Watcher, on_built: Callable[[], None]
-) -> None:
+def _discard_build(bot: Bot, settings: Settings) -> None:
+    if all(other.fingerprint != bot.fingerprint for other in settings.bots):
+        snapshots.discard(bot, settings.limits.sandbox)
+
+
+def _check(submission: Submission, bot: Bot, settings: Settings, folder: Path, log: Path, watcher: Watcher) -> None:
     setup = Setup(settings.game, settings.rules, (bot,), settings.limits)
-    checklist, output = check_bot([setup], folder, watcher, on_built)
+    on_built = partial(submission.on_stage, "checking")
+    checklist, output = check_bot([setup], folder, watcher, on_built, submission.account)
     append_log(log, output, settings.limits.log_mb << 20)
-    summary = "\n".join(checklist.lines(everything=False))
+    summary = "\n".join(checklist.lines(everything=submission.only_check))
     if not checklist.passed:
-        raise ArenaError(f"the submission is refused.\n{summary}")
+        raise ArenaError(f"the submission {'would be' if submission.only_check else 'is'} refused.\n{summary}")
     watcher.tell(summary)
 
 
-def _place(submission: Submission, store: RunWriter, bot: Bot, log: Path, watcher: Watcher) -> Submitted:
-    settings = ladder.with_bot(ladder.with_current_anchors(store.settings), bot)
-    job_for = partial(PlacementJob, store, log=log, patience=submission.patience)
-    job = play(store, settings, job_for, watcher, submission.workers)
-    if job is None or watcher.interrupted:
+def _placement(submission: Submission, folder: Path, bot: Bot, log: Path, watcher: Watcher) -> NewcomerJob:
+    """Play a new bot's placement matches, which are not stored yet."""
+    with updated(folder, watcher) as league:
+        job = NewcomerJob(league, bot, log, watcher, submission.account, submission.patience)
+    play(job, watcher, submission.workers)
+    if watcher.interrupted:
         raise KeyboardInterrupt
     if job.newcomer in job.discipline.disqualified:
-        fault = next(fault for rows in job.blocks for fault in rows.faults if fault.bot == job.newcomer)
+        fault = next(fault for rows in job.recorder.blocks for fault in rows.faults if fault.bot == job.newcomer)
         raise BotError(
             f"the submission is refused: it faults too often. The first was {fault.kind}: {fault.detail}",
             f"> {fault.request}\n< {fault.reply}\n{fault.stderr}",
         )
+    return job
+
+
+def _join(submission: Submission, store: RunWriter, bot: Bot, job: NewcomerJob) -> Submitted:
     home = _keep_files(store, bot)
     try:
-        job.commit()
+        place = job.join(store, submission.upload)
     except BaseException:
         if all(other.fingerprint != bot.fingerprint for other in store.settings.bots):
             shutil.rmtree(home, ignore_errors=True)
         raise
-    return Submitted(job.settings.bots[-1].name, "placed" if job.settled else "unsettled")
+    ran_out = not job.settled and not ladder.league_of(store.settings).entries[place].is_provisional
+    return Submitted(store.settings.bots[place].name, "unsettled" if ran_out else "placed")
 
 
-def _reinstate(store: RunWriter, place: int, bot: Bot) -> Submitted:
+def _reinstate(submission: Submission, store: RunWriter, place: int, bot: Bot) -> Submitted:
     """Bring a retired or suspended version back with its results. Its files are renewed, as they may be damaged."""
     _keep_files(store, bot)
-    settings = ladder.with_entries(store.settings, [place], retired=False, suspended=None, outgrown=False)
+    changes = {"retired": False, "suspended": None, "outgrown": False, "upload": submission.upload}
+    settings = ladder.with_entries(store.settings, [place], **changes)
     store.add(settings=ladder.with_surplus_versions_retired(settings, store.discipline().disqualified, place))
     return Submitted(settings.bots[place].name, "reinstated")
 

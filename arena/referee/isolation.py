@@ -9,14 +9,17 @@ import fcntl
 import hashlib
 import os
 import time
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 
 from arena.referee.launch.cache import cache_folder
 from arena.referee.pool import BotPool, Slot
 
 POLL_SECONDS = 0.002
+POLLS_PER_PAUSE = 25
 _COUNT_BYTES = 8
+_GATES = 1 << 20
 
 
 class _Gate:
@@ -25,15 +28,20 @@ class _Gate:
     Whoever gets the exclusive lock has found a quiescent state, and increments the counter, called the epoch.
     """
 
-    def __init__(self, descriptor: int, bot: int) -> None:
+    def __init__(self, descriptor: int, fingerprint: str) -> None:
         self._descriptor = descriptor
-        self._start = bot * _COUNT_BYTES
+        # A bot has no number of its own until it has joined. Two that happen to share a gate only wait longer.
+        self._start = zlib.crc32(fingerprint.encode()) % _GATES * _COUNT_BYTES
         self._epoch_at_exit: int | None = None
 
-    def await_quiescence(self) -> None:
+    def await_quiescence(self, pause: Callable[[bool], None]) -> None:
         """Wait until there has been a quiescent state since this worker last ran the bot."""
+        polls = 0
         while self._epoch() == self._epoch_at_exit and not self._advance_epoch():
             time.sleep(POLL_SECONDS)
+            polls += 1
+            if polls % POLLS_PER_PAUSE == 0:
+                pause(True)  # The worker that runs the bot may be waiting for this one's core.
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -63,32 +71,45 @@ class _Gate:
 
 
 class Isolation:
-    """The gates that confine each process of the `untrusted` bots to one seating, through one set of blocks."""
+    """The gates that confine each process of the `untrusted` bots to one seating, through one set of blocks.
 
-    def __init__(self, pool: BotPool, seed: int, untrusted: Sequence[int]) -> None:
+    Those bots are given with their fingerprints. `pause` offers the core to other workers, at once if it is told so,
+    and `clock` leaves such pauses out.
+    """
+
+    def __init__(
+        self,
+        pool: BotPool,
+        seed: int,
+        untrusted: Mapping[int, str],
+        pause: Callable[[bool], None],
+        clock: Callable[[], float],
+    ) -> None:
+        self.pause = pause
+        self._clock = clock
         name = hashlib.sha256(f"gates/{seed}".encode()).hexdigest()[:16]  # It must not give the seed away.
         self._pool = pool
         self._descriptor = os.open(cache_folder("gates") / name, os.O_RDWR | os.O_CREAT, 0o600)
-        self._gates = {bot: _Gate(self._descriptor, bot) for bot in untrusted}
+        self._gates = {bot: _Gate(self._descriptor, fingerprint) for bot, fingerprint in untrusted.items()}
         self.seconds = 0.0
         """The time spent on waiting, and on starting and ending processes."""
 
     @contextmanager
     def seating(self, slots: Sequence[Slot]) -> Iterator[None]:
         """Start the processes of one seating, and end those of the untrusted bots afterwards."""
-        started = time.monotonic()
+        started = self._clock()
         # No gate is held while waiting at another, so two workers never wait for each other.
         for gate in self._gates.values():
-            gate.await_quiescence()
+            gate.await_quiescence(self.pause)
         with ExitStack() as stack:
             for gate in self._gates.values():
                 stack.enter_context(gate.held())
             stack.callback(self._pool.end, self._gates)
             self._pool.start(slots)
-            self.seconds += time.monotonic() - started
+            self.seconds += self._clock() - started
             yield
-            started = time.monotonic()
-        self.seconds += time.monotonic() - started
+            started = self._clock()
+        self.seconds += self._clock() - started
 
     def close(self) -> None:
         os.close(self._descriptor)

@@ -91,7 +91,7 @@ class Referee:
             if not self.disqualified:
                 with isolation.seating(slots):
                     self._begin(matches)
-                    self._serve_to_the_end(slots)
+                    self._serve_to_the_end(slots, isolation.pause)
         return self.finished()
 
     def seat_for(self, number: int, slot: Slot) -> Seat:
@@ -142,10 +142,12 @@ class Referee:
                 seat.wants = self._pool.wants.get(seat.bot, ())
             match.queue_next_request()
 
-    def _serve_to_the_end(self, slots: Sequence[Slot]) -> None:
+    def _serve_to_the_end(self, slots: Sequence[Slot], pause: Callable[[bool], None] | None = None) -> None:
         queues = [self._queues[slot] for slot in slots]
         while any(queues):
             self._serve_round(slots)
+            if pause is not None:
+                pause(False)
 
     def _serve_round(self, slots: Iterable[Slot]) -> None:
         in_flight = self._setup.limits.in_flight

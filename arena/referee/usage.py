@@ -45,6 +45,11 @@ def tree(pid: int) -> list[int]:
     return pids
 
 
+def threads(pids: list[int]) -> list[int]:
+    """Return the ids of all the threads of these processes, on Linux."""
+    return [int(name) for pid in pids for name in _names(f"/proc/{pid}/task")]
+
+
 def time_used(pids: list[int]) -> Usage:
     if not LINUX:
         return _portable_time_used(pids)

@@ -8,6 +8,7 @@ from pathlib import Path
 from arena.referee.check.checklist import Checklist
 from arena.referee.launch.probe import require_sandbox_for
 from arena.referee.setup import Setup
+from arena.tournament.executors.sharing import Account
 from arena.tournament.executors.supervisor import Cancelled, Supervisor, private_logger
 from arena.tournament.executors.tasks import BUILT, Check, WorkerConfig
 from arena.tournament.watcher import Watcher
@@ -24,11 +25,15 @@ class _BuildListener(logging.Handler):
 
 
 def check_bot(
-    setups: Sequence[Setup], hidden_folder: Path, watcher: Watcher, on_built: Callable[[], None] = lambda: None
+    setups: Sequence[Setup],
+    hidden_folder: Path,
+    watcher: Watcher,
+    on_built: Callable[[], None] = lambda: None,
+    account: Account | None = None,
 ) -> tuple[Checklist, bytes]:
     """Check the one bot that all `setups` hold, under the rules of each. Return its log too.
 
-    A confined bot cannot see `hidden`.
+    A confined bot cannot see `hidden_folder`.
     """
     setup = setups[0]
     (bot,) = setup.bots
@@ -36,7 +41,7 @@ def check_bot(
     watcher.tell(f"{'Building and checking' if bot.build else 'Checking'} {bot.name}")
     worker_config = WorkerConfig(setup, [str(hidden_folder.resolve())])
     log = private_logger(_BuildListener(on_built))
-    with closing(Supervisor(worker_config, log, max_deaths=2)) as worker:
+    with closing(Supervisor(worker_config, log, max_deaths=2, account=account)) as worker:
         try:
             found, logs = worker.do(Check(setups), lambda: not watcher.interrupted)
         except Cancelled:

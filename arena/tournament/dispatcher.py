@@ -29,7 +29,7 @@ class Dispatcher:
         self._watcher = watcher
         self._log = log
         self._pace = Pace(executor.batch_seconds)
-        self._edits = EditWatch(job.store, watcher)
+        self._edits = EditWatch(job.settings, watcher, job.note_edit)
         self._in_play = 0
         self._block_matches = job.rota.shape.block_matches
         self._total = job.done + job.left * self._block_matches
@@ -42,7 +42,7 @@ class Dispatcher:
         job = self._job
         self._log.info("playing %s", counted(self._total - job.done, "match"))
         self._watcher.total_is_budget |= job.settings.until_enough
-        self._watcher.begin(job.store.folder, self._executor.size)
+        self._watcher.begin(job.folder, self._executor.size)
         self._watcher.progress(job.done, self._total, job.test)
         for outcome in trials:
             self._keep(outcome)
@@ -100,7 +100,7 @@ class Dispatcher:
             self._drop(bot)
         if played.blocks and not played.disqualified:
             self._pace.learn(blocks, played.seconds, played.decisions, played.thinking, played.starting)
-        job.note_running_bots(played.running)
+        job.note(played)
         self._executor.feed(self._next_batch)  # This comes first, so that no worker waits for the disk.
         self._edits.look_if_due()
         job.keep(played.batch, played.blocks)

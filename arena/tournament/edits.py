@@ -1,15 +1,14 @@
 """Notice when a bot's files are edited during its run, and keep that with the run for its report."""
 
+from collections.abc import Callable
 from time import monotonic
-
-from msgspec.structs import replace
 
 from arena.core.errors import ArenaError
 from arena.core.text import quoted
 from arena.referee.launch import files
 from arena.referee.setup import Bot
 from arena.tournament.config.identity import changed_imports
-from arena.tournament.store.writer import RunWriter
+from arena.tournament.settings import Settings
 from arena.tournament.watcher import Watcher
 
 IDLE_RATIO = 50
@@ -19,10 +18,10 @@ IDLE_RATIO = 50
 class EditWatch:
     """A watch on the bots that start from their own files. Any other plays from a copy, which no edit reaches."""
 
-    def __init__(self, store: RunWriter, watcher: Watcher) -> None:
-        self._store = store
+    def __init__(self, settings: Settings, watcher: Watcher, on_edit: Callable[[int], None]) -> None:
+        self._bots = settings.bots
         self._watcher = watcher
-        settings = store.settings
+        self._on_edit = on_edit
         self._stamps: dict[int, object] = {
             place: None
             for place, bot in enumerate(settings.bots)
@@ -37,11 +36,10 @@ class EditWatch:
     def look(self) -> None:
         started = monotonic()
         for place in list(self._stamps):
-            settings = self._store.settings
-            bot = settings.bots[place]
+            bot = self._bots[place]
             if self._has_changed(place, bot):
                 del self._stamps[place]
-                self._store.add(settings=replace(settings, edited=tuple(sorted({*settings.edited, place}))))
+                self._on_edit(place)
                 self._watcher.warn(f"the files of bot {quoted(bot.name)} changed during the run.")
         now = monotonic()
         self._due = now + IDLE_RATIO * (now - started)

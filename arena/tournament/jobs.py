@@ -5,14 +5,17 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
+from msgspec.structs import replace
+
 from arena.referee.branching.findings import Obstacles
 from arena.referee.conduct import FaultCount, FaultLedger
-from arena.tournament.executors.tasks import Batch
+from arena.tournament.executors.tasks import Batch, BatchResult
 from arena.tournament.results import BlockPage, Comparison, PairedComparison, pages
 from arena.tournament.schedule.queue import BlockQueue, TableBlocks
 from arena.tournament.schedule.seatings import Rota, Table
 from arena.tournament.settings import Settings
 from arena.tournament.store.logs import BotLogs
+from arena.tournament.store.reader import RunReader
 from arena.tournament.store.rows import BlockRows
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import LikelihoodRatio
@@ -47,12 +50,12 @@ class Job(ABC):
     """The seed of the decks, if that is not the run's seed."""
     more_log = "To keep more, raise `log_mb`."
 
-    def __init__(self, store: RunWriter, settings: Settings) -> None:
-        self.store = store
+    def __init__(self, run: RunReader, settings: Settings) -> None:
+        self.folder = run.folder
         self.settings = settings
-        self.rota = Rota(store.shape)
-        self.logs = BotLogs(store.folder, settings.names, settings.limits.log_mb)
-        self.discipline = store.discipline()
+        self.rota = Rota(run.shape)
+        self.logs = BotLogs(run.folder, settings.names, settings.limits.log_mb)
+        self.discipline = run.discipline()
         self.done = 0
         """The number of matches kept so far."""
 
@@ -74,22 +77,23 @@ class Job(ABC):
     def drop(self, bot: int) -> int:
         """Skip a disqualified bot's blocks, and return their number."""
 
-    def note_running_bots(self, running: Collection[int]) -> None:  # noqa: B027
-        """Note that the next batch is for a worker that has these bots running."""
+    @abstractmethod
+    def note(self, played: BatchResult) -> None:
+        """Note a batch's result, before its worker gets the next and before its blocks are kept."""
+
+    def note_edit(self, bot: int) -> None:  # noqa: B027
+        """Note that a bot's files have changed while it plays."""
 
     def is_abandoned(self) -> bool:
         """Return whether the job ends now, without the blocks that are in play. This is polled ten times a second."""
         return False
 
-    def keep(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
-        self._store(blocks, self.discipline.of(batch.table))
+    @abstractmethod
+    def keep(self, batch: Batch, blocks: Sequence[BlockRows]) -> None: ...
 
+    @abstractmethod
     def finish(self) -> None:
-        self.store.finish()
-
-    def _store(self, blocks: Sequence[BlockRows], discipline: FaultLedger) -> None:
-        self.store.add(blocks, discipline)
-        self.done += sum(rows.matches for rows in blocks)
+        """End a job that was not interrupted."""
 
 
 class RunJob(Job):
@@ -97,6 +101,7 @@ class RunJob(Job):
 
     def __init__(self, store: RunWriter, queue: BlockQueue, absent: Collection[int] = ()) -> None:
         super().__init__(store, store.settings)
+        self.store = store
         self._queue = queue
         self.rota = Rota(store.shape, len(queue.tables))
         self.done = store.stored_matches()
@@ -111,8 +116,12 @@ class RunJob(Job):
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
         return None if self.decided else self._queue.take(size_for)
 
-    def note_running_bots(self, running: Collection[int]) -> None:
-        self._queue.note_running_bots(running)
+    def note(self, played: BatchResult) -> None:
+        self._queue.note_running_bots(played.running)
+
+    def note_edit(self, bot: int) -> None:
+        settings = self.store.settings
+        self.store.add(settings=replace(settings, edited=tuple(sorted({*settings.edited, bot}))))
 
     def drop(self, bot: int) -> int:
         return self._queue.drop(bot)
@@ -121,11 +130,15 @@ class RunJob(Job):
         self.obstacles = next((rows.obstacles for rows in blocks if rows.obstacles), None)
         self.decided = bool(self.obstacles)
         if not self.obstacles:
-            super().keep(batch, blocks)
+            self._store(blocks, self.discipline.of(batch.table))
 
     def finish(self) -> None:
         if not self._left_for_later and not self.obstacles:
-            super().finish()
+            self.store.finish()
+
+    def _store(self, blocks: Sequence[BlockRows], discipline: FaultLedger) -> None:
+        self.store.add(blocks, discipline)
+        self.done += sum(rows.matches for rows in blocks)
 
 
 class FinalJob(RunJob):

@@ -72,6 +72,14 @@ class BlockPage(NamedTuple):
         """Make a page of whole blocks that have just been played."""
         return cls.of(run, PackedSides([rows.number for rows in blocks], b"".join(rows.sides for rows in blocks)))
 
+    def among(self, bots: Sequence[int]) -> "BlockPage":
+        """Return the blocks that seat only these bots, which are numbered anew in their ascending order."""
+        kept = np.isin(self.blocks.bots, bots).all(1)
+        sides = self.sides[kept]
+        sides["bot"] = np.searchsorted(bots, sides["bot"])
+        blocks = Blocks._make(column[kept] for column in self.blocks)
+        return BlockPage(self.numbers[kept], sides, blocks._replace(bots=np.searchsorted(bots, blocks.bots)))
+
     def luck(self, kind: str) -> Floats:
         """Return the mean luck a match of each block's first bot. `kind` is `points` or `result`."""
         own = self.sides["bot"] == self.blocks.bots[:, :1, None]

@@ -19,6 +19,7 @@ from arena.tournament.dispatcher import Dispatcher
 from arena.tournament.executors.cores import usable_cores
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.logs import RunLog
+from arena.tournament.executors.sharing import Account
 from arena.tournament.executors.start import cluster_workers, local_workers, outcomes_of
 from arena.tournament.executors.tasks import Outcome, absent_in
 from arena.tournament.extension import extended_settings
@@ -30,7 +31,7 @@ from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import Watcher
 
 if TYPE_CHECKING:
-    from arena.tournament.jobs import Job
+    from arena.tournament.jobs import Job, RunJob
     from arena.tournament.schedule.queue import BlockQueue
 
 
@@ -47,7 +48,7 @@ class Workers(NamedTuple):
         return list(outcomes_of(self.executor, self.executor.trials(self.playing), self.watcher))
 
     def play(self, job: "Job", trials: list[Outcome]) -> None:
-        self.log.open(job.store.folder / RUN_LOG)
+        self.log.open(job.folder / RUN_LOG)
         Dispatcher(job, self.executor, self.watcher, self.log.logger).play(trials)
 
 
@@ -59,6 +60,7 @@ def start_workers(
     watcher: Watcher,
     workers: int | None = None,
     cluster: str | None = None,
+    account: Account | None = None,
 ) -> Iterator[Workers]:
     """Start local workers, `workers` in number or else as the settings say, or use the `cluster` at an address."""
     with closing(RunLog()) as log:
@@ -70,7 +72,7 @@ def start_workers(
                 folder = folder.resolve().parents[1]  # The bots must not see the league either.
             elif folder and folders.holds_study(folder.resolve().parent):
                 folder = folder.resolve().parent  # Its other runs have the same seed.
-            started = local_workers(settings.setup, count, folder, watcher, log.logger)
+            started = local_workers(settings.setup, count, folder, watcher, log.logger, account)
         with started as executor:
             yield Workers(executor, log, playing, watcher)
 
@@ -104,7 +106,7 @@ def run(settings: Settings, out: Path | None, watcher: Watcher, cluster: str | N
     return folder
 
 
-def _play(workers: Workers, job: "Job", trials: list[Outcome]) -> bool:
+def _play(workers: Workers, job: "RunJob", trials: list[Outcome]) -> bool:
     """Play a job. Return True if it must start over: its store is then empty, and needs new processes to resume it."""
     workers.play(job, trials)
     if not job.obstacles or workers.watcher.interrupted:
@@ -178,7 +180,7 @@ def _queue(settings: Settings, stored: Iterable[int], watcher: Watcher) -> "Bloc
     return queue
 
 
-def _job(store: RunWriter, queue: "BlockQueue", absent: Collection[int] = ()) -> "Job":
+def _job(store: RunWriter, queue: "BlockQueue", absent: Collection[int] = ()) -> "RunJob":
     from arena.tournament.jobs import ComparisonJob, DiffJob, FinalJob, RunJob
     from arena.tournament.results import comparison_of
 

@@ -12,6 +12,9 @@ from arena.referee.setup import Bot, Limits, Setup
 from arena.tournament.schedule.seatings import BlockShape
 from arena.tournament.tuning.state import Tuning
 
+MAX_RATED = 1000
+"""The most versions that a league has in play, and that its standings rate. The work grows with their cube."""
+
 
 def bundled_fingerprint(name: str, version: str) -> str:
     """Return the fingerprint of one version of a bundled bot, which does not depend on its files."""
@@ -45,7 +48,7 @@ class MethodChoice(msgspec.Struct, frozen=True):
     """Whether a common opponent has shown that its moves cannot be shared."""
 
 
-class Entry(msgspec.Struct, frozen=True):
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     """One version of a bot in a league. All versions of a bot share their `family` name."""
 
     family: str
@@ -56,6 +59,16 @@ class Entry(msgspec.Struct, frozen=True):
     """Why the entry no longer starts, and so gets no matches."""
     outgrown: bool = False
     """Whether it was retired by the limit on versions rather than by the organiser, so its entrant may still use it."""
+    placement_seconds: int | None = None
+    """While its placement is unfinished, an estimate of the CPU time that this still needs."""
+    start_ms: int = 0
+    """The time that it took to start in its placement."""
+    upload: str = ""
+    """The id of the upload that last brought it into play, if that came to a contest's server."""
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.placement_seconds is not None and self.in_play
 
     @property
     def is_barred(self) -> bool:
@@ -139,6 +152,14 @@ class Settings(msgspec.Struct, frozen=True):
         count = len(set(sides))
         table_size = count if self.league else min(count, len(self.bots) - self.against)
         return BlockShape(len(sides), count, table_size, self.duplicate, is_paired=self.against > 0)
+
+    @property
+    def rated_bots(self) -> list[int]:
+        """The places of the bots that a report covers. A very large league leaves out its oldest retired versions."""
+        entries = self.league.entries if self.league else ()
+        retired = [bot for bot, entry in enumerate(entries) if entry.retired and not entry.anchor]
+        archived = set(retired[: max(len(entries) - MAX_RATED, 0)])
+        return [bot for bot in range(len(self.bots)) if bot not in archived]
 
     @property
     def opponents(self) -> range:

@@ -45,13 +45,13 @@ class Analysis:
         self.fits = self.totals.estimates.fits()
         self.sample = StyleSample(run) if with_style else None
         if history:
-            history.end(self.fits[self.totals.estimates.ranked_by].values)
+            history.end(self.totals.by_place(self.fits[self.totals.estimates.ranked_by].values))
 
     def ranking(self, bots: Collection[int], rankings: int = 1) -> Ranking:
         estimates = self.totals.estimates
         settings = self.run.settings
         entries = settings.league.entries if settings.league else ()
-        benched = [bot for bot, entry in enumerate(entries) if not entry.in_play]
+        benched = [bot for bot, place in enumerate(self.totals.places) if entries and not entries[place].in_play]
         pools = [own for pool in estimates.pools() if (own := [bot for bot in pool if bot in bots])]
         ranking = Ranking(self.fits[estimates.ranked_by], pools, benched, rankings)
         if estimates.comparison and (stop := settings.stop) and rankings == 1:
@@ -62,7 +62,8 @@ class Analysis:
 
     def report(self, names: Mapping[int, str]) -> Report:
         """Return the report on these bots, under these names. Its estimates rest on all the run's matches."""
-        return _Builder(self, names).report()
+        covered = {bot: names[place] for bot, place in enumerate(self.totals.places) if place in names}
+        return _Builder(self, covered).report()
 
 
 def _round(value: float | None, digits: int) -> float | None:
@@ -125,6 +126,7 @@ class _Builder:
             left_out=list(settings.left_out),
             edited=[self._names[bot] for bot in settings.edited if bot in self._names],
             time_ms=settings.limits.time_ms,
+            archived=len(settings.bots) - len(totals.places),
         )
         if len(rated) > 2:
             self._test_the_scale(report, met)
@@ -215,7 +217,8 @@ class _Builder:
         score = Estimate() if bot in self._run.settings.opponents else self._fits["score"].of(bot).rounded(4)
         adjusted = self._fits["adjusted_score"].of(bot).rounded(4) if "adjusted_score" in self._fits else Estimate()
         place_low, place_high = self._ranking.places(bot) or (None, None)
-        entry = self._league.entries[bot] if self._league else None
+        place = totals.places[bot]
+        entry = self._league.entries[place] if self._league else None
         counters = {name: int(total[bot]) for name, total in totals.counters.items()}
         think_ms = ratio(1000 * totals.sums["thinking"][bot], decisions)
         slowest_ms = 1000 * totals.slowest[bot] if decisions else None
@@ -225,7 +228,7 @@ class _Builder:
             wins=wins,
             draws=draws,
             losses=sides - wins - draws,
-            faults=self._conduct[bot].faults,
+            faults=self._conduct[place].faults,
             disqualified=bot in totals.disqualified,
             elo=elo.value,
             elo_low=elo.low,
@@ -241,24 +244,25 @@ class _Builder:
             decisions=decisions,
             think_ms=_round(think_ms, 4),
             slowest_ms=_round(slowest_ms, 3),
-            fault_kinds=self._run.fault_kinds(bot),
+            fault_kinds=self._run.fault_kinds(place),
             figures={
                 figure.key: _round(figure.value, 4) if figure.decimals else figure.value
                 for figure in self._run.scoring.figures(counters, sides, deals)
             },
-            fingerprint=self._run.stored_fingerprints[bot],
+            fingerprint=self._run.stored_fingerprints[place],
             anchor=bool(entry and entry.anchor),
             retired=bool(entry and entry.retired),
             suspended=entry.suspended if entry else None,
-            options=self._run.settings.bots[bot].options,
-            time_ms=setup.time_ms_of(bot),
-            bank_ms=setup.bank_ms_of(bot),
+            placing=bool(entry and entry.is_provisional) and bot not in totals.disqualified,
+            options=self._run.settings.bots[place].options,
+            time_ms=setup.time_ms_of(place),
+            bank_ms=setup.bank_ms_of(place),
             opponent=bot in self._run.settings.opponents,
-            commit=revision.commit if (revision := self._run.settings.bots[bot].revision) else None,
+            commit=revision.commit if (revision := self._run.settings.bots[place].revision) else None,
             place_low=place_low,
             place_high=place_high,
-            style=self._sample.style_of(bot) if self._sample else {},
-            stats=self._sample.stats_of(bot) if self._sample else {},
+            style=self._sample.style_of(place) if self._sample else {},
+            stats=self._sample.stats_of(place) if self._sample else {},
         )
 
     def _places(self, pool: list[int]) -> Iterator[Place]:
@@ -289,7 +293,7 @@ class _Builder:
     def _faults(self, bot: int) -> list[FaultShown]:
         folder = as_argument(self._run.folder)
         shown = []
-        for row in self._run.faults(bot, FAULTS_SHOWN):
+        for row in self._run.faults(self._totals.places[bot], FAULTS_SHOWN):
             command = f"arena retry {folder} --match {row.match} --seat {row.seat}"
             shown.append(msgspec.convert(row._asdict() | {"bot": self._names[bot], "command": command}, FaultShown))
         return shown

@@ -19,7 +19,7 @@ MIN_SHARE = 0.001
 class Estimates:
     """All estimators of a run. `add` every page, `fit`, `add_residuals` for every block, and then ask for `fits`."""
 
-    def __init__(self, run: RunReader) -> None:
+    def __init__(self, run: RunReader, bots: int) -> None:
         settings = run.settings
         swing = run.scoring.swing
         self._by_elo = run.scoring.ranked_by == "elo"
@@ -27,7 +27,7 @@ class Estimates:
         self._takes_out_luck = settings.luck
         reference = 0 if settings.league else None
         planned = "league" if settings.league else "round-robin" if settings.against else settings.schedule
-        self.schedule = PlayedSchedule(len(settings.bots), run.shape.table_size, planned)
+        self.schedule = PlayedSchedule(bots, run.shape.table_size, planned)
         self.comparison = comparison_of(run)
         self.widening = STOPPING_ALLOWANCE if self.comparison else 1.0
         """The factor by which every interval of the run must be widened, to allow for optional stopping."""
@@ -106,9 +106,9 @@ class PairedEstimates(Estimates):
 
     comparison: PairedComparison
 
-    def __init__(self, run: RunReader) -> None:
-        super().__init__(run)
-        self._shares = PairedSums(len(run.settings.bots), SHARE_SWING, by_elo=True)
+    def __init__(self, run: RunReader, bots: int) -> None:
+        super().__init__(run, bots)
+        self._shares = PairedSums(bots, SHARE_SWING, by_elo=True)
 
     def add(self, page: BlockPage) -> None:
         super().add(page)

@@ -13,11 +13,11 @@ from arena.analysis.reports.model import BotResult, Report
 from arena.analysis.reports.sections import introduction, sections, standings
 from arena.analysis.reports.sentence import place_sentence
 from arena.analysis.reports.tuning import search_rows
+from arena.league.ladder import entrant_of
 from arena.tournament.store.reader import RunReader
 
-FLAT_FIELDS = [
-    name for name in BotResult.__struct_fields__ if name not in ("fault_kinds", "figures", "options", "style", "stats")
-]
+_NOT_COLUMNS = "fault_kinds", "figures", "options", "style", "stats", "placing"
+FLAT_FIELDS = [name for name in BotResult.__struct_fields__ if name not in _NOT_COLUMNS]
 """The fields of a bot that are columns of a CSV."""
 
 
@@ -67,6 +67,7 @@ def _rows(report: Report) -> Iterator[Sequence[object]]:
     placing = [] if report.places is UNSET else ["place", "tied"]
     versus = [f"vs {bot.name}" for bot in report.bots]
     headers = [*placing, *FLAT_FIELDS, *report.bots[0].figures, *versus, *verdict, "options"]
+    headers += ["entrant", "remark"] * bool(placing)
     yield headers
     for bot in report.bots:
         against = [shares.get((bot.name, other.name)) for other in report.bots]
@@ -78,6 +79,8 @@ def _rows(report: Report) -> Iterator[Sequence[object]]:
             *against,
             *own_verdict,
             bot.options or None,
+            *[entrant_of(bot.name), "disqualified" if bot.disqualified else None] * bool(placing),
         ]
     for absent in report.left_out if placing else ():  # Whoever grades from a final must not overlook these.
-        yield [absent.bot if header == "name" else None for header in headers]
+        cells = {"name": absent.bot, "entrant": entrant_of(absent.bot), "remark": absent.reason}
+        yield [cells.get(header) for header in headers]

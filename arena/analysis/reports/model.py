@@ -61,6 +61,8 @@ class BotResult(msgspec.Struct, kw_only=True):
     anchor: bool
     retired: bool
     suspended: str | None = None
+    placing: bool = False
+    """Whether it is a league's entry whose placement goes on, so that its place is provisional."""
     options: dict[str, Any] = {}
     time_ms: int | None = None
     """This is its time for a move, which may differ from the run's."""
@@ -233,6 +235,8 @@ class Report(msgspec.Struct, kw_only=True):
     edited: list[str] = []
     """The bots whose files changed during the run."""
     time_ms: int | None = None
+    archived: int = 0
+    """The number of old retired versions that a very large league leaves out, with their matches."""
     cycles: list[list[str]] = []
     """In each, every bot significantly beats the next, and the last beats the first."""
     style_matches: int = 0

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 from itertools import groupby, pairwise
 from math import comb
 
+from msgspec import UNSET
+
 from arena.analysis.output import MISSING, Section, Table, Verbatim, interval_text, number_text
 from arena.analysis.reports.model import BotResult, FaultShown, FigureName, Report, Test
 from arena.analysis.reports.reasons import scale_sentences, style_sections
@@ -64,14 +66,18 @@ def standings(report: Report) -> Iterator[Section]:
     unrated = [bot for bot in report.bots if bot.pool is None]
     for number, pool in enumerate(pools or [[]], 1):
         title = "Standings" if len(pools) < 2 else f"Standings, pool {number} (the pools never met)"
-        yield _standings(report, title, pool + (unrated if number >= len(pools) else []))
+        is_last = number >= len(pools)
+        table = _standings(report, title, pool + unrated * is_last)
+        if is_last and report.places is not UNSET:  # Whoever grades from a final must not overlook these.
+            table.rows.extend([MISSING, each.bot, *[MISSING] * (len(table.headers) - 2)] for each in report.left_out)
+        yield table
     yield from _notes(report)
 
 
 def standings_of(report: Report, title: str, names: Collection[str]) -> Table:
     """Return the rows of the standings that hold these bots."""
     tables = [part for part in standings(report) if isinstance(part, Table)]
-    rows = zip(report.bots, (row for table in tables for row in table.rows), strict=True)
+    rows = zip(report.bots, (row for table in tables for row in table.rows), strict=False)
     return tables[0]._replace(title=title, rows=[row for bot, row in rows if bot.name in names])
 
 
@@ -134,7 +140,8 @@ def _standings(report: Report, title: str, bots: list[BotResult]) -> Table:
             ]
         )
     headers = ["#", "Bot", *["Place"] * has_ranges, *(cell for each in figures for cell in (HEADERS[each], "95%"))]
-    return Table(title, [*headers, "Matches", "Wins", "Draws", "Losses", "Faults"], rows, 2)
+    headers += ["Matches", "Wins", "Draws", "Losses", "Faults"]
+    return Table(title, headers, rows, 2)
 
 
 def _figure_cells(bot: BotResult, figure: FigureName) -> list[str]:
@@ -144,7 +151,8 @@ def _figure_cells(bot: BotResult, figure: FigureName) -> list[str]:
 
 
 def name_with_status(bot: BotResult) -> str:
-    status = bot.benched or ("anchor" if bot.anchor else "opponent" if bot.opponent else "")
+    roles = {"anchor": bot.anchor, "opponent": bot.opponent, "provisional": bot.placing}
+    status = bot.benched or next((role for role, applies in roles.items() if applies), "")
     return f"{bot.name} ({status})" if status else bot.name
 
 
@@ -192,6 +200,10 @@ def _notes(report: Report) -> Iterator[str]:
             yield f"Options of {bot.name}: {shorten(assigned(bot.options), 300)}"
     if suspended := [bot.name for bot in report.bots if bot.benched == "suspended"]:
         yield f"Suspended for failing to start: {listed(suspended)}. `arena league run` tries again."
+    if any(bot.placing for bot in report.bots):
+        yield "A provisional entry is still playing its placement matches, so its place may move."
+    if report.archived:
+        yield f"The tables leave out the {counted(report.archived, 'oldest retired version')} and their matches."
     yield from map(edited_note, report.edited)
     for absent in report.left_out:
         yield f"Left out: {absent.reason}"

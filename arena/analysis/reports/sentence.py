@@ -5,6 +5,7 @@ from itertools import groupby
 
 from arena.analysis.reports.model import BotResult, Report, Test
 from arena.core.text import counted, listed
+from arena.league.ladder import entrant_of
 
 FIGURE_NAMES = {"elo": "Elo", "score": "mean score", "adjusted_score": "adjusted score"}
 _MOST_NAMED = 6
@@ -122,15 +123,27 @@ def effective_size_sentence(report: Report) -> str | None:
     return f"{opening} {luckless} independent ones, with the luck of the cards taken out." if luckless else None
 
 
+def winner_sentence(report: Report) -> str:
+    """Say who has won a final."""
+    winners = [entrant_of(each.bot) for each in report.places or () if each.place == 1]
+    if len(winners) < 2:
+        return f"{winners[0]} has won the final." if winners else "The final has no winner."
+    return f"The final is a tie: {listed(winners, 100)} share first place, as it could not tell them apart."
+
+
 def place_sentence(report: Report, name: str) -> str:
     """Say where one bot of a league stands."""
-    bot = next(bot for bot in report.bots if bot.name == name)
+    bot = next((bot for bot in report.bots if bot.name == name), None)
+    if bot is None:
+        return f"{name} is retired, and too old to be in the standings."
     ladder = [other.name for other in report.bots if other.pool == bot.pool and other.place_low]
     if name not in ladder:
-        return f"{name} is {bot.benched or 'not rated'}."
+        if bot.placing:
+            return f"{name} is in the league. It gets a provisional place as soon as its first matches have ended."
+        return f"{name} is {bot.benched or ('disqualified' if bot.disqualified else 'not rated')}."
     value, low, high = bot.estimate(report.gaps_in)
     span = "" if low is None or high is None else f" (95%: {low:z.0f} to {high:z.0f})"
     sentence = f"{name} is number {ladder.index(name) + 1} of {len(ladder)}"
     sentence += f", with {FIGURE_NAMES[report.gaps_in]} {value:z.0f}{span}" if value is not None else ""
     doubt = f"; its true place may be anywhere from {place_range(bot)}" if bot.place_low != bot.place_high else ""
-    return f"{sentence} after {counted(bot.matches, 'match')}{doubt}."
+    return f"{sentence} after {counted(bot.matches, 'match')}{doubt}.{' This place is provisional.' * bot.placing}"

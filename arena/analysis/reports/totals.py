@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arena.analysis.reports.estimates import Estimates, PairedEstimates
 from arena.analysis.reports.history import RunHistory
 from arena.tournament.results import MATCHES_A_PAGE, BlockPage, pages
-from arena.tournament.stats.blocks import Blocks, sum_by
+from arena.tournament.stats.blocks import Blocks, Floats, sum_by
 from arena.tournament.stats.luck import EffectiveSampleSize, LuckAdjusted
 from arena.tournament.store.reader import RunReader
 
@@ -62,11 +62,17 @@ class _Spool(tempfile.SpooledTemporaryFile[bytes]):
 
 
 class Totals:
+    """The sums and estimates of the bots that a report covers. All are indexed like `places`."""
+
     def __init__(self, run: RunReader, history: RunHistory | None = None) -> None:
         """Read the run, and show every page of the first pass to the `history`, if there is one."""
-        count = len(run.settings.bots)
+        self._run = run
+        self.places = run.settings.rated_bots
+        """Each bot's place in the settings. Only in a very large league does that differ from its index here."""
+        count = len(self.places)
         self._count = count
-        self.disqualified = run.discipline().disqualified
+        out = run.discipline().disqualified
+        self.disqualified = {bot for bot, place in enumerate(self.places) if place in out}
         self.blocks = 0
         names = ("sides", "wins", "draws", "deals", "decisions", "thinking")
         self.sums = {name: np.zeros(count) for name in names}
@@ -74,12 +80,12 @@ class Totals:
         self.slowest = np.zeros(count)
         self.effective_size = EffectiveSampleSize(count)
         self.luck = LuckAdjusted(count)
-        estimates = PairedEstimates(run) if run.settings.against else Estimates(run)
+        estimates = PairedEstimates(run, count) if run.settings.against else Estimates(run, count)
         self.estimates = estimates
         self.branched = dict.fromkeys(("tried", "parted", "asked") if run.settings.branching else (), 0)
 
         with _Spool() as spool:
-            for page in pages(run, self.disqualified, history.page_matches if history else MATCHES_A_PAGE):
+            for page in self._pages(history.page_matches if history else MATCHES_A_PAGE):
                 self.blocks += page.sides[..., 0].size // run.shape.block_matches
                 self._add_counts(page.sides)
                 estimates.add(page)
@@ -87,12 +93,24 @@ class Totals:
                     folds = page.numbers * _SCRAMBLE >> 31 & 1
                     self.luck.add(page.blocks, page.luck("points"), folds)
                 if history:
-                    history.see(page, estimates.point_estimates)
+                    history.see(page, lambda: self.by_place(estimates.point_estimates()))
                 spool.put(_essentials(page))
             estimates.fit()
-            for blocks, bots, scores in spool.pages() or map(_essentials, pages(run, self.disqualified)):
+            for blocks, bots, scores in spool.pages() or map(_essentials, self._pages(MATCHES_A_PAGE)):
                 estimates.add_residuals(blocks)
                 self.effective_size.add(blocks, bots, scores - estimates.scores.means[bots])
+
+    def by_place(self, values: Floats) -> Floats:
+        """Return a figure for every bot of the settings. It is NaN for those that are not covered."""
+        spread = np.full(len(self._run.settings.bots), np.nan)
+        spread[self.places] = values
+        return spread
+
+    def _pages(self, matches: int) -> Iterator[BlockPage]:
+        whole = pages(self._run, self._run.discipline().disqualified, matches)
+        if self._count == len(self._run.settings.bots):
+            return whole
+        return (page for page in (each.among(self.places) for each in whole) if len(page.numbers))
 
     def _add_counts(self, sides: NDArray[Any]) -> None:
         bots = sides["bot"].astype(np.intp)

@@ -202,7 +202,8 @@ def require_web(feature: str, *others: str) -> None:
     from arena.core.errors import ArenaError
     from arena.core.installation import missing_package
 
-    if missing := [package for package in ("aiohttp", "psutil", *others) if not find_spec(package)]:
+    modules = {package: package.removesuffix("-py").replace("-", "_") for package in ("aiohttp", "psutil", *others)}
+    if missing := [package for package, module in modules.items() if not find_spec(module)]:
         raise ArenaError(missing_package(feature, *missing))
 
 

@@ -115,7 +115,7 @@ def serve(folder: Path, host: str, port: int, origins: list[str], workers: int |
     Example:
       arena league serve ladder --port 8000
     """
-    console.require_web("a league's server")
+    console.require_web("a league's server", "markdown-it-py", "mdit-py-plugins")
     from arena.apps.site import server
 
     server.hold_contest(folder, server.Address(host, port, origins), workers, per_hour, console.tell)

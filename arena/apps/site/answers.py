@@ -23,6 +23,8 @@ class ContestTerms(msgspec.Struct, kw_only=True):
     per_day: int
     versions: int | None
     has_final: bool
+    languages: dict[str, str] = {}
+    checks_per_hour: int = 0
 
 
 class EntrantStatus(msgspec.Struct):
@@ -34,10 +36,24 @@ class EntrantStatus(msgspec.Struct):
     versions: list[str]
     chosen: str | None
     finalist: str | None
+    played_final: str | None = None
+    checks_left: int = 0
+
+    def final_note(self, entry: str) -> str | None:
+        """Say whether one of the entrant's versions plays the final, unless that goes without saying."""
+        if self.played_final:
+            return (
+                f"{self.played_final} played the final{'' if entry == self.played_final else f', and {entry} did not'}."
+            )
+        if not self.chosen or self.chosen != self.finalist:
+            return None
+        if entry == self.chosen:
+            return f"{entry} will play the final, because it is the chosen version."
+        return f"{entry} will not play the final, because {self.chosen} is the chosen version."
 
 
 class Receipt(msgspec.Struct):
-    """A submission as its entrant sees it."""
+    """A submission or a check, as its entrant sees it."""
 
     id: int
     file: str
@@ -49,3 +65,6 @@ class Receipt(msgspec.Struct):
     place: str | None
     message: str
     has_log: bool
+    provisional: bool = False
+    seconds_left: int | None = None
+    final_note: str | None = None

@@ -19,7 +19,8 @@ from arena.analysis.reports.html.charts import versions_chart
 from arena.analysis.reports.sections import fault_lines, name_with_status, standings_of
 from arena.analysis.reports.sentence import FIGURE_NAMES, place_sentence
 from arena.analysis.sources import MIN_KEY
-from arena.apps.site.visits import Visit, utc
+from arena.apps.site.snapshots import Snapshot
+from arena.apps.site.visits import Route, Visit, utc
 from arena.apps.webserver.errors import RequestError
 from arena.apps.webserver.listening import json_response
 from arena.core.records import Record
@@ -42,15 +43,18 @@ class _MatchPage(msgspec.Struct):
     matches: list[Found]
 
 
-def standings_page(visit: Visit) -> web.Response:
-    shown = visit.snapshot
+def standings_links(shown: Snapshot, base: str) -> dict[str, str]:
+    """Return the address of each bot's page, by the ways in which the tables name it."""
     places = {name: place for place, name in enumerate(shown.names)}
-    links = {
-        name: f"{visit.base}/bots/{places[bot.name]}"
+    return {
+        name: f"{base}/bots/{places[bot.name]}"
         for bot in shown.report.bots
         for name in (bot.name, name_with_status(bot))
     }
-    return visit.page("standings.html", shown=shown, links=links)
+
+
+def standings_page(visit: Visit) -> web.Response:
+    return visit.page("standings.html", shown=visit.snapshot, links=standings_links(visit.snapshot, visit.base))
 
 
 def charts_part(visit: Visit) -> web.Response:
@@ -76,15 +80,21 @@ def bot_page(visit: Visit) -> web.Response:
     league = shown.settings.league
     with visit.open() as run:
         faults = own_faults(run, bot, visit.league) if visit.owns(name) else None
+    contest = visit.contest if league else None
     charts = []
-    if league and shown.history.figures:
+    if league and versions and shown.history.figures:
         figure = FIGURE_NAMES[shown.report.gaps_in].capitalize()
         charts.append(versions_chart(figure, shown.history, league.marks, versions))
     query = {key: value for key in MatchQuery.__struct_fields__ if (value := visit.arguments.get(key))}
     return visit.page(
         "bot.html",
         bot=bot,
-        result=shown.results[name],
+        name=name,
+        result=shown.results.get(name),
+        wait=contest.placement_waits().get(name) if contest else None,
+        final_note=contest.status(visit, ladder.entrant_of(name)).final_note(name)
+        if contest and visit.owns(name)
+        else None,
         summary=place_sentence(shown.report, name) if league else shown.summary,
         table=None if shown.diff else standings_of(shown.report, "Versions" if league else "Results", versions),
         links={name_with_status(shown.results[each]): visit.link(each) for each in versions},
@@ -105,7 +115,7 @@ def bot(visit: Visit) -> web.Response:
         {"matches": matches, "time": utc(time) if time > 0 else None, "rating": round(float(figures[place]), 2)}
         for matches, time, figures in zip(shown.history.matches, times, shown.history.figures, strict=True)
     ]
-    result = shown.results[shown.names[place]]
+    result = shown.results.get(shown.names[place])
     return json_response(
         {"number": place, "result": result, "versions": list(_versions(visit, place)), "history": history}
     )
@@ -175,7 +185,8 @@ def _versions(visit: Visit, bot: int) -> dict[str, int]:
     """Return the index of each version of a bot by its name. Outside a league, that is the bot alone."""
     settings = visit.snapshot.settings
     places = ladder.versions_of(settings, settings.league.entries[bot].family) if settings.league else [bot]
-    return {visit.snapshot.names[place]: place for place in places}
+    names = visit.snapshot.names
+    return {names[place]: place for place in places if names[place] in visit.snapshot.results}
 
 
 def _match_query(visit: Visit) -> MatchQuery:
@@ -215,8 +226,7 @@ def _numbered_block(visit: Visit, number: int) -> tuple[list[Record], Record] | 
 
 
 _MATCH = "/matches/{match:[0-9]{1,18}}"
-ROUTES = [
-    ("GET", "/", standings_page),
+ROUTES: list[Route] = [
     ("GET", "/charts", charts_part),
     ("GET", "/standings.csv", standings_csv),
     ("GET", "/bots/{bot:[^/]+}", bot_page),

@@ -47,6 +47,8 @@ class Client:
 
     def __init__(self, url: str, token: str | None, tell: Callable[[str], None], allow_http: bool = False) -> None:
         self.url = url.strip().rstrip("/").removesuffix("/submit")
+        self.path = ""
+        """The path of the last upload's page."""
         self._tell = tell
         self._retry_seconds = FIRST_RETRY_SECONDS
         token = (token or "").strip()
@@ -72,7 +74,7 @@ class Client:
     def close(self) -> None:
         self._http.close()
 
-    def submit(self, source: str, name: str | None) -> Receipt:
+    def submit(self, source: str, name: str | None, only_check: bool = False) -> Receipt:
         """Upload a file as it is, or a folder as a tar."""
         path = Path(source).expanduser()
         if is_manifest(path):
@@ -84,7 +86,9 @@ class Client:
         entrant = self.ask("/api/me", EntrantStatus)
         if name and folded(name.strip()) != folded(entrant.name):
             raise InputError(f"--name: this token enters bots as {quoted(entrant.name)}, and under no other name")
-        if entrant.closed:
+        if only_check and not terms.checks_per_hour:
+            raise InputError(f"{self.url} runs an older arena, which cannot only check a bot")
+        if entrant.closed and not only_check:
             raise ArenaError(entrant.closed)
         with scratch_folder() as scratch:
             if path.is_dir():
@@ -95,8 +99,10 @@ class Client:
         if len(content) > terms.max_mb << 20:
             raise InputError(f"{source} is refused: it holds more than this league's limit of {terms.max_mb:,} MB")
         query = urlencode({"file": path.name}, errors="replace")
-        receipt = self.ask(f"/api/submissions?{query}", Receipt, content)
-        self._tell(f"Accepted as submission {receipt.id} of {entrant.name}: {self.url}/submissions/{receipt.id}")
+        noun = "check" if only_check else "submission"
+        receipt = self.ask(f"/api/{noun}s?{query}", Receipt, content)
+        self.path = f"/{noun}s/{receipt.id}"
+        self._tell(f"Accepted as {noun} {receipt.id} of {entrant.name}: {self.url}{self.path}")
         return receipt
 
     def follow(self, receipt: Receipt) -> Receipt:
@@ -108,7 +114,7 @@ class Client:
                 self._tell(stage)
                 last_stage = stage
             time.sleep(POLL_SECONDS * (1 + min(receipt.ahead or 0, 5)))
-            receipt = self.ask(f"/api/submissions/{receipt.id}", Receipt)
+            receipt = self.ask(f"/api{self.path}", Receipt)
         return receipt
 
     def ask(self, path: str, shape: type[ShapeT], content: bytes | None = None) -> ShapeT:

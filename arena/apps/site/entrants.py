@@ -2,8 +2,9 @@
 
 import asyncio
 import hashlib
+import time
 from collections import Counter
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -12,20 +13,22 @@ from aiohttp import web
 from arena.analysis.privacy import without_paths
 from arena.analysis.private import log_text
 from arena.analysis.reports.sentence import place_sentence
-from arena.apps.site.answers import ContestTerms, EntrantStatus, Receipt
-from arena.apps.site.visits import Visit, utc
+from arena.apps.site.answers import Receipt
+from arena.apps.site.contest import Contest
+from arena.apps.site.visits import Route, Visit, utc
 from arena.apps.webserver.errors import RequestError
 from arena.apps.webserver.listening import BROKEN_REQUEST, json_response
 from arena.core.errors import InputError
 from arena.core.text import printable_lines, quoted
-from arena.league import ladder
 from arena.league.contest import final
-from arena.league.contest.intake import MAX_PENDING, Intake, SubmissionsClosed, counted_today, require_open
+from arena.league.contest.intake import MAX_PENDING, require_open
 from arena.league.registry import PENDING, Ticket
 from arena.tournament.store.database import explaining_errors
 
 STALL_SECONDS = 60
 """How long an upload may send nothing before it is dropped."""
+KINDS = {"submissions": False, "checks": True}
+"""The paths of the two kinds of upload, each with whether the bot is only checked."""
 
 
 class _Choice(msgspec.Struct):
@@ -33,26 +36,24 @@ class _Choice(msgspec.Struct):
 
 
 class Entrants:
-    def __init__(self, intake: Intake, on_accepted: Callable[[], None]) -> None:
-        self._intake = intake
-        self._registry = intake.registry
-        self._folder = intake.registry.folder
-        self._on_accepted = on_accepted
+    def __init__(self, contest: Contest) -> None:
+        self._contest = contest
+        self._intake = contest.intake
+        self._registry = contest.registry
+        self._folder = contest.folder
         self._uploading = Counter[str]()
-        submission = "/submissions/{id:[0-9]{1,18}}"
-        self.routes = [
+        self.routes: list[Route] = [
             ("GET", "/submit", self._form),
-            ("GET", submission, lambda visit: visit.page("submission.html", receipt=self._requested_receipt(visit))),
-            ("GET", f"{submission}/log", self._log_page),
-            ("GET", "/api/league", lambda visit: json_response(self._terms(visit))),
-            ("GET", "/api/me", lambda visit: json_response(self._entrant_status(visit))),
+            ("GET", "/api/me", lambda visit: json_response(contest.status(visit, visit.signed_in()))),
             ("PUT", "/api/me/choice", self._choose),
-            ("GET", "/api/submissions", lambda visit: json_response(self._receipts(visit))),
-            ("GET", f"/api{submission}", lambda visit: json_response(self._requested_receipt(visit))),
-            ("GET", f"/api{submission}/log", self._log),
         ]
+        for kind, is_check in KINDS.items():
+            one = f"/{kind}/{{id:[0-9]{{1,18}}}}"
+            answers = {one: self._page, f"{one}/log": self._log_page, f"/api{one}/log": self._log}
+            answers |= {f"/api/{kind}": self._list, f"/api{one}": self._one}
+            self.routes += (("GET", path, partial(answer, is_check=is_check)) for path, answer in answers.items())
 
-    async def upload(self, visit: Visit, request: web.Request) -> web.Response:
+    async def upload(self, visit: Visit, request: web.Request, is_check: bool) -> web.Response:
         """Take a request's body as a bot. Refuse it before reading the body wherever that is possible."""
         entrant = visit.signed_in()
         file_name = request.query.get("file")
@@ -62,102 +63,94 @@ class Entrants:
         too_large = RequestError(f"the upload is larger than this league's limit of {league.max_mb:,} MB", status=413)
         if (request.content_length or 0) > league.max_mb << 20:
             raise too_large
-        own = await asyncio.to_thread(self._registry.tickets, entrant)
+        own = await asyncio.to_thread(self._registry.tickets, entrant, is_check)
         if not any(ticket.state in PENDING for ticket in own):  # Otherwise this may be that file again.
-            require_open(league, own)
+            require_open(league, own, is_check)
         if self._uploading[entrant] >= MAX_PENDING:
             raise RequestError(f"you are sending {MAX_PENDING} files already", status=429, retry_after=5)
         path = self._intake.new_upload(file_name)
         self._uploading[entrant] += 1
         try:
             digest = await _receive(request, path, league.max_mb << 20, too_large)
+            if not await asyncio.to_thread(self._registry.has_token, entrant):
+                raise RequestError("your token has just been revoked", status=401)
         except BaseException:
             self._intake.discard(path.parent.name)
             raise
         finally:
             self._uploading[entrant] -= 1
-        ticket = await asyncio.to_thread(self._intake.accept, entrant, path, digest)
-        self._on_accepted()
-        return json_response(await asyncio.to_thread(self._receipt, visit, ticket), 202)
+        ticket = await asyncio.to_thread(self._intake.accept, entrant, path, digest, is_check)
+        self._contest.keeper.wake()
+        (receipt,) = await asyncio.to_thread(self._receipts, visit, [ticket])
+        return json_response(receipt, 202)
 
     def _form(self, visit: Visit) -> web.Response:
-        own = (
-            {"entrant_status": self._entrant_status(visit), "receipts": self._receipts(visit)} if visit.entrant else {}
+        terms = self._contest.terms(visit)
+        is_over = terms.deadline is not None and terms.deadline.timestamp() < time.time()
+        if not (entrant := visit.entrant):
+            return visit.page("submit.html", terms=terms, is_over=is_over, status=None)
+        submissions, checks = (self._own_receipts(visit, is_check) for is_check in KINDS.values())
+        return visit.page(
+            "submit.html",
+            terms=terms,
+            is_over=is_over,
+            status=self._contest.status(visit, entrant),
+            refusal=self._contest.refusal(entrant),
+            lists={"submissions": submissions, "checks": checks[:10]},
         )
-        return visit.page("submit.html", terms=self._terms(visit), **own)
-
-    def _terms(self, visit: Visit) -> ContestTerms:
-        with visit.open() as stored:
-            settings = stored.settings
-            league = ladder.league_of(stored.settings)
-        return ContestTerms(
-            name=settings.name,
-            game=settings.game,
-            rules=settings.rules,
-            time_ms=settings.limits.time_ms,
-            memory_mb=settings.limits.memory_mb,
-            max_mb=league.max_mb,
-            packages=league.packages,
-            deadline=None if league.deadline is None else utc(league.deadline),
-            per_day=league.per_day,
-            versions=league.versions,
-            has_final=visit.has_final,
-        )
-
-    def _entrant_status(self, visit: Visit) -> EntrantStatus:
-        entrant = visit.signed_in()
-        closed = None
-        tickets = self._registry.tickets(entrant)
-        choices = self._registry.choices()
-        with visit.open() as stored:
-            settings = stored.settings
-            disqualified = stored.discipline().disqualified
-        try:
-            require_open(ladder.league_of(settings), tickets)
-        except SubmissionsClosed as refusal:
-            closed = str(refusal)
-        versions = list(final.eligible(settings, disqualified, entrant))
-        place = final.finalists(settings, disqualified, choices).get(entrant)
-        finalist = None if place is None else settings.bots[place].name
-        return EntrantStatus(entrant, len(counted_today(tickets)), closed, versions, choices.get(entrant), finalist)
 
     def _choose(self, visit: Visit) -> web.Response:
+        entrant = visit.signed_in()
         try:
-            final.choose(self._folder, visit.signed_in(), visit.decode(_Choice).entry)
+            final.choose(self._folder, entrant, visit.decode(_Choice).entry)
         except InputError as error:
             raise RequestError(without_paths(str(error), self._folder)) from None
-        return json_response(self._entrant_status(visit))
+        return json_response(self._contest.status(visit, entrant))
 
-    def _log(self, visit: Visit) -> web.Response:
-        return web.Response(text=printable_lines(self._log_text(self._ticket(visit))))
+    def _page(self, visit: Visit, is_check: bool) -> web.Response:
+        (receipt,) = self._receipts(visit, [self._ticket(visit, is_check)])
+        return visit.page("submission.html", receipt=receipt, is_check=is_check)
 
-    def _log_page(self, visit: Visit) -> web.Response:
-        ticket = self._ticket(visit)
-        return visit.log_page(f"submission {ticket.id}", f"/submissions/{ticket.id}", self._log_text(ticket))
+    def _one(self, visit: Visit, is_check: bool) -> web.Response:
+        (receipt,) = self._receipts(visit, [self._ticket(visit, is_check)])
+        return json_response(receipt)
+
+    def _list(self, visit: Visit, is_check: bool) -> web.Response:
+        return json_response(self._own_receipts(visit, is_check))
+
+    def _log(self, visit: Visit, is_check: bool) -> web.Response:
+        return web.Response(text=printable_lines(self._log_text(self._ticket(visit, is_check))))
+
+    def _log_page(self, visit: Visit, is_check: bool) -> web.Response:
+        ticket = self._ticket(visit, is_check)
+        noun = _noun(is_check)
+        return visit.log_page(f"{noun} {ticket.id}", f"/{noun}s/{ticket.id}", self._log_text(ticket))
 
     def _log_text(self, ticket: Ticket) -> str:
         return ticket.log and log_text(self._folder / ticket.log, self._folder)
 
-    def _ticket(self, visit: Visit) -> Ticket:
-        own = {ticket.id: ticket for ticket in self._registry.tickets(visit.signed_in())}
-        if (number := int(visit.arguments["id"])) not in own:
-            raise RequestError(f"{quoted(visit.entrant)} has no submission {number}", status=404)
-        return own[number]
+    def _ticket(self, visit: Visit, is_check: bool) -> Ticket:
+        entrant = None if visit.visitor.is_organiser else visit.signed_in()
+        number = int(visit.arguments["id"])
+        ticket = self._registry.ticket(number)
+        if ticket is None or ticket.is_check != is_check or entrant not in (None, ticket.entrant):
+            owner = quoted(entrant) if entrant else "the contest"
+            raise RequestError(f"{owner} has no {_noun(is_check)} {number}", status=404)
+        return ticket
 
-    def _requested_receipt(self, visit: Visit) -> Receipt:
-        ticket = self._ticket(visit)
-        if ticket.state == "placed":
-            result = visit.snapshot.results.get(ticket.entry)
-            if result is None or result.benched:  # The snapshot may be older than the placement.
-                visit.snapshot = visit.snapshots.fresh()
-        return self._receipt(visit, ticket)
+    def _own_receipts(self, visit: Visit, is_check: bool) -> list[Receipt]:
+        return self._receipts(visit, self._registry.tickets(visit.signed_in(), is_check)[::-1])
 
-    def _receipts(self, visit: Visit) -> list[Receipt]:
-        return [self._receipt(visit, ticket) for ticket in reversed(self._registry.tickets(visit.signed_in()))]
+    def _receipts(self, visit: Visit, tickets: list[Ticket]) -> list[Receipt]:
+        """Return the receipts for some tickets of one entrant, of which the first is the most wanted."""
+        states = {ticket.state for ticket in tickets}
+        queue = [each.id for each in self._registry.queue()] if "queued" in states else []
+        receipts = [self._plain_receipt(ticket, queue) for ticket in tickets]
+        if placed := [receipt for receipt in receipts if receipt.state == "placed" and receipt.entry]:
+            self._add_places(visit, placed, tickets[0].entrant)
+        return receipts
 
-    def _receipt(self, visit: Visit, ticket: Ticket) -> Receipt:
-        queue = [each.id for each in self._registry.queue()] if ticket.state == "queued" else []
-        is_placed = ticket.state == "placed" and ticket.entry in visit.snapshot.results
+    def _plain_receipt(self, ticket: Ticket, queue: list[int | None]) -> Receipt:
         return Receipt(
             id=ticket.id or 0,
             file=ticket.file,
@@ -166,10 +159,28 @@ class Entrants:
             done=ticket.state not in PENDING,
             ahead=queue.index(ticket.id) if ticket.id in queue else None,
             entry=ticket.entry or None,
-            place=place_sentence(visit.snapshot.report, ticket.entry) if is_placed else None,
+            place=None,
             message=without_paths(ticket.message, self._folder),
             has_log=bool(ticket.log),
         )
+
+    def _add_places(self, visit: Visit, receipts: list[Receipt], entrant: str) -> None:
+        waits = self._contest.placement_waits()
+        status = self._contest.status(visit, entrant)
+        first = visit.snapshot.results.get(receipts[0].entry or "")
+        if first is None or first.benched or first.placing != (first.name in waits):
+            visit.snapshot = visit.snapshots.fresh()  # The snapshot may be older than the placement.
+        for receipt in receipts:
+            entry = receipt.entry or ""
+            if entry in visit.snapshot.names:
+                receipt.place = place_sentence(visit.snapshot.report, entry)
+            receipt.provisional = entry in waits
+            receipt.seconds_left = round(waits[entry]) if entry in waits else None
+            receipt.final_note = status.final_note(entry)
+
+
+def _noun(is_check: bool) -> str:
+    return "check" if is_check else "submission"
 
 
 async def _receive(request: web.Request, path: Path, max_bytes: int, too_large: RequestError) -> str:

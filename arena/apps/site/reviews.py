@@ -14,7 +14,7 @@ from arena.analysis.review.findings import Review, review
 from arena.analysis.review.panel import panel
 from arena.analysis.review.sections import position_lines, sections
 from arena.analysis.sources import open_matches
-from arena.apps.site.visits import Visit
+from arena.apps.site.visits import Route, Visit
 from arena.apps.webserver.errors import RequestError
 from arena.apps.webserver.listening import json_response
 from arena.apps.webserver.review_queue import ReviewJob, ReviewQueue, ReviewState
@@ -39,7 +39,7 @@ class ReviewRoutes:
         """Keyed by the run's folder and the bot's index in it."""
         self._latest_by_entrant: dict[str | None, ReviewJob[Review]] = {}
         self._submit_lock = threading.Lock()
-        self.routes = [
+        self.routes: list[Route] = [
             ("GET", "/bots/{bot:[^/]+}/review", self._page),
             ("GET", "/api/bots/{bot:[^/]+}/review", lambda visit: json_response(self._status(visit))),
             ("POST", "/api/bots/{bot:[^/]+}/review", self._start),

@@ -7,19 +7,24 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from arena.analysis.assets.loading import asset
+from arena.analysis.output import as_argument
 from arena.apps.site import browsing
-from arena.apps.site.entrants import Entrants
+from arena.apps.site.contest import Contest
+from arena.apps.site.entrants import KINDS, Entrants
+from arena.apps.site.organiser import Organiser
 from arena.apps.site.reviews import ReviewRoutes
 from arena.apps.site.snapshots import Snapshots
-from arena.apps.site.visits import PAGES, Visit, page
+from arena.apps.site.visits import PAGES, Route, Visit, Visitor, page, utc
 from arena.apps.webserver.errors import RequestError
 from arena.apps.webserver.guards import Origins, RateLimiter
 from arena.apps.webserver.listening import guarded_application, json_response, listen, static_route
@@ -43,11 +48,12 @@ THREADS = 16
 OPEN_FILES = 4096
 COOKIE = "arena_token"
 COOKIE_SECONDS = 90 * 86_400
+USER_HEADER = "X-Arena-User"
+"""The user whom the page that sends a request shows. Another tab may have changed the cookie since."""
 FINAL = "/final"
 # matplotlib styles its charts inline.
-_CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
-)
+_CONTENT_SECURITY_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "frame-ancestors 'none'; base-uri 'none'"
 _SHARED_FILES = "cards.css", "cards.js", "figures.js", "report.css", "viewer.js"
 
 _log = logging.getLogger(__name__)
@@ -60,14 +66,13 @@ class Address(NamedTuple):
 
 
 class _SiteServer:
-    def __init__(self, folder: Path, address: Address, registry: Registry | None) -> None:
-        """Serve the run in `folder`. With a `registry`, the site is a contest's, and public."""
+    def __init__(self, folder: Path, address: Address, contest: Contest | None) -> None:
+        """Serve the run in `folder`. With a `contest`, the site is public."""
         self._address = address
-        self._registry = registry
-        self._league = folder if registry else None
+        self._contest = contest
         origins = Origins(address.host, address.origins)
         self._folder = folder
-        self._snapshots = {folder: Snapshots(folder, public=bool(registry))}
+        self._snapshots = {folder: Snapshots(folder, public=bool(contest))}
         self._snapshots_lock = threading.Lock()
         self._rate_limiter = RateLimiter(REQUEST_BURST, REQUESTS_PER_SECOND)
         files = {name: asset(name) for name in _SHARED_FILES}
@@ -83,14 +88,23 @@ class _SiteServer:
         self._application.add_routes([static_route(files)])
         for base in ("", FINAL):
             self._add_routes([*browsing.ROUTES, *self._reviews.routes], base)
-        self._add_routes([("GET", "", browsing.standings_page)], FINAL)
+        self._add_routes([("GET", path, browsing.standings_page) for path in ("", "/")], FINAL)
+        if contest:
+            self._add_contest_routes(contest)
+        else:
+            self._add_routes([("GET", "/", browsing.standings_page)], "")
 
-    def add_entrant_routes(self, entrants: Entrants) -> None:
-        async def upload(request: web.Request) -> web.Response:
-            return await entrants.upload(await asyncio.to_thread(self._visit, request, ""), request)
+    def _add_contest_routes(self, contest: Contest) -> None:
+        from arena.apps.site.guidance import Guidance  # Only this needs the packages that read Markdown.
 
-        self._add_routes(entrants.routes, "")
-        self._application.router.add_post("/api/submissions", upload)
+        entrants = Entrants(contest)
+
+        async def upload(request: web.Request, is_check: bool) -> web.Response:
+            return await entrants.upload(await asyncio.to_thread(self._visit, request), request, is_check)
+
+        self._add_routes([*entrants.routes, *Guidance(contest).routes, *Organiser(contest).routes], "")
+        for kind, is_check in KINDS.items():
+            self._application.router.add_post(f"/api/{kind}", partial(upload, is_check=is_check))
         self._application.router.add_post("/api/session", self._sign_in)
         self._application.router.add_delete("/api/session", self._sign_out)
 
@@ -108,30 +122,46 @@ class _SiteServer:
         with closing(self._reviews):
             asyncio.run(main())
 
-    def _add_routes(self, routes: Sequence[tuple[str, str, Callable[[Visit], web.Response]]], base: str) -> None:
+    def _add_routes(self, routes: Sequence[Route], base: str) -> None:
         def in_thread(answer: Callable[[Visit], web.Response]) -> Handler:
             async def handle(request: web.Request) -> web.Response:
                 body = await request.read()
-                return await asyncio.to_thread(lambda: answer(self._visit(request, base, body)))
+                return await asyncio.to_thread(lambda: answer(self._visit(request, body)))
 
             return handle
 
         self._application.add_routes(web.route(verb, base + path, in_thread(answer)) for verb, path, answer in routes)
 
-    def _visit(self, request: web.Request, base: str, body: bytes = b"") -> Visit:
+    def _visit(self, request: web.Request, body: bytes = b"") -> Visit:
         final = latest_final(self._folder)
-        folder = final if base == FINAL else self._folder
+        visitor = self._visitor(request, bool(final))
+        folder = final if _is_in_final(request) else self._folder
         if folder is None:
             raise RequestError("no final has been played", status=404)
+        is_behind_proxy = bool(self._address.origins)
+        return Visit(
+            visitor,
+            self._snapshots_of(folder),
+            lambda: self._snapshots_of(final).latest() if final else None,
+            self._contest,
+            self._address.origins[0].strip().rstrip("/") if is_behind_proxy else f"http://{request.host}",
+            {**request.query, **request.match_info},
+            body,
+        )
+
+    def _visitor(self, request: web.Request, has_final: bool) -> Visitor:
+        base = FINAL if has_final and _is_in_final(request) else ""
+        return Visitor(self._user(request), bool(self._contest), has_final, base)
+
+    def _snapshots_of(self, folder: Path) -> Snapshots:
         if folder not in self._snapshots:
             with self._snapshots_lock:
-                self._snapshots[folder] = self._snapshots.get(folder) or Snapshots(folder, bool(self._league))
-        arguments = {**request.query, **request.match_info}
-        return Visit(self._snapshots[folder], self._league, self._entrant(request), base, bool(final), arguments, body)
+                self._snapshots[folder] = self._snapshots.get(folder) or Snapshots(folder, bool(self._contest))
+        return self._snapshots[folder]
 
-    def _entrant(self, request: web.Request) -> str | None:
+    def _user(self, request: web.Request) -> str | None:
         token = _bearer(request) or request.cookies.get(COOKIE)
-        return self._registry.owner(token) if self._registry and token else None
+        return self._contest.registry.owner(token) if self._contest and token else None
 
     def _client_address(self, request: web.Request) -> str | None:
         """Return the address that a request comes from. A proxy on this machine adds it last to a header."""
@@ -141,27 +171,49 @@ class _SiteServer:
         return request.remote
 
     async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        details: dict[str, object] = {}
         try:
-            entrant = await asyncio.to_thread(self._entrant, request)
-            visitor = ("entrant", entrant) if entrant else self._client_address(request)
-            if self._league and not self._rate_limiter.take(visitor):
-                raise RequestError(
-                    f"you ask too fast: the limit is {REQUESTS_PER_SECOND} requests a second", status=429, retry_after=1
-                )
-            if self._league and _bearer(request) and not entrant:
-                raise RequestError("this token is unknown or revoked. Ask your organiser for one", status=401)
+            if self._contest:
+                self._require_admission(request, await asyncio.to_thread(self._user, request))
             return await handler(request)
-        except RequestError as problem:
-            return _error_response(request, problem)
+        except RequestError as error:
+            problem = error
         except SubmissionsClosed as refusal:
-            status = 429 if refusal.seconds else 403
-            return _error_response(request, RequestError(str(refusal), status=status, retry_after=refusal.seconds))
+            problem = RequestError(str(refusal), status=429 if refusal.seconds else 403, retry_after=refusal.seconds)
+            details = {"reason": refusal.reason, "time": utc(refusal.moment)} if refusal.moment else {}
         except web.HTTPClientError as error:
-            return _error_response(request, RequestError(error.reason.lower(), status=error.status))
+            problem = RequestError(error.reason.lower(), status=error.status)
         except ArenaError as error:
             _log.error("%s", error)
-            told = "the server cannot use the league's files just now. Tell your organiser" if self._league else error
-            return _error_response(request, RequestError(str(told), status=500))
+            told = "the server cannot use the league's files just now. Tell your organiser" if self._contest else error
+            problem = RequestError(str(told), status=500)
+        if request.path.removeprefix(FINAL).startswith("/api/"):
+            response = json_response({"error": str(problem), **details}, problem.status)
+        else:
+            response = await asyncio.to_thread(self._error_page, request, problem)
+        if problem.retry_after:
+            response.headers["Retry-After"] = str(ceil(problem.retry_after))
+        if problem.status == 401:
+            response.headers["WWW-Authenticate"] = "Bearer"
+        return response
+
+    def _require_admission(self, request: web.Request, user: str | None) -> None:
+        if not self._rate_limiter.take(("user", user) if user else self._client_address(request)):
+            raise RequestError(
+                f"you ask too fast: the limit is {REQUESTS_PER_SECOND} requests a second", status=429, retry_after=1
+            )
+        if _bearer(request) and not user:
+            raise RequestError("this token is unknown or revoked. Ask your organiser for one", status=401)
+        if (shown := request.headers.get(USER_HEADER)) and unquote(shown) != user:
+            if user is None:
+                raise RequestError("you have signed out, or your token has been revoked", status=401)
+            raise RequestError("you have since signed in as somebody else. Load this page again", status=409)
+
+    def _error_page(self, request: web.Request, problem: RequestError) -> web.Response:
+        visitor = Visitor(None, bool(self._contest), False, "")
+        with suppress(ArenaError):  # The error may be that the league cannot be read.
+            visitor = self._visitor(request, bool(latest_final(self._folder)))
+        return page("problem.html", problem.status, visitor=visitor, problem=problem)
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         """Keep the request's token in a cookie, which no script and no other site can read."""
@@ -183,17 +235,8 @@ def _bearer(request: web.Request) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-def _error_response(request: web.Request, problem: RequestError) -> web.Response:
-    if request.path.removeprefix(FINAL).startswith("/api/"):
-        response = json_response({"error": str(problem)}, problem.status)
-    else:
-        base = FINAL if request.path.startswith(f"{FINAL}/") else ""
-        response = page("problem.html", problem.status, visit=None, base=base, problem=problem)
-    if problem.retry_after:
-        response.headers["Retry-After"] = str(ceil(problem.retry_after))
-    if problem.status == 401:
-        response.headers["WWW-Authenticate"] = "Bearer"
-    return response
+def _is_in_final(request: web.Request) -> bool:
+    return f"{request.path}/".startswith(f"{FINAL}/")
 
 
 def view(folder: Path, address: Address) -> None:
@@ -220,7 +263,7 @@ def hold_contest(
     except FolderLocked:
         raise ArenaError(f"{folder} is being served by another arena") from None
     with lock, closing(Keeper(intake, workers, per_hour, tell)) as keeper:
-        site = _SiteServer(folder.resolve(), address, intake.registry)
-        site.add_entrant_routes(Entrants(intake, keeper.wake))
+        site = _SiteServer(folder.resolve(), address, Contest(intake, keeper))
+        tell(f"Your own page is /organiser. For its token: arena league invite {as_argument(folder)} --organiser")
         keeper.start()
         site.serve("league")

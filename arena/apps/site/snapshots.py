@@ -19,6 +19,7 @@ from arena.analysis.reports.html.charts import charts
 from arena.analysis.reports.html.drawing import Chart
 from arena.analysis.reports.html.tuning_charts import tuning_charts
 from arena.analysis.reports.sections import introduction, sections
+from arena.analysis.reports.sentence import winner_sentence
 from arena.core.errors import ArenaError
 from arena.tournament.labels import run_labels
 from arena.tournament.store.reader import RunReader
@@ -49,6 +50,7 @@ class Snapshot:
         self.results = {bot.name: bot for bot in self.report.bots}
         self.opening = list(introduction(self.report, named=False))
         self.summary = self.report.summary
+        self.winner = winner_sentence(self.report) if run.settings.final and run.finished() else None
         # Faults are shown on their bots' pages.
         self.sections: list[Section] = list(sections(replace(self.report, first_faults=[])))[len(self.opening) :]
         self.diff = build_diff(run, self.names) if run.settings.is_diff else None

@@ -14,10 +14,11 @@ from arena.core.files import make_private
 from arena.core.text import counted, listed, quoted
 from arena.league import ladder
 from arena.league.contest.intake import format_timestamp
-from arena.league.registry import Registry
+from arena.league.registry import Registry, folded
 from arena.tournament.settings import LeftOut, Settings
 from arena.tournament.store.drafts import folders_with_stores
 from arena.tournament.store.folders import FINALS
+from arena.tournament.store.locks import is_locked
 from arena.tournament.store.reader import RunReader
 from arena.tournament.store.writer import RunWriter
 
@@ -34,12 +35,15 @@ def eligible(settings: Settings, disqualified: Collection[int], entrant: str) ->
 
 
 def finalists(settings: Settings, disqualified: Collection[int], choices: Mapping[str, str]) -> dict[str, int]:
-    """Return each entrant's version: the chosen one, or else the latest in play. An entrant with neither is left out.
+    """Return each entrant's version: the chosen one, or else the latest in play. An entrant with none is left out.
 
-    A suspended version counts, as the cause may have been the machine's.
+    A suspended version counts, as the cause may have been the machine's. So does one that a later version has
+    displaced, if that has since been disqualified or retired.
     """
-    entries = enumerate(ladder.league_of(settings).entries)
-    chosen = {entry.family: bot for bot, entry in entries if not (entry.anchor or entry.retired or bot in disqualified)}
+    entries = ladder.league_of(settings).entries
+    usable = [bot for bot, entry in enumerate(entries) if not (entry.anchor or entry.is_barred or bot in disqualified)]
+    displaced = {entries[bot].family: bot for bot in usable}
+    chosen = displaced | {entries[bot].family: bot for bot in usable if not entries[bot].retired}
     for entrant, entry in choices.items():
         if (place := eligible(settings, disqualified, entrant).get(entry)) is not None:
             chosen[entrant] = place
@@ -76,7 +80,7 @@ def plan(
         settings = league.settings
         disqualified = league.discipline().disqualified
     registry = Registry(folder)
-    if (due := registry.unfinished()) and not ignore_queue:
+    if (due := [ticket for ticket in registry.unfinished() if not ticket.is_check]) and not ignore_queue:
         whose = listed(dict.fromkeys(ticket.entrant for ticket in due))
         raise ArenaError(
             f"the queue still holds {counted(len(due), 'submission')}, of {whose}. "
@@ -90,16 +94,30 @@ def plan(
         trial = True
     make_private(folder)
     playing = finalists(settings, disqualified, registry.choices())
-    entered = ladder.entrants(settings)
-    invited = [ladder.known_spelling(name, entered) for name in registry.entrants() if registry.has_token(name)]
-    absent = (name for name in dict.fromkeys([*entered, *invited]) if name not in playing)
-    settings = replace(settings, left_out=tuple(LeftOut(name, f"{name} has no version in play") for name in absent))
+    absent = (name for name in everyone(settings, registry) if name not in playing)
+    settings = replace(settings, left_out=tuple(_left_out(name, settings, registry) for name in absent))
     bots = tuple(settings.bots[place] for place in playing.values())
     if len(bots) < 2:
         raise InputError(f"a final takes two entrants, and {folder} has {len(bots)} in play. Anchors take no part.")
     final = replace(settings, name=f"{settings.name} final", bots=bots, league=None, final=True)
     final = replace(final, skip_broken=skip_broken, unpublished=trial)
     return replace(final, seed=secrets.randbits(128), matches=matches or _default_matches(final)), _new_folder(folder)
+
+
+def everyone(settings: Settings, registry: Registry) -> list[str]:
+    """Return all who have a token, or have sent a bot."""
+    invited = (name for name in registry.entrants() if registry.has_token(name))
+    spellings: dict[str, str] = {}
+    for name in (*ladder.entrants(settings), *invited, *(ticket.entrant for ticket in registry.tickets())):
+        spellings.setdefault(folded(name), name)
+    anchors = {folded(entry.family) for entry in ladder.league_of(settings).entries if entry.anchor}
+    return [name for key, name in spellings.items() if key not in anchors]
+
+
+def _left_out(name: str, settings: Settings, registry: Registry) -> LeftOut:
+    if ladder.versions_of(settings, name):
+        return LeftOut(name, f"{name} has no version in play")
+    return LeftOut(name, f"{name} {'had no bot accepted' if registry.tickets(name) else 'sent no bot'}")
 
 
 def _default_matches(final: Settings) -> int:
@@ -120,6 +138,11 @@ def _new_folder(league: Path) -> Path:
 def all_finals(folder: Path) -> list[Path]:
     """Return the folders of a league's finals, oldest first."""
     return folders_with_stores(folder / FINALS)
+
+
+def is_being_played(folder: Path) -> bool:
+    """Return whether one of a league's finals is being played."""
+    return any(map(is_locked, all_finals(folder)))
 
 
 def latest_final(folder: Path) -> Path | None:

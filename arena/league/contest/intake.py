@@ -21,15 +21,22 @@ UPLOADS = "uploads"
 MAX_PENDING = 3
 """The number of submissions that one entrant may have in the queue at once."""
 MAX_FAILED_PER_DAY = 10
+CHECKS_PER_HOUR = 20
+HOUR_SECONDS = 3600
 DAY_SECONDS = 86_400
 
 
 class SubmissionsClosed(ArenaError):
-    """The league refuses this entrant's submissions: for about `seconds`, or for good if that is None."""
+    """The league refuses this entrant's submissions: for about `seconds`, or for good if that is None.
 
-    def __init__(self, message: str, seconds: float | None = None) -> None:
-        super().__init__(message)
+    If a `moment` is given, the message goes on with it.
+    """
+
+    def __init__(self, reason: str, seconds: float | None = None, moment: float | None = None) -> None:
+        super().__init__(reason if moment is None else f"{reason} {format_timestamp(moment)}")
+        self.reason = reason
         self.seconds = seconds
+        self.moment = moment
 
 
 def format_timestamp(seconds: float) -> str:
@@ -42,16 +49,20 @@ def counted_today(tickets: Sequence[Ticket]) -> list[Ticket]:
     return [ticket for ticket in tickets if ticket.upload and ticket.received > since and ticket.state != "failed"]
 
 
-def require_open(league: League, own: Sequence[Ticket]) -> None:
-    """Raise Closed unless the entrant who has these tickets may submit now."""
+def checks_this_hour(checks: Sequence[Ticket]) -> list[Ticket]:
+    return [check for check in checks if check.received > time.time() - HOUR_SECONDS and check.state != "failed"]
+
+
+def require_open(league: League, own: Sequence[Ticket], is_check: bool = False) -> None:
+    """Raise SubmissionsClosed unless the entrant who has these submissions, or these checks, may send another."""
     if league.deadline is not None and time.time() > league.deadline:
-        raise SubmissionsClosed(f"the deadline has passed: it was {format_timestamp(league.deadline)}")
-    today = counted_today(own)
-    if len(today) >= league.per_day:
-        reopens = today[-league.per_day].received + DAY_SECONDS
-        limit = counted(league.per_day, "submission")
-        message = f"you have reached the limit of {limit} a day. The next is at {format_timestamp(reopens)}"
-        raise SubmissionsClosed(message, reopens - time.time())
+        raise SubmissionsClosed("the deadline has passed: it was", moment=league.deadline)
+    if is_check:
+        _require_below(checks_this_hour(own), CHECKS_PER_HOUR, HOUR_SECONDS, f"{CHECKS_PER_HOUR} checks an hour")
+        if any(check.state in PENDING for check in own):
+            raise SubmissionsClosed("your last check has not ended yet. Wait for it", 5)
+        return
+    _require_below(counted_today(own), league.per_day, DAY_SECONDS, f"{counted(league.per_day, 'submission')} a day")
     failed_today = sum(ticket.state == "failed" and ticket.received > time.time() - DAY_SECONDS for ticket in own)
     if failed_today >= MAX_FAILED_PER_DAY:
         raise SubmissionsClosed(
@@ -60,6 +71,14 @@ def require_open(league: League, own: Sequence[Ticket]) -> None:
     if sum(ticket.state in PENDING for ticket in own) >= MAX_PENDING:
         raise SubmissionsClosed(
             f"you have {MAX_PENDING} submissions in the queue, which is the limit. Wait for one to end", 30
+        )
+
+
+def _require_below(recent: Sequence[Ticket], limit: int, period: float, words: str) -> None:
+    if len(recent) >= limit:
+        reopens = recent[-limit].received + period
+        raise SubmissionsClosed(
+            f"you have reached the limit of {words}. The next is at", reopens - time.time(), reopens
         )
 
 
@@ -85,18 +104,18 @@ class Intake:
             folder.mkdir(parents=True)
         return folder / name
 
-    def accept(self, entrant: str, upload: Path, sha256: str) -> Ticket:
+    def accept(self, entrant: str, upload: Path, sha256: str, is_check: bool = False) -> Ticket:
         """Queue a complete upload. If the same file is pending, as after a lost response, return that ticket."""
         try:
             with explaining_errors(upload, writing=True):
                 sync(upload, upload.parent, self.uploads)
             with self._accepting:
-                own = self.registry.tickets(entrant)
+                own = self.registry.tickets(entrant, is_check)
                 pending = {(each.sha256, each.file): each for each in own if each.state in PENDING}
                 if not (duplicate := pending.get((sha256, upload.name))):
-                    require_open(self.league(), own)
+                    require_open(self.league(), own, is_check)
                     ticket = Ticket(None, entrant, upload.name, time.time(), "queued", upload.parent.name, sha256)
-                    return self.registry.put(ticket)
+                    return self.registry.put(ticket._replace(is_check=is_check))
         except ArenaError:
             self.discard(upload.parent.name)
             raise

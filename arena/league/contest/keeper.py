@@ -1,4 +1,4 @@
-"""Background threads that work through a contest's queue, and play the league while the queue is empty."""
+"""The threads that work through a contest's queue of uploads."""
 
 import errno
 import logging
@@ -6,30 +6,36 @@ import shutil
 import tempfile
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from arena.core.errors import ArenaError, BotError, Unavailable
-from arena.league import play
+from arena.league.contest.background import Background
 from arena.league.contest.entering import with_outcome
 from arena.league.contest.intake import Intake
-from arena.league.registry import PENDING, Ticket, TicketState
+from arena.league.registry import Ticket, TicketState
 from arena.league.submission import Submission, submit
 from arena.referee.launch.cache import cache_folder
 from arena.referee.launch.probe import require_sandbox
+from arena.tournament.executors.cores import usable_cores
+from arena.tournament.executors.sharing import Account, CoreShare
 from arena.tournament.watcher import Watcher
 
-QUEUE_THREADS = 2
-"""The number of entrants served at once, so that one slow build holds up nobody else."""
-PATIENCE_SECONDS = 60
-"""The time after which a placement yields the league to other writers."""
-ROUND_SECONDS = 60
-"""The league is played in rounds of this length, each with the matches that are due in it."""
+FRESH_SUBMISSIONS = 2
+"""The number of submissions that are begun at once. One that lasts longer than FRESH_SECONDS does not count."""
+FRESH_SECONDS = 5
+MAX_AT_ONCE = 10
+PATIENCE_SECONDS = 120
+"""The time after which a placement goes on in the background, and its entrant gets a provisional place."""
 POLL_SECONDS = 1
 STOP_SECONDS = 10
 MIN_RETRY_SECONDS = 15
 MAX_RETRY_SECONDS = 600
 FAILED = "The server had trouble of its own with this submission. It is kept, and will be tried again."
+CHECK_FAILED = "The server had trouble of its own with this check. Send it again later."
+TROUBLES_KEPT = 20
 MIN_FREE_BYTES = 50 << 20
 _MACHINE_ERRORS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM
 
@@ -71,23 +77,33 @@ class _Relay(Watcher):
             self.warnings.append(message)
 
 
+class Trouble(NamedTuple):
+    time: float
+    message: str
+
+
+class _Work(NamedTuple):
+    thread: threading.Thread
+    began: float
+
+
 class Keeper:
-    """The threads that process submissions, and one that plays `per_hour` matches an hour in between."""
+    """A contest's work: each entrant's next upload in a thread of its own, and the matches in the background."""
 
     def __init__(self, intake: Intake, workers: int | None, per_hour: int, tell: Callable[[str], None]) -> None:
         self._intake = intake
         self._registry = intake.registry
         self._folder = intake.registry.folder
-        self._workers = workers
-        self._per_hour = per_hour
         self._tell = tell
+        self.share = CoreShare(workers or usable_cores())
+        self.started = time.time()
+        self.troubles = deque[Trouble](maxlen=TROUBLES_KEPT)
+        """The latest warnings for the organiser."""
         self._stop = threading.Event()
         self._queue_changed = threading.Event()
-        self._turn = threading.Condition()
-        jobs = [self._serve_queue] * QUEUE_THREADS
-        if per_hour:
-            jobs.append(self._play_rounds)
-        self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
+        self._work: dict[str, _Work] = {}
+        self._background = Background(self._folder, self.share, per_hour, lambda: _Relay(self._stop, self.warn))
+        self._threads = [threading.Thread(target=job, daemon=True) for job in (self._serve_queue, self._background.run)]
 
     def start(self) -> None:
         self._intake.recover()
@@ -95,45 +111,65 @@ class Keeper:
             thread.start()
 
     def wake(self) -> None:
-        """Notify the threads that the queue has changed."""
+        """Notify the keeper that the queue has changed."""
         self._queue_changed.set()
-        with self._turn:
-            self._turn.notify_all()
+
+    def warn(self, message: str) -> None:
+        self.troubles.append(Trouble(time.time(), message))
+        self._tell(f"Warning: {message}")
 
     def close(self) -> None:
         self._stop.set()
         self.wake()
+        self._background.changed.set()
         deadline = time.monotonic() + STOP_SECONDS
-        for thread in filter(threading.Thread.is_alive, self._threads):
-            thread.join(max(deadline - time.monotonic(), 0))
+
+        def join(threads: list[threading.Thread]) -> None:
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join(max(deadline - time.monotonic(), 0))
+
+        join(self._threads)  # These start the others.
+        join([*(work.thread for work in self._work.copy().values()), *self._background.threads()])
 
     def _serve_queue(self) -> None:
-        unsaved: Ticket | None = None
         while not self._stop.is_set():
+            self._queue_changed.clear()
             try:
-                if not unsaved and (ticket := self._take()):
-                    unsaved = self._work_on(ticket)
-                if unsaved:
-                    self._finish(unsaved)
-                    unsaved = None
+                self._begin_submissions()
+                self._queue_retries()
             except ArenaError as error:  # The registry cannot be written, as on a full disk.
-                self._tell(f"Warning: {error}")
+                self.warn(str(error))
                 self._stop.wait(STOP_SECONDS)
+            if not self._stop.is_set():
+                self._queue_changed.wait(POLL_SECONDS)
 
-    def _take(self) -> Ticket | None:
-        """Return the next ticket of an entrant who is not being served, or None after a short wait for one."""
-        with self._turn:
-            served = {ticket.entrant for ticket in self._registry.in_states(*PENDING) if ticket.state != "queued"}
-            for ticket in self._registry.queue():
-                if ticket.entrant not in served:
-                    return self._registry.put(ticket._replace(state="building", started=time.time()))
-            for ticket in self._registry.unfinished():
-                # Each retry waits as long as all the earlier ones together, which is exponential backoff.
-                pause = min(max(ticket.started - ticket.received, MIN_RETRY_SECONDS), MAX_RETRY_SECONDS)
-                if ticket.state == "failed" and time.time() > ticket.started + pause and ticket.entrant not in served:
-                    self._registry.put(ticket._replace(state="queued", message=""))
-            self._turn.wait(POLL_SECONDS)
-        return None
+    def _begin_submissions(self) -> None:
+        """Begin the next tickets of the entrants who are not being served."""
+        for ticket in self._registry.queue():
+            working = self._work.copy()
+            fresh = sum(time.monotonic() < work.began + FRESH_SECONDS for work in working.values())
+            if fresh >= FRESH_SUBMISSIONS or len(working) >= MAX_AT_ONCE:
+                return
+            if ticket.entrant not in working:
+                ticket = self._registry.put(ticket._replace(state="building", started=time.time()))
+                thread = threading.Thread(target=self._serve, args=[ticket], daemon=True)
+                self._work[ticket.entrant] = _Work(thread, time.monotonic())
+                thread.start()
+
+    def _queue_retries(self) -> None:
+        for ticket in self._registry.unfinished():
+            # Each retry waits as long as all the earlier ones together, which is exponential backoff.
+            pause = min(max(ticket.started - ticket.received, MIN_RETRY_SECONDS), MAX_RETRY_SECONDS)
+            if ticket.state == "failed" and time.time() > ticket.started + pause and ticket.entrant not in self._work:
+                self._registry.put(ticket._replace(state="queued", message=""))
+
+    def _serve(self, ticket: Ticket) -> None:
+        done = self._work_on(ticket)
+        while not self._finish(done) and not self._stop.wait(STOP_SECONDS):
+            pass
+        del self._work[ticket.entrant]
+        self.wake()
+        self._background.changed.set()
 
     def _work_on(self, ticket: Ticket) -> Ticket:
         try:
@@ -145,11 +181,12 @@ class Keeper:
             return ticket._replace(state="queued")
         except Exception as error:
             _log.error("Submission %s failed: %s", ticket.id, error, exc_info=not isinstance(error, ArenaError))
-            return ticket._replace(state="failed", message=FAILED)
+            self.troubles.append(Trouble(time.time(), f"Submission {ticket.id} failed: {error}"))
+            return ticket._replace(state="failed", message=CHECK_FAILED if ticket.is_check else FAILED)
 
     def _enter(self, ticket: Ticket) -> Ticket:
         """Return the ticket with its outcome. Raise any error that is not the entrant's."""
-        relay = _Relay(self._stop, self._tell)
+        relay = _Relay(self._stop, self.warn)
         relay.is_own = True
 
         def on_stage(stage: TicketState) -> None:
@@ -159,7 +196,14 @@ class Keeper:
 
         source = str(self._intake.uploads / ticket.upload / ticket.file)
         submission = Submission(
-            source, ticket.entrant, self._workers, among_rivals=True, patience=PATIENCE_SECONDS, on_stage=on_stage
+            source,
+            ticket.entrant,
+            among_rivals=True,
+            patience=PATIENCE_SECONDS,
+            account=Account(self.share, ticket.entrant),
+            upload=ticket.upload,
+            only_check=bool(ticket.is_check),
+            on_stage=on_stage,
         )
         try:
             entered = submit(submission, self._folder, relay)
@@ -175,25 +219,16 @@ class Keeper:
             return ticket._replace(state="queued")  # A signal to every process may have ended its bot too.
         return done._replace(message="\n".join(filter(None, [done.message, *relay.warnings])))
 
-    def _finish(self, ticket: Ticket) -> None:
-        self._registry.put(ticket)
-        if ticket.state not in ("queued", "failed"):
+    def _finish(self, ticket: Ticket) -> bool:
+        """Store a ticket's outcome, and return whether that could be done."""
+        try:
+            self._registry.put(ticket)
+        except ArenaError as error:
+            self.warn(str(error))
+            return False
+        if ticket.state != "queued" and (ticket.is_check or ticket.state != "failed"):
             self._intake.discard(ticket.upload)
-            self._tell(f"Submission {ticket.id}, by {ticket.entrant}: {ticket.state}")
-
-    def _play_rounds(self) -> None:
-        matches = max(self._per_hour * ROUND_SECONDS // 3600, 1)
-        while not self._stop.is_set():
-            self._queue_changed.clear()
-            pause = 3600 * matches / self._per_hour
-            due = time.monotonic() + pause
-            try:
-                if self._stop.is_set() or self._registry.in_states(*PENDING):
-                    self._stop.wait(POLL_SECONDS)
-                    continue
-                with suppress(KeyboardInterrupt):
-                    play.run(self._folder, matches, _Relay(self._queue_changed, self._tell), self._workers)
-            except ArenaError as error:
-                self._tell(f"Warning: the league cannot be played now: {error}")
-            if not self._queue_changed.is_set():
-                self._stop.wait(due - time.monotonic())
+            self._tell(
+                f"{'Check' if ticket.is_check else 'Submission'} {ticket.id}, by {ticket.entrant}: {ticket.state}"
+            )
+        return True

@@ -12,12 +12,10 @@ import msgspec
 from arena.core import protocol
 from arena.core.text import counted, listed
 from arena.games.registry import find_game
-from arena.referee.botlog import BotLog
 from arena.referee.check import advice, scenarios
 from arena.referee.check.checklist import Item
 from arena.referee.check.tested_bot import Faulted, TestedBot
 from arena.referee.failures import Cause
-from arena.referee.launch.command import Launch
 from arena.referee.match import ProtocolMatch
 from arena.referee.setup import Setup
 
@@ -49,11 +47,11 @@ class _LongerAct(protocol.Act[Any], tag="act"):
 
 
 class FormChecks:
-    def __init__(self, setup: Setup, launch: Launch, log: BotLog) -> None:
+    def __init__(self, setup: Setup, bot: TestedBot) -> None:
         self._setup = setup
         self._game = find_game(setup.game)
         self._form = self._game.title(setup.rules)
-        self._bot = TestedBot(setup, launch, log)
+        self._bot = bot
         self._rng = Random(0)
         self._answered: list[list[_Answered]] = []
         """The answered requests, in one list for each match, kept to be sent again."""

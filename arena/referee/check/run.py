@@ -6,12 +6,18 @@ from arena.core.errors import ArenaError, BotError, Unavailable
 from arena.referee.botlog import BotLog
 from arena.referee.check.checklist import Checklist, Item
 from arena.referee.check.checks import FormChecks
+from arena.referee.check.tested_bot import TestedBot
 from arena.referee.launch.prepare import prepare
 from arena.referee.setup import Setup
 
 
-def check(forms: Sequence[Setup], secrets: Sequence[str], log: BotLog, on_built: Callable[[], None]) -> Checklist:
-    """Check a bot in these setups, which all hold that one bot. A confined bot may not see the `secrets`."""
+def check(
+    forms: Sequence[Setup], secrets: Sequence[str], log: BotLog, on_built: Callable[[], None], pause: Callable[[], None]
+) -> Checklist:
+    """Check a bot in these setups, which all hold that one bot. A confined bot may not see the `secrets`.
+
+    `pause` is called before each request, and may make the check wait for its turn.
+    """
     (bot,) = forms[0].bots
     items = list[Item]()
     try:
@@ -24,7 +30,7 @@ def check(forms: Sequence[Setup], secrets: Sequence[str], log: BotLog, on_built:
     else:
         on_built()
         for setup in forms:
-            checks = FormChecks(setup, launch, log)
+            checks = FormChecks(setup, TestedBot(setup, launch, log, pause))
             items += checks.items()
             if checks.hangs_at_hello:
                 break  # It would be the same long wait in every form.

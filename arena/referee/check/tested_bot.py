@@ -1,6 +1,6 @@
 """The bot under test. Each of its failures is raised with the request that caused it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import monotonic
 from typing import Any
 
@@ -33,7 +33,8 @@ class Faulted(Exception):
 class TestedBot:
     """The first bot of the setup, run in one process at a time."""
 
-    def __init__(self, setup: Setup, launch: Launch, log: BotLog) -> None:
+    def __init__(self, setup: Setup, launch: Launch, log: BotLog, pause: Callable[[], None]) -> None:
+        self._pause = pause
         self._setup = setup
         self._game = find_game(setup.game)
         self._pool = BotPool(setup, lambda bot: launch, {0: log})
@@ -64,6 +65,7 @@ class TestedBot:
 
     def ask(self, requests: Sequence[protocol.Message]) -> list[int | None]:
         """Send all at once, and return the choice for each `act`. Raise Faulted for the first that goes wrong."""
+        self._pause()
         process = self._process()
         limit = self._setup.limits.time_ms
         before = usage.time_used(usage.tree(process.pid))

@@ -3,8 +3,11 @@
 import math
 import os
 import resource
+import sys
 from contextlib import suppress
 from pathlib import Path
+
+from arena.referee import usage
 
 _CGROUPS = Path("/sys/fs/cgroup")
 
@@ -21,6 +24,14 @@ def cores_for(workers: int) -> list[int | None]:
     """
     cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
     return list(cores) if len(cores) == workers else [None] * workers
+
+
+def pin_to_core(core: int | None) -> None:
+    """Pin this process and all its descendants to a core."""
+    if core is not None and sys.platform == "linux":
+        for thread in usage.threads(usage.tree(os.getpid())):
+            with suppress(OSError):
+                os.sched_setaffinity(thread, {core})
 
 
 def _quotas() -> list[int]:

@@ -6,6 +6,7 @@ from multiprocessing.connection import wait
 
 from arena.referee.setup import Setup
 from arena.tournament.executors.cores import allow_open_files, cores_for, usable_cores
+from arena.tournament.executors.sharing import Account
 from arena.tournament.executors.supervisor import Supervisor
 from arena.tournament.executors.tasks import Outcome, StartupTask, Task, WorkerConfig, trials
 from arena.tournament.schedule import pace
@@ -17,10 +18,19 @@ OTHER_FILES = 128
 class LocalExecutor:
     batch_seconds = pace.SECONDS
 
-    def __init__(self, setup: Setup, workers: int, secrets: Sequence[str], log: logging.Logger | None) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        workers: int,
+        secrets: Sequence[str],
+        log: logging.Logger | None,
+        account: Account | None = None,
+    ) -> None:
         self.size = workers
         self.oversubscribed = workers > usable_cores()
-        self._workers = [Supervisor(WorkerConfig(setup, secrets, core), log) for core in cores_for(workers)]
+        self._workers = [
+            Supervisor(WorkerConfig(setup, secrets, core), log, account=account) for core in cores_for(workers)
+        ]
         allow_open_files(FILES_PER_WORKER * workers + OTHER_FILES)
 
     @property
@@ -38,8 +48,11 @@ class LocalExecutor:
         for worker in self._workers:
             if worker.task is None:
                 if (task := next_task()) is None:
-                    return
+                    break
                 worker.submit(task)
+        for worker in self._workers:
+            if worker.task is None:
+                worker.give_up_turn()
 
     def collect(self, seconds: float) -> list[Outcome]:
         by_descriptor = {worker.fileno(): worker for worker in self._workers}

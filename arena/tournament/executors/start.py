@@ -11,6 +11,7 @@ from arena.referee.setup import Setup
 from arena.tournament.executors.cores import usable_cores
 from arena.tournament.executors.executor import Executor
 from arena.tournament.executors.local import LocalExecutor
+from arena.tournament.executors.sharing import Account
 from arena.tournament.executors.tasks import Outcome, Task
 from arena.tournament.store.folders import RESULTS
 from arena.tournament.watcher import Watcher
@@ -20,16 +21,21 @@ POLL_SECONDS = 0.1
 
 @contextmanager
 def local_workers(
-    setup: Setup, workers: int, folder: Path | None, watcher: Watcher, log: logging.Logger | None = None
+    setup: Setup,
+    workers: int,
+    folder: Path | None,
+    watcher: Watcher,
+    log: logging.Logger | None = None,
+    account: Account | None = None,
 ) -> Iterator[Executor]:
     """Start workers on this machine. Confined bots see neither the `folder` nor any other run."""
     require_sandbox_for(setup.limits, setup.bots)
     secrets = [str(path.resolve()) for path in (RESULTS, folder) if path]
-    with closing(LocalExecutor(setup, workers, secrets, log)) as executor:
+    with closing(LocalExecutor(setup, workers, secrets, log, account)) as executor:
         if executor.oversubscribed:
             watcher.warn(
                 f"the machine is overloaded: {workers} workers share {counted(usable_cores(), 'core')}. "
-                "The clocks stay fair, but thinking times will read high."
+                "The clocks stay fair, but thinking times below 10 ms will read high."
             )
         executor.start()
         yield executor

@@ -14,7 +14,8 @@ import arena
 from arena.core.errors import ArenaError
 from arena.referee.failures import describe_exit
 from arena.referee.launch.command import inherited_environment
-from arena.tournament.executors.tasks import Batch, BatchResult, Outcome, Task, WorkerConfig
+from arena.tournament.executors.sharing import Account
+from arena.tournament.executors.tasks import Batch, BatchResult, Outcome, Task, Turn, TurnRequest, WorkerConfig
 
 MAX_DEATHS = 8
 """The number of workers that may die in a row on one task before it is given up."""
@@ -51,7 +52,7 @@ class _WorkerProcess:
         self._reader = threading.Thread(target=self._read_log, args=(records, log), daemon=True)
         self._reader.start()
 
-    def send(self, message: WorkerConfig | Task | None) -> None:
+    def send(self, message: WorkerConfig | Task | Turn | None) -> None:
         with suppress(OSError):  # Its death shows when its pipe is read.
             self.tasks.send(message)
 
@@ -80,12 +81,20 @@ class _WorkerProcess:
 
 
 class Supervisor:
-    """The owner of one worker, which gives it one task at a time. If the worker dies, a new one gets the same task."""
+    """The owner of one worker, which gives it one task at a time. If the worker dies, a new one gets the same task.
+
+    With an `account`, the worker takes turns with others on the cores of that account's share.
+    """
 
     def __init__(
-        self, worker_config: WorkerConfig, log: logging.Logger | None = None, max_deaths: int = MAX_DEATHS
+        self,
+        worker_config: WorkerConfig,
+        log: logging.Logger | None = None,
+        max_deaths: int = MAX_DEATHS,
+        account: Account | None = None,
     ) -> None:
-        self.worker_config = worker_config
+        self.worker_config = worker_config._replace(core=None, takes_turns=True) if account else worker_config
+        self._account = account
         self.task: Task | None = None
         self._log = log or private_logger(logging.NullHandler())
         self._max_deaths = max_deaths
@@ -107,16 +116,25 @@ class Supervisor:
         self.task = task
 
     def receive(self) -> Outcome | None:
-        """Return the outcome, or None if the worker had died and was replaced. Raise the error that a task raised."""
+        """Return the outcome, or None if the task goes on, as after a worker's death. Raise the task's error."""
         try:
-            outcome: Outcome | ArenaError = self._running().tasks.recv()
+            outcome: Outcome | TurnRequest | ArenaError = self._running().tasks.recv()
         except (EOFError, OSError):
             return self._replace()
+        if isinstance(outcome, TurnRequest):
+            assert self._account
+            self._account.share.request(self._account, self._running().send)
+            return None
         self.task = None
         self._deaths = 0
         if isinstance(outcome, ArenaError):
             raise outcome
         return outcome
+
+    def give_up_turn(self) -> None:
+        """Let another worker have this one's core. Until then it keeps the core from one task to the next."""
+        if self._account and self._worker:
+            self._account.share.leave(self._worker.send)
 
     def do(self, task: Task, wanted: Callable[[], bool] = lambda: True) -> Outcome:
         """Submit a task and wait for its outcome. Another thread may call `close` meanwhile."""
@@ -133,6 +151,7 @@ class Supervisor:
         """Kill the worker's bots, and wait until it has gone."""
         self._closed = True
         with self._doing:
+            self.give_up_turn()
             if worker := self._worker:
                 self._worker = None
                 worker.reap()
@@ -171,6 +190,7 @@ class Supervisor:
         return self._worker
 
     def _replace(self) -> Outcome | None:
+        self.give_up_turn()
         dead = self._running()
         task = self.task
         self._worker = None

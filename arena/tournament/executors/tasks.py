@@ -33,6 +33,19 @@ class WorkerConfig(NamedTuple):
     """The core that the worker and its bots are pinned to while they play."""
     forks: bool = True
     """Whether to fork Python bots from a template, which pays only where many processes are started."""
+    takes_turns: bool = False
+    """Whether the worker asks for a `Turn` before it lets a bot think."""
+
+
+class TurnRequest(NamedTuple):
+    """A worker's message, in the middle of a task, that it has paused until its next turn."""
+
+
+class Turn(NamedTuple):
+    """The permission to play on a `core`, if workers are pinned, until the first move that ends after `seconds`."""
+
+    core: int | None
+    seconds: float
 
 
 class StartupTask(NamedTuple):

@@ -38,7 +38,7 @@ from arena.referee.live_match import LiveMatch
 from arena.referee.pool import BotPool, Slot
 from arena.referee.referee import Referee
 from arena.referee.setup import TRUST_ADVICE, Bot
-from arena.tournament.executors.cores import allow_open_files
+from arena.tournament.executors.cores import allow_open_files, pin_to_core
 from arena.tournament.executors.tasks import (
     BUILT,
     Batch,
@@ -56,6 +56,7 @@ from arena.tournament.executors.tasks import (
     Task,
     WorkerConfig,
 )
+from arena.tournament.executors.turns import Turns
 from arena.tournament.store.rows import pack_block
 
 # A process holds one seat in each block, so more blocks at once than `in_flight` would only crowd the cache.
@@ -72,7 +73,8 @@ _log = logging.getLogger(__name__)
 
 
 class TaskRunner:
-    def __init__(self, config: WorkerConfig) -> None:
+    def __init__(self, config: WorkerConfig, turns: Turns) -> None:
+        self._turns = turns
         self._setup = config.setup
         self._secrets = config.secrets
         self._core = config.core
@@ -101,7 +103,7 @@ class TaskRunner:
                 from arena.referee.check.run import check
 
                 log = BotLog(self._setup.limits.log_mb)
-                found = check(task.forms, self._secrets, log, lambda: _log.info(BUILT))
+                found = check(task.forms, self._secrets, log, lambda: _log.info(BUILT), self._turns.pause)
                 return Outcome(found, {0: log.collect()})
 
     def close(self) -> Outcome:
@@ -121,6 +123,7 @@ class TaskRunner:
 
     def _play(self, batch: Batch) -> BatchResult:
         self._pin_to_core()
+        self._turns.pause(at_once=True)  # Its last turn may have been given up while it had no task.
         played = BatchResult.empty_for(batch)
         if batch.isolated:
             wave = MAX_BLOCKS_AT_ONCE  # Each wave starts its processes anew, so it is as large as can be.
@@ -138,13 +141,16 @@ class TaskRunner:
         referee = Referee(self._setup, self._pool, batch.seed, batch.discipline.after(played.conduct))
         seatings = {block: batch.rota.seatings(block, batch.table) for block in blocks}
         referee.seat(seatings, batch.deck_seed, twins.match_type if batch.shares_opponent else None)
-        untrusted = [bot for bot in batch.table if batch.isolated and self._setup.bots[bot].kind != "bundled"]
+        bots = self._setup.bots
+        untrusted = {
+            bot: bots[bot].fingerprint for bot in batch.table if batch.isolated and bots[bot].kind != "bundled"
+        }
         if not untrusted:
             referee.start_processes()
         waits = {pid: usage.core_wait(pid) for pid in self._pool.pids_of(batch.table)}
-        started = monotonic()
+        started = self._clock()
         if untrusted:
-            with closing(Isolation(self._pool, batch.seed, untrusted)) as isolation:
+            with closing(Isolation(self._pool, batch.seed, untrusted, self._turns.pause, self._clock)) as isolation:
                 matches = referee.play_isolated(isolation)
             played.starting += isolation.seconds
             started += isolation.seconds
@@ -173,8 +179,12 @@ class TaskRunner:
             for seat in match.seats:
                 played.thinking[seat.bot] += seat.thinking
                 played.decisions += seat.decisions
-        played.seconds += monotonic() - started
+        played.seconds += self._clock() - started
         played.core_wait += sum(max(usage.core_wait(pid) - before, 0) for pid, before in waits.items())
+
+    def _clock(self) -> float:
+        """Return a time that stands still while the worker waits for its turn."""
+        return monotonic() - self._turns.waited
 
     def _branch(self, matches: Sequence[LiveMatch], seed: int, plan: BranchPlan, cancelled: bool) -> list[BranchResult]:
         if cancelled:
@@ -196,10 +206,7 @@ class TaskRunner:
 
     def _pin_to_core(self) -> None:
         """Pin the worker and its bots to their core. This waits until play begins, so that builds have every core."""
-        if self._core is not None and sys.platform == "linux":
-            for pid in (0, *self._pool.pids()):
-                with suppress(OSError):
-                    os.sched_setaffinity(pid, {self._core})
+        pin_to_core(self._core)
         self._core = None
 
     def _query(self, query: Query) -> QueryResult:
@@ -280,7 +287,8 @@ def serve(tasks: Connection, log: Connection) -> None:
             # Without this, a bot that flushes every line would lose its core to this process at every line.
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     try:
-        runner = TaskRunner(tasks.recv())
+        config: WorkerConfig = tasks.recv()
+        runner = TaskRunner(config, Turns(tasks if config.takes_turns else None))
         # Matches in flight are many small objects that live for one batch; looking for cycles in them is wasted.
         gc.freeze()
         gc.disable()

@@ -113,13 +113,14 @@ class LadderSummary:
 
 
 def best_table(
-    belief: RatingPosterior, active: Sequence[int], size: int, newcomer: int | None = None
+    belief: RatingPosterior, active: Sequence[int], size: int, newcomer: int | None = None, costs: Floats | None = None
 ) -> tuple[int, ...]:
     """Return the table at which one block most reduces the expected loss from wrong orderings, in rating points.
 
     If a gap has standard deviation s and lies z deviations from zero, its expected loss falls by φ(z) / 2s for each
     unit of variance removed. A block removes variance from every gap that is correlated with its own.
-    With a `newcomer`, only its own gaps count, and it is always seated.
+    With a `newcomer`, only its own gaps count, and it is always seated. With each bot's `costs`, the reduction is
+    taken per unit of the table's total cost.
     """
     among = np.ix_(active, active)
     covariance = belief.covariance[among]
@@ -136,12 +137,13 @@ def best_table(
         loss_slopes *= allowed
     weighted = covariance @ (np.diag(loss_slopes.sum(1)) - loss_slopes) @ covariance
     gain = (np.diag(weighted)[:, None] + np.diag(weighted) - 2 * weighted) / (1 / precision + variances)
-    best_pair = int(np.where(allowed, gain, -np.inf).argmax())
+    cost = np.ones(len(active)) if costs is None else costs[list(active)]
+    best_pair = int(np.where(allowed, gain / (cost[:, None] + cost), -np.inf).argmax())
     table = list(divmod(best_pair, len(active)))
     if size == 3:  # The third bot is the one that adds most, discounted by how saturated its table with the pair is.
         with_both = np.isin(belief.tables, [active[place] for place in table]).sum(1) == 2
         saturations = sum_by(belief.tables[with_both], belief.saturations[with_both].repeat(size), len(belief.values))
-        added: Floats = gain[table].sum(0) / (1 + saturations[list(active)]) ** 2
+        added: Floats = gain[table].sum(0) / (1 + saturations[list(active)]) ** 2 / (cost[table].sum() + cost)
         added[table] = -np.inf
         table.append(int(added.argmax()))
     return tuple(sorted(active[place] for place in table))

@@ -33,3 +33,13 @@ def take_lock(folder: Path) -> IO[bytes]:
         lock.truncate(0)
         lock.write(b"%d\n" % os.getpid())
     return lock
+
+
+def is_locked(folder: Path) -> bool:
+    """Return whether a process is writing a folder."""
+    try:
+        with (folder / LOCK_FILE).open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

@@ -39,6 +39,7 @@ WORST_FIELDS = {"worst_points": "f", "worst_deal": "H"}
 _WORST_LAYOUT = "<" + "".join(WORST_FIELDS.values())
 _BRANCH_LAYOUT = "<" + "".join(BRANCH_FIELDS.values())
 _SIDE_LAYOUT = "<" + "".join(SIDE_FIELDS.values())
+_BOT = struct.Struct("<" + SIDE_FIELDS["bot"])
 
 
 class PlayedMatch(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
@@ -141,6 +142,19 @@ class BlockRows(NamedTuple):
     @classmethod
     def of(cls, number: int, matches: int, sides: bytes, play: bytes, faults: list[FaultRow]) -> "BlockRows":
         return cls(number, matches, sides, checksum(number, sides), play, checksum(number, play), faults)
+
+
+def renumbered(rows: BlockRows, sides: int, old: int, new: int) -> BlockRows:
+    """Return a block, whose matches have this many sides, with one of its bots under a new number."""
+    packed = bytearray(rows.sides)
+    for start in range(0, len(packed), len(packed) // (rows.matches * sides)):
+        if _BOT.unpack_from(packed, start) == (old,):
+            _BOT.pack_into(packed, start, new)
+    play = decode_play(rows.play)
+    for match in play.matches:
+        match.bots = [new if bot == old else bot for bot in match.bots]
+    faults = [fault._replace(bot=new) if fault.bot == old else fault for fault in rows.faults]
+    return BlockRows.of(rows.number, rows.matches, bytes(packed), msgspec.msgpack.encode(play), faults)
 
 
 def checksum(block: int, data: bytes) -> int:

@@ -1,67 +1,131 @@
 // The site's pages come whole from the server. This script sends their forms, and fills in what loads later.
 "use strict";
 
+const SILENT = "The server does not answer.";
+const localTime = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "long" });
+
+function showLocalTimes(part) {
+  for (const time of part.querySelectorAll("time")) time.textContent = localTime(time.dateTime);
+}
+
+// A request names the user whom this page shows, and the server refuses it if another tab has since changed that.
+function fetchAsShown(path, options = {}) {
+  const headers = options.headers ?? { "X-Arena-User": document.body.dataset.user };
+  return fetch(path, { ...options, headers }).catch(() => Promise.reject(new Error(SILENT)));
+}
+
 async function ask(path, options) {
-  const response = await fetch(path, options).catch(() => Promise.reject(new Error("The server does not answer.")));
+  const response = await fetchAsShown(path, options);
   if (response.status === 204) return null;
   const answer = await response.json().catch(() => ({ error: `the server answers ${response.status}` }));
-  if (!response.ok) throw new Error(`${answer.error[0].toUpperCase()}${answer.error.slice(1).replace(/\.$/, "")}.`);
-  return answer;
+  if (response.ok) return answer;
+  const words = answer.time ? `${answer.reason} ${localTime(answer.time)}` : answer.error;
+  throw new Error(`${words[0].toUpperCase()}${words.slice(1).replace(/\.$/, "")}.`);
 }
 
-function onSubmit(form, send) {
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const output = form.querySelector("output");
-    output.value = "";
-    event.submitter.disabled = true;
-    await send(event.submitter, output).catch((error) => (output.value = error.message));
-    event.submitter.disabled = false;
-  };
+async function signIn(form) {
+  if (!isSecureContext && !form.clear.checked) throw new Error("Use this site's https:// address, or tick the box.");
+  const token = form.token.value.trim();
+  if (!/^[a-z0-9]+$/i.test(token)) throw new Error("Copy your token into its field, with nothing around it.");
+  const headers = { Authorization: `Bearer ${token}` };
+  await ask("/api/session", { method: "POST", headers });
+  return headers;
 }
 
-for (const form of document.querySelectorAll("[data-send]")) {
+// This signs in, uploads, or does both. Without a file, as after Enter in the token's field, it only signs in.
+async function enter(form, button, output) {
+  const [file] = (button.value && form.bot.files) || [];
+  if (!file && !form.token) throw new Error("Choose your bot's file first.");
+  const headers = form.token ? await signIn(form) : undefined;
+  if (!file) return location.reload();
+  if (file.size > form.dataset.mostMb * 2 ** 20) throw new Error(`The limit is ${form.dataset.mostMb} MB.`);
+  output.value = "Sending…";
+  const query = new URLSearchParams({ file: file.name });
+  const { id } = await ask(`/api/${button.value}?${query}`, { method: "POST", headers, body: file });
+  location.assign(`/${button.value}/${id}`);
+}
+
+async function send(form) {
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
   const [method, path] = form.dataset.send.split(" ");
-  onSubmit(form, async () => {
-    const fields = [...new FormData(form)].map(([name, value]) => [name, value || null]);
-    await ask(path, { method, body: JSON.stringify(Object.fromEntries(fields)) });
-    location.reload();
+  const fields = [...new FormData(form)].map(([name, value]) => {
+    const isTime = form.elements[name].type === "datetime-local";
+    return [name, isTime ? new Date(value).toISOString() : value || null];
   });
+  const answer = await ask(path, { method, body: JSON.stringify(Object.fromEntries(fields)) });
+  if (form.dataset.then) return location.assign(form.dataset.then);
+  if (!path.startsWith("/api/organiser/")) return location.reload();
+  form.reset();
+  await refresh();
+  if (answer) showTokens(answer);
 }
 
-for (const form of document.querySelectorAll("#upload")) {
-  if (form.token) document.getElementById("in-clear").hidden = isSecureContext;
-  onSubmit(form, async (button, output) => {
-    if (form.token) {
-      if (!isSecureContext && !form.clear.checked) throw new Error("Use this site's https:// address, or tick the box.");
-      const token = form.token.value.trim();
-      if (!/^[a-z0-9]+$/i.test(token)) throw new Error("Copy your token into its field, with nothing around it.");
-      await ask("/api/session", { method: "POST", headers: { Authorization: `Bearer ${token}` } });
-    }
-    if (button.name === "only") return location.reload();
-    const [file] = form.bot.files;
-    if (file.size > form.dataset.mostMb * 2 ** 20) throw new Error(`The limit is ${form.dataset.mostMb} MB.`);
-    output.value = "Sending…";
-    const { id } = await ask(`/api/submissions?${new URLSearchParams({ file: file.name })}`, { method: "POST", body: file });
-    location.assign(`/submissions/${id}`);
-  });
+function showTokens(invitations) {
+  const box = document.getElementById("tokens");
+  box.querySelector("pre").textContent = invitations.map(({ name, token }) => `${name}\t${token}`).join("\n");
+  box.hidden = false;
+  box.scrollIntoView({ block: "nearest" });
 }
 
-// A submission's page is loaded again when it has moved on. While the server is away, the page stays.
-for (const { dataset } of document.querySelectorAll("[data-follow]")) {
-  setInterval(async () => {
-    const receipt = await ask(dataset.follow).catch(() => null);
-    if (receipt && `${receipt.state} ${receipt.ahead ?? 0}` !== dataset.state) location.reload();
-  }, 1000);
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.matches("[data-send], [data-enter]")) return;
+  event.preventDefault();
+  const output = form.querySelector("output");
+  const button = event.submitter;
+  output.value = "";
+  button.disabled = true;
+  await (form.dataset.send ? send(form) : enter(form, button, output)).catch((error) => (output.value = error.message));
+  button.disabled = false;
+});
+
+for (const warning of document.querySelectorAll(".in-clear")) warning.hidden = isSecureContext;
+
+// The parts that a page follows are fetched again with the page, and replaced where they have changed.
+const followed = () => [...document.querySelectorAll("[data-follow]")];
+const lastSent = new Map(followed().map((part) => [part.id, part.outerHTML]));
+
+async function refresh() {
+  const response = await fetchAsShown(location.href, { signal: AbortSignal.timeout(15_000) }).catch(() => null);
+  const text = await response?.text().catch(() => null);
+  const page = new DOMParser().parseFromString(text ?? "", "text/html");
+  const isAway = !text || response.status >= 500 || response.status === 429;
+  const connection = document.getElementById("connection");
+  connection.hidden = !isAway && response.ok;
+  if (isAway) {
+    connection.textContent = `${SILENT} This page may be out of date, and keeps trying. No upload is lost.`;
+  } else if (response.ok) {
+    for (const part of followed()) replacePart(part, page.getElementById(part.id));
+  } else {
+    connection.textContent = `${page.querySelector(".summary:not([hidden])")?.textContent ?? "The server refuses."} `;
+    connection.append(Object.assign(document.createElement("a"), { href: location.pathname, textContent: "Reload" }));
+  }
+  for (const part of followed()) part.classList.toggle("stale", !connection.hidden);
 }
+
+function replacePart(part, fresh) {
+  if (fresh.outerHTML === lastSent.get(part.id)) return;
+  lastSent.set(part.id, fresh.outerHTML);
+  const { scrollLeft = 0, scrollTop = 0 } = part.querySelector(".wide") ?? {};
+  showLocalTimes(fresh);
+  part.replaceChildren(...fresh.childNodes);
+  part.querySelector(".wide")?.scrollTo(scrollLeft, scrollTop);
+  if (fresh.dataset.follow) part.dataset.follow = fresh.dataset.follow;
+  else delete part.dataset.follow;
+}
+
+(async function follow() {
+  while (followed().length) {
+    await new Promise((resolve) => setTimeout(resolve, 1000 * followed()[0].dataset.follow));
+    await refresh();
+  }
+})();
+
+showLocalTimes(document);
 
 // Charts take the longest to draw, so the tables do not wait for them.
 for (const part of document.querySelectorAll("[data-part]")) {
   fetch(part.dataset.part).then(async (response) => response.ok && (part.innerHTML = await response.text()));
-}
-
-for (const time of document.querySelectorAll("time")) {
-  time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "long" });
 }
 
 // A page that comes back from the browser's cache keeps the choices that led away from it, which its address lacks.
