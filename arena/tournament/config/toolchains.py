@@ -52,6 +52,7 @@ def _confined_output(words: tuple[str, ...], folder: Path) -> str:
     """Run a command in a folder as a bot's build is run, and return its output."""
     bot = Bot("probe", "folder", str(folder), words, (".",))
     launch = with_heap_limits(Launch(with_runtime(words), bot.home, build.MIN_MEMORY_MB))
+    folder.chmod(0o755)  # A sandbox that root starts runs as another user.
     sandbox.hand_over([folder])
     return probe.output_of(sandbox.confined(bot, launch, [folder], (), runtimes.own_python(), building=True))
 
