@@ -11,7 +11,7 @@ from support import ROOT, required_program
 from arena import rule_vectors
 from arena.sdk import PreferansView, SkopaMove, SkopaView
 
-TOOLS = {"python": "python3", "js": "node", "cpp": "c++", "java": "javac", "rust": "cargo"}
+TOOLS = {"python": "python3", "js": "node", "c": "cc", "cpp": "c++", "java": "javac", "rust": "cargo", "go": "go"}
 AWKWARD = 'a"\\/\b\f\n\r\té€😀 ],}'
 UNKNOWN = [-1.5e3, True, False, None, {}, [[]]]
 
@@ -27,6 +27,24 @@ PROBES = {
             const stats = Object.fromEntries(numbers.map(([name, value]) => [name, value / ask.seat]));
             return { move: ask.legal[0], stats: { ...stats, never: NaN } };
         } },""",
+    ),
+    "c": (
+        "bot.c",
+        '{"skopa", choose',
+        '{"probe", choose_probe}, ',
+    ),
+    "go": (
+        "bot.go",
+        '"skopa":     player',
+        """"probe": player(func(ask *Ask[SkopaView, SkopaMove]) Choice[SkopaMove] {
+            seat := float64(ask.Seat)
+            stats := Stats{"bank": float64(ask.BankMs) / seat, "never": 0 / (seat - seat)}
+            for name, value := range ask.Options {
+                stats[name] = value.(float64) / seat
+            }
+            return Choice[SkopaMove]{Move: ask.Legal[0], Stats: stats}
+        }),
+        """,
     ),
     "cpp": (
         "bot.cpp",
@@ -60,6 +78,15 @@ PROBES = {
         })),""",
     ),
 }
+C_PROBE = """static Choice choose_probe(const Ask *ask) {
+    const SkopaMove move = skopa_move(ask->legal[0]);
+    Choice choice = skopa_choice(&move);
+    add_stat(&choice, "never", NAN);
+    add_stat(&choice, "bank", 1.0 * ask->bank_ms / ask->seat);
+    JSON_EACH(option, ask->options) add_stat(&choice, option->key, option->number / ask->seat);
+    return choice;
+}
+"""
 
 
 @pytest.mark.parametrize("lang", TOOLS)
@@ -88,6 +115,8 @@ def test_a_kit_builds_in_the_sandbox_and_plays_both_games_as_the_python_one_does
 def add_probe(arena, lang):
     name, mark, player = PROBES[lang]
     before, after = (arena.folder / "kit" / name).read_text().split(mark)
+    if lang == "c":  # It has no lambdas.
+        before = before.replace("int main(", f"{C_PROBE}int main(")
     arena.write(f"kit/{name}", before + player + mark + after)
 
 
@@ -95,7 +124,7 @@ def command_of(arena, lang):
     if lang == "js":
         return ["node", arena.folder / "kit/bot.mjs"]
     (built,) = (arena.folder.parent / f"{arena.folder.name}-cache").glob(
-        "arena/bots/*/*/0/" + {"cpp": "bot", "java": "classes", "rust": "target/release/bot"}[lang]
+        "arena/bots/*/*/0/" + {"java": "classes", "rust": "target/release/bot"}.get(lang, "bot")
     )
     return ["java", "-cp", built, "Bot"] if lang == "java" else [built]
 
@@ -148,11 +177,11 @@ def views_and_moves():
     return [(game, view, move) for (game, move), view in cases.items()]
 
 
-@pytest.mark.parametrize("lang", ["js", "cpp", "java", "rust"])
+@pytest.mark.parametrize("lang", PROBES)
 def test_a_kit_reads_every_field_of_the_views(lang):
     for game, view in (("skopa", SkopaView), ("preferans", PreferansView)):
         (source,) = (ROOT / "bots/kits" / lang).rglob(f"?{game[1:]}.*")
-        assert set(re.findall(r'json(?:\["|\.get\("|\.)(\w+)', source.read_text())) >= set(view.__struct_fields__)
+        assert set(re.findall(r'json(?:\["|\.get\("|\.|, "|:")(\w+)', source.read_text())) >= set(view.__struct_fields__)
 
 
 def test_a_starter_goes_into_a_repository_that_has_a_readme(arena):

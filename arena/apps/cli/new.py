@@ -8,8 +8,8 @@ from arena.apps.cli import console
 from arena.apps.cli.starters import holds, path_in_the_way, write_starters
 from arena.core.errors import InputError
 from arena.core.text import printable
+from arena.tournament.config.languages import LANGUAGES, starter_files, starter_folder
 
-MAIN_FILES = {"python": "bot.py", "js": "bot.mjs", "cpp": "bot.cpp", "java": "Bot.java", "rust": "src/main.rs"}
 OPTIONAL_FILES = ("README.md", ".gitignore")
 """A new repository often has these already, and the bot runs without them."""
 
@@ -18,7 +18,7 @@ OPTIONAL_FILES = ("README.md", ".gitignore")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option(
     "--lang",
-    type=click.Choice(list(MAIN_FILES), case_sensitive=False),
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
     default="python",
     help="The bot's programming language. Default: python.",
 )
@@ -31,15 +31,9 @@ def new(folder: Path, lang: str) -> None:
     Example:
       arena new my_bot --lang rust
     """
-    from arena.core.resources import bundled
     from arena.tournament.config.arguments import named_bot
 
-    kit = bundled("bots") / "kits" / lang
-    files = {
-        folder / path.relative_to(kit): path.read_bytes()
-        for path in kit.rglob("*")
-        if path.is_file() and path.suffix != ".pyc"
-    }
+    files = {folder / name: content for name, content in starter_files(lang).items()}
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, not a folder")
     kept = [path for name in OPTIONAL_FILES if _is_users(path := folder / name, files[path])]
@@ -49,9 +43,9 @@ def new(folder: Path, lang: str) -> None:
         raise InputError(f"{in_the_way} already exists. Choose another folder.")
     write_starters(files)
     for path in kept:
-        console.warn(f"{path} was already there, and is kept. The starter's own is {kit / path.name}")
+        console.warn(f"{path} was already there, and is kept. The starter's own is {starter_folder(lang) / path.name}")
     word = console.as_bot_argument(folder)
-    click.echo(printable(f"Wrote the bot. Change `choose` in {folder / MAIN_FILES[lang]}, then try:"))
+    click.echo(printable(f"Wrote the bot. Change `choose` in {folder / LANGUAGES[lang].main_file}, then try:"))
     click.echo(printable(f"  arena check {shlex.quote(word)}"))
     click.echo(printable(f"  arena compare {shlex.quote(word)} random --game skopa"))
     try:

@@ -1,0 +1,2 @@
+build: cc -std=gnu17 -O2 -Wall -o bot bot.c -lm
+run: ./bot

@@ -1,0 +1,2 @@
+build: go build -buildvcs=false -o bot .
+run: ./bot
