@@ -12,6 +12,7 @@ from arena.referee.setup import Bot
 from arena.tournament.config.arguments import named_bot
 from arena.tournament.config.document import Warn
 from arena.tournament.config.folders import left_out, packed_bot
+from arena.tournament.config.sources import with_standard_name
 
 MAX_FILES = 10_000
 MAX_DEPTH = 32
@@ -32,12 +33,8 @@ def unpacked(source: str, scratch: Path, game: str, max_mb: int, warn: Warn, as_
         # Reading the copy gives the same warnings again.
         package = _duplicate(named_bot("BOT", source, game, lambda warning: None), copy)
     bot = packed_bot(source, package, game, warn)
-    contents = list(Path(bot.home).iterdir())
-    if len(contents) == 1 and bot.run == (f"./{contents[0].name}",):
-        # Every single-file bot gets the same file name, so that it is the same entry whatever it was called.
-        program = contents[0].rename(contents[0].with_stem("bot"))
-        bot = replace(bot, run=(f"./{program.name}",))
-    return replace(bot, by_content=True)
+    # Every single-file bot gets the same file name, so that it is the same entry whatever it was called.
+    return replace(with_standard_name(bot), by_content=True)
 
 
 def copied_folder(source: str, scratch: Path, max_mb: int, warn: Warn) -> Path:

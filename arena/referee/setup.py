@@ -74,6 +74,13 @@ class Bot(msgspec.Struct, frozen=True):
     """Its own time for a move, in place of the run's."""
     bank_ms: int | None = None
     """Likewise its own time bank."""
+    renames: dict[str, str] = {}
+    """The names that its build needs for some of its files, such as that of a Java class. Only its copy gets them."""
+
+    @property
+    def is_source_file(self) -> bool:
+        """Whether it is one source that the arena compiles. The headers that it includes are then its files too."""
+        return self.kind == "file" and bool(self.build)
 
     @property
     def has_own_python(self) -> bool:

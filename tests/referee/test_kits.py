@@ -181,7 +181,8 @@ def views_and_moves():
 def test_a_kit_reads_every_field_of_the_views(lang):
     for game, view in (("skopa", SkopaView), ("preferans", PreferansView)):
         (source,) = (ROOT / "bots/kits" / lang).rglob(f"?{game[1:]}.*")
-        assert set(re.findall(r'json(?:\["|\.get\("|\.|, "|:")(\w+)', source.read_text())) >= set(view.__struct_fields__)
+        read = re.findall(r'json(?:\["|\.get\("|\.|, "|:")(\w+)', source.read_text())
+        assert set(read) >= set(view.__struct_fields__)
 
 
 def test_a_starter_goes_into_a_repository_that_has_a_readme(arena):

@@ -9,6 +9,7 @@ import sys
 import sysconfig
 
 import pytest
+from compiled_bots import C_BOT, JAVA_BOT
 from msgspec.structs import replace
 from support import by_name, linux_only, moody, wait_until
 
@@ -98,33 +99,6 @@ libc.inotify_add_watch(watch, path.encode(), 1)
 print("ready", flush=True)
 for order in sys.stdin:
     print({"send": send, "look": look}[order.strip()](), flush=True)
-"""
-C_BOT = r"""
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-int main(void) {
-    static char line[1 << 16];
-    while (fgets(line, sizeof line, stdin)) {
-        char *legal = strstr(line, "\"legal\":[\"");
-        legal = legal ? legal + 10 : "\"";
-        printf("{\"id\":%d,\"move\":\"%.*s\"}\n", atoi(strstr(line, "\"id\":") + 5), (int)strcspn(legal, "\""), legal);
-        fflush(stdout);
-    }
-}
-"""
-JAVA_BOT = r"""
-public class First {
-    public static void main(String[] words) {
-        var input = new java.util.Scanner(System.in);
-        while (input.hasNextLine()) {
-            String line = input.nextLine();
-            String[] legal = line.split("\"legal\":\\[\"");
-            String move = legal.length > 1 ? legal[1].split("\"")[0] : "";
-            System.out.println("{\"id\":" + line.split("\"id\":")[1].split(",")[0] + ",\"move\":\"" + move + "\"}");
-        }
-    }
-}
 """
 
 

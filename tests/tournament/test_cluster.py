@@ -13,6 +13,7 @@ from functools import partial
 
 import pytest
 from clusters import Cluster
+from compiled_bots import C_BOT
 from msgspec.structs import replace
 from support import ROOT, linux_only, live_processes, load_config, moody, required_program, wait_until
 
@@ -79,6 +80,7 @@ def results(executor, *tasks):
 
 
 def test_every_kind_of_bot_is_shipped_once_and_plays_the_same_matches(arena, cluster):
+    required_program("cc")
     required_program("bwrap")
     for name in "ab":
         cluster.worker(name)
@@ -90,7 +92,9 @@ def test_every_kind_of_bot_is_shipped_once_and_plays_the_same_matches(arena, clu
     arena.write("diarist/bot.yaml", "run: bot.py")
     arena.write("diarist/bot.py", f"import os\nif '-cluster' in os.getcwd(): os.system('touch diary')\n{FIRST}")
     commanded = {"run": [str(arena.folder / "lib" / "inner.py")], "files": ["lib"]}
-    bots = "greedy", "runnable", "built", commanded, "diarist"
+    arena.write("source.c", '#include "lib/all.h"')
+    arena.write("lib/all.h", C_BOT)
+    bots = "greedy", "runnable", "built", commanded, "diarist", "source.c"
     arena("run", arena.config(*bots, matches=24, **BRIEF), "--out", "here")
     cluster.joined("a", "b")
     for folder, sandbox in (("there", False), ("confined", True)):
@@ -103,7 +107,7 @@ def test_every_kind_of_bot_is_shipped_once_and_plays_the_same_matches(arena, clu
             cluster.address,
         )
         assert arena.records(folder) == arena.records("here")
-        assert (arena.folder / folder / "run.log").read_text().count("shipping") == (0 if sandbox else 8)
+        assert (arena.folder / folder / "run.log").read_text().count("shipping") == (0 if sandbox else 10)
     assert list(cluster.folder.glob("a/arena/bots/*/*/0/made.py")) and not bots_of(cluster)
 
     words = "compare", "greedy", "first.py", "--game", "skopa", "--rule", "max_deals=1", "--seed", 1, "--format", "json"

@@ -75,7 +75,7 @@ def test_without_a_sandbox_the_refusal_names_the_setting(arena):
 
 
 def test_a_program_that_a_pattern_cannot_play_is_named_in_the_report(arena):
-    for name, text in {"a.py": FIRST, "b.py": LAST, "c.cpp": "", "d.rb": "", "README.md": ""}.items():
+    for name, text in {"a.py": FIRST, "b.py": LAST, "c.cpp": "", "c.h": "", "d.rb": "", "README.md": ""}.items():
         arena.write(f"subs/{name}", text)
     assert [each["bot"] for each in arena.run("subs/*", sandbox=False)["left_out"]] == ["subs/c.cpp", "subs/d.rb"]
 

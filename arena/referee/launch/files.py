@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.core.errors import InputError
 from arena.core.text import quoted
+from arena.referee.launch.includes import local_headers
 from arena.referee.setup import Bot
 
 MAX_FILES = 100_000
@@ -36,6 +37,8 @@ def walk(bot: Bot, root: Path) -> Iterator[Path]:
     """Yield the files and links at or below one of a bot's paths, in a fixed order. Folders of runs are left out."""
     if not root.is_dir():
         yield root
+        if bot.is_source_file:
+            yield from local_headers(root)
         return
 
     def refuse(error: OSError) -> None:

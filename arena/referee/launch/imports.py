@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from arena.referee.launch.includes import local_headers
+
 MAX_SOURCE_BYTES = 1 << 20
 """A larger file is data, and slow to parse."""
 
@@ -40,8 +42,8 @@ def local_modules(script: Path) -> list[Path]:
 
 
 def files_used(script: Path) -> list[Path]:
-    """Return a script's local modules, and the files beside it whose names occur in its source or in theirs."""
-    modules = local_modules(script) if script.suffix == ".py" else []
+    """Return a script's local modules or headers, and the files beside it whose names occur in any of these."""
+    modules = local_modules(script) if script.suffix == ".py" else local_headers(script.resolve())
     sources = [path.read_bytes() for path in (script, *modules) if path.stat().st_size <= MAX_SOURCE_BYTES]
     beside = sorted(path for path in script.resolve().parent.iterdir() if path.is_file() and path != script.resolve())
     return [*modules, *(path for path in beside if any(os.fsencode(path.name) in source for source in sources))]

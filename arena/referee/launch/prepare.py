@@ -82,6 +82,8 @@ class _Preparation:
 
     def _build(self, copies: list[Path]) -> None:
         if self._bot.build:
+            for name, needed in self._bot.renames.items():
+                (copies[0] / name).rename(copies[0] / needed)
             leftovers.clear(copies[0], self._bot.run)
             if self._confined:
                 sandbox.hand_over(copies)
@@ -100,9 +102,13 @@ class _Preparation:
         """Return the launch of a command that works on the snapshot of the bot's files."""
         memory_mb = max(self._limits.memory_mb, build.MIN_MEMORY_MB if building else 0)
         if not self._confined:
-            return self._plain(words, str(copies[0]), memory_mb)  # Only a folder bot comes here.
-        launch = self._plain(words, self._bot.home, memory_mb)
-        return sandbox.confined(self._bot, launch, copies, self._hidden, self._python, building)
+            return self._plain(words, str(copies[0]), memory_mb)  # Its copy is one folder.
+        bot = self._bot
+        if bot.is_source_file:
+            # Its own folder may hold anything, even the compiler, so the copy is not shown in that place.
+            bot = replace(bot, kind="folder", home=str(copies[0]), files=(".",))
+        launch = self._plain(words, bot.home, memory_mb)
+        return sandbox.confined(bot, launch, copies, self._hidden, self._python, building)
 
     def _plain(self, words: Sequence[str], folder: str, memory_mb: int) -> Launch:
         """Return the launch of a command without a sandbox."""

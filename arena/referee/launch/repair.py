@@ -11,13 +11,20 @@ from pathlib import Path
 
 from arena.referee.launch import cache
 
-_PROGRAM_STARTS = (b"#!", BOM_UTF8 + b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+_MACH_O = b"\xcf\xfa\xed\xfe"
+_PROGRAM_STARTS = (b"#!", BOM_UTF8 + b"#!", b"\x7fELF", _MACH_O)
 _LINE_BYTES = 4096
 
 
 def is_program(path: Path) -> bool:
     """Return whether a file is a script or an executable of Linux or macOS, whatever its run bit says."""
-    return _first_line(path).startswith(_PROGRAM_STARTS)
+    line = _first_line(path)
+    is_rust_attribute = line.removeprefix(BOM_UTF8).startswith(b"#![")
+    return line.startswith(_PROGRAM_STARTS) and not is_rust_attribute
+
+
+def is_for_macos(path: Path) -> bool:
+    return _first_line(path).startswith(_MACH_O)
 
 
 def needs_repair(path: Path) -> bool:
@@ -47,6 +54,8 @@ def repaired_copy(program: Path) -> Path:
 
 def _has_windows_text(path: Path) -> bool:
     line = _first_line(path)
+    if path.suffix.lower() == ".java":
+        return line.startswith(BOM_UTF8)  # javac takes any line ending, but not this.
     is_script = line.removeprefix(BOM_UTF8).startswith(b"#!") or path.suffix == ".sh" or path.name.lower() == "makefile"
     return is_script and (line.endswith(b"\r\n") or line.startswith(BOM_UTF8))
 

@@ -150,7 +150,7 @@ def _write_tree(revision: Revision, folder: str, entry: Path, is_whole_bot: bool
     for each in entries:
         copy = entry / "all" / each.path
         if not Path(os.path.realpath(copy)).is_relative_to(root):
-            if is_whole_bot or copy.suffix.lower() in RUNTIMES:
+            if is_whole_bot or copy.suffix.lower() in RUNTIMES or copy == entry / "all" / revision.path:
                 raise InputError(f"{quoted(each.path)} links outside the bot's folder")
             copy.unlink()  # A file's neighbour may have nothing to do with it, but must not lead to uncommitted data.
 

@@ -46,10 +46,11 @@ def _copy(bot: Bot, copies: list[Path]) -> None:
     mask = os.umask(0o022)  # A sandbox that root starts runs as another user.
     try:
         for root, copy in zip(files.paths(bot), copies, strict=True):
-            if root.is_dir():
+            top = root.parent if bot.is_source_file else root  # A build needs a folder to work in.
+            if top.is_dir():
                 copy.mkdir()
             for path in files.walk(bot, root):
-                target = copy / path.relative_to(root)
+                target = copy / path.relative_to(top)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 # A link inside a folder stays a link, or it could fetch any file into the sandbox.
                 shutil.copyfile(path, target, follow_symlinks=path == root)

@@ -13,6 +13,7 @@ from arena.core.text import did_you_mean, listed, quoted, suggestion
 from arena.referee.launch import revisions
 from arena.referee.launch.command import RUNTIMES, with_runtime
 from arena.referee.launch.files import ARCHIVES
+from arena.referee.launch.includes import HEADERS
 from arena.referee.launch.repair import is_program
 from arena.referee.setup import Bot
 from arena.tournament.config import values
@@ -21,11 +22,13 @@ from arena.tournament.config.document import Node, Warn
 from arena.tournament.config.folders import folder_bot, is_manifest, manifest_in, packed_bot, program_in, read_name
 from arena.tournament.config.identity import local_imports, present_fingerprint
 from arena.tournament.config.keys import MAX_BOTS, MAX_NAME_CHARS, MAX_OPPONENTS, RANGES, BotEntry
+from arena.tournament.config.outlines import has_main
+from arena.tournament.config.sources import compiled_language, file_bot
 from arena.tournament.settings import LeftOut
 
 BUNDLED = "bundled:"
 """The prefix that makes a name mean the bundled bot, whatever the folder holds."""
-_DOCUMENTS = ("", ".md", ".txt", ".pdf", ".html", ".yaml", ".yml", ".json", ".csv", ".log")
+_DOCUMENTS = ("", ".md", ".txt", ".pdf", ".html", ".yaml", ".yml", ".json", ".csv", ".log", *HEADERS)
 
 
 def bundled_bots() -> list[str]:
@@ -113,6 +116,7 @@ class BotReader:
                 for word in left_out
                 if Path(word).suffix.lower() not in _DOCUMENTS
             )
+        bots = [word for word in bots if not self._leaves_out_source(use, word)]
         if not bots:
             raise use.error(f"{quoted(pattern)} matches no bot in {self._folder}")
         paths = [Node(use.path, use.line, os.path.join(".", word)) for word in bots]
@@ -120,6 +124,18 @@ class BotReader:
         if use is entry:
             return paths
         return [Node(entry.path, entry.line, pairs=[(pairs["use"][0], path)], merged=[entry]) for path in paths]
+
+    def _leaves_out_source(self, pattern: Node, word: str) -> bool:
+        """Leave out a matched source that cannot be built alone on this machine, so that the others still play."""
+        path = self._folder / word
+        try:
+            if language := compiled_language(path):
+                file_bot(path, language)
+        except InputError as error:
+            self._warn(str(pattern.error(f"{word} is left out: {error}")))
+            self.unplayable.append(LeftOut(word, str(error)))
+            return True
+        return False
 
     def read_one(self, node: Node, more_options: Node | None = None) -> Bot:
         bot, _ = self._entry(node)
@@ -228,6 +244,11 @@ class BotReader:
             raise node.error(f"there is no bot {quoted(word)}: it is not bundled, and {path} does not exist. {hint}")
         if path.suffix.lower() in ARCHIVES:
             return self._archive_bot(node, path)
+        if language := compiled_language(path):
+            try:
+                return file_bot(path, language)
+            except InputError as error:
+                raise node.error(str(error)) from None
         run = runnable(node, (f"./{path.name}",), path.parent, self._warn)
         return Bot(path.stem[:MAX_NAME_CHARS], "file", str(path.parent), run, (path.name,))
 
@@ -269,8 +290,9 @@ class BotReader:
 def _is_bot(path: Path) -> bool:
     if path.is_dir():
         return path.name != "__pycache__"
+    is_source = compiled_language(path) is not None and has_main(path)
     is_runnable = os.access(path, os.X_OK) and path.suffix.lower() not in (".md", ".txt", ".yaml", ".yml")
-    return path.suffix.lower() in (*RUNTIMES, *ARCHIVES) or is_manifest(path) or is_runnable
+    return path.suffix.lower() in (*RUNTIMES, *ARCHIVES) or is_manifest(path) or is_runnable or is_source
 
 
 def _path(folder: Path, word: str) -> Path:

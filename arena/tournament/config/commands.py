@@ -9,6 +9,7 @@ from arena.referee.launch.command import PYTHON, RUNTIMES, find_program, names_p
 from arena.referee.launch.repair import is_program
 from arena.tournament.config import values
 from arena.tournament.config.document import Node, Warn
+from arena.tournament.config.sources import compiled_language
 
 _SHELL_WORDS = frozenset({"|", "||", "&&", ";", ">", ">>", "<", "2>", "2>&1", "&"})
 _WINDOWS_PROGRAMS = (".exe", ".bat", ".cmd", ".ps1")
@@ -57,8 +58,13 @@ def _require_file(node: Node, path: Path, needs_runtime: bool) -> None:
         return
     if path.suffix.lower() in _WINDOWS_PROGRAMS:
         raise node.error(f"{path} is a program for Windows. Give the bot's source, with a `build` in its bot.yaml")
+    if language := compiled_language(path):
+        raise node.error(
+            f"{path} is {language.title} source, so `run` cannot start it. "
+            "Name the file itself as the bot, or give a bot.yaml a `build` and `run` what that makes"
+        )
     raise node.error(
-        f"{path} is not a .py, .js or .jar file, and is not executable. "
+        f"{path} is not executable, and is not a .py, .js, .jar, .c, .cpp, .java, .rs or .go file. "
         "Try chmod +x; a script needs a first line such as #!/bin/sh too"
     )
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,15 +12,14 @@ from arena.core.errors import InputError
 from arena.core.text import listed, quoted
 from arena.referee.launch.command import RUNTIMES, names_python
 from arena.referee.launch.packages import Package
-from arena.referee.launch.repair import is_program
+from arena.referee.launch.repair import is_for_macos, is_program
 from arena.referee.setup import Bot
-from arena.tournament.config import values
+from arena.tournament.config import sources, values
 from arena.tournament.config.commands import read_command, runnable
 from arena.tournament.config.document import Node, Warn, read_document
 from arena.tournament.config.keys import MAX_NAME_CHARS, Manifest
 
 MANIFESTS = ("bot.yaml", "bot.yml")
-_USUAL_PROGRAMS = ("run", "bot", "main")
 
 
 def is_manifest(path: Path) -> bool:
@@ -72,15 +72,37 @@ def packed_bot(source: str, package: Package, game: str | None, warn: Warn) -> B
     try:
         if manifest := manifest_in(folder):
             bot = _described(node, manifest, package.name, game, tell)
-        elif program := program_in(folder):
-            name = program.stem if len(os.listdir(folder)) == 1 else package.name
-            run = runnable(node, (f"./{program.name}",), folder, tell)
-            bot = Bot(name[:MAX_NAME_CHARS], "folder", str(folder), run, (".",))
         else:
-            raise InputError(f"it needs a bot.yaml at its top, to say which program to run. {_advice(folder)}")
+            bot = _inferred(node, package, tell)
         return _with_implied(bot, package.installed)
     except InputError as error:
         raise InputError(f"{source} is refused: {reworded(error)}") from None
+
+
+def _inferred(node: Node, package: Package, warn: Warn) -> Bot:
+    """Return the bot of a package that has no bot.yaml."""
+    folder = Path(package.folder)
+    programs = _programs_in(folder)
+    compiled = sources.program_below(folder)
+    if compiled and not all(_yields_to(program, compiled.sources[0]) for program in programs):
+        compiled = None
+    main = compiled.sources[0] if compiled else sources.obvious_one(programs)
+    if main is None:
+        raise InputError(f"it needs a bot.yaml at its top, to say which program to run. {_advice(folder)}")
+    sources.require_starters_helpers(main, sources.files_below(folder))
+    name = main.stem if os.listdir(folder) == [main.name] else package.name
+    bot = Bot(name[:MAX_NAME_CHARS], "folder", str(folder), (), (".",))
+    if compiled:
+        return sources.built_from(bot, compiled)
+    return replace(bot, run=runnable(node, (f"./{main.name}",), folder, warn))
+
+
+def _yields_to(program: Path, source: Path) -> bool:
+    """Return whether a package means its source, though it has a program: a Mac's build, or a script on the side."""
+    if is_for_macos(program):
+        return sys.platform != "darwin"
+    is_side_script = program.suffix.lower() in RUNTIMES and program.stem.lower() not in sources.USUAL_STEMS
+    return is_side_script and source.parent == program.parent and source.stem.lower() in sources.USUAL_STEMS
 
 
 def left_out(environment: str) -> str:
@@ -151,15 +173,12 @@ def _mentions_python(script: Path) -> bool:
 
 def program_in(folder: Path) -> Path | None:
     """Return a folder's only program, or else the only one that has a usual name."""
+    return sources.obvious_one(_programs_in(folder))
+
+
+def _programs_in(folder: Path) -> list[Path]:
     paths = sorted(path for path in folder.iterdir() if os.path.isfile(path)) if os.access(folder, os.R_OK) else []
-    programs = [path for path in paths if path.suffix.lower() in RUNTIMES or is_program(path)]
-    if len(programs) == 1:
-        return programs[0]
-    for name in _USUAL_PROGRAMS:
-        candidates = [path for path in programs if path.stem.lower() == name]
-        if len(candidates) == 1:
-            return candidates[0]
-    return None
+    return [path for path in paths if path.suffix.lower() in RUNTIMES or is_program(path)]
 
 
 def _advice(folder: Path) -> str:
@@ -168,4 +187,6 @@ def _advice(folder: Path) -> str:
     if misnamed := next(iter(sorted(folder.glob("[Bb][Oo][Tt].[Yy]*"))), None):
         return f"Rename {quoted(misnamed.name)} to bot.yaml."
     program = program_in(folder)
+    if program is None and any(map(sources.compiled_language, folder.glob("*"))):
+        return "Add one with a `build` line that compiles the sources, and a `run` line that starts the result."
     return f"Add one with a line such as `run: {program.name if program else 'bot.py'}`."
