@@ -52,8 +52,10 @@ USER_HEADER = "X-Arena-User"
 """The user whom the page that sends a request shows. Another tab may have changed the cookie since."""
 FINAL = "/final"
 # matplotlib styles its charts inline.
-_CONTENT_SECURITY_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+_CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "frame-ancestors 'none'; base-uri 'none'"
+)
 _SHARED_FILES = "cards.css", "cards.js", "figures.js", "report.css", "viewer.js"
 
 _log = logging.getLogger(__name__)
