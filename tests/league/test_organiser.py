@@ -1,4 +1,4 @@
-"""What an organiser does without a server: class lists, a batch of submissions, the final and the handout."""
+"""What an organiser does without a server: a batch of submissions, the final and the handout."""
 
 import csv
 import errno
@@ -9,16 +9,13 @@ import time
 from contextlib import closing
 from itertools import pairwise
 
-import pytest
 from leagues import FIRST, LAST, shown, zipped
 from msgspec.structs import replace
 from stores import write_league
 from support import FIXTURES, ROOT, by_name, wait_until, workers_of
 
-from arena.core.errors import InputError
 from arena.league import jobs, ladder
 from arena.league.contest.intake import Intake
-from arena.league.contest.invitations import invite, read_class_list
 from arena.league.contest.keeper import Keeper
 from arena.league.jobs import PlacementJob
 from arena.league.registry import PENDING, Registry, Ticket
@@ -28,52 +25,6 @@ from arena.tournament.executors.local import LocalExecutor
 from arena.tournament.executors.tasks import Batch
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import Watcher
-
-CLASS = ["Ana Kovač", "Ivo Šimić"]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1250"])
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Ana Kovač\nIvo Šimić",
-        "\r\n  Ana  Kovač \r\n\r\nIvo\xa0Šimić\r\n",
-        'Email,Name\na@x.example,"Ana Kovač"\ni@x.example,Ivo Šimić\n,\n',
-        "sep=;\nPrezime;Ime;Razred\nKovač;Ana;3a\nŠimić;Ivo;3b\n",
-        "First name\tSurname\rAna\tKovač\rIvo\tŠimić\r",
-        "Ana,Kovač\nIvo,Šimić\n",
-        "Student Name\nAna, Kovač\nIvo Šimić\n",
-        "Class 3a;;\n\nNo.;Učenik;Razred\n1;Ana Kovač;3a\n2;Ivo Šimić;3a\n",
-    ],
-)
-def test_a_class_list_is_read_however_it_was_saved(tmp_path, text, encoding):
-    folder = write_league(tmp_path / "ladder", []).parent
-    (tmp_path / "class.csv").write_bytes(text.encode(encoding))
-    invited = invite(folder, read_class_list(tmp_path / "class.csv", "cp1250"), again=False)
-    assert [Registry(folder).owner(each.token) for each in invited] == CLASS
-
-
-@pytest.mark.parametrize(
-    "content, problem",
-    [
-        (b"ana\nivo\nANA\n", r"class.csv:3: 'ANA' is also at .*class.csv:1"),
-        (b"ana\nivo@x.example\n", "class.csv:2: a name takes"),
-        (b"name,mail\nana,a\n,b\n", "class.csv:3: a name takes"),
-        (b"ana,3a,a@x.example\n", "class.csv:1: .* Add a header"),
-        (b"1,ana\n", "class.csv:1: .* Add a header"),
-        (b"name,group\nKovac, Ivo,3\n", "class.csv:2: this line has more cells"),
-        (b'"ana\nivo\n', "not closed"),
-        ("name\nАна Јовић".encode("cp1251"), "class.csv, line 2: this is not Unicode .* --encoding"),
-        (b"name\n", "lists nobody"),
-        (zipped({"sheet.xml": "ana"}), "Save the list as CSV"),
-    ],
-)
-def test_a_wrong_class_list_invites_nobody(tmp_path, content, problem):
-    folder = write_league(tmp_path / "ladder", []).parent
-    (tmp_path / "class.csv").write_bytes(content)
-    with pytest.raises(InputError, match=problem):
-        invite(folder, read_class_list(tmp_path / "class.csv"), again=True)
-    assert not Registry(folder).entrants()
 
 
 def test_entrants_take_turns_in_the_queue(tmp_path):

@@ -50,6 +50,8 @@ def test_the_tokens_of_a_class_can_be_printed_again(league):
     assert "--again" in league("league", "invite", "ladder", "eva", status=2).stderr
     assert league("league", "invite", "ladder", "eva", "--again").stdout.strip() == second["eva"]
     league("league", "revoke", "ladder", "ivo")
+    assert "ivo" not in tokens_of(league) and not registry.has_token("ivo")
+    league("league", "invite", "ladder", "ivo")
     assert tokens_of(league)["ivo"] != first["ivo"] and registry.owner(first["ivo"]) is None
     stored = b"".join(path.read_bytes() for path in registry.folder.iterdir() if path.is_file())
     assert not any(token.encode() in stored for token in second.values())

@@ -31,36 +31,54 @@ def _encoding(context: click.Context, option: click.Parameter, given: str | None
     callback=_encoding,
     help="The encoding of a class list that is not in Unicode, such as windows-1250.",
 )
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="HEADING|N",
+    help="The list's column of names, by its heading or its number from 1. Repeat it to join several, such as a first "
+    "and a last name. Default: found by the header.",
+)
+@click.option(
+    "--first-row",
+    type=console.Whole(1, 10**9),
+    metavar="N",
+    help="The row of the list in which the names begin. Default: the one below the header.",
+)
+@click.option(
+    "--last-row", type=console.Whole(1, 10**9), metavar="N", help="The row in which they end. Default: the last."
+)
+@click.option("--sheet", metavar="NAME", help="The sheet to read, if an .xlsx file has several.")
+@click.option("--dry-run", is_flag=True, help="Show how the list is understood, and invite nobody.")
 @click.option("--again", is_flag=True, help="Print the existing token of an entrant who is already invited.")
-def invite(folder: Path, name: str | None, class_list: Path | None, encoding: str | None, again: bool) -> None:
+def invite(folder: Path, name: str | None, class_list: Path | None, dry_run: bool, again: bool, **layout: Any) -> None:
     """Create the token with which an entrant submits bots.
 
     DIR is the league's folder. Give one entrant's NAME, or a class list with --list.
 
-    A class list has one name per line, or is a CSV file with a column `name`. Everyone's tokens are printed as CSV, and
-    those who were invited before keep theirs.
+    A class list has one name per line, or is a CSV or .xlsx table with a header. The command says how it understood the
+    list, and prints everyone's tokens as CSV. Those who were invited before keep theirs, and those whose tokens you
+    have revoked are skipped.
 
     \b
     Example:
       arena league invite ladder "Ana Kovač"
+      arena league invite ladder --list class.xlsx --dry-run
       arena league invite ladder --list class.csv > tokens.csv
     """
-    from arena.analysis.output import as_csv
     from arena.league.contest import invitations
     from arena.league.registry import Registry
 
-    if name and not class_list and name.lower().endswith((".csv", ".tsv", ".txt")):
+    if name and not class_list and name.lower().endswith((".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")):
         class_list = Path(name)
         name = None
     if (name is None) == (class_list is None):
         raise click.UsageError("give either a NAME or --list FILE")
     if class_list:
-        invited = invitations.invite(folder, invitations.read_class_list(class_list, encoding), again=True)
-        console.print_result(as_csv([("name", "token"), *((each.name, each.token) for each in invited)]), "csv")
-        if known := sum(not each.is_first for each in invited):
-            new = listed(each.name for each in invited if each.is_first) or "nobody"
-            console.tell(f"{known:,} of {len(invited):,} had a token already, which still works. Now invited: {new}.")
+        _invite_class(folder, class_list, layout, dry_run)
         return
+    if dry_run or any(layout.values()):
+        raise click.UsageError("only --again goes with a NAME. The other options are for --list FILE")
     (invitation,) = invitations.invite(folder, {"NAME": name or ""}, again)
     try:
         click.echo(invitation.token)
@@ -68,6 +86,31 @@ def invite(folder: Path, name: str | None, class_list: Path | None, encoding: st
         if invitation.is_first:  # Nobody has seen it, so the same command must work once there is room.
             Registry(folder).revoke(invitation.name)
         raise
+
+
+def _invite_class(folder: Path, path: Path, layout: dict[str, Any], dry_run: bool) -> None:
+    from arena.analysis.output import as_csv
+    from arena.league.contest import invitations
+    from arena.league.contest.class_lists import Layout, read_class_list
+
+    class_list = read_class_list(path, Layout(**layout))
+    for line in class_list.summary():
+        console.tell(line)
+    roll = invitations.check_roll(folder, class_list.names)
+    if roll.revoked:
+        console.tell(
+            f"Skipped {listed(map(quoted, roll.revoked))}, whose tokens are revoked. "
+            f"To bring an entrant back: arena league invite {shlex.quote(str(folder))} NAME"
+        )
+    if known := len(roll.to_invite) - len(roll.new):
+        new = listed(map(quoted, roll.new)) or "nobody"
+        console.tell(f"{known:,} of {len(roll.to_invite):,} had a token already, which still works. New: {new}.")
+    if dry_run:
+        console.tell("This is a dry run, so nobody is invited.")
+        rows = [(name, "") for name in roll.to_invite.values()]
+    else:
+        rows = [(each.name, each.token) for each in invitations.invite(folder, roll.to_invite, again=True)]
+    console.print_result(as_csv([("name", "token"), *rows]), "csv")
 
 
 @click.command()
