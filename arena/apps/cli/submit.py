@@ -10,6 +10,9 @@ from arena.core.text import counted
 
 if TYPE_CHECKING:
     from arena.apps.site.client import Client
+    from arena.league.contest.collected import Collection
+    from arena.league.contest.file_names import FileNames
+    from arena.league.contest.roster import Assigned
 
 
 @click.command()
@@ -35,6 +38,13 @@ if TYPE_CHECKING:
     metavar="NAME",
     help="The bot's name in the league. Default: the name in its bot.yaml, or else that of its file or folder.",
 )
+@click.option(
+    "--pattern",
+    metavar="PATTERN",
+    help="How collected files are named, such as '{name}_{id}_*'. It may also have {version}. "
+    "Default: as Moodle or Canvas names them, or else after their entrants.",
+)
+@click.option("--dry-run", is_flag=True, help="Show which entrant each file belongs to, and enter nothing.")
 @console.workers_option
 @console.format_option
 def submit(
@@ -43,6 +53,8 @@ def submit(
     token: str | None,
     allow_http: bool,
     name: str | None,
+    pattern: str | None,
+    dry_run: bool,
     workers: int | None,
     form: str,
 ) -> int:
@@ -51,13 +63,16 @@ def submit(
     The bot is copied, built and checked, and then plays placement matches to get its first rating.
 
     BOT is a file, a folder, or a zip or tar archive. If its name is already in the league, it becomes the next version,
-    such as my_bot@2. Submitting the same files as a retired version brings that version back. A league's folder accepts
-    several bots at once, each named after its file or folder.
+    such as my_bot@2. Submitting the same files as a retired version brings that version back.
+
+    A league's folder also accepts a whole class's bots: several paths, or a download from Moodle or Canvas as one zip
+    or folder. Each bot is entered under the name that its file or folder gives.
 
     \b
     Example:
       arena submit my_bot --league ladder
       arena submit my_bot --league https://cards.example --token TOKEN
+      arena submit submissions.zip --league ladder --dry-run
     """
     from arena.referee.launch.revisions import resolved
 
@@ -66,16 +81,56 @@ def submit(
     source, *others = sources
     if others and (is_remote or name):
         raise click.UsageError(f"{'a server' if is_remote else '--name'} takes one BOT. Put a bot's files in a folder.")
-    if form == "html" and (is_remote or others):
-        raise click.UsageError("--format html is only for one BOT and a league's folder")
     if is_remote:
         from arena.apps.site.client import Client
 
+        if dry_run or pattern is not None:
+            raise click.UsageError("--pattern and --dry-run are only for a league's folder")
+        _require_no_html(form)
         with closing(Client(league, token, console.tell, allow_http)) as client:
             return _send(client, source, name, form)
-    if others:
-        return _enter_all(sources, Path(league), workers, form)
-    return _enter(source, Path(league), name, workers, form)
+    from arena.league.contest.collected import collect
+    from arena.league.contest.downloads import exists
+    from arena.league.contest.file_names import FileNames
+
+    if not (others or dry_run or exists(source)):
+        return _enter(source, Path(league), name, workers, form)  # Its error suggests what may have been meant.
+    names = FileNames(pattern)
+    collection = collect(sources, names, is_named=bool(name))
+    first = collection.bots[0]
+    # With --name, it does not matter whose name a single file has.
+    is_one_bot = first.is_ordinary or (name and first.files == [Path(source).name] and Path(source).is_file())
+    if is_one_bot and len(collection.bots) == 1 and not (others or dry_run or collection.skipped):
+        return _enter(source, Path(league), name, workers, form)
+    _require_no_html(form)
+    entrants = _show_plan(collection, Path(league), names, name, form if dry_run else None)
+    return 0 if dry_run else _enter_all(entrants, Path(league), names, workers, form)
+
+
+def _require_no_html(form: str) -> None:
+    if form == "html":
+        raise click.UsageError("--format html is only for one BOT and a league's folder")
+
+
+def _show_plan(
+    collection: "Collection", folder: Path, names: "FileNames", name: str | None, form: str | None
+) -> list["Assigned"]:
+    """Show whose each file is, on stdout if that has a `form` and else on stderr. Return the entrants."""
+    from arena.analysis.intake_table import format_plan
+    from arena.league.contest.roster import Assigned, Roster, assign
+
+    roster = assign(collection.bots, folder, names)
+    if name:
+        if len(roster.entrants) > 1:
+            raise click.UsageError(f"--name takes one entrant's files, not those of {len(roster.entrants):,}")
+        roster = Roster([Assigned(name, collection.bots)], [])
+    if form:
+        console.print_result(format_plan(roster, collection.skipped, form), form)
+    else:
+        console.tell(format_plan(roster, collection.skipped, "table"))
+    for doubt in collection.doubts:
+        console.warn(doubt)
+    return roster.entrants
 
 
 def _enter(source: str, folder: Path, name: str | None, workers: int | None, form: str) -> int:
@@ -99,23 +154,24 @@ def _enter(source: str, folder: Path, name: str | None, workers: int | None, for
     return 1 if entered.state == "refused" else 0
 
 
-def _enter_all(sources: list[str], folder: Path, workers: int | None, form: str) -> int:
-    from arena.analysis.intake_table import format_tickets
+def _enter_all(entrants: list["Assigned"], folder: Path, names: "FileNames", workers: int | None, form: str) -> int:
+    from arena.analysis.intake_table import format_outcomes
     from arena.apps.cli.watching import TerminalWatcher
-    from arena.league.contest.entering import enter_all
+    from arena.league.contest.batch import enter_all
 
-    tickets = []
+    total = sum(len(each.bots) for each in entrants)
+    outcomes = []
     try:
         with TerminalWatcher(total_is_budget=True) as watcher:
-            for ticket in enter_all(sources, folder, workers, watcher):
-                tickets.append(ticket)
+            for outcome in enter_all(entrants, folder, names, workers, watcher):
+                outcomes.append(outcome)
     except KeyboardInterrupt:
-        left = counted(len(sources) - len(tickets), "bot")
+        left = counted(total - len(outcomes), "bot")
         console.tell(f"Interrupted with {left} left. The same command enters them, and none twice.")
-    console.print_result(format_tickets(tickets, form), form)
-    if len(tickets) < len(sources):
+    console.print_result(format_outcomes(outcomes, form), form)
+    if len(outcomes) < total:
         return console.INTERRUPTED
-    return 1 if any(ticket.state == "refused" for ticket in tickets) else 0
+    return 1 if any(outcome.state == "refused" for outcome in outcomes) else 0
 
 
 def _send(client: "Client", source: str, name: str | None, form: str) -> int:

@@ -11,7 +11,7 @@ import time
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -103,6 +103,29 @@ def extract_verbatim(archive: Path, copy: BoundedCopy) -> None:
                     copy.add_folder(entry.name)
                 else:
                     _add(_tar_member(tar, entry, copy), copy)
+        copy.finish(copy.folder, archive.name)
+    except _BROKEN as error:
+        raise copy.explain(error) from None
+
+
+def list_zip(archive: Path, copy: BoundedCopy) -> dict[str, float]:
+    """Return the names and modification times of a zip's files, without litter. Nothing is unpacked."""
+    try:
+        with zipfile.ZipFile(archive) as zipped:
+            copy.check_size(archive.stat().st_size, len(zipped.infolist()))
+            times = {member.name: member.modified for member in _zip_members(zipped, copy)}
+    except _BROKEN as error:
+        raise copy.explain(error) from None
+    return {name: times[name] for name in sorted(copy.choose(list(times)))}
+
+
+def extract_some(archive: Path, new_names: Mapping[str, str], copy: BoundedCopy) -> None:
+    """Unpack some of the files that `list_zip` gave, under new names. The others count towards no limit."""
+    try:
+        with zipfile.ZipFile(archive) as zipped:
+            for member in _zip_members(zipped, copy):
+                if member.name in new_names:
+                    _add(member._replace(name=new_names[member.name]), copy)
         copy.finish(copy.folder, archive.name)
     except _BROKEN as error:
         raise copy.explain(error) from None
