@@ -11,7 +11,7 @@ from typing import Annotated
 import msgspec
 from aiohttp import web
 
-from arena.analysis.intake_table import remark_on
+from arena.analysis.intake_table import in_short
 from arena.analysis.output import as_csv
 from arena.apps.site.contest import Contest
 from arena.apps.site.visits import Route, Visit, utc
@@ -113,7 +113,8 @@ class Organiser:
                 row.last_upload = last.id
                 row.received = utc(last.received)
                 row.state = last.state
-                row.remark = last.entry if last.state == "placed" else remark_on(last)
+                twin = last.entry if last.state == "duplicate" else None
+                row.remark = last.entry if last.state == "placed" else in_short(last.message, twin)
             if result := visit.snapshot.results.get(row.finalist or ""):
                 row.rating = result.estimate(visit.snapshot.report.gaps_in).value
             if place := final_places.get(row.finalist or ""):
