@@ -51,7 +51,10 @@ def _encoding(context: click.Context, option: click.Parameter, given: str | None
 @click.option("--sheet", metavar="NAME", help="The sheet to read, if an .xlsx file has several.")
 @click.option("--dry-run", is_flag=True, help="Show how the list is understood, and invite nobody.")
 @click.option("--again", is_flag=True, help="Print the existing token of an entrant who is already invited.")
-def invite(folder: Path, name: str | None, class_list: Path | None, dry_run: bool, again: bool, **layout: Any) -> None:
+@click.option("--organiser", is_flag=True, help="Print your own token, which opens the site's page /organiser.")
+def invite(
+    folder: Path, name: str | None, class_list: Path | None, dry_run: bool, again: bool, organiser: bool, **layout: Any
+) -> None:
     """Create the token with which an entrant submits bots.
 
     DIR is the league's folder. Give one entrant's NAME, or a class list with --list.
@@ -72,13 +75,16 @@ def invite(folder: Path, name: str | None, class_list: Path | None, dry_run: boo
     if name and not class_list and name.lower().endswith((".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")):
         class_list = Path(name)
         name = None
-    if (name is None) == (class_list is None):
-        raise click.UsageError("give either a NAME or --list FILE")
+    if (name is not None) + (class_list is not None) + organiser != 1:
+        raise click.UsageError("give either a NAME or --list FILE, or else --organiser")
     if class_list:
         _invite_class(folder, class_list, layout, dry_run)
         return
     if dry_run or any(layout.values()):
         raise click.UsageError("only --again goes with a NAME. The other options are for --list FILE")
+    if organiser:
+        click.echo(invitations.organiser_token(folder))
+        return
     (invitation,) = invitations.invite(folder, {"NAME": name or ""}, again)
     try:
         click.echo(invitation.token)
@@ -115,8 +121,9 @@ def _invite_class(folder: Path, path: Path, layout: dict[str, Any], dry_run: boo
 
 @click.command()
 @console.league_argument
-@click.argument("name")
-def revoke(folder: Path, name: str) -> None:
+@click.argument("name", required=False)
+@click.option("--organiser", is_flag=True, help="Cancel your own token.")
+def revoke(folder: Path, name: str | None, organiser: bool) -> None:
     """Cancel an entrant's token.
 
     DIR is the league's folder. The entrant NAME keeps their name and bots, and `arena league invite` gives them a new
@@ -127,10 +134,16 @@ def revoke(folder: Path, name: str) -> None:
       arena league revoke ladder "Ana Kovač"
     """
     from arena.league import ladder
-    from arena.league.registry import Registry
+    from arena.league.registry import ORGANISER, Registry
 
+    if (name is not None) == organiser:
+        raise click.UsageError("give either a NAME or --organiser")
     ladder.read(folder).close()
     registry = Registry(folder)
+    if name is None:
+        registry.revoke(ORGANISER)
+        click.echo("Revoked the organiser's token.")
+        return
     if not registry.revoke(" ".join(name.split())):
         hint = suggestion(name, known) if (known := registry.entrants()) else "Nobody is invited yet."
         raise InputError(f"{folder} has no entrant {quoted(name)}. {hint}")
@@ -176,11 +189,14 @@ def choose(folder: Path, name: str) -> None:
     Example:
       arena league choose ladder my_bot@2
     """
-    from arena.league.contest.final import choose
+    from arena.league.contest.final import choose, latest_final
 
     entrant, is_version, _ = name.partition("@")
-    finalist = choose(folder, entrant, name if is_version else None)
-    click.echo(printable(f"As things stand, {finalist or 'no version'} plays the final."))
+    finalist = choose(folder, entrant, name if is_version else None) or "no version"
+    if latest_final(folder):
+        click.echo(printable(f"The final has been played, and stays as it is. In a new one, {finalist} would play."))
+    else:
+        click.echo(printable(f"As things stand, {finalist} plays the final."))
 
 
 @click.command()

@@ -6,7 +6,7 @@ import click
 
 from arena.apps.cli import console
 from arena.core.errors import ArenaError
-from arena.core.text import counted
+from arena.core.text import counted, duration
 
 if TYPE_CHECKING:
     from arena.apps.site.client import Client
@@ -45,6 +45,11 @@ if TYPE_CHECKING:
     "Default: as Moodle or Canvas names them, or else after their entrants.",
 )
 @click.option("--dry-run", is_flag=True, help="Show which entrant each file belongs to, and enter nothing.")
+@click.option(
+    "--only-check",
+    is_flag=True,
+    help="Build and check one bot as the league would, and do not enter it. It does not count as an upload.",
+)
 @console.workers_option
 @console.format_option
 def submit(
@@ -55,6 +60,7 @@ def submit(
     name: str | None,
     pattern: str | None,
     dry_run: bool,
+    only_check: bool,
     workers: int | None,
     form: str,
 ) -> int:
@@ -81,6 +87,8 @@ def submit(
     source, *others = sources
     if others and (is_remote or name):
         raise click.UsageError(f"{'a server' if is_remote else '--name'} takes one BOT. Put a bot's files in a folder.")
+    if only_check and (others or dry_run or pattern is not None or form != "table"):
+        raise click.UsageError("--only-check takes one BOT, and none of --dry-run, --pattern and --format")
     if is_remote:
         from arena.apps.site.client import Client
 
@@ -88,7 +96,9 @@ def submit(
             raise click.UsageError("--pattern and --dry-run are only for a league's folder")
         _require_no_html(form)
         with closing(Client(league, token, console.tell, allow_http)) as client:
-            return _send(client, source, name, form)
+            return _send(client, source, name, only_check, form)
+    if only_check:
+        return _check(source, Path(league), name)
     from arena.league.contest.collected import collect
     from arena.league.contest.downloads import exists
     from arena.league.contest.file_names import FileNames
@@ -154,6 +164,15 @@ def _enter(source: str, folder: Path, name: str | None, workers: int | None, for
     return 1 if entered.state == "refused" else 0
 
 
+def _check(source: str, folder: Path, name: str | None) -> int:
+    from arena.apps.cli.watching import TerminalWatcher
+    from arena.league.submission import Submission, submit
+
+    with TerminalWatcher() as watcher:
+        submit(Submission(source, name, only_check=True), folder, watcher)
+    return 0
+
+
 def _enter_all(entrants: list["Assigned"], folder: Path, names: "FileNames", workers: int | None, form: str) -> int:
     from arena.analysis.intake_table import format_outcomes
     from arena.apps.cli.watching import TerminalWatcher
@@ -174,20 +193,28 @@ def _enter_all(entrants: list["Assigned"], folder: Path, names: "FileNames", wor
     return 1 if any(outcome.state == "refused" for outcome in outcomes) else 0
 
 
-def _send(client: "Client", source: str, name: str | None, form: str) -> int:
+def _send(client: "Client", source: str, name: str | None, only_check: bool, form: str) -> int:
     from arena.analysis.reports.formats import report_text, with_submitted
     from arena.analysis.reports.model import Report
 
-    receipt = client.submit(source, name)
+    receipt = client.submit(source, name, only_check)
     try:
         receipt = client.follow(receipt)
     except KeyboardInterrupt:
         console.tell("Interrupted. The server goes on with the submission.")
         return console.INTERRUPTED
+    if receipt.state == "passed":
+        console.tell(receipt.message)
+        return 0
     if receipt.state != "placed" or not receipt.entry:
-        log = f"\nIts log is on {client.url}/submissions/{receipt.id}" if receipt.has_log else ""
+        log = f"\nIts log is on {client.url}{client.path}" if receipt.has_log else ""
         raise ArenaError(receipt.message + log)
     if receipt.message:
         console.tell(receipt.message)
     console.print_result(report_text(with_submitted(client.ask("/api/standings", Report), receipt.entry), form), form)
+    if receipt.seconds_left is not None:
+        page = client.url + client.path
+        console.tell(f"Its placement goes on, and should take {duration(receipt.seconds_left)} more. See {page}")
+    if receipt.final_note:
+        console.tell(receipt.final_note)
     return 0

@@ -9,7 +9,7 @@ from arena.core.errors import InputError
 from arena.core.files import make_private
 from arena.core.text import quoted
 from arena.league import ladder
-from arena.league.registry import Invitation, Registry, folded
+from arena.league.registry import ORGANISER, Invitation, Registry, folded
 from arena.tournament.settings import Settings
 
 
@@ -38,6 +38,14 @@ def invite(folder: Path, names: Mapping[str, str], again: bool) -> list[Invitati
             "For a new one, first use `arena league revoke`."
         )
     return registry.invite(clean, settings.seed)
+
+
+def organiser_token(folder: Path) -> str:
+    with ladder.read(folder) as league:
+        key = league.settings.seed
+    make_private(folder)
+    (invitation,) = Registry(folder).invite([ORGANISER], key)
+    return invitation.token
 
 
 def check_roll(folder: Path, names: Mapping[str, str]) -> Roll:
