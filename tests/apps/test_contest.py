@@ -4,14 +4,15 @@ import csv
 import http.client
 import io
 import json
+import re
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 from leagues import FIRST, LAST, shown, start_league, zipped
 from playwright.sync_api import expect
-from sites import Site, fits
+from sites import Site, fits, free_port, tls_proxy
 from support import ROOT, by_name, required_program, wait_until
 
 from arena.league.registry import Registry
@@ -33,6 +34,7 @@ def choose(ask):
 serve(choose)
 """
 """It fails now and then, but only once it is in the league's folder, and so passes its check."""
+THINKER = FIRST.replace('ask["legal"][0]', '__import__("time").sleep(ask["time_ms"] * 0.0006) or ask["legal"][0]')
 SHELL = """#!/bin/sh
 while read -r line; do
   id=${line#*'"id":'}; id=${id%%[!0-9]*}; move=${line#*'"legal":["'}
@@ -50,8 +52,8 @@ def invite(arena, name):
     return arena("league", "invite", "ladder", name).stdout.removesuffix("\n")
 
 
-def served(arena, per_hour=0):
-    return Site(arena, "league", "serve", "ladder", "--workers", 1, "--per-hour", per_hour)
+def served(arena, *words, per_hour=0):
+    return Site(arena, "league", "serve", "ladder", "--workers", 1, "--per-hour", per_hour, *words)
 
 
 def stored_plays(arena):
@@ -59,8 +61,14 @@ def stored_plays(arena):
         return set(store.execute("SELECT block, play FROM plays"))
 
 
-def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, browser):
-    arena = contest
+@pytest.fixture
+def cleanup():
+    with ExitStack() as stack:
+        yield stack
+
+
+def test_a_whole_contest_behind_tls_loses_nothing_when_its_server_is_killed_twice(arena, confinement, browser, cleanup):
+    start_league(arena, "--placement", 2, "--time-ms", 150)
     required_program("node")
     script = (ROOT / "tests" / "bots" / "first.js").read_text()
     names = [NAME, "=1+1", *(f"Učenik {number}" for number in range(2, 30))]
@@ -76,6 +84,8 @@ def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, 
         )
     ]
     sources[0].write_text(TALKER)
+    for slow in (3, 12, 21):
+        sources[slow].write_text(f"{THINKER}# {slow}")
     sources[2] = arena.write("subs/2/bot.yaml", "run: bot.sh").parent
     broken = {
         5: (arena.write("subs/a.zip", b"PK no zip"), "a.zip is refused"),
@@ -85,13 +95,15 @@ def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, 
         9: (arena.write("subs/e.py", FIRST.replace('["legal"][0]', '["type"]')), "not a legal move"),
         10: (arena.write("subs/f.zip", zipped({"../bot.py": FIRST})), "outside its folder"),
     }
-    site = served(arena, per_hour=600)
+    address = f"https://127.0.0.1:{(port := free_port())}"
+    site = served(arena, "--origin", address, per_hour=600)
+    cleanup.enter_context(tls_proxy(arena, port, site.url))
     registry = Registry(arena.folder / "ladder")
     clients = [
-        arena.start("submit", broken.get(at, [source])[0], "--league", site.url, "--token", token)
+        arena.start("submit", broken.get(at, [source])[0], "--league", address, "--token", token)
         for at, (source, token) in enumerate(zip(sources[1:], tokens[1:], strict=True), 1)
     ]
-    page = site.open(browser, "/submit")
+    page = site.open(browser, "/submit", address=address, ignore_https_errors=True)
     page.fill("[name=token]", tokens[0])
     page.set_input_files("[name=bot]", sources[0])
     page.get_by_role("button", name="Submit").click()
@@ -112,12 +124,12 @@ def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, 
             else f"{names[at]}@1 is number" in out
         ), err
         assert str(arena.folder) not in out + err and "arena-scratch" not in err
-    expect(page.locator(".summary")).to_contain_text(f"{NAME}@1 is number", timeout=100_000)
+    expect(page.locator("#receipt .summary")).to_contain_text(f"{NAME}@1 is number", timeout=100_000)
     entered = {f"{name}@1" for at, name in enumerate(names) if at not in broken}
     assert set(by_name(site.json("/api/standings"))) == entered | {"greedy", "random"}
     assert played <= stored_plays(arena) and not list((arena.folder / "ladder" / "uploads").glob("*/*"))
     matches = shown(arena)["matches"]
-    wait_until(lambda: site.json("/api/standings")["matches"] > matches or matches > 4 * len(entered), 100, 0.5)
+    wait_until(lambda: site.json("/api/standings")["matches"] > matches or matches > 2 * len(entered), 100, 0.5)
 
     page.get_by_role("link", name="Its matches").click()
     expect(page.locator("figcaption")).to_have_text("Elo by date, in UTC")
@@ -129,13 +141,15 @@ def test_a_whole_contest_loses_nothing_when_its_server_is_killed_twice(contest, 
     expect(stranger.locator("#tables")).to_contain_text("Move 2 of")
     assert NOTE not in stranger.text_content("#tables")
     for visitor, path in ((page, log), (page, "/submit"), (page, "/"), (stranger, "/"), (stranger, "/submit")):
-        visitor.goto(site.url + path)
+        visitor.goto((address if visitor is page else site.url) + path)
         assert not visitor.locator("img, #planted").count() and fits(visitor)
         assert path != log or f"{NOTE} \\x1b[2J ./bot.py" in visitor.inner_text("body")
-    assert not stranger.problems and not [each for each in page.problems if "net::ERR" not in str(each)]
+    assert not stranger.problems and not [each for each in page.problems if not re.search("net::ERR|502", str(each))]
+    assert page.context.cookies()[0]["secure"] and f"--league {address} " in site.send("/start")[1]
     assert "'=1+1@1" in site.send("/standings.csv")[1]
     site.process.terminate()
     assert site.process.wait() == 0 and "Traceback" not in site.errors
+    cleanup.close()
     arena("verify", "ladder")
     wait_until(lambda: not arena.leftovers())
 

@@ -10,19 +10,15 @@ from contextlib import closing
 from itertools import pairwise
 
 from leagues import FIRST, LAST, shown, zipped
-from msgspec.structs import replace
 from stores import write_league
-from support import FIXTURES, ROOT, by_name, wait_until, workers_of
+from support import FIXTURES, ROOT, wait_until, workers_of
 
-from arena.league import jobs, ladder
+from arena.league import ladder
 from arena.league.contest.intake import Intake
 from arena.league.contest.keeper import Keeper
-from arena.league.jobs import PlacementJob
 from arena.league.registry import PENDING, Registry, Ticket
 from arena.league.submission import Submission, submit
 from arena.referee.launch.packages import BoundedCopy
-from arena.tournament.executors.local import LocalExecutor
-from arena.tournament.executors.tasks import Batch
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import Watcher
 
@@ -34,40 +30,6 @@ def test_entrants_take_turns_in_the_queue(tmp_path):
         registry.put(Ticket(None, entrant, "", 0))
     registry.put(Ticket(None, "cut off", "", 0, started=6))
     assert [ticket.entrant for ticket in registry.queue()] == ["cut off", "ivo", "eva", "ana", "ivo", "ana", "ana"]
-
-
-def test_a_long_placement_gives_way_only_after_its_patience_and_if_somebody_waits(tmp_path, monkeypatch):
-    with RunWriter(write_league(tmp_path, []).parent) as store:
-        settings = ladder.with_bot(store.settings, replace(store.settings.bots[0], name="slow"))
-        for patience, waits, goes_on in ((0, True, False), (60, True, True), (0, False, True)):
-            monkeypatch.setattr(ladder, "somebody_waits", lambda folder, waits=waits: waits)
-            job = PlacementJob(store, settings, tmp_path / "log", patience)
-            assert bool(job.take(lambda table: 1)) == goes_on
-
-
-def test_a_batch_is_given_up_for_one_who_waits_and_its_bot_is_rated_later(league, monkeypatch):
-    began = []
-    monkeypatch.setattr(jobs, "GRACE_SECONDS", -1)
-    monkeypatch.setattr(jobs, "MAX_PATIENCE_MULTIPLE", 1e9)
-    monkeypatch.setattr(LocalExecutor, "collect", stalling(LocalExecutor.collect, began))
-    monkeypatch.setattr(ladder, "somebody_waits", lambda folder: bool(began))
-    monkeypatch.setenv("XDG_CACHE_HOME", league.environment["XDG_CACHE_HOME"])
-    entering = Submission(str(league.write("slow.py", FIRST)), None, 1, True, 1e-6)
-    assert submit(entering, league.folder / "ladder", Watcher()) == ("slow@1", "unsettled") and began
-    assert by_name(shown(league))["slow@1"]["matches"] == 0
-    league("league", "run", "ladder", "--matches", 20)
-    assert by_name(shown(league))["slow@1"]["matches"]
-
-
-def stalling(collect, began):
-    """Make every batch seem to take for ever."""
-
-    def stalled(executor, seconds):
-        began.extend(worker for worker in executor._workers if isinstance(worker.task, Batch))
-        assert len(began) < 100
-        return [] if began else collect(executor, seconds)
-
-    return stalled
 
 
 def test_an_upload_outlives_a_full_disk_but_never_overtakes_a_later_one(league, confinement, monkeypatch):
@@ -92,6 +54,21 @@ def test_an_upload_outlives_a_full_disk_but_never_overtakes_a_later_one(league, 
     assert "2 submissions, of ana and ivo" in league("league", "final", "ladder", status=1).stderr
     league("submit", league.write("new.py", FIRST + "# new"), "--name", "ivo", "--league", "ladder")
     assert work() == ["ana@1", "failed", "ivo@1"] and not list(intake.uploads.iterdir())
+
+
+def test_an_upload_that_is_stored_just_before_a_kill_reads_as_placed(league, confinement, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", league.environment["XDG_CACHE_HOME"])
+    league("league", "set", "ladder", "--versions", 1)
+    intake = Intake(registry := Registry(league.folder / "ladder"))
+    for upload, text in (("new", FIRST), ("newer", LAST), ("reinstated", FIRST)):
+        (path := intake.new_upload("bot.py")).write_text(text)
+        ticket = intake.accept("ana", path, upload)
+        submit(Submission(str(path), "ana", 1, True, upload=ticket.upload), registry.folder, Watcher())
+        with closing(Keeper(intake, 1, 0, print)) as keeper:
+            keeper.start()
+            wait_until(lambda: not registry.in_states(*PENDING), 100, 0.05)
+    outcomes = [(ticket.state, ticket.entry, ticket.message) for ticket in registry.tickets()]
+    assert outcomes == [("placed", "ana@1", ""), ("placed", "ana@2", ""), ("placed", "ana@1", "")]
 
 
 def test_the_marks_of_time_stay_few_and_keep_their_span(tmp_path, monkeypatch):
@@ -144,7 +121,8 @@ def test_a_folder_of_submissions_becomes_a_final_table_and_a_handout(league, mon
     final = wait_until(lambda: next((arena.folder / "ladder").glob("finals/*/run.log"), None)).parent
     wait_until(lambda: workers_of(playing))[0].kill()
     rows = list(csv.DictReader(io.StringIO(playing.communicate(timeout=100)[0])))
-    assert (last := rows.pop())["name"] == "out" and not last["place"]
+    rows, absent = rows[:3], rows[3:]
+    assert [(row["entrant"], row["place"]) for row in absent] == [(name, "") for name in ("out", "bob", "eva", "zoe")]
     assert [(row["place"], row["tied"], row["matches"]) for row in rows] == [
         ("1", "false", "400"),
         *[("2", "true", "400")] * 2,

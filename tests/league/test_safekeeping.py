@@ -161,7 +161,7 @@ def test_a_final_names_an_entrant_who_has_entered_nothing(league):
         league("league", "invite", "ladder", name)
     league("league", "revoke", "ladder", "gone")
     shown = league("league", "final", "ladder", "--matches", 2).stdout
-    assert "Left out: Cvita has no version in play" in shown and "gone" not in shown
+    assert "Left out: Cvita sent no bot" in shown and "gone" not in shown
 
 
 def test_entrants_see_no_trial_final_and_none_that_is_withdrawn(arena, confinement):
