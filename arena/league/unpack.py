@@ -39,7 +39,7 @@ def unpacked(source: str, scratch: Path, game: str, max_mb: int, warn: Warn, as_
         package = _unwrapped(shown, _duplicate(_unread(source), copy), scratch, max_mb, warn)
     else:
         # Reading the copy gives the same warnings again.
-        package = _duplicate(named_bot("BOT", source, game, lambda warning: None), copy)
+        package = _duplicate(named_bot("", source, game, lambda warning: None), copy)
     bot = packed_bot(shown, package, game, warn)
     # Every single-file bot gets the same file name, so that it is the same entry whatever it was called.
     return replace(with_standard_name(bot), by_content=True)

@@ -149,6 +149,8 @@ def test_a_contest_answers_its_entrant_as_it_did(arena, release, name):
         elif route.startswith("/api/bots/") and "result" in answer:
             assert_holds(now, {"number": answer["number"], "versions": answer["versions"]})
             assert now["result"].keys() >= answer["result"].keys() and len(now["history"]) == len(answer["history"])
+        elif route == "/api/me":  # The last 24 hours have moved on.
+            assert_holds(now, answer | {"submitted_today": ANY})
         else:  # A receipt's `place` is a sentence about the present ranking.
             assert_holds(now, [each | {"place": ANY} for each in answer] if route.endswith("submissions") else answer)
     (final,) = folder.glob("finals/*")
