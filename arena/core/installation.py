@@ -33,6 +33,8 @@ def name_clash() -> str | None:
 
 def why_not_compiled() -> str:
     """Return why the engine is not compiled on this machine, and how to fix that."""
+    if not any(Path(__file__).parent.glob("*.pxd")):
+        return "this copy came from a contest's site, and only an installation from the source is compiled"
     compiler, *_ = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "").split() or ["cc"]
     lacking = {}  # Each problem, with the Debian package that solves it.
     if not shutil.which(compiler):

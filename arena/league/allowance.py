@@ -63,6 +63,11 @@ def _gains_imports(entry: Bot, sent: Bot, allowed: Collection[str]) -> bool:
 
 def _require_allowed(names: Iterable[str], allowed: Collection[str], league: Path) -> None:
     if others := sorted(set(names) - set(allowed)):
+        if set(others) <= set(environments.SDK_PACKAGES):
+            raise InputError(
+                f"the bot asks for its own {listed(others)}, which this league does not allow. "
+                "Take that out of its requirements: every bot can import the league's."
+            )
         raise InputError(
             f"the bot needs {listed(others, 20)}, which this league does not allow. It allows "
             f"{listed(allowed, 50) or 'no packages'}. Its organiser can add to that with "

@@ -53,10 +53,9 @@ class LeagueJob(Job):
         # The seed is never stored, so that no copy of the league, and no earlier state of it, can deal these cards.
         self.deck_seed = secrets.randbits(128)
         self._in_play: list[TableBlocks] = []
-        entries = ladder.league_of(settings).entries
         # Where jobs share the machine, an entry whose placement goes on has a job of its own.
-        active = ladder.active(settings, self.discipline.disqualified)
-        self.roster = [bot for bot in active if not (account and entries[bot].is_provisional)]
+        placing = ladder.provisional(league.settings, ()) if account else []
+        self.roster = [bot for bot in ladder.active(settings, self.discipline.disqualified) if bot not in placing]
         """The bots that may be seated."""
 
     @property
@@ -118,8 +117,9 @@ class LeagueJob(Job):
     def _playing(self) -> list[int]:
         """Return the bots of the roster that nobody has retired, suspended or disqualified meanwhile."""
         entries = ladder.league_of(self.recorder.settings).entries
-        out = self.discipline.disqualified | self.recorder.disqualified
-        return [bot for bot in self.roster if entries[bot].in_play and bot not in out]
+        known = len(self._league.settings.bots)  # A newcomer's number may by now be another bot's in the store.
+        out = {bot for bot in range(known) if not entries[bot].in_play or bot in self.recorder.disqualified}
+        return [bot for bot in self.roster if bot not in out and bot not in self.discipline.disqualified]
 
     def _goes_on(self) -> bool:
         return self.is_wanted() and not self.is_outdated

@@ -70,7 +70,11 @@ def with_league(settings: Settings, **fields: Any) -> Settings:
 
 def with_mark(settings: Settings, next_block: int, dealt: int) -> Settings:
     """Return the settings with a new count of `dealt` blocks, and a mark that dates `next_block` to the present."""
-    marks = [*league_of(settings).marks, (float(round(time.time())), next_block)]
+    # Blocks that were reserved and given back leave marks beyond this one.
+    marks = [
+        *(mark for mark in league_of(settings).marks if mark[1] <= next_block),
+        (float(round(time.time())), next_block),
+    ]
     if len(marks) > MAX_MARKS:
         # The mark that lies closest between its neighbours says least about the dates of the blocks.
         del marks[min(range(1, len(marks) - 1), key=lambda at: marks[at + 1][0] - marks[at - 1][0])]
@@ -129,6 +133,11 @@ def active(settings: Settings, disqualified: Collection[int]) -> list[int]:
     return [bot for bot, entry in enumerate(league_of(settings).entries) if entry.in_play and bot not in disqualified]
 
 
+def provisional(settings: Settings, disqualified: Collection[int]) -> list[int]:
+    """Return the places of the active bots whose placements go on."""
+    return [bot for bot in active(settings, disqualified) if league_of(settings).entries[bot].is_provisional]
+
+
 def versions_of(settings: Settings, family: str) -> list[int]:
     """Return the places of a name's versions, oldest first."""
     return [index for index, entry in enumerate(league_of(settings).entries) if entry.family == family]
@@ -177,7 +186,7 @@ def with_surplus_versions_retired(
 def require_name(name: str, advice: str) -> str:
     """Return the name without the spaces around it, or raise InputError if bots cannot be entered under it."""
     name = name.strip()
-    if not name or len(name) > MAX_NAME_CHARS or "@" in name or not name.isprintable():
+    if not name or len(name) > MAX_NAME_CHARS or "@" in folded(name) or not name.isprintable():
         raise InputError(
             f"a name takes 1 to {MAX_NAME_CHARS} printable characters and no @, unlike {quoted(name)}. {advice}"
         )

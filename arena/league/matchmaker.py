@@ -104,10 +104,11 @@ class Matchmaker:
         return [self._rows[bot] for bot in sorted(bots)]
 
     def _add(self, page: BlockPage) -> None:
+        # Blocks against a retired bot tell nothing here, but they still count towards a placement's limits.
+        self._blocks += np.bincount(page.blocks.bots.ravel(), minlength=self._bots[-1] + 1)[self._bots]
         page = page.among(self._bots)
         count = len(self._bots)
         self._summary.add(page.blocks)
-        self._blocks += np.bincount(page.blocks.bots.ravel(), minlength=count)
         bots = page.sides["bot"].astype(np.intp)
         self._thinking += sum_by(bots, page.sides["thinking"], count)
         self._decisions += sum_by(bots, page.sides["decisions"], count)

@@ -58,9 +58,3 @@ class NewcomerJob(PlacementJob):
         with suppress(OSError):
             self.logs.paths[self.newcomer].rename(own_log)
         return place
-
-    def _playing(self) -> list[int]:
-        # In the stored league, its number may by now be another bot's.
-        entries = ladder.league_of(self.recorder.settings).entries
-        stored = [bot for bot in self.roster[:-1] if entries[bot].in_play and bot not in self.recorder.disqualified]
-        return [bot for bot in (*stored, self.newcomer) if bot not in self.discipline.disqualified]

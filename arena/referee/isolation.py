@@ -6,11 +6,10 @@ the bot has no process on the whole machine.
 """
 
 import fcntl
-import hashlib
 import os
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 
 from arena.referee.launch.cache import cache_folder
@@ -70,6 +69,20 @@ class _Gate:
         fcntl.lockf(self._descriptor, kind, _COUNT_BYTES, self._start)
 
 
+def _open_gates() -> int:
+    return os.open(cache_folder("gates") / "epochs", os.O_RDWR | os.O_CREAT, 0o600)
+
+
+@contextmanager
+def running(fingerprints: Collection[str]) -> Iterator[None]:
+    """Hold these bots' gates while they run outside any seating, as they could then relay another worker's cards."""
+    with ExitStack() as stack:
+        for fingerprint in fingerprints:
+            stack.callback(os.close, descriptor := _open_gates())
+            stack.enter_context(_Gate(descriptor, fingerprint).held())
+        yield
+
+
 class Isolation:
     """The gates that confine each process of the `untrusted` bots to one seating, through one set of blocks.
 
@@ -80,16 +93,14 @@ class Isolation:
     def __init__(
         self,
         pool: BotPool,
-        seed: int,
         untrusted: Mapping[int, str],
         pause: Callable[[bool], None],
         clock: Callable[[], float],
     ) -> None:
         self.pause = pause
         self._clock = clock
-        name = hashlib.sha256(f"gates/{seed}".encode()).hexdigest()[:16]  # It must not give the seed away.
         self._pool = pool
-        self._descriptor = os.open(cache_folder("gates") / name, os.O_RDWR | os.O_CREAT, 0o600)
+        self._descriptor = _open_gates()
         self._gates = {bot: _Gate(self._descriptor, fingerprint) for bot, fingerprint in untrusted.items()}
         self.seconds = 0.0
         """The time spent on waiting, and on starting and ending processes."""

@@ -20,6 +20,7 @@ from arena.league.contest.intake import CHECKS_PER_HOUR
 from arena.league.contest.invitations import invite, organiser_token
 from arena.league.registry import Registry, Ticket
 from arena.league.submission import Submission, submit
+from arena.tournament.store.locks import take_lock
 from arena.tournament.watcher import Watcher
 
 
@@ -182,6 +183,8 @@ def test_the_pages_tell_the_truth_about_the_final_and_about_who_is_signed_in(are
 
     arena("league", "final", "ladder", "--matches", 60)
     site.json("/api/me/choice", ana, b'{"entry": "ana@2"}', "PUT")
+    with take_lock(next(arena.folder.glob("ladder/finals/*"))):
+        assert "ana@1 is playing it for you" in site.send("/submit", ana)[1]
     assert re.search(r"ana@1 played .*the final", site.send("/submit", ana)[1])
     stranger.goto(site.url)
     first = [each["bot"][:-2] for each in site.json("/final/api/standings")["places"] if each["place"] == 1]

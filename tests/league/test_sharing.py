@@ -1,6 +1,8 @@
 """Jobs that play one league at the same time, and leagues with very many versions."""
 
 import json
+import subprocess
+import sys
 import time
 
 import pytest
@@ -12,11 +14,12 @@ from support import by_name
 from arena.analysis.reports.build import build_report
 from arena.analysis.reports.history import RunHistory
 from arena.core.errors import InputError
-from arena.league import ladder, submission
+from arena.league import ladder, play, submission
 from arena.league.contest.background import placement_wait
 from arena.league.contest.final import finalists
 from arena.league.jobs import PlacementJob
 from arena.league.submission import Submission
+from arena.referee import isolation
 from arena.tournament.executors.sharing import Account, CoreShare
 from arena.tournament.settings import MAX_RATED, Entry, League, Settings
 from arena.tournament.store.writer import RunWriter
@@ -77,6 +80,31 @@ def test_a_placement_that_is_cut_short_is_provisional_until_more_matches_settle_
     assert "first@1 (provisional)" in league("league", "show", "ladder").stdout
     report = json.loads(league("league", "run", "ladder", "--matches", 400, "--format", "json").stdout)
     assert not by_name(report)["first@1"]["placing"] and by_name(report)["first@1"]["matches"] >= 60
+
+
+def test_a_provisional_entry_that_is_suspended_gets_another_chance_in_a_servers_round(league, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", league.environment["XDG_CACHE_HOME"])
+    folder = league.folder / "ladder"
+    submission.submit(Submission(str(league.folder / "first.py"), workers=1, patience=0), folder, Watcher())
+    with ladder.writing(folder, Watcher()) as store:
+        store.add(settings=ladder.with_entries(store.settings, [2], suspended="it did not start"))
+    play.run(folder, 2, Watcher(), None, account=Account(CoreShare(1), "rounds"))
+    assert by_name(shown(league))["first@1"]["placing"]
+
+
+def test_no_seating_begins_while_its_bot_is_being_tried_by_another_job(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    is_quiescent = "from arena.referee import isolation as it; print(it._Gate(it._open_gates(), 'ab')._advance_epoch())"
+    command = [sys.executable, "-c", is_quiescent]
+    with isolation.running(["ab"]):
+        assert subprocess.check_output(command) == b"False\n"
+    assert subprocess.check_output(command) == b"True\n"
+
+
+@pytest.mark.parametrize("name", ["@organiser", "\uff20Organiser", "\ufe6borganiser"])
+def test_no_entrant_can_be_invited_as_the_organiser(name):
+    with pytest.raises(InputError, match="no @"):
+        ladder.require_name(name, "")
 
 
 def league_of(entries, **terms):

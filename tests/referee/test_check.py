@@ -70,7 +70,7 @@ def test_a_sound_bot_passes_every_form_of_the_games_that_it_plays(arena):
         ({"act": "reply['move'] = 0"}, "strings in `legal`"),
         ({"act": "reply['id'] = str(ask['id'])"}, "Copy `id`"),
         ({"act": "print(ask, flush=True); time.sleep(0.4)"}, "Slow moves"),
-        ({"act": "print(ask, flush=True); 1 / 0"}, "Its stderr should say why"),
+        ({"act": "print(ask, flush=True); 1 / 0"}, "its stderr should say why"),
         ({"act": "del reply['move']"}, "needs the key"),
         (
             {

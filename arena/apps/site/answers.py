@@ -1,6 +1,6 @@
 """The answers of a contest's server, which `arena submit` reads. docs/api.md describes their fields."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 import msgspec
 
@@ -26,6 +26,10 @@ class ContestTerms(msgspec.Struct, kw_only=True):
     languages: dict[str, str] = {}
     checks_per_hour: int = 0
 
+    @property
+    def is_over(self) -> bool:
+        return self.deadline is not None and self.deadline < datetime.now(UTC)
+
 
 class EntrantStatus(msgspec.Struct):
     """Whether an entrant may submit now, and which of their versions would play the final."""
@@ -37,14 +41,15 @@ class EntrantStatus(msgspec.Struct):
     chosen: str | None
     finalist: str | None
     played_final: str | None = None
+    is_final_playing: bool = False
     checks_left: int = 0
 
     def final_note(self, entry: str) -> str | None:
         """Say whether one of the entrant's versions plays the final, unless that goes without saying."""
         if self.played_final:
-            return (
-                f"{self.played_final} played the final{'' if entry == self.played_final else f', and {entry} did not'}."
-            )
+            verb, denial = ("is playing", "is not") if self.is_final_playing else ("played", "did not")
+            other = "" if entry == self.played_final else f", and {entry} {denial}"
+            return f"{self.played_final} {verb} the final{other}."
         if not self.chosen or self.chosen != self.finalist:
             return None
         if entry == self.chosen:

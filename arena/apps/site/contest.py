@@ -75,7 +75,8 @@ class Contest:
             settings = stored.settings
             disqualified = stored.discipline().disqualified
         place = final.finalists(settings, disqualified, choices).get(entrant)
-        played = shown.settings.names if (shown := visit.final()) else []
+        playing = final.finalists_playing(self.folder)
+        played = playing or (shown.settings.names if (shown := visit.final()) else [])
         refusal = self.refusal(entrant)
         return EntrantStatus(
             name=entrant,
@@ -85,6 +86,7 @@ class Contest:
             chosen=choices.get(entrant),
             finalist=None if place is None else settings.bots[place].name,
             played_final=next((name for name in played if ladder.entrant_of(name) == entrant), None),
+            is_final_playing=bool(playing),
             checks_left=max(CHECKS_PER_HOUR - len(checks_this_hour(self.registry.tickets(entrant, checks=True))), 0),
         )
 
@@ -92,8 +94,7 @@ class Contest:
         """Return about how many seconds each unfinished placement will take, by its version's name."""
         with ladder.read(self.folder) as stored:
             settings = stored.settings
-            active = ladder.active(settings, stored.discipline().disqualified)
+            placing = ladder.provisional(settings, stored.discipline().disqualified)
         league = ladder.league_of(settings)
-        placing = [bot for bot in active if league.entries[bot].is_provisional]
         cores = self.keeper.share.cores
         return {settings.bots[bot].name: placement_wait(league, bot, placing, cores) for bot in placing}

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import time
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -86,14 +85,12 @@ class Entrants:
 
     def _form(self, visit: Visit) -> web.Response:
         terms = self._contest.terms(visit)
-        is_over = terms.deadline is not None and terms.deadline.timestamp() < time.time()
         if not (entrant := visit.entrant):
-            return visit.page("submit.html", terms=terms, is_over=is_over, status=None)
+            return visit.page("submit.html", terms=terms, status=None)
         submissions, checks = (self._own_receipts(visit, is_check) for is_check in KINDS.values())
         return visit.page(
             "submit.html",
             terms=terms,
-            is_over=is_over,
             status=self._contest.status(visit, entrant),
             refusal=self._contest.refusal(entrant),
             lists={"submissions": submissions, "checks": checks[:10]},

@@ -1,7 +1,6 @@
 """The routes that tell a new entrant what the contest is, and give them all that they need to enter it."""
 
 import shlex
-import time
 
 from aiohttp import web
 from msgspec.structs import replace
@@ -44,7 +43,6 @@ class Guidance:
             links=standings_links(visit.snapshot, ""),
             terms=terms,
             game=find_game(terms.game).title(terms.rules),
-            is_over=terms.deadline is not None and terms.deadline.timestamp() < time.time(),
             final=final,
             final_links=final and standings_links(final, "/final"),
         )
@@ -52,7 +50,10 @@ class Guidance:
     def _start(self, visit: Visit) -> web.Response:
         settings = self._contest.settings()
         game = find_game(settings.game)
-        rules = (word for rule in game.stated(settings.rules) for word in ("--rule", rule))
+        # Without any rule, a check would try every form of the game.
+        option = game.hosting.table_option or "max_deals"
+        stated = game.stated(settings.rules) or [f"{option}={settings.rules[option]}"]
+        rules = (word for rule in stated for word in ("--rule", rule))
         return visit.page(
             "start.html",
             terms=self._contest.terms(visit),
@@ -60,6 +61,7 @@ class Guidance:
             given_packages=sorted(SDK_PACKAGES),
             wheel=downloads.WHEEL,
             options=shlex.join(["--game", game.name, *rules, "--time-ms", str(settings.limits.time_ms)]),
+            function=f"choose_{game.name}",
             anchor=settings.bots[0].name,
         )
 
@@ -79,7 +81,7 @@ class Guidance:
     def _starter(self, visit: Visit) -> web.Response:
         if (language := visit.arguments["language"]) not in self._contest.languages:
             raise RequestError(f"this server has no starter in {quoted(language)}", status=404)
-        return _download(f"{downloads.STARTER_FOLDER}.zip", downloads.starter_zip(language))
+        return _download(f"starter-{language}.zip", downloads.starter_zip(language))
 
 
 def _manual(visit: Visit) -> web.Response:

@@ -205,7 +205,10 @@ class _SiteServer:
                 f"you ask too fast: the limit is {REQUESTS_PER_SECOND} requests a second", status=429, retry_after=1
             )
         if _bearer(request) and not user:
-            raise RequestError("this token is unknown or revoked. Ask your organiser for one", status=401)
+            raise RequestError(
+                "this token is unknown or revoked. Check that you have copied all of it, or ask your organiser",
+                status=401,
+            )
         if (shown := request.headers.get(USER_HEADER)) and unquote(shown) != user:
             if user is None:
                 raise RequestError("you have signed out, or your token has been revoked", status=401)

@@ -8,7 +8,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from arena.core.errors import ArenaError
 from arena.league import ladder, play
 from arena.league.contest.final import is_being_played
 from arena.tournament.executors.sharing import Account, CoreShare
@@ -41,7 +40,10 @@ def placement_wait(league: League, bot: int, placing: Iterable[int], cores: int)
 
 
 class Background:
-    """Threads that play the league until `stop` is set. They pause while a final is played, which needs the cores."""
+    """Threads that play the league until `stop` is set. They pause while a final is played, which needs the cores.
+
+    Whatever goes wrong becomes a warning and is tried again later, as the server must outlast it.
+    """
 
     def __init__(self, folder: Path, share: CoreShare, per_hour: int, new_watcher: Callable[[], Watcher]) -> None:
         self._folder = folder
@@ -69,7 +71,7 @@ class Background:
                 self._is_paused = is_being_played(self._folder)
                 self._start_placements()
                 self._start_round()
-            except ArenaError as error:
+            except Exception as error:
                 self._watcher.warn(f"the league cannot be played now: {error}")
             if not self._watcher.interrupted:
                 self.changed.wait(POLL_SECONDS)
@@ -77,8 +79,8 @@ class Background:
     def _start_placements(self) -> None:
         with ladder.read(self._folder) as league:
             entries = ladder.league_of(league.settings).entries
-            active = ladder.active(league.settings, league.discipline().disqualified)
-        latest = {entries[bot].family: bot for bot in active if entries[bot].is_provisional}
+            placing = ladder.provisional(league.settings, league.discipline().disqualified)
+        latest = {entries[bot].family: bot for bot in placing}
         self._placing = {bot: thread for bot, thread in self._placing.items() if thread.is_alive()}
         self._accounts = {bot: self._accounts.get(bot) or Account(self._share, name) for name, bot in latest.items()}
         due = [bot for bot in latest.values() if time.monotonic() >= self._retries_at.get(bot, 0)]
@@ -91,7 +93,7 @@ class Background:
     def _place(self, bot: int, account: Account) -> None:
         try:
             play.continue_placement(self._folder, bot, self._new_watcher(), account, lambda: bot in self._wanted)
-        except ArenaError as error:
+        except Exception as error:
             self._retries_at[bot] = time.monotonic() + RETRY_SECONDS
             self._watcher.warn(f"a placement of {account.user} cannot go on now: {error}")
 
@@ -107,7 +109,7 @@ class Background:
         try:
             with suppress(play.TooFewBots):
                 play.run(self._folder, matches, self._new_watcher(), None, None, account, lambda: not self._is_paused)
-        except ArenaError as error:
+        except Exception as error:
             self._watcher.warn(f"the league cannot be played now: {error}")
 
 

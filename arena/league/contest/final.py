@@ -145,6 +145,15 @@ def is_being_played(folder: Path) -> bool:
     return any(map(is_locked, all_finals(folder)))
 
 
+def finalists_playing(folder: Path) -> list[str]:
+    """Return the versions in the final that is being played, unless that is a trial."""
+    for final in filter(is_locked, reversed(all_finals(folder))):
+        with suppress(ArenaError), RunReader(final) as run:
+            if not run.settings.unpublished:
+                return run.settings.names
+    return []
+
+
 def latest_final(folder: Path) -> Path | None:
     """Return the folder of the final that entrants see: the last that was played to its end, and is no trial."""
     for final in reversed(all_finals(folder)):

@@ -137,7 +137,7 @@ class Keeper:
             try:
                 self._begin_submissions()
                 self._queue_retries()
-            except ArenaError as error:  # The registry cannot be written, as on a full disk.
+            except Exception as error:  # The disk or the memory may be full, and the queue must outlast that.
                 self.warn(str(error))
                 self._stop.wait(STOP_SECONDS)
             if not self._stop.is_set():
@@ -154,7 +154,12 @@ class Keeper:
                 ticket = self._registry.put(ticket._replace(state="building", started=time.time()))
                 thread = threading.Thread(target=self._serve, args=[ticket], daemon=True)
                 self._work[ticket.entrant] = _Work(thread, time.monotonic())
-                thread.start()
+                try:
+                    thread.start()
+                except RuntimeError:
+                    del self._work[ticket.entrant]
+                    self._registry.put(ticket._replace(state="queued"))
+                    raise
 
     def _queue_retries(self) -> None:
         for ticket in self._registry.unfinished():

@@ -47,7 +47,9 @@ def advice_for(failure: Failure, request: protocol.Message) -> str:
         return advice
     if at_hello and "KeyError" in failure.stderr and ("legal" in failure.stderr or "view" in failure.stderr):
         return 'The first request is `hello`, which has no `legal` or `view`. Answer it with {"id": 0}.'
-    return "Its stderr should say why." + ("" if at_hello else " To debug it, pipe `hello` and this request to it.")
+    return "The end of its stderr should say why." + (
+        "" if at_hello else " To debug it, pipe `hello` and this request to it."
+    )
 
 
 def missing_package_advice(stderr: str) -> str:
@@ -59,7 +61,7 @@ def missing_package_advice(stderr: str) -> str:
         return "This Python has no arena.sdk. Name only the script, as in `run: bot.py`, so that the arena's runs it."
     return (
         f"Its Python has no module {missing[-1]!r}. If that is a package, put the bot in a folder whose bot.yaml has "
-        "`requirements: requirements.txt`, or a list such as `requirements: [numpy]`. "
+        "`requirements: requirements.txt`, or a list such as `requirements: [scipy]`. A contest must allow it. "
         "If it is a file of yours, give the folder that holds both."
     )
 

@@ -9,6 +9,7 @@ from arena.referee.launch.command import PYTHON, RUNTIMES, find_program, names_p
 from arena.referee.launch.repair import is_program
 from arena.tournament.config import values
 from arena.tournament.config.document import Node, Warn
+from arena.tournament.config.languages import language_of
 from arena.tournament.config.sources import compiled_language
 
 _SHELL_WORDS = frozenset({"|", "||", "&&", ";", ">", ">>", "<", "2>", "2>&1", "&"})
@@ -63,6 +64,8 @@ def _require_file(node: Node, path: Path, needs_runtime: bool) -> None:
             f"{path} is {language.title} source, so `run` cannot start it. "
             "Name the file itself as the bot, or give a bot.yaml a `build` and `run` what that makes"
         )
+    if path.suffix.lower() == ".txt" and language_of(path.with_suffix("")):
+        raise node.error(f"an editor has added .txt to the name of {path}. Rename it to {quoted(path.stem)}")
     raise node.error(
         f"{path} is not executable, and is not a .py, .js, .jar, .c, .cpp, .java, .rs or .go file. "
         "Try chmod +x; a script needs a first line such as #!/bin/sh too"

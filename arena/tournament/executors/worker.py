@@ -32,7 +32,7 @@ from arena.referee.branching.lines import BranchContext
 from arena.referee.branching.probe import Prober, ProbeResult
 from arena.referee.check.advice import missing_package_advice
 from arena.referee.failures import Cause, Failure
-from arena.referee.isolation import Isolation
+from arena.referee.isolation import Isolation, running
 from arena.referee.launch.prepare import prepare
 from arena.referee.live_match import LiveMatch
 from arena.referee.pool import BotPool, Slot
@@ -150,7 +150,7 @@ class TaskRunner:
         waits = {pid: usage.core_wait(pid) for pid in self._pool.pids_of(batch.table)}
         started = self._clock()
         if untrusted:
-            with closing(Isolation(self._pool, batch.seed, untrusted, self._turns.pause, self._clock)) as isolation:
+            with closing(Isolation(self._pool, untrusted, self._turns.pause, self._clock)) as isolation:
                 matches = referee.play_isolated(isolation)
             played.starting += isolation.seconds
             started += isolation.seconds
@@ -238,9 +238,11 @@ class TaskRunner:
                 if not bots[bot].optional or isinstance(error, Unavailable):
                     raise
                 errors[bot] = error if isinstance(error, BotError) else BotError(str(error))
-        failures = self._pool.start([Slot(bot) for bot in trial.bots if bot not in errors])
-        # A league's entry may live only within a seating.
-        self._pool.end([bot for bot in trial.bots if bots[bot].by_content])
+        # A league's entry may live only behind its gate.
+        entries = [bot for bot in trial.bots if bots[bot].by_content]
+        with running([bots[bot].fingerprint for bot in entries]):
+            failures = self._pool.start([Slot(bot) for bot in trial.bots if bot not in errors])
+            self._pool.end(entries)
         errors |= {slot.bot: _cannot_start(bots[slot.bot], failure) for slot, failure in failures.items()}
         if fatal := [error for bot, error in errors.items() if not bots[bot].optional]:
             first, *others = fatal
