@@ -163,7 +163,7 @@ def test_the_site_finds_a_match_by_its_number_or_by_the_one_in_a_bots_log(varian
     assert page.input_value("#move") == "0"
     for wrong, answer in [("120", "no match 120."), ("<b>", "'<b>' is not a match's"), (2**52, "on the side")]:
         find(page, wrong)
-        expect(page.locator(".summary")).to_contain_text(answer)
+        expect(page.locator(".summary:visible")).to_contain_text(answer)
     key = variants.records[101]["key"]
     find(page, key)
     expect(page).to_have_title("Match 101 · arena")
@@ -240,7 +240,7 @@ def test_a_diffs_positions_lead_to_the_viewer(arena, visit, place):
 def test_a_log_has_a_page_whether_it_is_empty_or_long(variants, visit):
     page = visit(f"{variants.url}/bots/0", PHONE)
     page.get_by_role("link", name="Log").click()
-    expect(page.locator(".summary")).to_contain_text("The log is empty")
+    expect(page.locator(".summary:visible")).to_contain_text("The log is empty")
     (variants.folder / "logs").mkdir(exist_ok=True)
     (variants.folder / "logs" / "mika.log").write_text("first\n" + "so on\n" * 40_000 + "<b>\x1b" + "x" * 200)
     page.reload()
