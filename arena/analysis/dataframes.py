@@ -1,12 +1,14 @@
 """A stored run as a pandas DataFrame of its matches, deals or decisions. `Run.frame` lists the columns."""
 
 from collections.abc import Iterator
+from itertools import chain
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from arena.analysis.decisions import seed_of
-from arena.analysis.exports import rows_of
+from arena.analysis.exports import RowMaker
+from arena.analysis.shared_views import ListPool
 from arena.core.errors import ArenaError, InputError
 from arena.core.installation import missing_package
 from arena.core.text import quoted, suggestion
@@ -35,8 +37,18 @@ def data_frame(run: RunReader, level: str) -> "pandas.DataFrame":
         return pandas.DataFrame(_match_columns(run))
     if level == "deals":
         return pandas.DataFrame(list(_deal_rows(run)), columns=list(DEAL_COLUMNS))
-    rows = rows_of(run.records(), "decision", seed=seed_of(run.settings))
-    return pandas.DataFrame(list(rows), columns=list(DECISION_COLUMNS))
+    return pandas.DataFrame(_decision_columns(run))
+
+
+def _decision_columns(run: RunReader) -> dict[str, list[Any]]:
+    columns: dict[str, list[Any]] = {name: [] for name in DECISION_COLUMNS}
+    pool = ListPool()
+    for rows in RowMaker(run, view_of=pool.view_of).rows("decision"):
+        for row in rows:
+            row["legal"] = pool.shared("legal", row["legal"])
+        for name, cells in columns.items():
+            cells += map(itemgetter(name), rows)
+    return columns
 
 
 def _match_columns(run: RunReader) -> dict[str, Any]:
@@ -68,7 +80,7 @@ def _match_columns(run: RunReader) -> dict[str, Any]:
 
 def _deal_rows(run: RunReader) -> Iterator[tuple[object, ...]]:
     seats = [run.game.sides(run.settings.rules).index(side) for side in range(run.shape.sides)]
-    for row in rows_of(run.records(), "deal"):
+    for row in chain.from_iterable(RowMaker(run).rows("deal")):
         for side, seat in enumerate(seats):
             own = row["points"][seat], row["scores"][seat]
             yield row["match"], row["block"], row["deal"], side, row["seats"][seat], row["dealer"], *own

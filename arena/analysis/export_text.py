@@ -3,31 +3,36 @@
 import gc
 import signal
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from functools import cache
 from itertools import chain, islice
 from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import monotonic
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from arena.analysis.decisions import seed_of
-from arena.analysis.exports import flat, rows_of
-from arena.analysis.output import as_csv
+from arena.analysis.exports import Row, RowMaker, flat_columns
+from arena.analysis.output import as_csv, columns_as_csv
 from arena.core.errors import ArenaError
-from arena.core.protocol import encode
+from arena.core.protocol import encode_lines
 from arena.core.records import Record
 from arena.core.text import json_for_terminal
 from arena.referee import orphans
 from arena.tournament.executors.cores import usable_cores
 from arena.tournament.store.reader import RunReader
 
-PAGE_SECONDS = 0.1
+PAGE_SECONDS = 0.04
 """The time that one page of blocks should take. The first blocks are timed to find its size."""
-SOLO_PAGES = 15
+SOLO_PAGES = 10
 """The most pages that an export does without helper processes."""
+COPY_BYTES = 1 << 16
 MOST_HELPERS = 8
+ROWS_A_PIECE = 200
+RECORDS_A_PIECE = 20
+
+ItemT = TypeVar("ItemT")
 
 
 class Export(NamedTuple):
@@ -37,19 +42,42 @@ class Export(NamedTuple):
 
     def pieces(self, stored: RunReader, blocks: list[int]) -> Iterator[bytes]:
         """Yield the text of these blocks, without the header of a CSV."""
-        records = self._wanted(stored.records(blocks))
-        rows = rows_of(records, self.level, self.bot, seed_of(stored.settings))
-        if self.form == "csv":
-            return (as_csv([flat(row).values()]).encode() for row in rows)
-        lines = records if self.level == "match" else rows
-        return (json_for_terminal(encode(line)) + b"\n" for line in lines)
+        if self.form == "json" and self.level == "match":
+            matches = ([record] for record in stored.records(blocks) if self.bot in (None, *(record.seats or ())))
+            return map(_json_lines, _gathered(matches, RECORDS_A_PIECE))
+        pieces = _gathered(RowMaker(stored, self.bot).rows(self.level, blocks), ROWS_A_PIECE)
+        return map(_csv_lines if self.form == "csv" else _json_lines, pieces)
 
     def header(self, stored: RunReader) -> bytes:
-        rows = rows_of(self._wanted(stored.records()), self.level, self.bot) if self.form == "csv" else ()
-        return as_csv(map(flat, islice(rows, 1))).encode()
+        if self.form != "csv":
+            return b""
+        first = next(filter(None, RowMaker(stored, self.bot).rows(self.level)), None)
+        return as_csv([flat_columns(first)]).encode() if first else b""
 
-    def _wanted(self, records: Iterator[Record]) -> Iterator[Record]:
-        return records if self.bot is None else (record for record in records if self.bot in (record.seats or ()))
+
+def _gathered(lists: Iterable[list[ItemT]], size: int) -> Iterator[list[ItemT]]:
+    """Join lists until they have this size. All that comes before a damaged block is yielded before the error."""
+    items: list[ItemT] = []
+    try:
+        for more in lists:
+            items += more
+            if len(items) >= size:
+                yield items
+                items = []
+    except ArenaError:
+        if items:
+            yield items
+        raise
+    if items:
+        yield items
+
+
+def _json_lines(lines: Sequence[Row | Record]) -> bytes:
+    return json_for_terminal(encode_lines(lines))
+
+
+def _csv_lines(rows: Sequence[Row]) -> bytes:
+    return columns_as_csv(flat_columns(rows).values()).encode()
 
 
 def export_text(stored: RunReader, export: Export) -> Generator[bytes, None, None]:
@@ -62,35 +90,48 @@ def export_text(stored: RunReader, export: Export) -> Generator[bytes, None, Non
         done += len(page)
     pages = iter(lambda: list(islice(blocks, max(done, 1))), [])
     ahead = list(islice(pages, SOLO_PAGES + 1))
+    rest = stored.metered(chain(ahead, pages), done)
     if usable_cores() > 1 and len(ahead) > SOLO_PAGES:
-        yield from _with_helpers(stored, export, chain(ahead, pages))
+        yield from _with_helpers(stored, export, rest)
     else:
-        for page in chain(ahead, pages):
+        for page in rest:
             yield from export.pieces(stored, page)
 
 
 def _with_helpers(stored: RunReader, export: Export, pages: Iterator[list[int]]) -> Iterator[bytes]:
+    """Yield the text of the pages. It comes from the helpers in files, as a pipe would take as long as making it."""
     count = min(usable_cores(), MOST_HELPERS)
-    pending = deque[tuple[list[int], Future[bytes]]]()
-    with ProcessPoolExecutor(count, get_context("spawn"), orphans.die_with_parent) as helpers:
+    pending = deque[tuple[list[int], Path, Future[None]]]()
+    with (
+        TemporaryDirectory(prefix="arena-export-") as scratch,
+        ProcessPoolExecutor(count, get_context("spawn"), orphans.die_with_parent) as helpers,
+    ):
         # The empty pages at the end flush the queue.
-        for page in chain(pages, [[]] * 2 * count):
+        for number, page in enumerate(chain(pages, [[]] * 2 * count)):
+            path = Path(scratch, str(number))
             # A helper inherits this mask, and so leaves Ctrl-C to the command.
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             try:
-                pending.append((page, helpers.submit(_text_of, stored.folder, export, page)))
+                pending.append((page, path, helpers.submit(_write_page, stored.folder, export, page, path)))
             except BrokenExecutor:
                 raise ArenaError("a process that helped with the export has died") from None
             finally:
                 signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             if len(pending) > 2 * count:
-                page, text = pending.popleft()
+                page, path, written = pending.popleft()
                 # A page that failed is done again here, so that all before the damage is printed, and then the error.
-                yield from export.pieces(stored, page) if text.exception() else [text.result()]
+                yield from export.pieces(stored, page) if written.exception() else _consumed(path)
 
 
-def _text_of(folder: Path, export: Export, blocks: list[int]) -> bytes:
-    return b"".join(export.pieces(_opened(folder), blocks))
+def _write_page(folder: Path, export: Export, blocks: list[int], path: Path) -> None:
+    with path.open("wb") as file:
+        file.writelines(export.pieces(_opened(folder), blocks))
+
+
+def _consumed(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        path.unlink()
+        yield from iter(lambda: file.read(COPY_BYTES), b"")
 
 
 @cache

@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from types import NoneType
 from typing import NamedTuple
 
 import msgspec
@@ -140,19 +141,37 @@ def _tabulated(table: Table, clean: Callable[[str], str], style: str) -> str:
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> str:
-    output = io.StringIO()
-    csv.writer(output, lineterminator="\n").writerows(map(_cell, row) for row in rows)
-    return output.getvalue()
+    return _csv_text(map(_cell, row) for row in rows)
+
+
+def columns_as_csv(columns: Iterable[Sequence[object]]) -> str:
+    """Return what `as_csv` would for the rows of these columns. It is far quicker for a long table."""
+    return _csv_text(zip(*map(_cells, columns), strict=True))
 
 
 def structs_as_csv(rows: Sequence[msgspec.Struct]) -> str:
     return as_csv([rows[0].__struct_fields__, *map(msgspec.structs.astuple, rows)])
 
 
+def _csv_text(rows: Iterable[Iterable[object]]) -> str:
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(rows)
+    return output.getvalue()
+
+
+def _cells(column: Sequence[object]) -> Iterable[object]:
+    kinds = set(map(type, column)) - {NoneType}
+    if kinds <= {int, float}:
+        return column
+    if kinds in ({str}, {bool}):
+        return map({value: _cell(value) for value in set(column)}.__getitem__, column)
+    return map(_cell, column)
+
+
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, list | dict | msgspec.Struct):
+    if isinstance(value, list | dict | msgspec.Struct | msgspec.Raw):
         return json_for_terminal(msgspec.json.encode(value)).decode()
     if isinstance(value, str):
         # A spreadsheet would run a cell that begins with one of these signs as a formula.

@@ -14,7 +14,7 @@ def verify_record(record: records.Record, place: str) -> int:
         place += f", match {record.match}"
     try:
         match = driver_for(record)
-        finish(replay_record(record, match))
+        finish(replay_record(record, match, skips_moves=True))
         _verify_result(match, record)
     except RulesError as error:
         raise InputError(f"{place}: {error}") from None

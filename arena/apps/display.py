@@ -1,17 +1,23 @@
 """Progress and warnings on stderr, for the commands and for a caller that asks for them."""
 
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
+from weakref import WeakSet
 
 from arena.core.installation import why_not_compiled
+from arena.core.progress import NEW_METER
 from arena.core.text import counted, printable_lines
 from arena.tournament.watcher import LikelihoodRatio, Watcher
 
 LINE_INTERVAL_SECONDS = 10
 """The time between progress lines when stderr is not a terminal."""
+QUIET_SECONDS = 1.0
+"""The time for which reading shows no bar, as it is usually over by then."""
 GAUGE_WIDTH = 21
 
 
@@ -104,8 +110,7 @@ class ProgressDisplay(Watcher):
             self._done_at_start = done
             self._started = now
             self._last_line = now
-            limit = "up to " if test or self.total_is_budget else ""
-            tell(f"{self._doing} {limit}{counted(total - done, self._unit)} {self._where}")
+            self._announce(total - done, bool(test))
             if sys.stderr.isatty():
                 plural_unit = counted(2, self._unit).removeprefix("2 ")
                 self._bar = _new_bar(done, total, plural_unit, self._remaining_label, test)
@@ -122,3 +127,42 @@ class ProgressDisplay(Watcher):
                 tell(f"{_gauge(test)}, {counted(done, self._unit)}")
             else:
                 tell(f"{done:,}/{counted(total, self._unit)}, {minutes:02}:{seconds:02} {self._remaining_label}")
+
+    def _announce(self, left: int, has_test: bool) -> None:
+        limit = "up to " if has_test or self.total_is_budget else ""
+        tell(f"{self._doing} {limit}{counted(left, self._unit)} {self._where}")
+
+
+class _ReadingDisplay(ProgressDisplay):
+    """The progress of a pass over stored matches. It stays out of sight unless the pass is long."""
+
+    def __init__(self, unit: str) -> None:
+        super().__init__("Reading", unit)
+        # A server's other threads read for its visitors, and not for whoever is at the terminal.
+        self._is_wanted = threading.current_thread() is threading.main_thread()
+        self._shown_from = monotonic() + QUIET_SECONDS
+
+    def progress(self, done: int, total: int, test: LikelihoodRatio | None = None) -> None:
+        if self._is_wanted and monotonic() >= self._shown_from:
+            super().progress(done, total)
+
+    def _announce(self, left: int, has_test: bool) -> None:
+        """Leave no line behind."""
+
+
+@contextmanager
+def reading_shown() -> Iterator[None]:
+    """Show the progress of every long pass over stored matches. A bar is cleared even if its pass ends in an error."""
+    displays = WeakSet[ProgressDisplay]()
+
+    def new_display(unit: str) -> ProgressDisplay:
+        displays.add(display := _ReadingDisplay(unit))
+        return display
+
+    token = NEW_METER.set(new_display)
+    try:
+        yield
+    finally:
+        NEW_METER.reset(token)
+        for display in list(displays):
+            display.close()

@@ -13,6 +13,7 @@ from typing import Any, TextIO
 import msgspec
 
 from arena.core.errors import InputError
+from arena.core.progress import metered
 from arena.core.text import quoted
 from arena.core.textfiles import as_text, open_bytes, require_unicode
 
@@ -48,7 +49,10 @@ def read_objects(path: Path, noun: str) -> Iterator[tuple[str, dict[str, Any]]]:
         path = Path("/dev/stdin")
     found = None
     with open_bytes(path) as stream:
-        for found in _objects(as_text(stream), name, noun):
+        objects = _objects(as_text(stream), name, noun)
+        if stream.seekable():
+            objects = metered(objects, lambda _: stream.tell() >> 10, path.stat().st_size >> 10, "kilobyte")
+        for found in objects:
             yield found
     if found is None:
         raise InputError(f"{name} holds no {noun}s")

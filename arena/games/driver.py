@@ -13,6 +13,7 @@ import msgspec
 from arena.core import records
 from arena.games.dealer import dealt_again
 from arena.games.moves import Move
+from arena.games.parts.json_buffer import JsonBuffer
 from arena.games.rules import Game, Rules
 from arena.games.state import NOBODY, State
 
@@ -94,6 +95,24 @@ class Driver:
         deal.choices.append(choice)
         if state.turn < 0:
             self._deal_ended()
+
+    def play_as_written(self, moves: list[tuple[int, str]]) -> int:
+        """Make these moves for as long as each is due from its seat, and spelt as in `legal`. Return how many were."""
+        state = self.state
+        legal = JsonBuffer()
+        made = 0
+        for seat, text in moves:
+            if seat != state.turn:
+                break
+            legal.size = 0
+            state.write_legal(legal)
+            legal.close()
+            choice = legal.index_in_list(text, 0)
+            if choice < 0:
+                break
+            self.play(choice)
+            made += 1
+        return made
 
     def last_move(self) -> tuple[int, Move]:
         """Return the seat that has just moved, and its move."""

@@ -42,7 +42,10 @@ class Pack:
 
     def deck(self, names: Iterable[str]) -> bytes:
         """Return the deck with these cards, top first. Raise ValueError unless each card is there once."""
-        cards = [name.strip().upper() for name in names]
+        cards = list(names)
+        if len(cards) == len(self.names) and self.numbers.keys() == set(cards):
+            return bytes([self.numbers[name] for name in cards])
+        cards = [name.strip().upper() for name in cards]
         for name in cards:
             if name not in self.numbers:
                 raise ValueError(f"{name[:20]!r} is not a card of this game")

@@ -61,8 +61,13 @@ def driver_for(record: records.Record) -> Driver:
     return match
 
 
-def replay_record(record: records.Record, match: Driver | None = None) -> Iterator[ReplayStep]:
-    """Yield the position before each move of a record, and at the end of each deal."""
+def replay_record(
+    record: records.Record, match: Driver | None = None, skips_moves: bool = False
+) -> Iterator[ReplayStep]:
+    """Yield the position before each move of a record, and at the end of each deal.
+
+    With `skips_moves`, moves are checked but need not be yielded, nor their notes kept. That is many times quicker.
+    """
     match = match or driver_for(record)
     for number, deal in enumerate(record.deals):
         if deal.misdeal and deal.moves:
@@ -72,9 +77,11 @@ def replay_record(record: records.Record, match: Driver | None = None) -> Iterat
         begin_deal(match, deal.misdeal)
         if deal.dealer not in (None, match.state.dealer):
             raise BrokenRecord(f"the dealer is seat {match.state.dealer}, not {shorten(str(deal.dealer))}", number)
-        yield from replay_moves(match, deal.moves or (), deal.notes)
+        moves = deal.moves or []
+        made = match.play_as_written(moves) if skips_moves else 0
+        yield from replay_moves(match, moves[made:], deal.notes, made)
         _require_end_of_deal(match)
-        yield ReplayStep(match, number, len(deal.moves or ()), None)
+        yield ReplayStep(match, number, len(moves), None)
     if not match.state.over:
         raise BrokenRecord(
             f"the record ends after {counted(match.state.deals, 'deal')}, but the match does not. "
@@ -95,12 +102,15 @@ def begin_deal(match: Driver, misdeal: bool = False) -> None:
 
 
 def replay_moves(
-    match: Driver, moves: Iterable[tuple[int | None, str]], notes: Mapping[str, str]
+    match: Driver, moves: Iterable[tuple[int | None, str]], notes: Mapping[str, str], first: int = 0
 ) -> Iterator[ReplayStep]:
-    """Yield the position before each written move of the present deal. A move need not name its seat."""
+    """Yield the position before each written move of the present deal. A move need not name its seat.
+
+    `first` is the number of the first of these moves.
+    """
     state = match.state
     deal = match.state.deals - 1
-    for number, (seat, text) in enumerate(moves):
+    for number, (seat, text) in enumerate(moves, first):
         if match.between_deals:
             raise BrokenRecord(f"{quoted(text)} comes after the end of the deal", deal, number)
         if seat not in (None, state.turn):
@@ -128,14 +138,25 @@ def replay_choices(match: Driver, choices: Iterable[int], notes: Mapping[int, st
         match.play(choice, notes.get(number, ""))
 
 
-def replay_whole(
-    match: Driver, choices: list[int], notes: Mapping[int, str], stats: Mapping[int, dict[str, float]] = {}
-) -> None:
-    """Replay a stored match a deal at a time, which is far quicker than `replay_choices`."""
+def replay_deals(match: Driver, choices: list[int]) -> Iterator[int]:
+    """Replay a stored match a deal at a time, which is far quicker than `replay_choices`.
+
+    After each deal, yield the index of its first move in `choices`.
+    """
+    state = match.state
     start = 0
     while start < len(choices):
         match.next_deal()
-        match.state.play_stored(choices, start)
+        state.play_stored(choices, start)
+        yield start
+        start += len(state.history)
+
+
+def replay_whole(
+    match: Driver, choices: list[int], notes: Mapping[int, str], stats: Mapping[int, dict[str, float]] = {}
+) -> None:
+    """Replay a stored match, and give each deal its part of the choices, notes and stats."""
+    for start in replay_deals(match, choices):
         deal = match.deals[-1]
         end = start + len(deal.moves)
         deal.choices = choices[start:end]
@@ -143,7 +164,6 @@ def replay_whole(
             deal.notes = {number - start: notes[number] for number in range(start, end) if notes.get(number)}
         if stats:
             deal.stats = {number - start: stats[number] for number in range(start, end) if number in stats}
-        start = end
 
 
 def finish(replay: Iterable[object]) -> None:

@@ -1,3 +1,5 @@
+cimport cython
+
 from arena.games.parts.json_buffer cimport JsonBuffer
 
 cdef class State:
@@ -12,6 +14,10 @@ cdef class State:
     cpdef deal(self, bytes deck)
     cpdef play(self, Py_ssize_t choice)
     cpdef write_view(self, JsonBuffer buffer, int seat)
+
+    @cython.locals(buffer=JsonBuffer)
+    cpdef bytes view_json(self, int seat)
+
     cpdef scores(self)
     cpdef voids_deal(self, bytes deck)
     cpdef score_deal(self)

@@ -12,6 +12,7 @@ from arena.games.rules import Game, Rules, RulesError
 
 NOBODY = -1
 """It is nobody's turn between deals and after the match."""
+USUAL_VIEW_BYTES = 1000
 
 
 class State:
@@ -73,6 +74,11 @@ class State:
     def write_view(self, buffer: JsonBuffer, seat: int) -> None:
         """Write the view's JSON. A game overrides this if it can write the same bytes faster."""
         buffer.add(msgspec.json.encode(self.view(seat)))
+
+    def view_json(self, seat: int) -> bytes:
+        buffer = JsonBuffer(USUAL_VIEW_BYTES)
+        self.write_view(buffer, seat)
+        return buffer.between(0, buffer.size)
 
     def scores(self) -> list[int]:
         """Return each side's score as the match stands."""

@@ -13,4 +13,4 @@ cdef class ProtocolMatch(Driver):
     @cython.locals(first_move=Py_ssize_t)
     cpdef Py_ssize_t write_act(self, JsonBuffer buffer, long long request_id, long long time_ms, long long bank_ms) except -1
 
-    cdef int _seed(self) except -1
+    cpdef int seed(self) except -1

@@ -38,7 +38,7 @@ class ProtocolMatch(Driver):
         """Return the request for the seat to move. Its view shares lists with the state, so send it before a move."""
         state = self.state
         legal = [move.text for move in state.legal]
-        act = Act(0, self.key, state.deals - 1, state.turn, self._seed(), time_ms, state.view(state.turn), legal)
+        act = Act(0, self.key, state.deals - 1, state.turn, self.seed(), time_ms, state.view(state.turn), legal)
         if bank_ms >= 0:
             act.bank_ms = bank_ms
         return act
@@ -59,7 +59,7 @@ class ProtocolMatch(Driver):
         buffer.add(b',"seat":')
         buffer.number(state.turn)
         buffer.add(b',"seed":')
-        buffer.number(self._seed())
+        buffer.number(self.seed())
         buffer.add(b',"time_ms":')
         buffer.number(time_ms)
         buffer.add(b',"view":')
@@ -74,7 +74,8 @@ class ProtocolMatch(Driver):
         buffer.put(ord("}"))
         return first_move
 
-    def _seed(self) -> int:
+    def seed(self) -> int:
+        """Return the `seed` of the request that is due."""
         state = self.state
         return self.dealer.move_seed(state.deals - 1, len(state.history) * state.seats + state.turn)
 

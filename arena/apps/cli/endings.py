@@ -10,6 +10,7 @@ import click
 from arena.apps.cli.commands import cli
 from arena.apps.cli.console import INTERRUPTED, tell
 from arena.apps.cli.streams import flush_or_drop_output, prepare_streams
+from arena.apps.display import reading_shown
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import shorten
 
@@ -20,7 +21,8 @@ def run_command(blocked_signals: Iterable[int]) -> int:
     try:
         try:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, blocked_signals)
-            status: int | None = cli.main(prog_name="arena", standalone_mode=False)
+            with reading_shown():
+                status: int | None = cli.main(prog_name="arena", standalone_mode=False)
             sys.stdout.flush()
         finally:
             # From here on nothing would catch an interrupt, so one ends the process at once.

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from arena.games.dealer import Dealer
 from arena.games.parts.scoring import Breakdown, Figure, Luck, Scoring, ratio, shares
 from arena.games.rules import Rules
 from arena.games.skopa.rules.cards import PACK
-from arena.games.skopa.rules.moves import SkopaMove
 from arena.games.skopa.rules.points import point_kinds
+from arena.games.skopa.rules.state import SkopaState
 from arena.games.skopa.rules.variants import variant_of
 from arena.games.skopa.style import SkopaStyle
 from arena.games.state import State
@@ -53,14 +52,8 @@ class SkopaScoring(Scoring):
         return shares(scores, lambda lead: (1 + math.erf(lead / math.sqrt(2 * variance))) / 2)
 
     def deal_facts(self, state: State) -> dict[str, object]:
-        view: Any = state.view(0)
-        takers = [seat for seat, text in state.history if SkopaMove.parse(text).taken]
-        sides = [seat % len(view.piles) for seat in range(state.seats)]
-        return {
-            "tricks": [takers.count(seat) for seat in range(state.seats)],
-            "cards": [len(view.piles[side]) for side in sides],
-            "sweeps": [view.sweeps[side] for side in sides],
-        }
+        assert isinstance(state, SkopaState)
+        return state.takings()
 
     def figures(self, totals: Mapping[str, int], matches: int, deals: int) -> list[Figure]:
         points = {kind: totals[kind] for kind in self.counters} | {"all": sum(totals[kind] for kind in self.counters)}

@@ -7,15 +7,16 @@ Every row is checked as it is read.
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from arena.core.errors import InputError
+from arena.core.progress import metered
 from arena.core.records import Fault, Record
 from arena.core.resources import bundled
 from arena.games.dealer import match_key
@@ -46,6 +47,10 @@ from arena.tournament.store.schema import table_with_wrong_columns
 # The most rows that one query fetches.
 PLAYS_A_PAGE = 200
 FAULTS_A_PAGE = 200
+
+ValueT = TypeVar("ValueT")
+MatchReader = Callable[[int, list[bytes], PlayedMatch], ValueT]
+"""A function that makes something of a stored match. It is given the match's block and that block's decks first."""
 
 
 class PackedSides(NamedTuple):
@@ -126,21 +131,21 @@ class RunReader:
 
     def records(self, blocks: Iterable[int] | None = None) -> Iterator[Record]:
         """Yield every record in `match` order, or only those of some stored blocks."""
+        return self.each_match(self._record, blocks)
+
+    def each_match(self, read: MatchReader[ValueT], blocks: Iterable[int] | None = None) -> Iterator[ValueT]:
+        """Yield what `read` makes of every match in order, or only of those of some stored blocks."""
         for rows in self._pages("plays", "checksum, play", PLAYS_A_PAGE, blocks):
             for row in rows:
-                yield from self._records_of(row[0], self._checked(*row))
+                yield from self._read_block(read, row[0], self._checked(*row))
 
     def block_records(self, block: int) -> list[Record]:
         """Return a block's records, or none if it is not stored."""
-        return self._records_of(block, self._play(block)) if block in self._header.blocks else []
+        return self._read_block(self._record, block, self._play(block)) if block in self._header.blocks else []
 
     def plays(self) -> Iterator[PlayedMatch]:
         """Yield every match as it is stored, in order."""
-        for rows in self._pages("plays", "checksum, play", PLAYS_A_PAGE):
-            for row in rows:
-                with explaining_errors(self.path):
-                    play = decode_play(self._checked(*row))
-                yield from play.matches
+        return self.each_match(lambda block, decks, match: match)
 
     def played(self, match: int) -> PlayedMatch | None:
         if not self._holds_match(match):
@@ -152,6 +157,17 @@ class RunReader:
         """Return the decks and the moves of a stored block."""
         with explaining_errors(self.path):
             return decode_play(self._play(block))
+
+    def metered(self, pages: Iterable[list[int]], skipped: int = 0) -> Iterator[list[int]]:
+        """Yield these pages of block numbers, which follow the `skipped` blocks, and report the progress."""
+        blocks = skipped
+
+        def matches_after(page: list[int]) -> int:
+            nonlocal blocks
+            blocks += len(page)
+            return blocks * self.shape.block_matches
+
+        return metered(pages, matches_after, self.stored_matches(), "match")
 
     def check_pages(self) -> None:
         """Look for damage in the whole file."""
@@ -206,7 +222,8 @@ class RunReader:
     ) -> Iterator[list[Any]]:
         """Yield the rows of these blocks, or of all the header's. Each row begins with its block's number."""
         numbers = self.stored_blocks() if blocks is None else iter(blocks)
-        while wanted := list(islice(numbers, size)):
+        pages = iter(lambda: list(islice(numbers, size)), [])
+        for wanted in self.metered(pages) if blocks is None else pages:
             yield self._rows_of(table, columns, wanted)
 
     def _rows_of(self, table: Literal["blocks", "plays"], columns: str, wanted: list[int]) -> list[Any]:
@@ -283,11 +300,11 @@ class RunReader:
             return []
         return self.block_play(match // self.shape.block_matches).faults_in(match)
 
-    def _records_of(self, block: int, data: bytes) -> list[Record]:
+    def _read_block(self, read: MatchReader[ValueT], block: int, data: bytes) -> list[ValueT]:
         with explaining_errors(self.path):
             play = decode_play(data)
             try:
-                return [self._record(block, play.decks, match) for match in play.matches]
+                return [read(block, play.decks, match) for match in play.matches]
             except IndexError:
                 raise Damaged(f"block {block} holds a move that the rules do not allow") from None
 

@@ -38,6 +38,8 @@ def play_at(deal: Deal, choice: int, history: list[tuple[int, str]]) -> None:
         raise IndexError("no legal move has this index")
     if not bits.COMPILED:
         text = _move_of(code).text
+    elif not code & (bits.bit(len(NAMES)) - 1):
+        text = NAMES[code >> len(NAMES)]
     else:
         _scratch.size = 0
         _write_move(_scratch, code)

@@ -28,3 +28,6 @@ cdef class SkopaState(State):
     @cython.locals(deal=Deal, counted=DealPoints, index=int)
     cpdef score_deal(self)
     cdef _add(self, list gains)
+
+    @cython.locals(deal=Deal, captures=list, text=str, place=int)
+    cpdef dict takings(self)

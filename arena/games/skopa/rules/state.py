@@ -121,6 +121,21 @@ class SkopaState(State):
     def counters(self) -> list[list[int]]:
         return points.by_side(self._points_by_kind, self._sides, self._variant)
 
+    def takings(self) -> dict[str, object]:
+        """Return by seat its captures in the present deal, and its side's cards and skope."""
+        deal = self.position
+        assert deal is not None
+        captures = [0] * self.seats
+        for seat, text in self.history:
+            if ":" in text:
+                captures[seat] += 1
+        cards = []
+        sweeps = []
+        for place in range(self.seats):
+            cards.append(bits.count(deal.piles[place % self._sides]))
+            sweeps.append(deal.sweeps[place % self._sides])
+        return {"tricks": captures, "cards": cards, "sweeps": sweeps}
+
     def standing(self) -> dict[str, Any]:
         return {"score": self._totals}
 
