@@ -2,11 +2,15 @@
 
 import csv
 import json
+import re
 
 import pytest
+from click.testing import CliRunner
 from stores import lose_block
 
 from arena.analysis import export_text
+from arena.apps import display
+from arena.apps.cli.commands import cli
 from arena.core.errors import ArenaError
 from arena.engine import Match
 from arena.tournament.labels import labels_of
@@ -92,3 +96,18 @@ def test_helpers_give_the_same_text_and_all_of_it_up_to_a_damaged_block(arena, m
         for piece in export_text.export_text(stored, export_text.Export("match", None, "json")):
             pieces.append(piece)
     assert [json.loads(line)["match"] for line in b"".join(pieces).splitlines()] == list(range(40))
+
+
+@pytest.mark.parametrize("words", [["verify", "run"], ["verify", "matches.jsonl"], ["export", "run"]])
+def test_a_long_read_shows_its_progress_and_a_short_one_does_not(arena, monkeypatch, words):
+    arena("run", arena.config("greedy", "random", rules={"max_deals": 1}, matches=1000), "--out", "run")
+    arena.write("matches.jsonl", arena("export", "run").stdout)
+    assert not arena(*words).stderr
+    monkeypatch.chdir(arena.folder)
+    monkeypatch.setattr(display, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(display, "LINE_INTERVAL_SECONDS", 0)
+    monkeypatch.setattr(export_text, "PAGE_SECONDS", 0)
+    monkeypatch.setattr(export_text, "usable_cores", lambda: 1)
+    with display.reading_shown():
+        last_line = CliRunner().invoke(cli, words).stderr.splitlines()[-1]
+    assert re.fullmatch(r"([\d,]+)/\1 (matches|kilobytes), 00:00 left", last_line)

@@ -1,5 +1,6 @@
 """The arena is called from Python, and leaves its caller as it found it."""
 
+import copy
 import json
 import pickle
 import re
@@ -230,3 +231,20 @@ def test_the_manuals_example_works_as_written(arena):
     host = script(arena, re.search(r"```python\n(.*?)```", (ROOT / "docs" / "library.md").read_text(), re.S)[1])
     out, err = host.communicate(timeout=100)
     assert (host.returncode, err) == (0, "") and "not better" in out and "greedy" in out
+
+
+@pytest.mark.parametrize(("game", "rules"), [("skopa", {}), ("preferans", {"preset": "traditional"})])
+def test_a_frames_views_are_those_of_the_export_and_changing_one_never_changes_another(arena, game, rules):
+    arena("run", arena.config("random", "first.py", game=game, rules=rules | {"max_deals": 2}, matches=6), "--out", "r")
+    frame = library.open_run(arena.folder / "r").frame("decisions")
+    exported = arena.records("r", "--level", "decision")
+    assert list(zip(frame["view"], frame.legal, strict=True)) == [(row["view"], row["legal"]) for row in exported]
+    view = frame["view"][0]
+    with pytest.raises(TypeError, match="deepcopy"):
+        view["hand"].pop()
+    own = copy.deepcopy(view)
+    own["history"].append([0, "pass"])
+    own["piles" if game == "skopa" else "supe"][0].append(1)
+    assert own["piles" if game == "skopa" else "supe"][1] in ([], [0, 0, 0])
+    assert view == exported[0]["view"] == json.loads(frame.to_json(orient="records"))[0]["view"]
+    assert pickle.loads(pickle.dumps(frame)).equals(frame)

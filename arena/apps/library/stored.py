@@ -76,7 +76,8 @@ class Run:
         out because a disqualified bot played in it.
 
         The last two levels replay every match, and the whole frame is held in memory. For a very large run, iterate
-        over `records()` instead.
+        over `records()` instead. To save memory, the decisions share equal lists, which are therefore read-only. To
+        change a `view` or `legal`, take a `copy.deepcopy` of it.
         """
         from arena.analysis.dataframes import data_frame
 
