@@ -21,8 +21,19 @@ from arena.games.skopa.rules.reconstruction import hand_sizes, move_number, unse
 from arena.games.skopa.rules.view import SkopaView
 from arena.games.views import read_view, typed_view
 from arena.search import preferans, skopa
+from arena.search.racing import race
 
-__all__ = ["Sample", "Solution", "preferans", "sample_preferans", "sample_skopa", "skopa", "skopa_playouts", "solve"]
+__all__ = [
+    "Sample",
+    "Solution",
+    "preferans",
+    "race",
+    "sample_preferans",
+    "sample_skopa",
+    "skopa",
+    "skopa_playouts",
+    "solve",
+]
 
 MAX_SAMPLES = 10_000_000
 

@@ -9,7 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 from time import process_time
 
-from expert_judge import loss_of
+from expert_judge import loss_of, race_moves
 
 from arena.sdk import Ask, Hello, Judge, Refuse, SkopaMove, SkopaView, serve
 from arena.search.skopa import Deal, Guesser, Policy, Search, deal_of, move_number, unseen_cards
@@ -80,7 +80,7 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     started = process_time()
     budget_seconds = CLOCK_SHARE * ask.time_ms / 1000
     search, deal = search_for(ask)
-    better, _ = best_move(ask, search, deal, started + budget_seconds / 2)
+    better, _ = best_move(ask, search, deal, started + budget_seconds / 2, is_judge=True)
     reason = describe(better, ask)  # The search's own figure would contradict the loss.
     if better == ask.played:
         return better, 0.0, reason
@@ -89,7 +89,9 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     return better, loss, reason
 
 
-def best_move(ask: Ask[SkopaView], search: Search, deal: Deal, deadline: float) -> tuple[str, str]:
+def best_move(
+    ask: Ask[SkopaView], search: Search, deal: Deal, deadline: float, is_judge: bool = False
+) -> tuple[str, str]:
     policy = policy_for(ask.rules)
     policy.look(deal)
     logits = {move: policy.rate(deal, move_number(move)) for move in ask.legal}
@@ -110,8 +112,25 @@ def best_move(ask: Ask[SkopaView], search: Search, deal: Deal, deadline: float) 
         return ranked[0], f"{describe(ranked[0], ask)}; nothing else comes close"
     priors = {move: POINTS_PER_LOGIT * logits[move] for move in candidates}
     effort = round(effort * endgame_factor) or 1
+    if is_judge:
+        # A prior counts as much as it does at the end of a full search.
+        bonuses = {
+            move: 2 * prior_weight_at(deal) * prior / DEFAULT_EFFORT[deal.players] for move, prior in priors.items()
+        }
+        return race_moves(search, policy, bonuses, exact_from_at(deal), effort, deadline), ""
     (best, value), (second, runner_up), *_ = successive_rejects(search, deal, policy, priors, effort, deadline)
     return best, f"{describe(best, ask)}; about {value - runner_up:.2f} points better than {second}"
+
+
+def prior_weight_at(deal: Deal) -> int:
+    return PRIOR_WEIGHT if deal.stock else PRIOR_WEIGHT * deal.moves_left // 50
+
+
+def exact_from_at(deal: Deal) -> int:
+    """Return the moves left from which rollouts are solved. That costs more than it is worth while they are far off."""
+    if deal.moves_left > 18:
+        return 0
+    return 6 if deal.players < 4 else 8
 
 
 def successive_rejects(
@@ -122,14 +141,11 @@ def successive_rejects(
     The method is successive rejects, from Audibert, Bubeck and Munos, "Best Arm Identification in Multi-Armed Bandits"
     (2010). The priors and the equal effort for each round are our own. The better move comes first.
     """
-    prior_weight = PRIOR_WEIGHT if deal.stock else PRIOR_WEIGHT * deal.moves_left // 50
+    prior_weight = prior_weight_at(deal)
     totals = {move: prior_weight * prior for move, prior in priors.items()}
     samples = prior_weight
     rounds = len(priors) - 1
-    # Solving the last tricks costs more than it is worth while they are far off.
-    exact_from = 0
-    if deal.moves_left <= 18:
-        exact_from = 6 if deal.players < 4 else 8
+    exact_from = exact_from_at(deal)
     for size in range(len(priors), 1, -1):
         moves = sorted(totals, key=lambda move: -totals[move])[:size]
         totals = {move: totals[move] for move in moves}

@@ -1,14 +1,42 @@
-"""Expert as a judge for `arena review`: what a move loses against its own choice."""
+"""Expert as a judge for `arena review`: its own choice, found by a race, and what another move loses against it."""
 
+from collections.abc import Iterator, Sequence
 from time import process_time
 
+from arena.search import race
 from arena.search.skopa import Policy, Search, move_number
 
-EFFORT_DIVISOR = 3
-"""Each of the two moves gets `effort` divided by this in rollouts."""
-BATCH_SIZE = 8
+BATCH_SIZE = 4
+"""The rollouts of each move that make one sample."""
+ROUND_SIZE = 6
+"""The samples after which moves may drop out of the race."""
+INDIFFERENCE = 0.05
+"""The points of lead by which a move must be able to win, to stay in the race."""
+EFFORT_DIVISOR = 12
+"""To measure a loss, each of the two moves gets `effort` divided by this in rollouts."""
 EXACT_FROM = 8
-"""Near the end of a deal, rollouts are solved exactly once this number of moves is left."""
+"""Near the end of a deal, the rollouts that measure a loss are solved exactly once this number of moves is left."""
+
+
+def race_moves(
+    search: Search, policy: Policy, priors: dict[str, float], exact_from: int, effort: int, deadline: float
+) -> str:
+    """Return the best move, after `effort` rollouts at most. Most decisions are clear after a small part of them.
+
+    A move's prior is a bonus in points, which is added to each of its rollouts.
+    """
+    spent = 0
+
+    def sample(moves: Sequence[str]) -> Iterator[list[float]]:
+        nonlocal spent
+        numbers = list(map(move_number, moves))
+        for _ in range(ROUND_SIZE):
+            if spent < effort and process_time() < deadline:
+                spent += BATCH_SIZE * len(moves)
+                totals = search.playouts(numbers, BATCH_SIZE, policy, exact_from)
+                yield [total / BATCH_SIZE + priors[move] for move, total in zip(moves, totals, strict=True)]
+
+    return race(list(priors), sample, indifference=INDIFFERENCE)
 
 
 def loss_of(

@@ -1,7 +1,8 @@
 """Žika's decision in each phase, made by comparing expected gains over determinizations (sampled deals)."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from time import process_time
 
 from zika_hands import best_plan, best_ten, best_worth, contracts_by_worth, discards, worth
@@ -36,6 +37,9 @@ CALL_MARGIN = 3
 EXTRA_MARGIN_WITHOUT_TRUMPS = 5
 """Added for a defender in sans and betl, where the sampled declarers have gaps that real ones avoid."""
 
+Plan = tuple[int, int]
+"""A contract, with the mask of the ten cards that are kept for it."""
+
 
 def _least_worth(top_worth: float) -> float:
     """Return the estimated tricks that a plan must exceed to be searched."""
@@ -44,8 +48,8 @@ def _least_worth(top_worth: float) -> float:
 
 class Decision:
     def __init__(self, ask: Ask[PreferansView], judging: bool = False) -> None:
-        """Prepare a decision. A judge counts the score alone, and has one move's time for up to four decisions."""
-        time_ms = ask.time_ms // 4 + 1 if judging else ask.time_ms
+        """Prepare a decision. A judge counts the score alone."""
+        time_ms = ask.time_ms
         self._deadline = process_time() + CLOCK_SHARE * time_ms / 1000
         self._solver_budget = SOLVER_TRICKS_PER_MS * time_ms
         self._judging = judging
@@ -54,13 +58,22 @@ class Decision:
         self.legal = ask.legal
         self.hand = PACK.mask(ask.view.hand)
         self.rules = ask.rules
-        self._calls = ask.options.get("calls", True)
+        self.makes_calls = ask.options.get("calls", True)
         self.sampler = DealSampler(ask.view, ask.seat, ask.seed, ask.rules["kontra"] > 0)
         self.utility = Utility(ask, places=not judging)
         self.evaluator = DealEvaluator(ask, self.utility, self.sampler)
         # Under a short clock, drawing the deals must fit too.
         self.effort = min(ask.options.get("effort", DEFAULT_EFFORT), 1 + time_ms // 4)
         self.total_weight = 0.0
+
+    @cached_property
+    def terms(self) -> Result:
+        """The contract as it stands, once there is one."""
+        return Result.of(self.view)
+
+    @property
+    def is_late(self) -> bool:
+        return process_time() > self._deadline
 
     def choose(self) -> tuple[str, str]:
         """Return a move and its note, from the method that is named after the phase."""
@@ -73,14 +86,14 @@ class Decision:
             self.total_weight += weight
             solver().patience = self._solver_budget
             yield hands, weight
-            if process_time() > self._deadline:
+            if self.is_late:
                 return
 
     def bid(self) -> tuple[str, str]:
-        candidates = list(filter(self._is_candidate, self.legal))
+        candidates = list(filter(self.is_candidate, self.legal))
         if len(candidates) == 1:
             return candidates[0], "far too few tricks" if candidates == ["pass"] else "my only suit"
-        gains = self.bid_gains(candidates)
+        gains = self._mean_gains(lambda hands: {move: self.bid_gain(hands, move) for move in candidates})
         best = max(gains, key=gains.__getitem__)
         if "pass" not in gains:
             return best, f"worth {gains[best]:+.0f}"
@@ -90,7 +103,7 @@ class Decision:
 
     igra = bid
 
-    def _is_candidate(self, text: str) -> bool:
+    def is_candidate(self, text: str) -> bool:
         """Say whether the quick estimates leave this bid worth searching."""
         move = PreferansMove.parse(text)
         if move.kind != "igra":
@@ -99,17 +112,12 @@ class Decision:
             best = max(worth(self.hand, PreferansMove.parse(each).number) for each in self.legal if each != "pass")
             return worth(self.hand, move.number) > best - PLAN_SLACK
         return (
-            bool(self._calls)
+            bool(self.makes_calls)
             and max(worth(self.hand, each) for each in igra_contracts(move.number)) >= WORTH_TO_TRY_IGRA
         )
 
-    def bid_gains(self, moves: Sequence[str]) -> dict[str, float]:
-        """Return the expected gain from each of these moves of the auction."""
-        return self._mean_gains(
-            lambda hands: {move: self._bid_gain(hands, PreferansMove.parse(move)) for move in moves}
-        )
-
-    def _bid_gain(self, hands: list[int], move: PreferansMove) -> float:
+    def bid_gain(self, hands: list[int], text: str) -> float:
+        move = PreferansMove.parse(text)
         evaluator = self.evaluator
         if move.kind == "pass":
             return evaluator.passing(hands)
@@ -138,6 +146,13 @@ class Decision:
         return {name: total / self.total_weight for name, total in totals.items()}
 
     def discard(self) -> tuple[str, str]:
+        contract, kept, reason = self.best_of(self.discard_plans())
+        return self.discard_for(kept), f"for {CONTRACTS[contract]}: {reason}"
+
+    def discard_for(self, kept: int) -> str:
+        return str(PreferansMove("discard", cards=tuple(PACK.named(self.hand ^ kept))))
+
+    def discard_plans(self) -> list[Plan]:
         plans = sorted(
             (
                 (worth(self.hand ^ cards, contract) - 0.1 * place, contract, self.hand ^ cards)
@@ -152,53 +167,45 @@ class Decision:
         ]
         if self._may_escape(self.view.bid):
             candidates.append((LOWEST_BID, best_ten(self.hand, LOWEST_BID)))
-        contract, kept, reason = self.best_of(candidates)
-        move = PreferansMove("discard", cards=tuple(PACK.named(self.hand ^ kept)))
-        return str(move), f"for {CONTRACTS[contract]}: {reason}"
+        return candidates
 
     def contract(self) -> tuple[str, str]:
+        contract, _, reason = self.best_of(self.contract_plans())
+        return str(PreferansMove("contract", contract)), reason
+
+    def contract_plans(self) -> list[Plan]:
         ranked = contracts_by_worth(self.hand, self.view.bid)
         top_worth, _ = ranked[0]
         plans = [(contract, self.hand) for tricks, contract in ranked if tricks > _least_worth(top_worth)]
         if self._may_escape(self.view.bid):
             plans.append((LOWEST_BID, self.hand))
-        contract, _, reason = self.best_of(plans)
-        return str(PreferansMove("contract", contract)), reason
+        return plans
 
     def defend(self) -> tuple[str, str]:
-        gains = self.defence_gains()
-        coming = gains["defend"]
-        staying = gains["stay"]
+        answers = self.defence_answers()
+        gains = self._mean_gains(lambda hands: {each: self.defence_gain(hands, each) for each in answers})
+        staying = gains.pop("stay")
+        coming = max(gains.values())
         return "defend" if coming > staying else "stay", f"coming is worth {coming:+.0f}, staying {staying:+.0f}"
 
-    def defence_gains(self) -> dict[str, float]:
-        """Return the expected gains from defending, with the best call to follow, and from staying out."""
-        terms = Result.of(self.view)
+    def defence_answers(self) -> list[str]:
+        """Return `stay`, and each call that may follow if he defends."""
         rules = self.rules
-        partner_came = bool(self.view.defending) if self.seat == terms.opponents[1] else None
-        allowed = {"call": rules["calling"] and not terms.lacks_kontra(rules), "kontra": rules["kontra"]}
-        calls = ["pass", *(call for call in allowed if allowed[call] and self._calls)]
+        allowed = {"call": rules["calling"] and not self.terms.lacks_kontra(rules), "kontra": rules["kontra"]}
+        return ["stay", "pass", *(call for call in allowed if allowed[call] and self.makes_calls)]
 
-        def gains_in(hands: list[int]) -> dict[str, float]:
-            coming, staying = self.evaluator.answers(hands, terms, partner_came)
-            gains = {call: self._call_gain(hands, coming, call) for call in calls}
-            gains["stay"] = self.evaluator.gain(hands, staying)
-            return gains
-
-        gains = self._mean_gains(gains_in)
-        return {"defend": max(gains[call] for call in calls), "stay": gains["stay"]}
+    def defence_gain(self, hands: list[int], answer: str) -> float:
+        partner_came = bool(self.view.defending) if self.seat == self.terms.opponents[1] else None
+        coming, staying = self.evaluator.answers(hands, self.terms, partner_came)
+        return self.evaluator.gain(hands, staying) if answer == "stay" else self.call_gain(hands, coming, answer)
 
     def kontra(self) -> tuple[str, str]:
-        if not self._calls:
+        if not self.makes_calls:
             return "pass", "I never call"
-        gains = self.call_gains()
+        gains = self._mean_gains(lambda hands: {move: self.call_gain(hands, self.terms, move) for move in self.legal})
         return max(gains, key=gains.__getitem__), ", ".join(f"{move} {gain:+.0f}" for move, gain in gains.items())
 
-    def call_gains(self) -> dict[str, float]:
-        terms = Result.of(self.view)
-        return self._mean_gains(lambda hands: {move: self._call_gain(hands, terms, move) for move in self.legal})
-
-    def _call_gain(self, hands: list[int], terms: Result, move: str) -> float:
+    def call_gain(self, hands: list[int], terms: Result, move: str) -> float:
         if move == "pass" or (move == "call" and len(terms.defending) > 1):
             return self.evaluator.gain(hands, terms)
         if move == "call":
@@ -210,16 +217,29 @@ class Decision:
 
     def play(self) -> tuple[str, str]:
         gains, tricks = self.card_gains()
-        high_first = self.view.contract == CONTRACTS[BETL] and bool(self.view.trick)
-        # Among equal cards he plays the lowest, except when he follows in betl. `card & 7` is the rank.
-        card = max(gains, key=lambda card: (round(gains[card], 6), (card & 7) * (1 if high_first else -1)))
+        card = max(gains, key=lambda card: (round(gains[card], 6), self.preference(card)))
         return PACK.names[card], f"the declarer should end with {tricks[card] / self.total_weight:.1f} tricks"
+
+    def preference(self, card: int) -> int:
+        """Order equal cards. He plays the lowest, except when he follows in betl. `card & 7` is the rank."""
+        high_first = self.view.contract == CONTRACTS[BETL] and bool(self.view.trick)
+        return (card & 7) * (1 if high_first else -1)
 
     def card_gains(self) -> tuple[dict[int, float], dict[int, float]]:
         """Return for each card the gain and the declarer's tricks, both summed over the weighted deals."""
+        gains: defaultdict[int, float] = defaultdict(float)
+        tricks: defaultdict[int, float] = defaultdict(float)
+        for hands, weight in self.deals(self.effort):
+            for card, gain, taken in self.card_outcomes(hands):
+                gains[card] += weight * gain
+                tricks[card] += weight * taken
+        return gains, tricks
+
+    def card_outcomes(self, hands: list[int]) -> Iterator[tuple[int, float, int]]:
+        """Yield each legal card with its gain and the declarer's tricks, in one deal."""
         view = self.view
         search = solver()
-        terms = Result.of(self.view)
+        terms = self.terms
         declarer = terms.declarer
         contract = terms.contract
         first, second = terms.opponents
@@ -230,30 +250,17 @@ class Decision:
             trick_bonus *= -3
         if self._judging:
             trick_bonus = 0
-        gains: defaultdict[int, float] = defaultdict(float)
-        tricks: defaultdict[int, float] = defaultdict(float)
-        for hands, weight in self.deals(self.effort):
-            leader = view.trick[0][0] if trick else self.seat
-            search.place(hands, declarer, leader, trump_of(contract), contract == BETL, trick, view.playing)
-            for card, more in search.values(2 if contract == BETL else 10).items():
-                # The solver counts the defenders' tricks together, but each writes his own.
-                rough = search.rough_tricks(card)
-                lead = view.tricks[first] - view.tricks[second] + 0.8 * (rough[first] - rough[second])
-                taken = view.tricks[declarer] + more
-                gain = self.utility.played(terms, taken, lead if self.seat != declarer else 0)
-                gains[card] += weight * (gain + trick_bonus * (taken + 0.2 * rough[declarer]))
-                tricks[card] += weight * taken
-        return gains, tricks
+        leader = view.trick[0][0] if trick else self.seat
+        search.place(hands, declarer, leader, trump_of(contract), contract == BETL, trick, view.playing)
+        for card, more in search.values(2 if contract == BETL else 10).items():
+            # The solver counts the defenders' tricks together, but each writes his own.
+            rough = search.rough_tricks(card)
+            lead = view.tricks[first] - view.tricks[second] + 0.8 * (rough[first] - rough[second])
+            taken = view.tricks[declarer] + more
+            gain = self.utility.played(terms, taken, lead if self.seat != declarer else 0)
+            yield card, gain + trick_bonus * (taken + 0.2 * rough[declarer]), taken
 
-    def plan_gains(self, plans: list[tuple[int, int]]) -> list[float]:
-        """Return the expected gain of each plan, which is a contract with the ten cards kept for it."""
-        gains = [0.0] * len(plans)
-        for hands, weight in self.deals(2 * self.effort):
-            for place, (contract, kept) in enumerate(plans):
-                gains[place] += weight * self.evaluator.declaring(hands, kept, contract)
-        return [gain / self.total_weight for gain in gains]
-
-    def best_of(self, plans: list[tuple[int, int]]) -> tuple[int, int, str]:
+    def best_of(self, plans: list[Plan]) -> tuple[int, int, str]:
         """Return the best plan's contract and ten cards, and a reason. Only three plans go on after the first deals."""
         gains = dict.fromkeys(plans, 0.0)
         for number, (hands, weight) in enumerate(self.deals(2 * self.effort)):

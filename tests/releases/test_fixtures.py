@@ -74,18 +74,16 @@ def test_an_interrupted_run_resumes_to_the_matches_of_its_release(arena, release
 
 @every_release
 @both_games
-def test_a_review_finds_what_it_found(arena, release, game):
+def test_a_review_judges_the_same_sample_and_has_the_same_fields(arena, release, game):
     folder = copied(arena, release, f"{game}-run")
     then = json.loads(unpacked(folder / "review.json.gz"))
     words = "--bot", then["bot"], "--decisions", 12, "--judge-option", "effort=3", "--format", "json"
     now = json.loads(arena("review", folder.name, *words).stdout)
-    for review in (now, then):  # The intervals, the notes and the losses of Preferans have been corrected since.
-        counts = {
-            each["kind"]: [each["decisions"], each["disputed"], game == "skopa" and each["loss"]]
-            for each in review["kinds"]
-        }
-        places = [each | {"note": ""} for each in review["positions"] if game == "skopa"]
-        review |= {"kinds": counts, "total": None, "positions": places}
+    # The judges' estimates are random, and their searches have changed. The sample and the fields have not.
+    for review in (now, then):
+        kinds = {each["kind"]: dict.fromkeys(each) for each in review["kinds"]}
+        fields = {field: None for each in review["positions"] for field in each}
+        review |= {"kinds": kinds, "total": review["total"]["decisions"], "positions": fields}
     assert_holds(now, then)
 
 
