@@ -25,7 +25,7 @@ BLOCKS_WITH_EACH_ANCHOR = 5
 MIN_BATCH_BLOCKS = 2
 QUICK_SECONDS = 0.02
 """The time for a decision up to which a bot counts as quick."""
-REFEREE_SECONDS = 0.0002
+REFEREE_SECONDS = 0.00002
 """About what a decision costs besides the bot's own thinking."""
 MAX_OPPONENTS = 12
 """The number of entries that a placement chooses its opponents from, besides the anchors. Each is started first."""
@@ -215,15 +215,17 @@ class PlacementJob(LeagueJob):
         size = self._league.shape.table_size
         entries = ladder.league_of(self.settings).entries
 
-        def blocks_with(bot: int) -> int:
+        def has_met(bot: int) -> bool:
             pending = sum(len(blocks.numbers) for blocks in self._in_play if bot in blocks.table)
-            return self._matchmaker.blocks_between(self.newcomer, bot) + pending
+            return self._matchmaker.blocks_between(self.newcomer, bot) + pending >= BLOCKS_WITH_EACH_ANCHOR
 
-        anchors = sorted((bot for bot in among if entries[bot].anchor), key=blocks_with)
-        if len(anchors) >= size - 1 and blocks_with(anchors[0]) < BLOCKS_WITH_EACH_ANCHOR:
+        # The workers play one anchor at a time, because each of the newcomer's seatings waits for the slowest of them.
+        anchors = sorted((bot for bot in among if entries[bot].anchor), key=has_met)
+        if len(anchors) >= size - 1 and not has_met(anchors[0]):
             return tuple(sorted([*anchors[: size - 1], self.newcomer]))
         costs = self._matchmaker.paces() + REFEREE_SECONDS
-        return self._matchmaker.table(among, self._in_play, costs, self.newcomer)
+        opponents = self._matchmaker.worth_playing(self.newcomer, among, costs)
+        return self._matchmaker.table([*opponents, self.newcomer], self._in_play, costs, self.newcomer)
 
     def _update(self) -> None:
         others = [bot for bot in self._others if bot not in self.discipline.disqualified]

@@ -20,6 +20,10 @@ DECISIVE_Z_SCORE = 3.0
 
 The bot's rank is then certain, and more wins would not settle its rating.
 """
+CHEAP_RATIO = 3
+"""An opponent is cheap if it costs at most this many times the one that would end a placement soonest."""
+DOUBTFUL_Z_SCORE = 2.6
+"""A gap below this number of standard deviations leaves the order of two bots in doubt."""
 DECISIONS_PER_START = 100
 """About how many decisions a league's process makes before it is ended, and so shares the cost of its start with."""
 
@@ -82,23 +86,38 @@ class Matchmaker:
 
     def blocks_to_settle(self, bot: int, others: Collection[int]) -> int:
         """Estimate how many more blocks a bot's rating needs among these others. It has settled if that is 0."""
-        row = self._rows[bot]
-        rows = self._rows_of(set(others) - {bot})
-        if not rows:
+        opponents = set(others) - {bot}
+        if not opponents:
             return 0
-        # Misfit is left out, since the bot's own matches could never remove it.
-        belief = self._summary.posterior(with_lack_of_fit=False)
-        variances = belief.gap_variances()[row, rows]
-        leads = (belief.values[row] - belief.values[rows]) / np.sqrt(variances)
+        leads, blocks_needed = self._gaps(bot, opponents)
         is_clear = (leads > DECISIVE_Z_SCORE).all() or (leads < -DECISIVE_Z_SCORE).all()
         # The precision is that of its best-measured gap, so that doubt about the others does not prolong a placement.
-        missing_information = (1.96 / self._precision) ** 2 - 1 / variances
-        for_precision = 0 if is_clear else int(np.ceil((missing_information / belief.precision[row, rows]).min()))
+        for_precision = 0 if is_clear else int(np.ceil(blocks_needed.min()))
         return max(for_precision, MIN_PLACEMENT_BLOCKS - self.blocks_of(bot), 0)
+
+    def worth_playing(self, bot: int, others: Collection[int], costs: Floats) -> list[int]:
+        """Return the opponents whose order with a bot is in doubt, and those as cheap as would settle it soonest."""
+        opponents = np.array(sorted(set(others) - {bot}))
+        leads, blocks_needed = self._gaps(bot, opponents.tolist())
+        table_costs = costs[opponents] + costs[bot]
+        quickest = np.argsort(blocks_needed * table_costs)[: self._league.shape.table_size - 1]
+        is_cheap = table_costs <= CHEAP_RATIO * table_costs[quickest].max()
+        return [int(opponent) for opponent in opponents[is_cheap | (abs(leads) < DOUBTFUL_Z_SCORE)]]
 
     def blocks_allowed(self, bot: int) -> int:
         """Return how many more blocks the league's limit on a placement allows this bot."""
         return max(self._most_blocks - self.blocks_of(bot), 0)
+
+    def _gaps(self, bot: int, opponents: Collection[int]) -> tuple[Floats, Floats]:
+        """Return a bot's lead over each opponent in standard deviations, and the blocks that would settle that gap."""
+        row = self._rows[bot]
+        rows = self._rows_of(opponents)
+        # Misfit is left out, since the bot's own matches could never remove it.
+        belief = self._summary.posterior(with_lack_of_fit=False)
+        variances = belief.gap_variances()[row, rows]
+        leads = (belief.values[row] - belief.values[rows]) / np.sqrt(variances)
+        missing_information = (1.96 / self._precision) ** 2 - 1 / variances
+        return leads, missing_information / belief.precision[row, rows]
 
     def _rows_of(self, bots: Collection[int]) -> list[int]:
         return [self._rows[bot] for bot in sorted(bots)]
