@@ -36,7 +36,7 @@ if platform.machine() == "x86_64" and "arm64" not in sysconfig.get_config_var("C
 LEVELS = {
     **dict.fromkeys(["kernel", "solver", "policy", "move_features", "search", "features", "tracker"], "-O3"),
     **dict.fromkeys(["points", "sampler", "rng"], "-O3"),
-    **dict.fromkeys(["reconstruction", "batches", "dealer", "clock", "process", "referee", "match", "serving"], "-O1"),
+    **dict.fromkeys(["reconstruction", "batches", "dealer", "match", "serving"], "-O1"),
 }
 """The default is -O2. Inner loops gain from more, and modules that mostly call Python lose nothing by less."""
 

@@ -7,4 +7,5 @@ cdef class Clock:
     cdef double _limit, _grace, _ticked, _own_wait, _cpu, _wall, _wall_less_waits, _charged
     cdef object _used
 
+    cpdef start(self, double limit_ms, double bank_ms, double now)
     cpdef restart(self, double now)

@@ -19,13 +19,15 @@ class Clock:
     stalled or suspended arena costs the bot at most one slice.
     """
 
-    def __init__(self, limit_ms: int, bank_ms: int = 0) -> None:
-        self._limit = (limit_ms + bank_ms) / 1000
-        self._grace = min(limit_ms / 1000 / 16, MAX_GRACE_SECONDS)
+    def __init__(self) -> None:
         self._used = _NOTHING
         self._ticked = 0.0
         self._own_wait = 0.0
-        self.restart(monotonic())
+
+    def start(self, limit_ms: float, bank_ms: float, now: float) -> None:
+        self._limit = (limit_ms + bank_ms) / 1000
+        self._grace = min(limit_ms / 1000 / 16, MAX_GRACE_SECONDS)
+        self.restart(now)
 
     def restart(self, now: float) -> None:
         self.due = now + self._grace

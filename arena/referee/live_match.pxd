@@ -41,4 +41,4 @@ cdef class PendingRequest:
 cpdef bytes request_lines(list waiting, long long first_id)
 
 @cython.locals(replies=list, lines=list, times=list, place=Py_ssize_t, entry=PendingRequest, seconds=double, match=LiveMatch, seat=Seat)
-cpdef play_replies(list waiting, answers, charge)
+cpdef play_replies(list waiting, answers, charge, process)

@@ -13,6 +13,7 @@ from arena.games.rules import Game
 from arena.referee.failures import Failure
 from arena.referee.match import NO_BANK, Notice, ProtocolMatch
 from arena.referee.pool import Slot
+from arena.referee.process import BotProcess
 from arena.referee.replies import Answers, clean_note, clean_stats, read_move
 from arena.referee.setup import Setup
 
@@ -152,9 +153,12 @@ def request_lines(waiting: list[PendingRequest], first_id: int) -> bytes:
 
 
 def play_replies(
-    waiting: list[PendingRequest], answers: Answers, charge: Callable[[PendingRequest, Failure], object]
+    waiting: list[PendingRequest],
+    answers: Answers,
+    charge: Callable[[PendingRequest, Failure, BotProcess], object],
+    process: BotProcess,
 ) -> None:
-    """Play the move of each good reply, and `charge` each bad one."""
+    """Play the move of each good reply that came from a process, and `charge` each bad one."""
     replies = answers.replies
     lines = answers.lines
     times = answers.seconds
@@ -178,4 +182,4 @@ def play_replies(
             match.play(choice, "" if reply.note is None else clean_note(reply.note))
             match.queue_next_request()
         else:
-            charge(entry, choice)
+            charge(entry, choice, process)

@@ -52,17 +52,23 @@ class BotPool:
         self._forks = Forks()
         self._may_fork = forks
         self._launch_of = launch_of
-        self._live: dict[Slot, BotProcess] = {}  # The least recently used comes first.
+        self.live: dict[Slot, BotProcess] = {}
+        """The running processes, by their owners. The least recently used comes first."""
         self._logs: defaultdict[int, BotLog] = defaultdict(lambda: BotLog(setup.limits.log_mb), logs)
         self.batching = Batching(setup.time_ms_of)
         self.wants: dict[int, Collection[str]] = {}
         """The notices that each bot asked for when it last started."""
 
-    def start(self, slots: Sequence[Slot]) -> dict[Slot, Failure]:
-        """Have a process ready for each slot, starting the missing ones side by side. Return those that failed."""
-        kept = {slot: self._live.pop(slot) for slot in slots if slot in self._live}
-        idle = list(self._live)
-        self._live |= kept
+    def owner(self, slot: Slot) -> Slot:
+        """Return the slot whose process serves this one. A bundled bot has no memory, so it needs just one."""
+        return Slot(slot.bot) if self._setup.bots[slot.bot].kind == "bundled" else slot
+
+    def start(self, wanted: Iterable[Slot]) -> dict[Slot, Failure]:
+        """Have a process ready for each slot, starting the missing ones side by side. Return the owners that failed."""
+        slots = dict.fromkeys(map(self.owner, wanted))
+        kept = {slot: self.live.pop(slot) for slot in slots if slot in self.live}
+        idle = list(self.live)
+        self.live |= kept
         surplus = len(idle) + len(slots) - self._capacity()
         self._stop(idle[: max(surplus, 0)])
         failures: dict[Slot, Failure] = {}
@@ -79,17 +85,18 @@ class BotPool:
 
     def process(self, slot: Slot) -> BotProcess | Failure:
         """Return a slot's process, starting it if need be."""
-        if slot not in self._live and (failures := self.start([slot])):
+        slot = self.owner(slot)
+        if slot not in self.live and (failures := self.start([slot])):
             return failures[slot]
-        return self._live[slot]
+        return self.live[slot]
 
     def discard(self, slot: Slot) -> None:
-        self._live.pop(slot).kill()
+        self.live.pop(self.owner(slot)).kill()
         self._kill_strays()
 
     def end(self, bots: Collection[int]) -> None:
         """Stop all processes of these bots."""
-        self._stop([slot for slot in self._live if slot.bot in bots])
+        self._stop([slot for slot in self.live if slot.bot in bots])
 
     def give_options(self, bot: int, options: dict[str, Any]) -> None:
         """Have a bot play with these options from now on. They come with `hello`, so new ones need new processes."""
@@ -105,25 +112,25 @@ class BotPool:
 
     def running(self) -> tuple[int, ...]:
         """Return the bots that have processes."""
-        return tuple({slot.bot for slot in self._live})
+        return tuple({slot.bot for slot in self.live})
 
     def pids_of(self, bots: Collection[int]) -> list[int]:
-        return [process.pid for slot, process in self._live.items() if slot.bot in bots]
+        return [process.pid for slot, process in self.live.items() if slot.bot in bots]
 
     def pids(self) -> set[int]:
-        return {process.pid for process in self._live.values()} | self._forks.pids()
+        return {process.pid for process in self.live.values()} | self._forks.pids()
 
     def collect_logs(self) -> dict[int, bytes]:
         return {bot: output for bot, log in self._logs.items() if (output := log.collect())}
 
     def close(self) -> None:
-        self._stop(list(self._live))
+        self._stop(list(self.live))
         self._forks.close()
 
     def _capacity(self) -> int:
         """Return the number of processes that the pool may keep."""
-        total_kb = sum(process.memory_kb for process in self._live.values())
-        by_memory = SMALL_KB * len(self._live) // (total_kb + 1)
+        total_kb = sum(process.memory_kb for process in self.live.values())
+        by_memory = SMALL_KB * len(self.live) // (total_kb + 1)
         by_files = (resource.getrlimit(resource.RLIMIT_NOFILE)[0] - OTHER_FILES) // FILES_PER_PROCESS
         return max(MAX_PROCESSES, min(by_memory, by_files, MAX_SMALL_PROCESSES))
 
@@ -142,11 +149,11 @@ class BotPool:
             hint = hints.get(error.errno or 0, "")
             return Failure(Cause.DIED, f"cannot run {error.filename}: {error.strerror}{hint}")
         _log.debug("started %s as process %d", name, process.pid)
-        self._live[slot] = process
+        self.live[slot] = process
         return None
 
     def _say_hello(self, slot: Slot) -> Failure | None:
-        process = self._live[slot]
+        process = self.live[slot]
         answers = process.exchange([self._setup.hello(slot.bot)], self._setup.limits.start_ms)
         if answers.failure:
             return answers.failure._replace(detail=f"at hello: {answers.failure.detail}")
@@ -162,7 +169,7 @@ class BotPool:
         """Close these processes' input, which asks them to exit, and kill those that have not after a moment."""
         if not slots:
             return
-        leaving = [self._live.pop(slot) for slot in slots]
+        leaving = [self.live.pop(slot) for slot in slots]
         for process in leaving:
             process.close_input()
         deadline = monotonic() + GRACE_SECONDS

@@ -6,6 +6,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from os import read, write
 from time import monotonic
 from typing import IO, NamedTuple
 
@@ -16,7 +17,7 @@ from arena.referee.botlog import TAIL_BYTES, BotLog, as_text
 from arena.referee.clock import Clock
 from arena.referee.failures import Cause, Failure, describe_exit, excerpt
 from arena.referee.launch.forks import Child
-from arena.referee.replies import Answers, DuplicateReply, parse_replies, parse_reply
+from arena.referee.replies import STRICT_ERRORS, Answers, DuplicateReply, parse_reply, parse_strictly
 
 READ_BYTES = 1 << 16
 NEARLY_FULL_PIPE = 1 << 14  # macOS pipes hold no more than this.
@@ -52,6 +53,8 @@ class BotProcess:
         self._poll = select.poll()
         self._poll.register(self._stdout, select.POLLIN)
         self._poll.register(self._stderr, select.POLLIN)
+        self._wait = self._poll.poll
+        self._clock = Clock()
         self._memory_mb = memory_mb
         self._memory_due = 0.0
         self.memory_kb = 0
@@ -82,7 +85,7 @@ class BotProcess:
         """
         self.next_id += count
         self._last_logged_line = b""
-        answers = Answers()
+        answers = Answers([], [], [], [])
         try:
             self._write(self._unsent + lines)
             self._await(answers, limit_ms, bank_ms, shared_deadline)
@@ -113,7 +116,7 @@ class BotProcess:
         while self._child.poll() is None and monotonic() < deadline:
             self._read_stderr()
             with suppress(BlockingIOError):
-                self._log.write(os.read(self._stdout, READ_BYTES))
+                self._log.write(read(self._stdout, READ_BYTES))
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(0.002)
         return self._child.returncode is not None
@@ -133,28 +136,33 @@ class BotProcess:
 
     def _await(self, answers: Answers, limit_ms: int, bank_ms: int, shared_deadline: bool) -> None:
         """Add replies to `answers` until all have come. Raise _Broken if the bot fails first."""
-        clock = Clock(limit_ms, bank_ms)
         now = monotonic()
+        clock = self._clock
+        clock.start(limit_ms, bank_ms, now)
+        replies = answers.replies
+        times = answers.seconds
         started = now
         since = now
-        overrun_at = now + limit_ms / 1000
+        overrun_at = now + limit_ms / 1000.0
         over_time = False
         while self._awaited < self.next_id:
             wait_ms = 0 if over_time else max(clock.due - now, 0) * 1000
-            for descriptor, _ in self._poll.poll(wait_ms):
+            for descriptor, _ in self._wait(wait_ms):
                 if descriptor == self._stdout:
-                    self._read_stdout(answers, clock)
+                    self._read_stdout(answers, clock, now)
                 elif descriptor == self._stderr:
                     clock.held_up |= self._read_stderr() >= NEARLY_FULL_PIPE
                 else:
                     self._write(self._unsent)
             now = monotonic()
-            new_replies = len(answers.replies) - len(answers.seconds)
+            new_replies = len(replies) - len(times)
             if new_replies:
                 if shared_deadline and now > overrun_at:
                     raise BatchOverrun
                 seconds = clock.stop(usage.tree(self.pid), now - since) if clock.measuring else now - since
-                answers.seconds += [seconds / new_replies] * new_replies
+                share = seconds / new_replies
+                for _ in range(new_replies):
+                    times.append(share)
                 clock.restart(now)
                 since = now
                 over_time = False
@@ -171,7 +179,7 @@ class BotProcess:
     def _write(self, data: bytes) -> None:
         """Write what the pipe takes without blocking, and keep the rest for when it has room."""
         try:
-            rest = data[os.write(self._stdin, data) :]
+            rest = data[write(self._stdin, data) :]
         except BlockingIOError:
             rest = data
         except BrokenPipeError:
@@ -184,7 +192,7 @@ class BotProcess:
 
     def _read_stderr(self) -> int:
         try:
-            data = os.read(self._stderr, READ_BYTES)
+            data = read(self._stderr, READ_BYTES)
         except BlockingIOError:
             return 0
         if data:
@@ -195,28 +203,31 @@ class BotProcess:
                 self._poll.unregister(self._stderr)
         return len(data)
 
-    def _read_stdout(self, answers: Answers, clock: Clock) -> None:
-        data = os.read(self._stdout, READ_BYTES)
+    def _read_stdout(self, answers: Answers, clock: Clock, now: float) -> None:
+        data = read(self._stdout, READ_BYTES)
         if not data:
             if not self._unfinished:
                 raise _Broken(self._death())
             data = b"\n"
         clock.held_up |= len(data) >= NEARLY_FULL_PIPE
-        if (clock.measuring and b'"id"' in data) or monotonic() > self._memory_due:
+        if (clock.measuring and b'"id"' in data) or now > self._memory_due:
             self._check_memory(usage.tree(self.pid))  # This comes before the reply, so its request is charged.
-        *lines, self._unfinished = (self._unfinished + data).split(b"\n")
+        lines = (self._unfinished + data).split(b"\n")
+        self._unfinished = lines.pop()
         longest = lines[0] if lines else self._unfinished  # Any other line is within one read.
         if len(longest) > MAX_LINE_BYTES:
             raise _Broken(Failure(Cause.LONG_LINE, "wrote a line of over 1 MiB", excerpt(longest)))
-        if b'"id"' not in data and lines and b'"id"' not in lines[0]:
-            self._log_stdout(b"\n".join(lines))  # Many short lines would be slow to log one by one.
+        replies = replies_in_turn(lines, self._awaited, self.next_id) if self._repeat is None else []
+        taken = len(replies)
+        self._awaited += taken
+        answers.replies += replies
+        answers.lines += lines[:taken]
+        if taken == len(lines):
             return
-        if self._repeat is None and (replies := parse_replies(lines, range(self._awaited, self.next_id))):
-            self._awaited += len(replies)
-            answers.replies += replies
-            answers.lines += lines
+        if b'"id"' not in data and b'"id"' not in lines[taken]:
+            self._log_stdout(b"\n".join(lines[taken:]))  # Many short lines would be slow to log one by one.
             return
-        for line in lines:
+        for line in lines[taken:]:
             reply = parse_reply(line) if b'"id"' in line else None
             if reply is None:
                 self._log_stdout(line)
@@ -285,6 +296,21 @@ class BotProcess:
         if status and any(sign in self._stderr_tail for sign in _OUT_OF_MEMORY):
             return Failure(Cause.MEMORY, "ran out of memory", reply, status)
         return Failure(Cause.DIED, describe_exit(status), reply, status)
+
+
+def replies_in_turn(lines: list[bytes], first_id: int, end_id: int) -> list[Reply]:
+    """Parse lines for as long as each is strict JSON with the next id below `end_id`, as is usual."""
+    replies = []
+    for line in lines:
+        try:
+            reply = parse_strictly(line)
+        except STRICT_ERRORS:
+            break
+        if first_id == end_id or reply.id != first_id:
+            break
+        replies.append(reply)
+        first_id += 1
+    return replies
 
 
 def _wrong_id(line: bytes) -> Failure:

@@ -8,8 +8,6 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-import msgspec
-
 from arena.games.dealer import Dealer
 from arena.games.registry import find_game
 from arena.referee.batching import BatchOverrun
@@ -25,14 +23,14 @@ from arena.referee.setup import Seating, Setup
 _log = logging.getLogger(__name__)
 
 
-class _Exchange(msgspec.Struct):
-    """A batch of requests sent to one slot, with what came back."""
+class _Exchange:
+    """A batch of requests sent to one slot, with what came back. It has no process if none could be started."""
 
-    slot: Slot
-    waiting: list[PendingRequest]
-    answers: Answers
-    process: BotProcess | None = None
-    """None if the process could not be started."""
+    def __init__(self, slot: Slot, waiting: list[PendingRequest], answers: Answers, process: BotProcess | None) -> None:
+        self.slot = slot
+        self.waiting = waiting
+        self.answers = answers
+        self.process = process
 
 
 class Referee:
@@ -46,15 +44,20 @@ class Referee:
         self, setup: Setup, pool: BotPool, seed: int, discipline: FaultLedger | None, on_trial: Collection[int] = ()
     ) -> None:
         self._setup = setup
+        self._in_flight = setup.limits.in_flight
         self._pool = pool
+        self._live = pool.live
         self._seed = seed
         self._discipline = discipline
         self._on_trial = on_trial
         self._game = find_game(setup.game)
         self._matches: list[LiveMatch] = []
         self._queues: dict[Slot, list[PendingRequest]] = {}
+        self._owners: dict[Slot, Slot] = {}
         self._seatings: dict[tuple[Slot, ...], list[LiveMatch]] = {}
         """The matches of each seating, in all the blocks. They share their slots."""
+        self._tables_by_seating: dict[int, list[tuple[Slot, ...]]] = {}
+        """The keys of `_seatings`, by the position that their matches have in a block."""
         self._last_answered: dict[Slot, PendingRequest] = {}
         self._faults: Counter[int] = Counter()
         self._cancelled: set[LiveMatch] = set()
@@ -73,7 +76,7 @@ class Referee:
 
     def start_processes(self) -> None:
         # A process that fails here is tried again when it is first needed, and charged then.
-        self._pool.start(list(self._queues))
+        self._pool.start(self._queues)
 
     def play(self) -> list[LiveMatch]:
         """Return the finished matches: all of them, unless a bot is disqualified on the way."""
@@ -86,17 +89,25 @@ class Referee:
         return self.finished()
 
     def play_isolated(self, isolation: Isolation) -> list[LiveMatch]:
-        """Play as `play` does, but give each seating processes that live no longer than it."""
-        for slots, matches in self._seatings.items():
-            if not self.disqualified:
-                with isolation.seating(slots):
-                    self._begin(matches)
-                    self._serve_to_the_end(slots, isolation.pause)
+        """Play as `play` does, but give each seating processes that live no longer than it.
+
+        Blocks have different cards, so one process plays the same seating in all of them, at whatever table.
+        """
+        for tables in self._tables_by_seating.values():
+            due = [slots for slots in tables if not self._cancelled.issuperset(self._seatings[slots])]
+            if due:
+                with isolation.seating(list(dict.fromkeys(slot for slots in due for slot in slots))):
+                    for slots in due:
+                        self._begin([match for match in self._seatings[slots] if match not in self._cancelled])
+                        self._serve_to_the_end(slots, isolation.pause)
         return self.finished()
 
     def seat_for(self, number: int, slot: Slot) -> Seat:
         """Return a seat for a match that is given to `play_out`."""
-        queue = self._queues.setdefault(slot, [])
+        if slot not in self._queues:
+            self._queues[slot] = []
+            self._owners[slot] = self._pool.owner(slot)
+        queue = self._queues[slot]
         return Seat(number, slot.bot, queue, self._setup.time_ms_of(slot.bot), self._setup.bank_ms_of(slot.bot))
 
     def play_out(self, matches: Iterable[LiveMatch]) -> None:
@@ -122,17 +133,21 @@ class Referee:
         self, dealer: Dealer, seatings: Sequence[Seating], type_of: Callable[[Seating], type[LiveMatch]] | None
     ) -> None:
         seats_taken: Counter[int] = Counter()
-        for seating in seatings:
+        # Bundled bots do not mind in what order they are asked. Alone at a table, they get larger batches in one queue.
+        is_pooled = type_of is None and all(self._setup.bots[bot].kind == "bundled" for bot in seatings[0].bots)
+        for position, seating in enumerate(seatings):
             match_type = type_of(seating) if type_of else LiveMatch
             match = match_type(self._game, self._setup, dealer, self._seed, seating.match)
             slots = []
             for seat, bot in enumerate(match.by_seat(seating.bots)):
-                slot = Slot(bot, seats_taken[bot])
+                slot = Slot(bot, 0 if is_pooled else seats_taken[bot])
                 seats_taken[bot] += 1
                 slots.append(slot)
                 match.seats.append(self.seat_for(seat, slot))
             match.seen_by = seats_taken  # All the block's matches share this counter, so they see its final values.
             match.slots = tuple(slots)
+            if match.slots not in self._seatings:
+                self._tables_by_seating.setdefault(position, []).append(match.slots)
             self._seatings.setdefault(match.slots, []).append(match)
             self._matches.append(match)
 
@@ -150,7 +165,7 @@ class Referee:
                 pause(False)
 
     def _serve_round(self, slots: Iterable[Slot]) -> None:
-        in_flight = self._setup.limits.in_flight
+        in_flight = self._in_flight
         for slot in slots:
             if queue := self._queues[slot]:
                 waiting = queue[:in_flight]
@@ -168,8 +183,8 @@ class Referee:
             waiting = waiting[size:]
             if self._faults:
                 batch = list(filter(self._still_needed, batch))
-            if batch:
-                waiting[:0] = self._serve_batch(slot, batch)
+            if batch and (again := self._serve_batch(slot, batch)):
+                waiting[:0] = again
 
     def _serve_batch(self, slot: Slot, waiting: list[PendingRequest]) -> list[PendingRequest]:
         """Send one batch and play its replies. Return the requests that must be sent again."""
@@ -191,12 +206,15 @@ class Referee:
         return entry.seat.number not in entry.match.forfeited and entry.match not in self._cancelled
 
     def _exchange(self, slot: Slot, waiting: list[PendingRequest]) -> _Exchange:
-        process = self._pool.process(slot)
-        if isinstance(process, Failure):
-            return _Exchange(slot, waiting, Answers(failure=process))
-        limits = self._setup.limits
+        process = self._live.get(self._owners[slot])
+        if process is None:
+            started = self._pool.process(slot)
+            if isinstance(started, Failure):
+                return _Exchange(slot, waiting, Answers(failure=started), None)
+            process = started
         count = len(waiting)
-        seat = waiting[0].seat
+        first = waiting[0]
+        seat = first.seat
         bank_ms = max([entry.seat.bank_ms for entry in waiting]) if seat.has_bank else 0
         try:
             lines = request_lines(waiting, process.next_id)
@@ -208,7 +226,7 @@ class Referee:
             raise
         if answers.failure:
             self._pool.discard(slot)
-        elif limits.in_flight > 1:
+        elif self._in_flight > 1:
             self._pool.batching.learn(slot.bot, count, answers.wall_seconds)
         return _Exchange(slot, waiting, answers, process)
 
@@ -239,11 +257,12 @@ class Referee:
         process = exchange.process
         if process is None or not answers.replies:
             return
-        for repeat in answers.repeats:
+        repeats = answers.repeats
+        for repeat in repeats:
             if repeat.place < 0 and slot in self._last_answered:
                 self._charge_reply(self._last_answered[slot], repeat.failure, process)
-        play_replies(waiting, answers, lambda entry, failure: self._charge_reply(entry, failure, process))
-        for repeat in answers.repeats:
+        play_replies(waiting, answers, self._charge_reply, process)
+        for repeat in repeats:
             if repeat.place >= 0:
                 self._charge_reply(waiting[repeat.place], repeat.failure, process)
         self._last_answered[slot] = waiting[len(answers.replies) - 1]
@@ -259,9 +278,10 @@ class Referee:
         self._faults[bot] += 1
         name = self._setup.bots[bot].name
         _log.warning("%s forfeits match %d: %s, %s", name, entry.match.number, fault.kind, fault.detail)
-        if self._discipline is None or self.disqualified:
+        if self._discipline is None or not self.disqualified.isdisjoint(entry.match.seen_by):
             return
-        if out := self._discipline.after({bot: self.conduct(bot)}).disqualified:
-            # Waiting for the bot in the other matches could take long, and none of them would count.
-            self.disqualified = out
-            self._cancelled = {match for match in self._matches if not (match.faults or match.state.over)}
+        if out := self._discipline.after({bot: self.conduct(bot)}).disqualified - self.disqualified:
+            # Waiting for the bot in the other matches of its blocks could take long, and none of them would count.
+            self.disqualified |= out
+            doomed = [match for match in self._matches if not out.isdisjoint(match.seen_by)]
+            self._cancelled.update([match for match in doomed if not (match.faults or match.state.over)])

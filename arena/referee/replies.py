@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -16,8 +15,9 @@ from arena.referee.failures import Cause, Failure, excerpt
 
 MAX_MOVE_CHARS = 1000
 
-_decode_reply = msgspec.json.Decoder(Reply).decode
-_id_of = attrgetter("id")
+parse_strictly = msgspec.json.Decoder(Reply).decode
+STRICT_ERRORS = msgspec.DecodeError, ValueError, RecursionError
+"""What `parse_strictly` raises for a line that is not a reply in strict JSON."""
 
 
 class DuplicateReply(NamedTuple):
@@ -60,18 +60,9 @@ class ChosenMove(NamedTuple):
 def parse_reply(line: bytes) -> Reply | None:
     """Return the reply on a line of a bot's stdout, or None if the line is only for the log."""
     try:
-        return _decode_reply(line)
-    except (msgspec.DecodeError, ValueError, RecursionError):
+        return parse_strictly(line)
+    except STRICT_ERRORS:
         return _parse_leniently(line) if b'"id"' in line else None
-
-
-def parse_replies(lines: list[bytes], awaited: range) -> list[Reply]:
-    """Return the replies if all lines are strict JSON with the first awaited ids, as is usual. Otherwise return []."""
-    try:
-        replies = list(map(_decode_reply, lines))
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        return []
-    return replies if list(map(_id_of, replies)) == list(awaited[: len(lines)]) else []
 
 
 def read_move(game: Game, legal: Sequence[str], move: object, line: bytes) -> int | Failure:

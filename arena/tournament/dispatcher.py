@@ -1,6 +1,7 @@
 """The loop that plays a job to its end, handing batches to the workers and their results to the job."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -80,6 +81,7 @@ class Dispatcher:
             settings.worst_deals,
             job.deck_seed,
             settings.shares_opponents,
+            taken.tables,
         )
 
     def _keep(self, outcome: Outcome) -> None:
@@ -99,7 +101,8 @@ class Dispatcher:
         for bot in sorted(job.discipline.disqualified - before.disqualified):
             self._drop(bot)
         if played.blocks and not played.disqualified:
-            self._pace.learn(blocks, played.seconds, played.decisions, played.thinking, played.starting)
+            blocks_of = Counter(bot for table in played.batch.tables for bot in table)
+            self._pace.learn(blocks, played.seconds, played.decisions, played.thinking, played.starting, blocks_of)
         job.note(played)
         self._executor.feed(self._next_batch)  # This comes first, so that no worker waits for the disk.
         self._edits.look_if_due()

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from arena.referee.branching.findings import Obstacles
 from arena.referee.conduct import FaultCount, FaultLedger
 from arena.tournament.executors.tasks import Batch, BatchResult
 from arena.tournament.results import BlockPage, Comparison, PairedComparison, pages
+from arena.tournament.schedule.pace import MAX_BLOCKS_AT_ONCE
 from arena.tournament.schedule.queue import BlockQueue, TableBlocks
 from arena.tournament.schedule.seatings import Rota, Table
 from arena.tournament.settings import Settings
@@ -20,6 +22,8 @@ from arena.tournament.store.rows import BlockRows
 from arena.tournament.store.writer import RunWriter
 from arena.tournament.watcher import LikelihoodRatio
 
+MAX_FINALISTS_AT_ONCE = 20
+"""The number of bots after which a final's batch takes no more tables, as each has a process all through it."""
 FIRST_BLOCKS = 48
 """The number of blocks that a comparison may have in play from the start, as its test hardly ends sooner."""
 FIRST_BRANCHED_BLOCKS = 16
@@ -144,6 +148,7 @@ class RunJob(Job):
 class FinalJob(RunJob):
     """A league's final, which keeps each process to one seating.
 
+    Starting processes would then be most of the work at a table that plays few blocks. So a batch has many tables.
     A batch whose worker died is played again on the same cards. No bot can remember them, or be changed meanwhile.
     """
 
@@ -155,11 +160,27 @@ class FinalJob(RunJob):
 
     def take(self, size_for: Callable[[Table], int]) -> TableBlocks | None:
         self._lost = [lost for lost in self._lost if self.discipline.disqualified.isdisjoint(lost.table)]
-        return self._lost.pop() if self._lost else super().take(size_for)
+        if self._lost:
+            return self._lost.pop()
+        tables: dict[int, Table] = {}
+        bots: set[int] = set()
+        filled = 0.0  # The part of a batch's time that these blocks will take.
+
+        def room_for(table: Table) -> int:
+            return min(math.ceil((1 - filled) * size_for(table)), MAX_BLOCKS_AT_ONCE - len(tables))
+
+        while filled < 1 and len(tables) < MAX_BLOCKS_AT_ONCE and len(bots) <= MAX_FINALISTS_AT_ONCE:
+            if (more := super().take(room_for)) is None:
+                break
+            filled += len(more.numbers) / size_for(more.table)
+            tables |= dict.fromkeys(more.numbers, more.table)
+            bots.update(more.table)
+        return TableBlocks(tuple(sorted(bots)), list(tables), list(tables.values())) if tables else None
 
     def keep(self, batch: Batch, blocks: Sequence[BlockRows]) -> None:
         if not blocks:
-            self._lost.append(TableBlocks(batch.table, list(batch.blocks)))
+            for table, pairs in groupby(batch.table_of.items(), key=lambda pair: pair[1]):
+                self._lost.append(TableBlocks(table, [block for block, _ in pairs]))
         super().keep(batch, blocks)
 
 

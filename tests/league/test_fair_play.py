@@ -3,12 +3,13 @@
 import json
 import shutil
 import signal
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import pytest
 from leagues import FIRST, LAST, shown, start_league, submit
 from support import FIXTURES, by_name, wait_until, workers_of
 
+from arena.engine import Match
 from arena.games.dealer import match_key
 from arena.tournament.store.reader import RunReader
 
@@ -182,3 +183,34 @@ def test_a_resumed_run_leaves_a_broken_bots_matches_for_later(arena):
     arena("resume", "run")
     report = arena.report("run")
     assert report["finished"] and report["matches"] == 3000
+
+
+def test_a_final_plays_many_tables_from_one_start_and_no_process_meets_its_cards_twice(arena):
+    terms = "--anchor", "mika", "--anchor", "random", "--rule", "max_deals=1", "--placement", 6, "--no-sandbox"
+    arena("league", "init", "ladder", "--game", "preferans", *terms)
+    switch = arena.folder / "final"
+    diaries = [diarist(arena, f"bot{number}", f'ask["legal"][{number} % len(ask["legal"])]') for number in range(5)]
+    diarist(arena, "cheat", f"'nonsense' if os.path.exists({str(switch)!r}) else ask['legal'][0]")
+    submit(arena, *(f"{diary.stem}.py" for diary in diaries), "cheat.py")
+    for diary in diaries:
+        diary.unlink()
+    switch.touch()
+    final = json.loads(arena("league", "final", "ladder", "--matches", 480, "--workers", 2, "--format", "json").stdout)
+    (folder,) = (arena.folder / "ladder" / "finals").iterdir()
+    records = arena.records(folder)
+    assert [bot["name"] for bot in final["bots"] if bot["disqualified"]] == ["cheat@1"]
+    # Each of the ten tables without the cheat has its four blocks whole, also those that shared a batch with it.
+    honest = [record for record in records if "cheat@1" not in record["seats"]]
+    tables = Counter(frozenset(record["seats"]) for record in honest)
+    assert list(tables.values()) == [24] * 10
+    for record in honest:
+        match = Match("preferans", record["rules"], decks=[record["deals"][0]["deck"]])
+        while not match.over:
+            match.apply(match.legal()[int(record["seats"][match.turn][3]) % len(match.legal())])
+        assert match.scores == record["scores"]
+    by_key = {record["key"]: record for record in records}
+    met = defaultdict(list)
+    for note in (note for diary in diaries for note in notes(diary) if note.get("match") in by_key):
+        met[note["pid"]].append(by_key[note["match"]])
+    assert all(len({record["block"] for record in own}) == len(own) for own in met.values())
+    assert max(len({frozenset(record["seats"]) for record in own}) for own in met.values()) > 2

@@ -32,9 +32,14 @@ class Machine:
         waited = sum(part.waited for part in parts)
         return usage.Usage(cpu, waited, any(part.runnable for part in parts))
 
+    def new_clock(self, limit_ms):
+        clock = Clock()
+        clock.start(limit_ms, 0, self.now)
+        return clock
+
     def ask(self, limit_ms):
         """Send a request, and let the free glance pass."""
-        self.clock = Clock(limit_ms)
+        self.clock = self.new_clock(limit_ms)
         assert not self.slice()
         return self.clock
 
@@ -74,7 +79,7 @@ def just_after(seconds, within=SHORTEST_SLICE):
 
 @pytest.mark.parametrize(("limit_ms", "glance"), [(16, 0.001), (80, 0.005), (160, GLANCE), (60_000, GLANCE)])
 def test_the_first_glance_is_a_sixteenth_of_the_limit_and_at_most_10_ms(machine, limit_ms, glance):
-    clock = Clock(limit_ms)
+    clock = machine.new_clock(limit_ms)
     assert clock.due - machine.now == pytest.approx(glance)
     assert not clock.measuring
 
@@ -82,7 +87,7 @@ def test_the_first_glance_is_a_sixteenth_of_the_limit_and_at_most_10_ms(machine,
 def test_nothing_is_measured_before_the_first_tick(machine, monkeypatch):
     looks = []
     monkeypatch.setattr(usage, "time_used", lambda pids: looks.append(pids) or usage.Usage())
-    clock = Clock(1000)
+    clock = machine.new_clock(1000)
     clock.restart(machine.now)
     assert not looks
     clock.tick([BOT, CHILD])
@@ -90,7 +95,7 @@ def test_nothing_is_measured_before_the_first_tick(machine, monkeypatch):
 
 
 def test_the_first_glance_is_free_however_late_it_ends(machine):
-    machine.clock = Clock(1000)
+    machine.clock = machine.new_clock(1000)
     assert not machine.slice(cpu=8, late=60)
     assert machine.time_left() == just_after(1.0)
 

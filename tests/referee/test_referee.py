@@ -96,6 +96,9 @@ class Pool:
         self.exchanges = []
         self.batching = SimpleNamespace(size=lambda bot: size, learn=lambda *timing: None)
 
+    def owner(self, slot):
+        return slot
+
     def start(self, slots):
         return {slot: outcome for slot in slots if isinstance(outcome := self.process(slot), Failure)}
 

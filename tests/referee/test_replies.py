@@ -7,11 +7,11 @@ import pytest
 from arena.core import protocol
 from arena.games.registry import find_game
 from arena.referee.failures import Cause, Failure
+from arena.referee.process import replies_in_turn
 from arena.referee.replies import (
     Answers,
     ChosenMove,
     DuplicateReply,
-    parse_replies,
     parse_reply,
     read_last_move,
     read_move,
@@ -93,7 +93,7 @@ def test_a_failure_comes_before_a_second_answer_and_that_before_the_last_move():
 def test_tidy_lines_with_the_first_awaited_ids_are_read_in_bulk():
     lines = [b'{"id":5,"move":"3B","other":1}', b'{"note": "hm", "id": 6}\r']
     replies = [protocol.Reply(5, "3B"), protocol.Reply(6, note="hm")]
-    assert parse_replies(lines, range(5, 7)) == parse_replies(lines, range(5, 99)) == replies
+    assert replies_in_turn(lines, 5, 7) == replies_in_turn(lines, 5, 99) == replies
 
 
 @pytest.mark.parametrize(
@@ -113,12 +113,13 @@ def test_tidy_lines_with_the_first_awaited_ids_are_read_in_bulk():
         pytest.param(b'{"id":6,"note":' + b"[" * 100_000, id="deep"),
     ],
 )
-def test_one_odd_line_leaves_all_to_be_read_one_by_one(line):
-    assert parse_replies([b'{"id":5}', line], range(5, 9)) == []
+def test_one_odd_line_leaves_the_rest_to_be_read_one_by_one(line):
+    assert replies_in_turn([b'{"id":5}', line, b'{"id":6}'], 5, 9) == [protocol.Reply(5)]
 
 
 def test_more_lines_than_are_awaited_are_not_read_in_bulk():
-    assert parse_replies([b'{"id":5}', b'{"id":6}'], range(5, 6)) == parse_replies([b'{"id":5}'], range(5, 5)) == []
+    assert replies_in_turn([b'{"id":5}', b'{"id":6}'], 5, 6) == [protocol.Reply(5)]
+    assert replies_in_turn([b'{"id":5}'], 5, 5) == []
 
 
 @pytest.mark.parametrize("extra", [b'"x":NaN', b'"x":"\t"', b'"x":"\xff"'])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from arena.core.errors import BotError
@@ -78,6 +79,13 @@ class Batch(NamedTuple):
     """If given, the cards are derived from this, and only the keys of the matches from `seed`."""
     shares_opponent: bool = False
     """Whether bot 1's matches are twins of bot 0's."""
+    tables: Sequence[Table] = ()
+    """If given, each block has a table of its own, and `table` holds all their bots."""
+
+    @property
+    def table_of(self) -> dict[int, Table]:
+        """The table of each block."""
+        return dict(zip(self.blocks, self.tables or repeat(self.table), strict=False))
 
 
 @dataclass

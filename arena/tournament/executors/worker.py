@@ -57,11 +57,11 @@ from arena.tournament.executors.tasks import (
     WorkerConfig,
 )
 from arena.tournament.executors.turns import Turns
+from arena.tournament.schedule.pace import MAX_BLOCKS_AT_ONCE
 from arena.tournament.store.rows import pack_block
 
 # A process holds one seat in each block, so more blocks at once than `in_flight` would only crowd the cache.
 MIN_BLOCKS_AT_ONCE = 16
-MAX_BLOCKS_AT_ONCE = 256
 OPEN_FILES = 1024
 
 ResultT = TypeVar("ResultT")
@@ -139,7 +139,8 @@ class TaskRunner:
     def _play_at_once(self, blocks: Sequence[int], played: BatchResult) -> None:
         batch = played.batch
         referee = Referee(self._setup, self._pool, batch.seed, batch.discipline.after(played.conduct))
-        seatings = {block: batch.rota.seatings(block, batch.table) for block in blocks}
+        tables = batch.table_of
+        seatings = {block: batch.rota.seatings(block, tables[block]) for block in blocks}
         referee.seat(seatings, batch.deck_seed, twins.match_type if batch.shares_opponent else None)
         bots = self._setup.bots
         untrusted = {

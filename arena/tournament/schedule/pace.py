@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from arena.tournament.schedule.seatings import Table
 
 MOST_BLOCKS = 4096
+MAX_BLOCKS_AT_ONCE = 256
+"""The most blocks that a worker plays at the same time."""
 MAX_GROWTH = 64
 """The largest ratio of a batch's size to that of its bots' largest batch so far."""
 SECONDS = 1.0
@@ -34,10 +36,17 @@ class Pace:
         self._decisions_per_block = 1.0
 
     def learn(
-        self, blocks: int, seconds: float, decisions: int, thinking: Mapping[int, float], starting: float = 0.0
+        self,
+        blocks: int,
+        seconds: float,
+        decisions: int,
+        thinking: Mapping[int, float],
+        starting: float = 0.0,
+        blocks_of: Mapping[int, int] = {},
     ) -> None:
+        """Learn from one batch. If it had several tables, `blocks_of` says how many blocks each bot played."""
         for bot, spent in thinking.items():
-            self._thinking_per_block[bot] = spent / blocks
+            self._thinking_per_block[bot] = spent / blocks_of.get(bot, blocks)
             self._startup_seconds[bot] = starting
             self._largest_batch[bot] = max(self._largest_batch.get(bot, 0), blocks)
         self._refereeing_per_block = max(seconds - sum(thinking.values()), 0) / blocks

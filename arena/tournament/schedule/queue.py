@@ -1,7 +1,7 @@
 """The blocks that are still to be played, handed out in batches of one table each."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ class TableBlocks(NamedTuple):
 
     table: Table
     numbers: list[int]
+    tables: Sequence[Table] = ()
+    """If given, the table of each block. `table` then holds all their bots."""
 
 
 class BlockQueue:
