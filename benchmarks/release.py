@@ -5,6 +5,7 @@ the same matches in both.
 """
 
 import json
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -48,6 +49,23 @@ def league(folder: Path, python: str) -> Timed:
     return timed(folder, "league", "run", "ladder", "--matches", 3000, python=python)
 
 
+def submit(folder: Path, python: str) -> Timed:
+    timed(folder, "league", "init", "ladder", "--game", "skopa", python=python)
+    timed(folder, "new", "my_bot", python=python)
+    return timed(folder, "submit", "my_bot", "--league", "ladder", python=python)
+
+
+def single_requests(folder: Path, python: str) -> Timed:
+    subprocess.run(["cc", "-O2", "-o", folder / "bot", PLAIN_BOT.with_suffix(".c")], check=True)
+    return run(folder, python, bots=["./bot"] * 2, in_flight=1, matches=4000)
+
+
+def after_run(folder: Path, python: str, words: str, **keys: Any) -> Timed:
+    """Time a command on the matches of a run."""
+    run(folder, python, **keys)
+    return timed(folder, *words.split(), keep_output=False, python=python)
+
+
 def verdicts(folder: Path, python: str, words: str) -> Timed:
     """Time the same comparison on several seeds, as the length of one is a matter of chance."""
     times = [timed(folder, "compare", *words.split(), "--seed", seed, python=python) for seed in range(VERDICTS)]
@@ -71,6 +89,14 @@ CASES: dict[str, Work] = {
     "league": league,
     "crowd": partial(crowd, matches=11_400),
     "export": export,
+    "export-deals": partial(after_run, words="export --level deal --format csv", bots=["random"] * 2, matches=20_000),
+    "export-decisions": partial(after_run, words="export --level decision", bots=["random"] * 2, matches=2000),
+    "review-skopa": partial(after_run, words="review --bot greedy", bots=["greedy", "random"], matches=1000),
+    "review-preferans": partial(
+        after_run, words="review --bot mika", game="preferans", bots=["mika", "random"], matches=300
+    ),
+    "submit": submit,
+    "single-requests": single_requests,
     "quickstart": quick_start,
     "field": partial(run, game="preferans", bots=["mika", "mika", "random", "random"], matches=2400),
     **{name: partial(verdicts, words=words) for name, words in COMPARISONS.items()},
@@ -88,7 +114,11 @@ def both(case: str, python: str, checks: bool) -> tuple[Timed, Timed]:
         old = CASES[case](Path(first), python)
         new = CASES[case](Path(second), sys.executable)
         # A league's seed is its secret, an export plays nothing, and a test may end sooner or later.
-        if checks and case not in ("league", "export", *COMPARISONS) and play_in(Path(first)) != play_in(Path(second)):
+        if (
+            checks
+            and not case.startswith(("league", "submit", "export", "review", "compare"))
+            and play_in(Path(first)) != play_in(Path(second))
+        ):
             sys.exit(f"{case}: the matches differ")
     return old, new
 
