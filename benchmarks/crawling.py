@@ -14,7 +14,7 @@ from harness import ARENA, timed
 
 LINK = re.compile(r'(?:href|src|data-[a-z]+)="(/[^"#]*)')
 UNLINKED = [
-    *("/", "/charts", "/organiser", "/standings.csv", "/api/guide?game=skopa"),
+    *("/", "/charts", "/organiser", "/standings.csv", "/api/guide?game=skopa&option=2"),
     *("/api/league", "/api/me", "/api/submissions", "/api/organiser/entrants", "/api/standings"),
     *(f"/api/bots/2{part}" for part in ("", "/matches", "/log", "/faults", "/review")),
     *(f"/api/bots/0{part}" for part in ("", "/matches", "/log", "/faults", "/review")),

@@ -43,7 +43,7 @@ PLAYING = {
 READING_RUN = [
     "report results/run",
     *(f"report results/run --format {form}" for form in ("json", "html")),
-    "report results/run results/run",
+    "report results/run ladder",
     "runs",
     *(f"export results/run --level {level}" for level in ("match", "deal", "decision")),
     *(f"export results/run --level {level} --format csv" for level in ("match", "deal", "decision")),
@@ -51,7 +51,7 @@ READING_RUN = [
     "verify matches.jsonl",
     *(f"replay {source} --match {{last}}" for source in ("results/run", "matches.jsonl")),
     "retry results/run --match {last} --deal 0 --move 0",
-    "pin results/run --match {last} --deal 0 --move 0 --to pins.yaml",
+    "pin results/run --match {last} --deal 0 --move 0 --want {first_move} --to pins.yaml",
     "repair results/run",
     "arena.open_run('results/run').report()",
     "arena.open_run('results/run').render('html')",
@@ -59,7 +59,7 @@ READING_RUN = [
     *(f"arena.open_run('results/run').frame('{level}')" for level in ("matches", "deals", "decisions")),
     "arena.runs()",
     "arena.retry('results/run', match={last}, deal=0, move=0)",
-    "arena.pin('results/run', match={last}, deal=0, move=0, to='more_pins.yaml')",
+    "arena.pin('results/run', match={last}, deal=0, move=0, want='{first_move}', to='more_pins.yaml')",
 ]
 READING_LADDER = [
     "league show ladder",
@@ -74,7 +74,7 @@ OTHERS = [
     "compare {bot} random --game {game} --bounds 0 0.001 --matches {few}",
     "diff {bot} random --game {game} --matches {tiny}",
     "tune {bot} --game {game} --param {parameter} --matches {few}",
-    "history versioned/bot.py --game {game} --against {bot} --matches {tiny}",
+    "history versioned/bot.py --game {game} --against {bot} --matches {tiny} --out results/history",
     "export --vectors --game {game} --deals {tiny}",
     "solve positions.jsonl",
     "league invite ladder --list class.csv",
@@ -159,7 +159,9 @@ def costs(game: str, scale: int, wanted: tuple[str, ...]) -> Iterator[tuple[str,
         for job in PLAYING.values():
             spent = time_job(folder, job.format_map(values))
             yield job, Cost(spent.seconds, spent.cpu_seconds)
-        (folder / "matches.jsonl").write_text(timed(folder, "export", "results/run").output)
+        records = timed(folder, "export", "results/run").output
+        (folder / "matches.jsonl").write_text(records)
+        _, values["first_move"] = json.loads(records.splitlines()[-1])["deals"][0]["moves"][0]
         for jobs, reads in ((READING_RUN, "run"), (READING_LADDER, "ladder"), (OTHERS, "")):
             for job in jobs:
                 if any(word in job for word in wanted):

@@ -1,6 +1,8 @@
 """A stored run as a pandas DataFrame of its matches, deals or decisions. `Run.frame` lists the columns."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -37,7 +39,20 @@ def data_frame(run: RunReader, level: str) -> "pandas.DataFrame":
         return pandas.DataFrame(_match_columns(run))
     if level == "deals":
         return pandas.DataFrame(list(_deal_rows(run)), columns=list(DEAL_COLUMNS))
-    return pandas.DataFrame(_decision_columns(run))
+    with _collection_paused():
+        return pandas.DataFrame(_decision_columns(run))
+
+
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Keep Python from searching millions of new lists for cycles, again and again. They have none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _decision_columns(run: RunReader) -> dict[str, list[Any]]:

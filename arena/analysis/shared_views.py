@@ -54,12 +54,11 @@ class ListPool:
         return view
 
     def shared(self, field: str, items: Sequence[Any]) -> SharedList:
-        match items:
-            case [(int(), str()), *_] if len(items) > LONGEST_TRICK:  # A history is never seen twice.
-                return SharedList(tuple(map(self._move, items)))
-            case [list(), *_]:
-                items = list(map(tuple, items))
         try:
+            if items and type(items[0]) is tuple and len(items) > LONGEST_TRICK:  # A history is never seen twice.
+                return SharedList(tuple(map(self._move, items)))
+            if items and type(items[0]) is list:
+                return self._pooled(field, tuple(map(tuple, items)))
             return self._pooled(field, tuple(items))
         except TypeError:  # It holds something that cannot be hashed.
             return SharedList(msgspec.json.decode(msgspec.json.encode(items)))
