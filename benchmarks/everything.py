@@ -28,7 +28,7 @@ from arena.games.preferans.rules.cards import PACK
 GROWTH = 10
 NOISE = 1.3
 """A job counts as growing too fast beyond GROWTH times this."""
-GAMES = {"skopa": ("greedy", "risk=0:2", 1800), "preferans": ("mika", "bid=5.0:7.0", 180)}
+GAMES = {"skopa": ("greedy", "risk=0:2", 1800), "preferans": ("mika", "bid=5.0:7.0", 420)}
 """For each game: a quick bot, an option of it to tune, and the matches of the small input."""
 
 # In these lines `matches` is the size of the input, and `few` and `tiny` are a tenth and a hundredth of that.

@@ -14,6 +14,7 @@ import msgspec
 from arena.core.text import json_for_terminal, path_text, printable
 
 MISSING = "-"
+_AS_JSON = list, dict, msgspec.Struct, msgspec.Raw
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|~$@]|(?<=\w):(?=//)|(?<=www)\.")
 _MARKDOWN_OPENERS = re.compile(r"^(\d*)([-+#=.)])(?=[-\s#=]|$)")
 _LATEX_SIGNS = str.maketrans(
@@ -141,37 +142,41 @@ def _tabulated(table: Table, clean: Callable[[str], str], style: str) -> str:
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> str:
-    return _csv_text(map(_cell, row) for row in rows)
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return output.getvalue()
 
 
 def columns_as_csv(columns: Iterable[Sequence[object]]) -> str:
-    """Return what `as_csv` would for the rows of these columns. It is far quicker for a long table."""
-    return _csv_text(zip(*map(_cells, columns), strict=True))
+    """Return what `as_csv` would for the rows of these columns, if there are several.
+
+    This is far quicker for a long table, as `csv` looks at each letter of a cell in turn.
+    """
+    return "\n".join([*map(",".join, zip(*map(_quoted_cells, columns), strict=True)), ""])
 
 
 def structs_as_csv(rows: Sequence[msgspec.Struct]) -> str:
     return as_csv([rows[0].__struct_fields__, *map(msgspec.structs.astuple, rows)])
 
 
-def _csv_text(rows: Iterable[Iterable[object]]) -> str:
-    output = io.StringIO()
-    csv.writer(output, lineterminator="\n").writerows(rows)
-    return output.getvalue()
-
-
-def _cells(column: Sequence[object]) -> Iterable[object]:
-    kinds = set(map(type, column)) - {NoneType}
+def _quoted_cells(column: Sequence[object]) -> Iterable[str]:
+    kinds = set(map(type, column))
     if kinds <= {int, float}:
-        return column
-    if kinds in ({str}, {bool}):
-        return map({value: _cell(value) for value in set(column)}.__getitem__, column)
-    return map(_cell, column)
+        return map(str, column)
+    if kinds - {NoneType} in ({str}, {bool}, {int}, set()):
+        return map({value: _quoted_cell(value) for value in set(column)}.__getitem__, column)
+    return map(_quoted_cell, column)
+
+
+def _quoted_cell(value: object) -> str:
+    text = "" if value is None else str(_cell(value))  # It has no line breaks.
+    return '"' + text.replace('"', '""') + '"' if '"' in text or "," in text else text
 
 
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, list | dict | msgspec.Struct | msgspec.Raw):
+    if isinstance(value, _AS_JSON):
         return json_for_terminal(msgspec.json.encode(value)).decode()
     if isinstance(value, str):
         # A spreadsheet would run a cell that begins with one of these signs as a formula.

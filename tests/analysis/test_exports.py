@@ -4,11 +4,13 @@ import csv
 import json
 import re
 
+import msgspec
 import pytest
 from click.testing import CliRunner
 from stores import lose_block
 
 from arena.analysis import export_text
+from arena.analysis.output import as_csv, columns_as_csv
 from arena.apps import display
 from arena.apps.cli.commands import cli
 from arena.core.errors import ArenaError
@@ -111,3 +113,10 @@ def test_a_long_read_shows_its_progress_and_a_short_one_does_not(arena, monkeypa
     with display.reading_shown():
         last_line = CliRunner().invoke(cli, words).stderr.splitlines()[-1]
     assert re.fullmatch(r"([\d,]+)/\1 (matches|kilobytes), 00:00 left", last_line)
+
+
+def test_columns_give_the_csv_of_their_rows():
+    texts = ["", "a,b", 'say "hi"', "=1+1", " -x", "two\nlines\r", "ž\x1b[31m\u2028", None]
+    mixed = [1, True, 1.0, None, [1, "a"], {"k": "\x7f"}, msgspec.Raw(b'{"a":[1]}'), "1"]
+    columns = [texts, mixed, [None] * 8, [True, False] * 4, [-1, 2.5] * 4, [1, None] * 4]
+    assert columns_as_csv(columns) == as_csv(zip(*columns, strict=True))
