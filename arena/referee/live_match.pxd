@@ -23,6 +23,7 @@ cdef class LiveMatch(ProtocolMatch):
     cpdef _deal_ended(self)
 
 @cython.final
+@cython.freelist(64)
 cdef class PendingRequest:
     cdef readonly LiveMatch match
     cdef readonly Seat seat

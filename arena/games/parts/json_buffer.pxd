@@ -41,6 +41,8 @@ cdef class JsonBuffer:
     cdef int numbers(self, list numbers) except -1
 
     @cython.locals(text=cython.p_char, source=cython.p_char, offset=Py_ssize_t, start=int)
+    cdef int card_items(self, bytes cells, Mask mask) except -1
+
     cdef int cards(self, bytes cells, Mask mask) except -1
 
     cdef int name(self, bytes cells, int card) except -1

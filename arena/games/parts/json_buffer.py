@@ -133,6 +133,11 @@ class JsonBuffer:
 
     def cards(self, cells: bytes, mask: int) -> None:
         self.put(ord("["))
+        self.card_items(cells, mask)
+        self.close()
+
+    def card_items(self, cells: bytes, mask: int) -> None:
+        """Write each card of a mask, with a comma."""
         self.make_room(CELL * bits.count(mask))
         text = self.text  # In compiled code this and `source` are pointers.
         source = cells
@@ -143,7 +148,6 @@ class JsonBuffer:
             offset += source[start + CELL - 1]
             mask &= mask - 1
         self.size = offset
-        self.close()
 
     def name(self, cells: bytes, card: int) -> None:
         """Write a card's name without quotes."""

@@ -7,7 +7,7 @@ from arena.games.preferans.rules cimport actions
 from arena.games.preferans.rules.deal cimport PreferansDeal
 from arena.games.preferans.rules.terms cimport Terms
 
-cdef tuple NAMES, PLAYS, SEATS_OF, SEATS_JSON, CONTRACTS_JSON
+cdef tuple NAMES, PLAYS, SEATS_OF, SEATS_JSON, CONTRACTS_JSON, CARDS_PLAYED
 cdef bytes CELLS
 cdef dict _discards
 
@@ -28,3 +28,8 @@ cdef write_view(JsonBuffer buffer, PreferansDeal deal, int seat, bytes sheet_jso
 cdef _write_cards(JsonBuffer buffer, Mask cards)
 cdef int _playing(PreferansDeal deal) noexcept
 cdef _seat(int seat)
+
+@cython.locals(cards=Mask, _=Py_ssize_t)
+cdef play_card_at(PreferansDeal deal, Py_ssize_t choice)
+
+cdef write_playable(JsonBuffer buffer, PreferansDeal deal)

@@ -18,6 +18,7 @@ from arena.games.preferans.rules.view import PreferansView, TraditionalView
 NAMES = PACK.names
 PLAYS = moves.PLAYS
 CELLS = spellings(NAMES)
+CARDS_PLAYED = tuple([(seat, name) for seat in range(3) for name in NAMES])
 SEATS_OF = tuple([tuple([seat for seat in range(3) if seats >> seat & 1]) for seats in range(8)])
 """Each mask of seats has them listed."""
 SEATS_JSON = tuple(map(encode, SEATS_OF))
@@ -73,6 +74,23 @@ def make_move(deal: PreferansDeal, move: PreferansMove) -> bool:
     else:
         deal.play(action)
     return action is not None
+
+
+def play_card_at(deal: PreferansDeal, choice: int) -> tuple[int, str]:
+    """Play the card at this index in `legal`, and return its entry in a history."""
+    cards = deal.legal()
+    if not 0 <= choice < bits.count(cards):
+        raise IndexError("no legal move has this index")
+    for _ in range(choice):
+        cards &= cards - 1
+    entry = CARDS_PLAYED[deal.turn * len(NAMES) + bits.lowest(cards)]
+    deal.play(bits.lowest(cards))
+    return entry
+
+
+def write_playable(buffer: JsonBuffer, deal: PreferansDeal) -> None:
+    """Write each card that may be played, with a comma."""
+    buffer.card_items(CELLS, deal.legal())
 
 
 def _pairs(hand: int) -> list[PreferansMove]:

@@ -18,7 +18,12 @@ cdef class PreferansState(State):
     cdef tuple _history_jsons, _written
 
     cpdef deal(self, bytes deck)
+
+    @cython.locals(deal=PreferansDeal)
     cpdef play(self, Py_ssize_t choice)
+
+    cpdef bint has_choice(self) except -1
+    cpdef write_legal(self, JsonBuffer buffer)
 
     @cython.locals(is_declarer=bint)
     cpdef write_view(self, JsonBuffer buffer, int seat)

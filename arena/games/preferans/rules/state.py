@@ -1,7 +1,7 @@
 # cython: auto_pickle=True
 """A Preferans match writes each of its deals on the score sheet, until the bule end it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from arena.core.protocol import encode
@@ -64,16 +64,30 @@ class PreferansState(State):
         self._legal = codes.legal_moves(deal)
 
     def play(self, choice: int) -> None:
-        move = (self._legal or ())[choice]
-        entry = (self.turn, move.text)
         deal = self._present()
+        if self.turn >= 0 and deal.tricks is not None:
+            entry = as_seen = codes.play_card_at(deal, choice)
+        else:
+            move = (self._legal or ())[choice]
+            entry = (self.turn, move.text)
+            as_seen = entry if codes.make_move(deal, move) else (self.turn, HIDDEN_DISCARD.text)
         self.history.append(entry)
-        self._defenders_history.append(entry if codes.make_move(deal, move) else (self.turn, HIDDEN_DISCARD.text))
+        self._defenders_history.append(as_seen)
         if deal.phase == "over":
             self.score_deal()
         else:
             self.turn = deal.turn
-            self._legal = codes.legal_moves(deal)
+            # Cards are most of the moves, and a tournament needs no list of them.
+            self._legal = codes.legal_moves(deal) if deal.tricks is None else None
+
+    def has_choice(self) -> bool:
+        return bits.count(self._present().legal()) > 1 if self._legal is None else len(self._legal) > 1
+
+    def write_legal(self, buffer: JsonBuffer) -> None:
+        if self._legal is None:
+            codes.write_playable(buffer, self._present())
+        else:
+            State.write_legal(self, buffer)
 
     def score_deal(self) -> None:
         terms = self._present().terms
@@ -180,6 +194,9 @@ class PreferansState(State):
         duplicate._contracts = self._contracts.copy()
         duplicate.position = self.position and self.position.copy()
         return duplicate
+
+    def _list_legal(self) -> Sequence[PreferansMove]:
+        return codes.legal_moves(self._present())
 
     def _present(self) -> PreferansDeal:
         assert self.position is not None
