@@ -69,15 +69,14 @@ def contest_row(quick: int, slow: int) -> list[object]:
             finally:
                 server.terminate()
     quick_matches = [bot.matches for bot in bots if bot.name.startswith("quick")]
-    slow_matches = [bot.matches for bot in bots if bot.name.startswith("slow")]
-    return [slow, statistics.median(waits), max(waits), min(quick_matches), " ".join(map(str, slow_matches))]
+    return [slow, statistics.median(waits), max(waits), min(quick_matches)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entrants", type=int, default=30)
     quick = parser.parse_args().entrants - SLOW_BOTS
-    headers = ["Slow bots", "Median wait, s", "Longest wait, s", "Fewest matches", "The slow bots' matches"]
+    headers = ["Slow bots", "Median wait, s", "Longest wait, s", "Fewest matches"]
     print(tabulate([contest_row(quick, slow) for slow in (0, SLOW_BOTS)], headers, floatfmt=".1f"))
 
 

@@ -91,10 +91,8 @@ CASES: dict[str, Work] = {
     "export": export,
     "export-deals": partial(after_run, words="export --level deal --format csv", bots=["random"] * 2, matches=20_000),
     "export-decisions": partial(after_run, words="export --level decision", bots=["random"] * 2, matches=2000),
-    "review-skopa": partial(after_run, words="review --bot greedy", bots=["greedy", "random"], matches=1000),
-    "review-preferans": partial(
-        after_run, words="review --bot mika", game="preferans", bots=["mika", "random"], matches=300
-    ),
+    "review-skopa": partial(after_run, words="review --bot greedy", bots=["greedy"] * 2, matches=300),
+    "review-preferans": partial(after_run, words="review --bot mika", game="preferans", bots=["mika"] * 2, matches=300),
     "submit": submit,
     "single-requests": single_requests,
     "quickstart": quick_start,

@@ -1,4 +1,4 @@
-"""This benchmark measures the time and size of the HTML report on 100,000 matches, and the time of a review."""
+"""This benchmark measures the time and size of the HTML report on 100,000 matches."""
 
 import tempfile
 from pathlib import Path
@@ -19,11 +19,8 @@ def main() -> None:
             )
             timed(folder, "run", write_config(folder, game=game, bots=[bots[0]] * 2, matches=300))
             page = timed(folder, "report", "--format", "html")
-            review = timed(folder, "review", "--bot", bots[0])
             size = len(page.output.encode()) / 1e6
-            print(
-                f"{game}, whole matches: HTML in {page.seconds:.1f} s, {size:.2f} MB; review in {review.seconds:.0f} s"
-            )
+            print(f"{game}, whole matches: HTML in {page.seconds:.1f} s, {size:.2f} MB")
 
 
 if __name__ == "__main__":
