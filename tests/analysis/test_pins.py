@@ -108,7 +108,7 @@ def test_pins_are_added_as_text_and_checked_without_the_run(here):
 
 def test_a_review_pins_its_positions_and_shows_how_to_retry_them(here):
     play("seeded.py", "random")
-    words = "--bot", "seeded", "--decisions", 12, "--top", 2, "--judge-option", "effort=3", "--workers", 1
+    words = "--bot", "seeded", "--decisions", 40, "--top", 2, "--judge-option", "effort=100", "--workers", 1
     review = json.loads(here("review", "run", *words, "--pin", "pins.yaml", "--format", "json").stdout)
     worst = review["positions"][0]
     assert shlex.split(worst["retry"]) == ["arena", "retry", "run", *map(str, flags_of(worst))]

@@ -21,7 +21,7 @@ def queue_of(run, room, stored=()):
 
 
 def handed_out(plan, size):
-    return [(table, block) for table, blocks in iter(lambda: plan.take(lambda table: size), None) for block in blocks]
+    return [(table, block) for table, blocks, _ in iter(lambda: plan.take(lambda _: size), None) for block in blocks]
 
 
 def test_two_bots_at_three_seats():
@@ -81,7 +81,7 @@ def test_in_a_crowd_each_worker_is_kept_on_the_bots_that_it_runs():
         worker = rng.randrange(2)
         if last[worker]:
             queue.note_running_bots(running[worker])
-        last[worker], blocks = queue.take(lambda table: 1)
+        last[worker], blocks, _ = queue.take(lambda table: 1)
         starts += len(set(last[worker]) - set(running[worker]))
         running[worker] = [*(bot for bot in running[worker] if bot not in last[worker]), *last[worker]][-8:]
         played += blocks
