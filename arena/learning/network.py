@@ -58,14 +58,18 @@ class Network:
         odds = np.exp(np.maximum(logits - logits.max(1, keepdims=True), MIN_BELIEF_LOGIT))
         return position.determinizations(odds, count, seed)
 
-    def rollout_values(self, positions: list[Position], depth: int) -> Floats:
-        """Play `depth` more decisions in each position, and return the lead that each seat can then expect."""
+    def play_on(self, positions: list[Position], depth: int) -> None:
+        """Play `depth` more decisions in each position, each the policy's first choice."""
         unfinished = positions
         for _ in range(depth):
             unfinished = [position for position in unfinished if not position.over]
             if not unfinished:
                 break
             play_all(unfinished, self._greedy_choices(unfinished))
+
+    def rollout_values(self, positions: list[Position], depth: int) -> Floats:
+        """Play `depth` more decisions in each position, and return the lead that each seat can then expect."""
+        self.play_on(positions, depth)
         rows = [row for row, position in enumerate(positions) if not position.over]
         outputs = np.zeros((len(positions), inputs.MAX_SEATS), np.float32)
         if rows:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.core.arguments import legal_texts, real_number, whole_number
+from arena.games.parts.position import Position
 from arena.games.views import read_view
 from arena.learning.layouts import network_layout
 from arena.learning.network import Network
@@ -80,9 +81,27 @@ class Outlook:
         After the move, the network makes `depth` more decisions, each from what that seat can see. Then it estimates
         the value of the deal.
         """
+        positions = self._after(moves, guesses, seed)
+        values = self._network.rollout_values(positions, whole_number("depth", depth, ANY_COUNT))
+        return values[:, self._seat].reshape(len(moves), guesses)
+
+    def forecast(self, moves: Sequence[str], guesses: int, depth: int, seed: int) -> dict[str, dict[str, float]]:
+        """Return for each move what is likely to happen within `depth` more decisions, as means over sampled deals.
+
+        In Skopa the keys are the kinds of points, such as `dinari` and `skope`, and `skope_against` for the others.
+        In Preferans, where `depth` must reach the end of the deal, they are `declares`, `made`, `declares_and_makes`,
+        `falls_short`, `tricks`, the `stake` and `own_stake` on the bula, and each contract that the seat may declare.
+        """
+        positions = self._after(moves, whole_number("guesses", guesses, ANY_COUNT[1:]), seed)
+        self._network.play_on(positions, whole_number("depth", depth, ANY_COUNT))
+        facts = [position.facts(self._seat) for position in positions]
+        means = np.array([list(each.values()) for each in facts], float).reshape(len(moves), guesses, -1).mean(1)
+        return {move: dict(zip(facts[0], own, strict=True)) for move, own in zip(moves, means.tolist(), strict=True)}
+
+    def _after(self, moves: Sequence[str], guesses: int, seed: int) -> list[Position]:
+        """Return the positions after the first move in each sampled deal, then those after the second, and so on."""
         plies = list(map(self._plies_of, legal_texts("moves", moves, self._legal)))
         count = whole_number("guesses", guesses, range(MAX_ROLLOUTS // len(plies) + 1))
-        depth = whole_number("depth", depth, ANY_COUNT)
         worlds = self._network.determinizations(self._root, count, whole_number("seed", seed))
         positions = []
         for first, *rest in plies:
@@ -90,7 +109,7 @@ class Outlook:
                 positions.append(world.after(first))
                 for ply in rest:
                     positions[-1].play(ply)
-        return self._network.rollout_values(positions, depth)[:, self._seat].reshape(len(plies), count)
+        return positions
 
     def searched(self, effort: int, depth: int, seed: int, seconds: float = inf) -> dict[str, float]:
         """Return the most promising moves of `on_sight`, with their values corrected by up to `effort` outcomes.

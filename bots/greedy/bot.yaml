@@ -1,4 +1,4 @@
 run: greedy.py
 games: [skopa]
-options: [card, dinar, seven, lijepa, risk, table]
+options: [card, dinar, seven, lijepa, risk, table, blunder]
 version: 1

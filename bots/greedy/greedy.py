@@ -13,6 +13,7 @@ WEIGHTS = {
     "lijepa": 1.0,
     "risk": 1.0,  # The cost, in points, of giving away a skopa.
     "table": 0.4,  # The fraction of an exposed card's worth that counts as lost, since some comes back to us.
+    "blunder": 0.0,  # The share of moves that are made at random, to make an easier opponent.
 }
 """The defaults, which options of the same names override."""
 WORTH: dict[str, float] = {}
@@ -58,6 +59,9 @@ def holding_probabilities(hidden: int, hand: int) -> list[float]:
 
 
 def choose(ask: Ask[SkopaView]) -> str:
+    pick, thousandths = divmod(ask.seed, 1000)
+    if thousandths < 1000 * WEIGHTS["blunder"]:
+        return ask.legal[pick % len(ask.legal)]
     view = ask.view
     rules = ask.rules
     worth = worth_with_napola(view.piles) if rules["napola"] else WORTH

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from maestro_notes import LANGUAGES, note, purpose_of, solved_note
+from maestro_reasons import reason_for
 
 from arena.sdk import Ask, Hello, Judge, Refuse, SkopaView, serve
 from arena.search.learned import Network, Outlook
@@ -47,8 +48,12 @@ def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
     is_solvable = ask.rules["players"] == 2 and not ask.view.stock and len(ask.view.hand) <= MAX_SOLVED_HAND
     if is_solvable and effort_of(ask):
         return solve(ask)
-    _, values = search_moves(ask)
-    return next(iter(values)), note(ask, values)
+    outlook, values = search_moves(ask)
+    best = next(iter(values))
+    if not ask.options.get("explain"):
+        return best, note(ask, values)
+    other = next(move for move in (*values, *outlook.on_sight(), *ask.legal) if move != best)
+    return best, note(ask, values, reason_for(ask, outlook, best, other))
 
 
 def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
@@ -71,6 +76,8 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
         determinizations = max(effort_of(ask) // 3, 8)
         best, own = outlook.outcomes([better, ask.played], determinizations, 2 * ROLLOUT_DEPTH, -1 - ask.seed).mean(1)
         loss = float(best - own)
+        if ask.options.get("explain") and (reason := reason_for(ask, outlook, better, ask.played)):
+            return better, loss, reason
     return better, loss, purpose_of(ask, better)  # A figure in the note would contradict the loss.
 
 

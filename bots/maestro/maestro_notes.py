@@ -14,6 +14,16 @@ CROATIAN = {
     "takes {} cards": "uzima karte ({})",
     "lays a card down, with no more of its value unseen": "spušta kartu, a sve su ostale te vrijednosti viđene",
     "lays a card down, with {} more of its value unseen": "spušta kartu; neviđenih karata iste vrijednosti: {}",
+    "lays a card down": "spušta kartu",
+    "{} after {}": "{} nakon poteza {}",
+    "you win the cards {} of the time, against {}": "karte dobivaš u {} slučajeva, prema {}",
+    "you win the dinari {} of the time, against {}": "dinare dobivaš u {} slučajeva, prema {}",
+    "you win the lijepa {} of the time, against {}": "lijepu dobivaš u {} slučajeva, prema {}",
+    "you win the setante {} of the time, against {}": "setante dobivaš u {} slučajeva, prema {}",
+    "you win the re bello {} of the time, against {}": "re bello dobivaš u {} slučajeva, prema {}",
+    "you end with about {:.1f} skope, against {:.1f}": "imat ćeš oko {:.1f} skope, prema {:.1f}",
+    "your napola brings about {:.1f} points, against {:.1f}": "napola ti nosi oko {:.1f} punta, prema {:.1f}",
+    "the risk of a skopa is {}, against {}": "opasnost od skope je {}, prema {}",
     "{}; all cards are known, and nothing does better": "{}; sve su karte poznate, i ništa nije bolje",
     "{}; any other is about as good": "{}; i svaki je drugi potez otprilike jednako dobar",
     "{}; {} is about as good": "{}; otprilike je jednako dobro: {}",
@@ -27,13 +37,14 @@ def say(ask: Ask[SkopaView], english: str, *values: object) -> str:
     return english.format(*values)
 
 
-def note(ask: Ask[SkopaView], values: dict[str, float]) -> str:
+def note(ask: Ask[SkopaView], values: dict[str, float], reason: str = "") -> str:
     best, *others = values
+    purpose = purpose_of(ask, best)
     if not others:
-        return say(ask, "{}; any other is about as good", purpose_of(ask, best))
+        return reason or say(ask, "{}; any other is about as good", purpose)
     if (margin := -values[others[0]]) < 0.005:
-        return say(ask, "{}; {} is about as good", purpose_of(ask, best), others[0])
-    return say(ask, "{}; about {:.2f} points better than {}", purpose_of(ask, best), margin, others[0])
+        return say(ask, "{}; {} is about as good", purpose, others[0])
+    return reason or say(ask, "{}; about {:.2f} points better than {}", purpose, margin, others[0])
 
 
 def solved_note(ask: Ask[SkopaView], best: str) -> str:
@@ -43,6 +54,8 @@ def solved_note(ask: Ask[SkopaView], best: str) -> str:
 def purpose_of(ask: Ask[SkopaView], text: str) -> str:
     move = SkopaMove.parse(text)
     view = ask.view
+    if not move.taken and ask.rules["fifteen"]:  # Equal values mean nothing where cards add up to 15.
+        return say(ask, "lays a card down")
     if not move.taken:
         known = [name for cards in (view.hand, view.table, *view.piles) for name in cards]
         unseen = 4 - sum(name[:-1] == move.card[:-1] for name in known)

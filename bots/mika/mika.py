@@ -24,6 +24,9 @@ def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
     view = ask.view
     legal = list(ask.legal)
     if view.phase == "play":
+        pick, thousandths = divmod(ask.seed, 1000)
+        if thousandths < 1000 * THRESHOLDS["blunder"]:
+            return legal[pick % len(legal)], "without thinking"
         return play_card(view, ask.seat, legal)
     hand = by_suit(view.hand)
     calls = ask.options.get("calls", True)

@@ -1,4 +1,4 @@
-"""The numbers in Mika's rules of thumb, which options of the same names override. All are in tricks."""
+"""The numbers in Mika's rules of thumb, which options of the same names override. Counts are in tricks."""
 
 from arena.sdk import Hello, Refuse
 
@@ -8,6 +8,7 @@ THRESHOLDS = {
     "defend": 2.2,  # The count that he needs to defend.
     "defend_alone": 2.8,  # The same, once the other defender has stayed out.
     "void": 0.05,  # The bonus for a discard that empties a suit.
+    "blunder": 0.0,  # The share of his cards that he plays at random, to make an easier opponent.
     # The rest are for the traditional game.
     "defend_two": 2.4,  # The count to defend if the other has stayed out, and will not play.
     "igra": 6.0,  # The count to play without the talon.

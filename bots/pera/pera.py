@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from pera_notes import LANGUAGES, note, purpose_of
+from pera_reasons import WHOLE_DEAL, reason_for
 
 from arena.sdk import Ask, Hello, Judge, PreferansView, Refuse, serve
 from arena.search.learned import Network, Outlook
@@ -14,8 +15,6 @@ ROLLOUT_DEPTH = 4
 """The decisions that a rollout plays before the value network takes over."""
 CLOCK_SHARE = 0.3
 """The fraction of a move's time limit that the search may use."""
-WHOLE_DEAL = 60
-"""A rollout depth greater than the number of decisions in any deal."""
 
 
 @cache
@@ -40,8 +39,12 @@ def search_moves(ask: Ask[PreferansView]) -> tuple[Outlook, dict[str, float]]:
 
 
 def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
-    _, values = search_moves(ask)
-    return next(iter(values)), note(ask, values)
+    outlook, values = search_moves(ask)
+    best = next(iter(values))
+    if not ask.options.get("explain"):
+        return best, note(ask, values)
+    other = next(move for move in (*values, *outlook.on_sight(), *ask.legal) if move != best)
+    return best, note(ask, values, reason_for(ask, outlook, best, other))
 
 
 def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
@@ -53,6 +56,8 @@ def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
         determinizations = max(ask.options.get("effort", DEFAULT_EFFORT) // 6, 8)
         best, own = outlook.outcomes([better, ask.played], determinizations, WHOLE_DEAL, -1 - ask.seed).mean(1)
         loss = float(best - own)
+        if ask.options.get("explain"):
+            return better, loss, reason_for(ask, outlook, better, ask.played)
     return better, loss, purpose_of(ask, better)  # A figure in the note would contradict the loss.
 
 

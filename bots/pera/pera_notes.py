@@ -31,6 +31,36 @@ SERBIAN = {
     "throws off one of the {}": "odbacuje {}",
     "leaves the trick to the partner": "pušta štih partneru",
     "stays under {}": "ostaje ispod {}",
+    "betl": "betl",
+    "sans": "sans",
+    ", against {} after {}": ", prema {} posle poteza {}",
+    ", against {:.1f} after {}": ", prema {:.1f} posle poteza {}",
+    "the others would outbid you anyway": "ostali bi te ionako nadlicitirali",
+    "as declarer, most likely in {}, you would fail {} of the time, with about {:.0f} on the bula at stake": (
+        "kao nosilac (najverovatnije {}) padaš u {} slučajeva, uz ulog od oko {:.0f} na buli"
+    ),
+    "you will hardly win the auction, but the others must go higher": (
+        "teško da ćeš dobiti licitaciju, ali ostali moraju više"
+    ),
+    "you win the auction {} of the time, most likely for {}, and then make it {} of the time": (
+        "licitaciju dobijaš u {} slučajeva, najverovatnije za {}, i tada prolaziš u {}"
+    ),
+    "you make {} {} of the time, with {:.0f} on the bula at stake": (
+        "{} prolaziš u {} slučajeva, uz ulog od {:.0f} na buli"
+    ),
+    "you take about {:.1f} tricks and are safe {} of the time, and the declarer fails {} of the time": (
+        "nosiš oko {:.1f} štiha i prolaziš u {} slučajeva, a nosilac pada u {}"
+    ),
+    "in defence you would take about {:.1f} tricks, which is too few {} of the time and costs {:.0f} on the bula": (
+        "u odbrani nosiš oko {:.1f} štiha, što je premalo u {} slučajeva i košta {:.0f} na buli"
+    ),
+    "the contract is made {} of the time, and {:.0f} on the bula would be at stake": (
+        "nosilac prolazi u {} slučajeva, a ulog bi bio {:.0f} na buli"
+    ),
+    "you make {} {} of the time": "{} prolaziš u {} slučajeva",
+    "{} fails {} of the time": "{} pada u {} slučajeva",
+    "you take too few tricks {} of the time": "nosiš premalo štihova u {} slučajeva",
+    "you end with about {:.1f} tricks": "nosiš oko {:.1f} štiha",
 }
 SERBIAN_COUNTS = {
     "seven": ("sedmicu", "sedmice", "sedmica"),
@@ -56,11 +86,11 @@ def counted(ask: Ask[PreferansView], count: int, thing: str) -> str:
     return f"{count or 'no'} {thing}{'s' * (count > 1)}"
 
 
-def note(ask: Ask[PreferansView], values: dict[str, float]) -> str:
+def note(ask: Ask[PreferansView], values: dict[str, float], reason: str = "") -> str:
     best, *others = values
-    purpose = purpose_of(ask, best)
+    purpose = reason or purpose_of(ask, best)
     if not others:
-        return say(ask, "{}; all the cards are alike", purpose)
+        return reason or say(ask, "{}; all the cards are alike", purpose)
     if (margin := -values[others[0]]) < 0.1:
         return say(ask, "{}; {} is about as good", purpose, others[0])
     return say(ask, "{}; about {:.1f} points better than {}", purpose, margin, others[0])

@@ -49,7 +49,7 @@ MEMBERS = {
     "MatchEnd": "id match seat scores ranks",
     "Network": "__init__",
     "Observation": "observation action_mask",
-    "Outlook": "__init__ on_sight outcomes searched",
+    "Outlook": "__init__ on_sight outcomes forecast searched",
     "Pack": "names numbers mask named",
     "Policy": "__init__ look rate",
     "PreferansMove": "kind number cards parse",

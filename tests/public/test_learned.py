@@ -1,5 +1,8 @@
 """An outlook values moves from a seat's view, and the champions are built on it."""
 
+import importlib
+import random
+import re
 import runpy
 from types import SimpleNamespace
 
@@ -7,9 +10,12 @@ import numpy as np
 import pytest
 from support import ROOT, random_states
 
+from arena.core.protocol import MAX_NOTE_CHARS
+from arena.engine import Match
 from arena.games.registry import find_game
 from arena.learning import inputs
 from arena.learning.layouts import network_layout
+from arena.sdk import Judge
 from arena.search.learned import Network, Outlook
 from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
 
@@ -128,9 +134,50 @@ def test_every_note_has_a_translation(game, rules, language):
         moves = [move.text for move in state.legal]
         for values in (dict(zip(moves, margins, strict=False)) for margins in ([0], [0, 0], [0, -1.5]) if moves):
             english, own = (
-                note(SimpleNamespace(view=state.view(state.turn), seat=state.turn, options=options), values)
+                note(
+                    SimpleNamespace(view=state.view(state.turn), seat=state.turn, rules=state.rules, options=options),
+                    values,
+                )
                 for options in ({}, {"language": language})
             )
             assert "." not in own and {word for word in english.split() if word.isalpha() and word.islower()} & set(
                 own.split()
             ) <= {"a", "betl", "sans", *moves}
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "language"),
+    [("skopa", {"preset": "napoletana"}, "hr"), ("preferans", {"preset": "traditional"}, "sr")],
+)
+def test_every_reason_has_a_translation_and_fits_in_a_note(game, rules, language, monkeypatch):
+    name = CHAMPIONS[game]
+    monkeypatch.syspath_prepend(ROOT / "bots" / name)
+    bot, reasons = (importlib.import_module(module) for module in (name, f"{name}_reasons"))
+    monkeypatch.setattr(reasons, "GUESSES", 8)
+    found = find_game(game)
+    options = {"effort": 0, "explain": True, "language": language}
+    notes = set()
+    for seed in range(6):
+        for state in random_states(game, {**rules, "max_deals": 2}, seed):
+            if len(legal := [move.text for move in state.legal]) > 1:
+                facts = state.view(state.turn), legal, state.rules, options, found.name, legal[-1]
+                ask = Judge(0, 0, 0, state.turn, seed, 4000, *facts)
+                notes |= {bot.choose(ask)[1], bot.judge(ask)[2]}
+    assert sum("%" in note for note in notes) > 50 and max(map(len, notes)) <= MAX_NOTE_CHARS
+    assert not [note for note in notes if re.search(r"\b(you|the|of)\b", note)]
+
+
+def test_a_forecast_lies_within_what_the_last_two_tricks_can_bring():
+    match = Match("preferans", {"max_deals": 1}, seed=1)
+    network = Network(ROOT / "bots" / "pera" / "weights.npz")
+    chance = random.Random(1)
+    while len(match.view(match.turn)["hand"]) > 2 or len(match.legal()) < 2:
+        wanted = [move for move in ("bid:2", "pass", "defend", "contract:hearts") if move in match.legal()]
+        match.apply(wanted[0] if wanted else chance.choice(match.legal()))
+    view = match.view(match.turn)
+    outlook = Outlook(network, view, match.turn, match.rules, match.legal())
+    for facts in outlook.forecast(match.legal(), 20, 60, 1).values():
+        taken = view["tricks"]
+        assert taken[match.turn] <= facts["tricks"] <= taken[match.turn] + 2
+        assert (taken[view["declarer"]] >= 6) <= facts["made"] <= (taken[view["declarer"]] >= 4)
+        assert (facts["stake"], facts["declares"]) == (8, match.turn == view["declarer"])

@@ -6,6 +6,8 @@ from contextlib import closing, suppress
 from itertools import cycle
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from arena.analysis.replay.renderer import wants_colour
 from arena.apps.play import saved
 from arena.apps.play.match import InteractiveMatch
@@ -30,6 +32,11 @@ SAVED_SUFFIX = ".saved.json"
 def table_name(game: Game, bot: Bot) -> str:
     """Return the name that people see for a bot."""
     return game.hosting.opponents.get(bot.name, bot.name) if bot.kind == "bundled" else bot.name
+
+
+def explaining(adviser: Bot, language: str = "en") -> Bot:
+    """Return a game's adviser with the options that make it give a learner its reasons."""
+    return replace(adviser, options={"explain": True, "language": language})
 
 
 def new_game(
@@ -65,6 +72,7 @@ class LocalGame:
         # The person's own seat gets the adviser, which gives the hints.
         uses = [pinned(player.bot or self.match.game.hosting.adviser) for player in game.players]
         bots = tuple(named_bot(str(self.path), use, game.game, warn, sandbox=sandbox) for use in uses)
+        bots = tuple(bot if player.bot else explaining(bot) for bot, player in zip(bots, game.players, strict=True))
         limits = Limits(time_ms, sandbox=game.sandbox)
         self._setup = Setup(game.game, game.rules, bots, limits)
 

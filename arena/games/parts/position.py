@@ -151,6 +151,10 @@ class Position:
         """Return roughly how many points are still at stake. A network values the position in this unit."""
         raise NotImplementedError
 
+    def facts(self, seat: int) -> dict[str, float]:
+        """Return what has come of the deal so far for a seat. A champion explains a move by their means after it."""
+        return {}
+
     # The rest serves every game.
 
     def candidates(self) -> list[int]:

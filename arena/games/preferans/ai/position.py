@@ -166,3 +166,21 @@ class PreferansPosition(Position):
             return 50.0
         stake = 5.0 * terms.value() if terms.contract else 40.0
         return 2 * stake if self.known.ledger.refas[terms.declarer] else stake
+
+    def facts(self, seat: int) -> dict[str, float]:
+        """Return who has declared what, and how that has ended. `stake` is what the declarer's bula changes by."""
+        terms = self.known.deal.terms
+        declares = terms.declarer == seat
+        made = terms.contract > 0 and terms.made()
+        has_duty = terms.contract > 0 and not declares and terms.is_played() and terms.answers_for(seat)
+        stake = terms.value() * (1 + (self.known.ledger.refas[terms.declarer] > 0)) if terms.contract else 0
+        return {
+            "declares": declares,
+            "made": made,
+            "declares_and_makes": declares and made,
+            "falls_short": has_duty and terms.falls_short(seat),
+            "tricks": terms.won[seat],
+            "stake": stake,
+            "own_stake": stake * declares,
+            **{name: declares and terms.contract == number for number, name in CONTRACTS.items()},
+        }

@@ -17,7 +17,7 @@ from arena.games.skopa.ai.tracker import SkopaTracker
 from arena.games.skopa.rules import codes, kernel
 from arena.games.skopa.rules.cards import PACK
 from arena.games.skopa.rules.moves import SkopaMove
-from arena.games.skopa.rules.points import DealPoints
+from arena.games.skopa.rules.points import DealPoints, deal_points, point_kinds
 from arena.games.skopa.rules.reconstruction import reconstruct
 from arena.games.skopa.rules.view import SkopaView
 from arena.games.state import State
@@ -174,3 +174,12 @@ class SkopaPosition(Position):
 
     def stake(self) -> float:
         return 2.0
+
+    def facts(self, seat: int) -> dict[str, float]:
+        """Return the side's points of each kind as the piles lie, and the skope of the other sides."""
+        deal = self.known.deal
+        piles = [deal.piles[side] for side in range(deal.sides)]
+        sweeps = [deal.sweeps[side] for side in range(deal.sides)]
+        won = deal_points(piles, sweeps, deal.variant)[seat % deal.sides]
+        others = sum(sweeps) - sweeps[seat % deal.sides]
+        return {**dict(zip(point_kinds(deal.variant), won, strict=True)), "skope_against": others}
