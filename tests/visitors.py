@@ -1,6 +1,7 @@
 """People at the web table, as programs that speak to it over real sockets."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import aiohttp
 
@@ -55,7 +56,7 @@ class Visitor:
             assert response.status == status, await response.text()
             return await response.json(content_type=None) if status != 403 else None
 
-    async def sit(self, room, token, language="en"):
+    async def sit(self, room, token, language="en", shared=None):
         seat = Seat(await self.session.ws_connect(f"/api/rooms/{room}/socket"))
         await seat.socket.send_json({"type": "hello", "token": token, "language": language})
         await seat.until(lambda message: True)
@@ -66,6 +67,14 @@ class Visitor:
         token = (await self.post(f"/api/rooms/{made['room']}/join", name="Bora"))["token"]
         return made["room"], made["token"], token
 
+    async def sit_together(self, room, tokens, language="en"):
+        """Seat people who fill a table, and wait for the match to start."""
+        seats = [await self.sit(room, token, language) for token in tokens]
+        for seat in seats:
+            if not seat.state["started"]:
+                await seat.until(lambda message: message.get("started"))
+        return seats
+
 
 def visit(url, scene):
     async def run():
@@ -73,4 +82,5 @@ def visit(url, scene):
         async with visitor.session:
             return await asyncio.wait_for(scene(visitor), 90)
 
-    return asyncio.run(run())
+    with ThreadPoolExecutor(1) as thread:  # A browser's driver may have a loop running in this one.
+        return thread.submit(asyncio.run, run()).result()

@@ -84,6 +84,7 @@ class Relay:
         self.target = urlsplit(url).port
         self.links = []
         self.dead = set()
+        self.is_down = False
         self.loop = asyncio.new_event_loop()
         self.thread = threading.Thread(target=self.loop.run_forever, daemon=True)
         self.thread.start()
@@ -95,6 +96,13 @@ class Relay:
         """Let the present connections die without closing."""
         self.dead.update(self.links)
 
+    def drop_all(self, seconds):
+        """Let every connection die without closing, also those that are opened in these seconds."""
+        self.is_down = True
+        self.go_silent()
+        time.sleep(seconds)
+        self.is_down = False
+
     async def link(self, reader, writer):
         async def copy(source, sink):
             with suppress(OSError):
@@ -105,6 +113,8 @@ class Relay:
                 sink.close()
 
         self.links.append(writer)
+        if self.is_down:
+            self.dead.add(writer)
         answers, requests = await asyncio.open_connection("127.0.0.1", self.target)
         with suppress(asyncio.CancelledError):
             await asyncio.gather(copy(reader, requests), copy(answers, writer))
@@ -120,3 +130,8 @@ class Relay:
         self.loop.call_soon_threadsafe(self.loop.stop)
         self.thread.join()
         self.loop.close()
+
+
+def open_lobby(page, game="preferans"):
+    page.locator(f"#{game} [data-key=friend]").click()
+    return page.input_value("#invitation")

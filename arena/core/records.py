@@ -8,7 +8,8 @@ from arena.core.protocol import Count, MatchKey, in_schema
 
 FORMAT = 1
 
-FaultKind = Literal["timeout", "crash", "illegal", "protocol", "memory"]
+FaultKind = Literal["timeout", "crash", "illegal", "protocol", "memory", "resigned"]
+"""Only a person at the web table resigns."""
 
 
 class Fault(msgspec.Struct, gc=False):

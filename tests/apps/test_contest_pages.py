@@ -10,6 +10,7 @@ import zipfile
 from urllib.request import urlopen
 
 import pytest
+from accessibility import assert_accessible, assert_site_is_accessible
 from leagues import FIRST, LAST, shown, start_league, zipped
 from playwright.sync_api import expect
 from sites import Site, fits
@@ -224,3 +225,15 @@ def test_a_page_that_follows_an_upload_says_when_it_cannot(arena, confinement, b
     arena("league", "revoke", "ladder", "--organiser")
     assert site.send("/organiser", arena("league", "invite", "ladder", "--organiser").stdout.strip())[0] == 200
     expect(desk.get_by_role("alert")).to_contain_text("revoked")
+
+
+def test_axe_finds_no_fault_in_a_contests_pages(finished, browser):
+    site, ana, _, organiser, second = finished
+    page = site.open(browser, "/submit")
+    assert_accessible(page)
+    sign_in(page, ana)
+    seen = set()
+    assert_site_is_accessible(page, site.url, ["/", f"/submissions/{second['id']}"], seen)
+    assert {"/start", "/rules", "/manual/*", "/submit", "/bots/*"} <= seen
+    sign_in(desk := site.open(browser, "/organiser"), organiser)
+    assert_accessible(desk)

@@ -38,10 +38,10 @@ def test_a_browser_is_sent_only_what_its_seat_may_see(arena, game, option):
     async def scene(visitor):
         room, *tokens = await visitor.two_friends(game, option)
         seats = [await visitor.sit(room, token, language) for token, language in zip(tokens, ("en", "sr"), strict=True)]
-        assert (await visitor.session.get(f"/api/rooms/{room}/record")).status == 409
+        assert (await visitor.session.get(f"/api/rooms/{room}/games/0/record")).status == 404
         await seats[0].socket.send_json({"type": "start"})
         await asyncio.gather(*(seat.play_on() for seat in seats))
-        return seats, await (await visitor.session.get(f"/api/rooms/{room}/record")).json()
+        return seats, await (await visitor.session.get(f"/api/rooms/{room}/games/0/record")).json()
 
     seats, record = visit(url, scene)
     assert json.loads(next(arena.folder.glob("results/table/*.jsonl")).read_text()) == record
@@ -75,7 +75,7 @@ def test_wrong_moves_change_nothing_a_computer_stands_in_and_a_restart_loses_not
     async def before(visitor):
         room, *tokens = await visitor.two_friends()
         await visitor.post(f"/api/rooms/{room}/join", 409, name="Late")
-        ana, bora = [await visitor.sit(room, token) for token in tokens]
+        ana, bora = await visitor.sit_together(room, tokens)
         move = ana.state["legal"][0]["move"]
         assert await bora.refusal(type="move", turn=0, move=move) == "not_your_turn"
         assert await ana.refusal(type="move", turn=1, move=move) == "not_your_turn"
@@ -155,7 +155,7 @@ def test_origins_bots_and_limits(arena):
         for seat in (large, waiting):  # The second is closed when its room expires.
             await seat.reader
             assert {seat.inbox.get_nowait()["type"] for _ in range(seat.inbox.qsize())} <= {"state"}
-        assert (await visitor.session.get(f"/api/rooms/{stuck['room']}")).status == 404
+        assert (await visitor.post(f"/api/rooms/{stuck['room']}"))["seating"] is None
 
     visit(url, scene)
 
@@ -235,17 +235,17 @@ def test_hints_need_the_hosts_leave_and_nobody_is_hurried_or_reviewed_too_soon(a
 
     async def scene(visitor):
         room, *tokens = await visitor.two_friends()
-        ana, bora = [await visitor.sit(room, token, "hr") for token in tokens]
+        ana, bora = await visitor.sit_together(room, tokens, "hr")
         assert await ana.refusal(type="hint", turn=0) == "no_hints"
         assert await bora.refusal(type="allow_hints", allowed=True) == "not_host"
         assert await bora.refusal(type="hurry") == await ana.refusal(type="hurry") == "too_soon"
-        assert await bora.refusal(type="review") == "not_over"
+        assert await visitor.post(f"/api/rooms/{room}/games/0/review/0", 404) == {"reason": "no_game"}
         assert await bora.refusal(type="leave") == await bora.refusal(type="sit", seat=0) == "started"
         await ana.send(lambda state: state["hints"], type="allow_hints", allowed=True)
         assert await bora.refusal(type="hint", turn=0) == "not_your_turn"
         state = await ana.send(lambda state: "move" in state.get("hint", ()), type="hint", turn=0)
         assert state["hint"]["move"] in [option["move"] for option in state["legal"]]
-        assert re.search("bolje|dobr?a?[or]", "".join(state["hint"]["reason"]))
+        assert re.search("bolje|dobr?a?[or]|prema", "".join(state["hint"]["reason"]))
         await bora.send(lambda state: True, type="here")
         assert not any("hint" in message for message in bora.seen)
 
@@ -259,12 +259,19 @@ def test_a_rematch_goes_on_without_one_who_has_left_and_keeps_both_records(arena
     async def scene(visitor):
         ana = await visitor.sit("over", "0")
         await ana.send(lambda state: state["rematches"], type="next", turn=ana.state["turn"])
-        assert (ana.state["seat"], ana.state["covered"], ana.state["names"]) == (1, [0], ["Bora", "Ana"])
+        assert (ana.state["seat"], ana.state["covered"], ana.state["called"]) == (1, [0], ["Bora", "Ana"])
         await ana.play_on()
 
     visit(url, scene)
-    first, second = (json.loads(path.read_text()) for path in arena.folder.glob("results/table/*.jsonl"))
-    assert first["seats"] == second["seats"][::-1] and first["deals"][0]["deck"] != second["deals"][0]["deck"]
+    records = [json.loads(path.read_text()) for path in arena.folder.glob("results/table/*.jsonl")]
+    first, second = sorted(records, key=lambda record: record["seats"])
+    # Bora made no move in the second match, so it is not in that name. Forced moves are the stand-in's too.
+    assert (first["seats"], second["seats"]) == (["Ana", "Bora"], ["Expert", "Ana"])
+    (deal,) = second["deals"]
+    assert [deal["notes"].get(str(at)) for at, (seat, _) in enumerate(deal["moves"]) if seat == 0] == [
+        "Expert stood in"
+    ] * 18
+    assert first["deals"][0]["deck"] != deal["deck"]
 
 
 def test_an_invitation_has_an_address_that_another_device_can_open(monkeypatch):

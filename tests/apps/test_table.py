@@ -25,6 +25,7 @@ def test_two_browsers_and_a_computer_finish_preferans_through_a_link(arena, new_
     _, url = serve(arena, "--rule", "max_deals=2")
     host = new_page(url)
     host.get_by_label("Your name").fill(NAME)
+    host.locator("#preferans").get_by_label("Computer").select_option("Žika")
     host.locator("#preferans").get_by_text("Play with a friend").click()
     phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "locale": "sr"}
     friend = new_page(host.input_value("#invitation"), **phone)
@@ -80,7 +81,7 @@ def test_a_visitor_picks_a_variant_by_name_and_plays_it(arena, new_page, game, v
     arena("verify", path)
 
 
-def test_a_newcomer_is_taught_rules_terms_hints_arithmetic_and_better_moves(arena, new_page):
+def test_a_newcomer_is_taught_rules_terms_hints_and_arithmetic(arena, new_page):
     bidding = store_room(arena, "bid", "preferans", in_phase("bid"), hints=True)
     trick = store_room(arena, "trick", "preferans", lambda match: sum(match.state.view(0).tricks) == 1)
     store_room(arena, "over", "preferans", match_is_over, max_deals=1)
@@ -88,6 +89,7 @@ def test_a_newcomer_is_taught_rules_terms_hints_arithmetic_and_better_moves(aren
     guide = page.locator("dialog")
     page.locator("#skopa").get_by_text("Pravila").click()
     expect(guide).to_contain_text("Setante", ignore_case=True)
+    assert guide.locator(".picture use").first.evaluate("(card) => card.getBBox().width") > 50
     page.keyboard.press("Escape")
 
     take_seat(page, "bid", bidding.state.turn).locator(".mine .term", has_text="bula").click()
@@ -97,7 +99,7 @@ def test_a_newcomer_is_taught_rules_terms_hints_arithmetic_and_better_moves(aren
     expect(guide.locator("dt")).to_have_text(["dalje", "pik"])
     guide.get_by_text("Zatvori").click()
     page.get_by_role("button", name="Savet").click()
-    expect(page.locator(".hint")).to_contain_text(re.compile("Savet: .* ima .*(bolje|jednako)"))
+    expect(page.locator(".hint")).to_contain_text(re.compile(r"Savet: .*\d% slučajeva"))
     expect(page.locator(".asked .better")).to_have_count(1)
 
     take_seat(page, "trick", trick.state.turn).get_by_title("English").click()
@@ -107,11 +109,6 @@ def test_a_newcomer_is_taught_rules_terms_hints_arithmetic_and_better_moves(aren
     take_seat(page, "over", 0)
     expect(page.locator(".verdict .step").first).to_have_text("Value of herc ♥2 × 4 = 8")
     assert page.inner_text(".plate.winner .name") in page.inner_text(".standings .winner")
-    page.get_by_text("Review my play").click()
-    expect(page.locator(".reviewed .hint")).to_contain_text(re.compile("You chose: .*Better by about"), timeout=90_000)
-    page.get_by_title("Srpski").click()
-    page.locator(".reviewed").get_by_text("Zatvori").click()
-    expect(page.locator(".verdict")).to_be_visible()
 
     page.locator("#home").click()
     expect(page.locator(".unfinished li")).to_have_count(2)

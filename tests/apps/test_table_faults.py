@@ -15,6 +15,7 @@ from web_tables import (
     has_captures_to_choose,
     in_phase,
     match_is_over,
+    open_lobby,
     play_until,
     store_room,
     take_seat,
@@ -26,7 +27,7 @@ NO_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new D
 LOSES_AN_ANSWER = """const real = fetch;
 window.fetch = async (path, options) => {
     const answer = await real(path, options);
-    if (options.method !== "POST") return answer;
+    if (!path.endsWith("/join")) return answer;
     window.fetch = real;
     throw new TypeError();
 }"""
@@ -40,14 +41,22 @@ OUT_OF_REACH = """() => [...document.querySelectorAll(".table :is(.held, .laid, 
     .map((part) => part.outerHTML)
     .concat(document.documentElement.scrollWidth > innerWidth ? ["the page"] : [])"""
 
+# Buttons that are too low for a finger, lists that clip their choice, and labels that break inside a word.
+CRAMPED = """() => {
+    const ruler = document.createElement("canvas").getContext("2d");
+    const width = (part, words) => ((ruler.font = getComputedStyle(part).font), ruler.measureText(words).width);
+    const overflows = (part, texts, spare) => texts.some((text) => width(part, text) > part.clientWidth - spare);
+    const shown = (selector) => [...document.querySelectorAll(selector)].filter((part) => part.checkVisibility());
+    return [
+        ...shown("button, .button, select, a").filter((part) => part.getBoundingClientRect().height < 30),
+        ...shown("select").filter((list) => overflows(list, [...list.options].map(({ text }) => text), 30)),
+        ...shown("label").filter((label) => overflows(label, label.firstChild.data?.split(" ") ?? [], 0)),
+    ].map((part) => part.outerHTML);
+}"""
+
 
 def moves_made(arena, room):
     return sum(map(len, json.loads((arena.folder / f"results/table/rooms/{room}.json").read_text())["match"]["deals"]))
-
-
-def open_lobby(page, game="preferans"):
-    page.locator(f"#{game} [data-key=friend]").click()
-    return page.input_value("#invitation")
 
 
 def test_a_double_click_or_a_held_key_makes_one_move(arena, new_page, browser):
@@ -94,6 +103,12 @@ def test_a_link_says_what_became_of_its_room_whatever_a_chat_program_adds(arena,
     for room, told in (("begun", "has already begun"), ("ended", "This match is over"), ("none", "does not exist")):
         page.goto(f"{url}room/{room}")
         expect(page.locator("main")).to_contain_text(told)
+    key = "0123456789abcdef" * 2
+    for path in (f"rooms/{key}", f"ROOM/{key.upper()}/", key):
+        assert page.goto(url + path).url == f"{url}room/{key}"
+    for path in ("rooms", "room/begun/game/7/x/..", "index.html", "example?game=chess"):
+        page.goto(url + path)
+        expect(page.locator("main")).to_contain_text(re.compile("no page at this address|has already begun"))
 
 
 def test_a_connection_that_dies_in_silence_is_noticed_and_made_again_behind_tls(arena, new_page):
@@ -134,10 +149,12 @@ def test_the_seats_are_live_and_a_browser_holds_one_even_without_storage(arena, 
     expect(stranger.get_by_text("Sit here")).to_have_count(1)
 
     friend.get_by_text("Move here").click()
-    expect(stranger.locator("li")).to_have_text(["Anahost", "Sit here", "Guest"])
+    expect(stranger.locator("li")).to_have_text(
+        ["AnahostThis is my seat", "empty seatSit here", "GuestThis is my seat"]
+    )
     expect(friend.get_by_label("The host allows hints")).to_be_disabled()
     host.get_by_text("Leave").click()
-    expect(host.locator("li")).to_have_text(["Sit here", "Sit here", "Guesthost"])
+    expect(host.locator("li")).to_have_text(["empty seatSit here"] * 2 + ["GuesthostThis is my seat"])
     friend.get_by_label("The host allows hints").click()
     expect(other_tab.get_by_label("The host allows hints")).to_be_checked()
 
@@ -176,7 +193,7 @@ def test_the_plates_show_the_new_score_and_no_english_is_left(arena, new_page):
     open_lobby(page, "skopa")
     assert_no_english()
     page.locator("[data-key=start]").click()
-    expect(page.locator(".plate .name")).to_have_text(["Znalac 1", "Znalac 2", "Gost"])
+    expect(page.locator(".plate .name")).to_have_text(["Amater", "Amater 2", "Gost"])
     assert_no_english()
     take_seat(page, "over", 0)
     assert_no_english()
@@ -209,7 +226,15 @@ def test_hand_and_table_are_in_view_on_the_smallest_phones(arena, new_page):
         take_seat(page, room, seat)
         for width, height in ((320, 568), (568, 320), (844, 340)):
             page.set_viewport_size({"width": width, "height": height})
-            assert page.evaluate(OUT_OF_REACH) == [], (room, width)
+            assert page.evaluate(OUT_OF_REACH) == page.evaluate(CRAMPED) == [], (room, width)
+    take_seat(page, "trick", 0).set_viewport_size({"width": 320, "height": 568})
+    expect(page.locator(".aside .by:visible")).to_have_count(3)
+    expect(page.locator(".led:visible")).to_have_count(2)
+    page.locator("#home").click()
+    expect(page.locator(".unfinished li")).to_have_count(5)
+    for language in ("Srpski", "Hrvatski", "English"):
+        page.get_by_title(language).click()
+        assert page.evaluate(CRAMPED) == [], language
 
 
 def test_the_keyboard_alone_always_has_the_next_choice_in_focus(arena, new_page):
@@ -222,8 +247,11 @@ def test_the_keyboard_alone_always_has_the_next_choice_in_focus(arena, new_page)
     while not page.locator(".over").count():
         choice = page.evaluate("document.querySelector('.asked .go, .held.legal') && document.activeElement.tagName")
         assert time.monotonic() < deadline and choice in (None, "BUTTON")
-        page.keyboard.press("Shift")  # Two presses of Enter with nothing between would count as one.
-        page.keyboard.press("Enter")
+        if choice and not page.locator(".over").count():
+            before = page.inner_html(".table")
+            page.keyboard.press("Shift")  # Two presses of Enter with nothing between would count as one.
+            page.keyboard.press("Enter")
+            page.wait_for_function("(before) => document.querySelector('.table').innerHTML !== before", arg=before)
     expect(page.locator(".asked :focus")).to_have_count(1)
     record = json.loads(next(arena.folder.glob("results/table/*.jsonl")).read_text())
     assert record["seats"][1] == "greedy"

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from accessibility import assert_accessible, assert_site_is_accessible
 from playwright.sync_api import expect
 from sites import Site, fits
 from stores import played_block, write_league
@@ -321,3 +322,12 @@ def test_every_chart_downloads_as_svg_without_the_network(variants, visit, place
     assert len(saved) == figures.count() > 4
     lines = saved["mean-score-as-the-run-went-on.svg"].findall(".//*[@data-line]")
     assert sum("opacity: 0.2" in line.get("style") for line in lines) == 2
+
+
+def test_axe_finds_no_fault_in_a_runs_site_or_its_report(variants, visit):
+    seen = set()
+    assert_site_is_accessible(page := visit(variants.url), variants.url, ["/", "/nowhere"], seen)
+    assert {"/bots/*", "/matches/*", "/bots/*/log"} <= seen
+    page = visit(variants.report)
+    page.wait_for_selector("#tables .card")
+    assert_accessible(page)

@@ -44,4 +44,6 @@ def test_the_guide_explains_each_term_once_in_both_languages(name, given):
     needed = {"skopa": {"skopa", "lijepa", "setante", "dinari"}, "preferans": {"bula", "supe", "refa", "moje"}}[name]
     assert len(set(words)) == len(words) and needed <= set(words)
     assert ("kontra" in words) == bool(rules.get("kontra"))
-    assert len(own.rules) > 4 and not set(own.rules) & set(english.rules)
+    assert len(own.rules) > 4 and not {rule.text for rule in own.rules} & {rule.text for rule in english.rules}
+    pictured = {part for rule in own.rules for picture in rule.pictures for part in picture}
+    assert {part for part in pictured if part[-1].isalpha()} <= set(game.pack.names) and pictured

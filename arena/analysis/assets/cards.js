@@ -56,7 +56,7 @@ const Cards = (() => {
   // The sheet is turned to have a column for each side, so that it fits a narrow place.
   function sheet(wide, names) {
     const [headers, ...rows] = wide.headers.map((header, at) => [header, ...wide.rows.map((row) => row[at])]);
-    const row = (cells, tag) => element("tr", "", ...cells.map((cell) => element(tag, "", text(cell, names))));
+    const row = (cells, tag) => element("tr", "", ...cells.map((cell) => element(cell ? tag : "td", "", text(cell, names))));
     const body = element("tbody", "", ...rows.map((cells) => row(cells, "td")));
     return element("div", "sheet-room", element("table", "sheet", element("thead", "", row(headers, "th")), body));
   }

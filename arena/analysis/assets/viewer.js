@@ -2,8 +2,8 @@
 "use strict";
 
 // `show` takes a block's outline, and a function that gives one deal's frames for each of its matches.
-// `onMove` hears of every position that is reached.
-function Viewer(onMove = () => {}) {
+// `onMove` hears of every position that is reached. A page for players has its own `say`, and counts deals from 1.
+function Viewer(onMove = () => {}, { say = (phrase, ...values) => phrase.replace(/\{(\d)\}/g, (_, at) => values[at]), firstDeal = 0 } = {}) {
   const { element, text } = Cards;
   const [seatingChoice, dealChoice, slider, tables, message] = ["seating", "deal", "move", "tables", "message"].map(
     (id) => document.getElementById(id),
@@ -30,8 +30,8 @@ function Viewer(onMove = () => {}) {
   }
 
   function table({ match, names, scores, forfeited, deals }, place) {
-    const results = names.map((_, number) => `[@${number}] ${forfeited.includes(number) ? "forfeited" : scores[number]}`);
-    const title = element("h3", "", text(`Match ${match}: ${results.join(", ")}`, names));
+    const results = names.map((_, number) => `[@${number}] ${forfeited.includes(number) ? say("forfeited") : scores[number]}`);
+    const title = element("h3", "", text(say("Match {0}: {1}", match, results.join(", ")), names));
     const felt = element("article", place === seatingChoice.selectedIndex ? "felt chosen" : "felt", title);
     if (deals > block.partings.length) {
       felt.append(element("div", "status", `The first ${block.partings.length} of ${deals} deals`));
@@ -43,13 +43,13 @@ function Viewer(onMove = () => {}) {
       return felt;
     }
     // What the move led to may be another seat's doing, so it comes after the note, on a line of its own.
-    const told = element("p", "told", text(frame.told ?? "The cards are dealt.", names));
+    const told = element("p", "told", text(frame.told ?? say("The cards are dealt."), names));
     if (frame.note) told.append(" ", element("bdi", "remark", `“${frame.note}”`));
     if (frame.aftermath) told.append(" ", element("span", "aftermath", text(frame.aftermath, names)));
     if (frame.fault) told.append(" ", element("span", "aftermath fault", text(frame.fault, names)));
     felt.append(
-      element("div", "points", text(`Points in deal ${deal}: ${frames[place][last].points}`, names)),
-      element("div", "status", `Move ${Math.min(move, last)} of ${last} · ${frame.scene.heading}`),
+      element("div", "points", text(say("Points in deal {0}: {1}", firstDeal + deal, frames[place][last].points), names)),
+      element("div", "status", `${say("Move {0} of {1}", Math.min(move, last), last)} · ${frame.scene.heading}`),
       told,
       ...names.map((_, number) => seat(frame, number, names)),
       element("div", "spots", ...frame.scene.spots.map((spot) => Cards.spot(spot, names))),
@@ -72,7 +72,7 @@ function Viewer(onMove = () => {}) {
     slider.value = move;
     message.textContent = "";
     tables.replaceChildren(...block.matches.map(table));
-    onMove(block.matches[seatingChoice.selectedIndex].match, deal, move);
+    onMove(block.matches[seatingChoice.selectedIndex].match, deal, move, frames[seatingChoice.selectedIndex][move]);
   }
 
   function step(by) {
@@ -95,7 +95,7 @@ function Viewer(onMove = () => {}) {
       const seatings = block.matches.map((each) => [`Match ${each.match}: ${each.names.join(", ")}`, each.match]);
       seatingChoice.replaceChildren(...seatings.map(([words, number]) => new Option(words, number)));
       seatingChoice.selectedIndex = Math.max(0, seatings.findIndex(([, number]) => number === match));
-      dealChoice.replaceChildren(...block.partings.map((_, number) => new Option(`Deal ${number}`)));
+      dealChoice.replaceChildren(...block.partings.map((_, number) => new Option(say("Deal {0}", firstDeal + number))));
       await go(toDeal, toMove);
     });
   }
@@ -113,11 +113,11 @@ function Viewer(onMove = () => {}) {
     if (event.altKey || event.ctrlKey || event.metaKey || !frames.length || scrolls || types) return;
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (by) enqueue(() => (event.shiftKey ? go(deal + by, 0) : step(by)));
-    else if (event.key.toLowerCase() === "d") enqueue(nextDifference);
+    else if (event.key.toLowerCase() === "d" && block.matches.length > 1) enqueue(nextDifference);
     else return;
     event.target.closest("select")?.blur();
     event.preventDefault();
   };
   document.addEventListener("keydown", onKey, true);
-  return { show };
+  return { show, go: (toDeal, toMove) => enqueue(() => go(toDeal, toMove)) };
 }

@@ -43,15 +43,16 @@ def _divergence(lines: Sequence[Sequence[object]]) -> int | None:
     return next((at for at, moves in enumerate(zip_longest(*lines), 1) if len(set(moves)) > 1), None)
 
 
-def frames(record: Record, deals: range) -> Iterator[list[Frame]]:
+def frames(record: Record, deals: range, translated: bool = False, leads: bool = True) -> Iterator[list[Frame]]:
     """Yield those of these deals that the match has, with open cards: a frame at the start and after every move.
 
-    A deal's last frame also has its outcome, its points and the score sheet.
+    A deal's last frame also has its outcome, its points and the score sheet. With `leads`, the points come with each
+    side's lead where that differs.
     """
     match = driver_for(record)
     state = match.state
-    presenter = match.game.presenter(match.state.rules)
-    with_leads = match.game.scoring(state.rules).ranked_by != "score"
+    presenter = match.game.presenter(state.rules, translated)
+    with_leads = leads and match.game.scoring(state.rules).ranked_by != "score"
     scores_before = match.scores()
     shown: list[Frame] = []
     by_stand_in = False

@@ -162,7 +162,7 @@ def _judge(
         sample.game.name, sample.rules, (judge, player) if player else (judge,), Limits(time_ms=JUDGE_TIME_MS)
     )
     shortlist_size = max(top + SHORTLIST - POSITIONS, SHORTLIST) if top and not player else 0
-    total = len(decisions) + SECOND_LOOKS * min(shortlist_size, len(decisions))
+    total = len(decisions) + SECOND_LOOKS * min(shortlist_size, len(decisions) // 4)
     with local_workers(setup, min(workers or usable_cores(), len(decisions)), None, watcher) as executor:
         client = JudgeClient(setup, seed, executor, watcher, total)
         judgements = client.judge(decisions)
@@ -177,7 +177,8 @@ def _judge(
         else:
             # The largest of many noisy losses are too large (the winner's curse), so those shown are measured afresh.
             losses = [each.loss for each in judgements]
-            shortlist = costliest[:shortlist_size]
+            shortlist = [at for at in costliest[:shortlist_size] if losses[at] > 0]
+            client.total = len(decisions) + SECOND_LOOKS * len(shortlist)
             again = client.judge([decisions[at] for at in shortlist for _ in range(SECOND_LOOKS)])
             looks = {at: again[place * SECOND_LOOKS :][:SECOND_LOOKS] for place, at in enumerate(shortlist)}
     return _Judged(judgements, kinds, losses, looks)

@@ -44,7 +44,7 @@ class JudgeClient:
         self._watcher = watcher
         self._rng = Random(seed)
         self._done = 0
-        self._total = total
+        self.total = total
         watcher.begin(None, executor.size)
         watcher.progress(0, total)
 
@@ -63,7 +63,7 @@ class JudgeClient:
             for place, reply in zip(range(first, len(requests), count), answers.replies, strict=True):
                 found[place] = self._judgement(decisions[place], reply)
             self._done += len(answers.replies)
-            self._watcher.progress(self._done, self._total)
+            self._watcher.progress(self._done, self.total)
         if self._watcher.interrupted:
             raise KeyboardInterrupt
         return [found[place] for place in range(len(requests))]

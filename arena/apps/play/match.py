@@ -22,6 +22,7 @@ RECENT_MOVES = 12
 class MadeMove(NamedTuple):
     seat: int
     move: Move
+    before: State
     after: State
 
 
@@ -33,7 +34,7 @@ class InteractiveMatch(ProtocolMatch):
         self.moves = 0
         """The moves made so far. A browser sends it with a move, so that a stale one is refused."""
         self.recent: deque[MadeMove] = deque(maxlen=RECENT_MOVES)
-        """The latest moves of this deal, each with the state after it."""
+        """The latest moves of this deal, each with the states before and after it."""
         self.deal_ends: list[State] = []
         self._notices: dict[int, list[str]] = {}
         try:
@@ -51,13 +52,15 @@ class InteractiveMatch(ProtocolMatch):
     def next_deal(self) -> None:
         super().next_deal()
         self.recent.clear()
+        self._latest = self.state.copy()
 
     def play(self, choice: int, note: str = "") -> None:
         seat = self.state.turn
         move = self.state.legal[choice]
         super().play(choice, note)
         self.moves += 1
-        self.recent.append(MadeMove(seat, move, self.state.copy()))
+        self.recent.append(MadeMove(seat, move, self._latest, self.state.copy()))
+        self._latest = self.recent[-1].after
 
     def request(self, time_ms: int) -> str:
         """Return the line that asks the seat to move."""

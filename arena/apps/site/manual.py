@@ -39,7 +39,8 @@ def manual_page(name: str) -> ManualPage:
             _relink(part, name)
         if token.type == "table_open":
             token.attrSet("tabindex", "0")  # It may scroll.
-    return ManualPage(title.content, Markup(_markdown.renderer.render(body, _markdown.options, {})))
+    html = _markdown.renderer.render(body, _markdown.options, {})
+    return ManualPage(title.content, Markup(html.replace("<pre>", '<pre tabindex="0">')))  # So may these.
 
 
 def _relink(token: Token, page: str) -> None:

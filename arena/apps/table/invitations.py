@@ -15,12 +15,16 @@ class Invitations:
         self._host = host
         self._public = [urlsplit(url.strip()) for url in public]
 
+    def shared_origin(self, origin: str, port: int) -> str | None:
+        """Return where others reach the server that a browser has reached at `origin`, or None if they cannot."""
+        if not is_private_to_this_machine(urlsplit(origin).hostname or ""):
+            return origin
+        public = (f"{parts.scheme}://{parts.netloc}" for parts in self._public)
+        return next(public, None) or network_origin(self._host, port)
+
     def to(self, room: str, origin: str, port: int) -> dict[str, Any]:
         """Return the invitation to a room that its host's browser has reached at `origin`."""
-        shared: str | None = origin
-        if is_private_to_this_machine(urlsplit(origin).hostname or ""):
-            public = (f"{parts.scheme}://{parts.netloc}" for parts in self._public)
-            shared = next(public, None) or network_origin(self._host, port)
+        shared = self.shared_origin(origin, port)
         url = f"{shared or origin}/room/{room}"
         return {"url": url, "qr": _qr_code(url) if shared else None}
 

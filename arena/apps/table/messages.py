@@ -1,18 +1,15 @@
 """The messages that a browser is sent of a room. Every card in them comes from its seat's own view."""
 
-import re
-from contextlib import suppress
+from collections.abc import Sequence
 from time import monotonic
 from typing import Any
 
-import msgspec
-
-from arena.analysis.replay.renderer import seat_names
-from arena.analysis.review.findings import ReviewPosition
+from arena.apps.table.finished import FinishedGame
 from arena.apps.table.room import Room
 from arena.apps.table.seats import Person
-from arena.games.moves import Move
-from arena.games.parts.presenter import Presenter
+from arena.apps.table.wording import move_option, split_note
+from arena.core.records import Fault
+from arena.games.registry import find_game
 
 NEWS_SECONDS = 10
 """How long the page shows that a computer has stood in, or that a person is back."""
@@ -23,7 +20,7 @@ def seating(room: Room) -> Message:
     """Return what anybody with the room's link may know."""
     stored = room.stored
     match = room.match
-    rules = room.match.state.rules
+    rules = room.rules
     kinds = [_seat_kind(person, stored.started) for person in room.seats.holders]
     return {
         "game": match.game.name,
@@ -33,13 +30,39 @@ def seating(room: Room) -> Message:
         "started": stored.started,
         "over": match.state.over,
         "deal": match.state.deals - 1,
-        "names": seat_names([player.name for player in match.players]),
         "called": [player.name for player in match.players],
         "kinds": kinds,
         "sides": match.sides,
         "host": stored.host,
         "hints": room.gives_hints,
+        "rematches": stored.rematches,
+        "practice": stored.practice,
     }
+
+
+def summary(room: str, number: int, game: FinishedGame, token_hash: str | None) -> Message:
+    """Describe a finished game. Its `seat` is the one that the token held, if any."""
+    match = game.match
+    played = find_game(match.game)
+    return {
+        "room": room,
+        "number": number,
+        "game": match.game,
+        "variant": game.variant,
+        "option": match.rules[played.hosting.table_option or ""],
+        "ended": game.ended,
+        "called": [player.name for player in match.players],
+        "kinds": ["computer" if player.bot else "away" for player in match.players],
+        "sides": played.sides(played.stored_rules(match.rules, match.rules_version)),
+        "scores": game.scores,
+        "ranks": game.ranks,
+        "resigned": _resigned(match.faults),
+        "seat": game.tokens.index(token_hash) if token_hash and token_hash in game.tokens else None,
+    }
+
+
+def _resigned(faults: Sequence[Fault]) -> list[int]:
+    return [fault.seat for fault in faults if fault.kind == "resigned"]
 
 
 def _seat_kind(person: Person | None, started: bool) -> str:
@@ -53,10 +76,13 @@ def state_message(room: Room, person: Person, translated: bool) -> Message:
     match = room.match
     state = room.match.state
     seat = room.seats.seat_of(person)
-    message = {"type": "state", "seat": seat, "turn": match.moves, "rematches": room.stored.rematches, **seating(room)}
+    message = {"type": "state", "seat": seat, "turn": match.moves, **seating(room)}
+    message["claims"] = [
+        room.seats.seat_of(other) for other in room.seats if other.open_claim and room.may_answer_for(person, other)
+    ]
     if not room.stored.started:
         return message
-    presenter = match.game.presenter(state.rules, translated)
+    presenter = match.game.presenter(room.rules, translated)
     view = state.view(seat)
     log = []
     for made in match.recent:
@@ -67,22 +93,36 @@ def state_message(room: Room, person: Person, translated: bool) -> Message:
             line += f"; {aftermath}"
         log.append(line)
     deal_ends = [end.view(seat) for end in match.deal_ends]
-    legal = state.legal if state.turn == seat else ()
+    legal = state.legal if room.is_asked(person) else ()
     message |= {
         "to_move": state.turn,
         "scene": presenter.scene({seat: view}, state.seats),
-        "legal": [_move_option(presenter, view, move) for move in legal],
+        "legal": [move_option(presenter, view, move) for move in legal],
         "prompt": presenter.prompt(legal) if legal else None,
+        "reminder": presenter.reminder(view, seat) if legal else "",
         "log": log,
         "tallies": presenter.tallies(deal_ends),
         "reckoning": presenter.reckoning(deal_ends) if deal_ends else [],
         "forfeited": [fault.seat for fault in match.faults],
+        "resigned": _resigned(match.faults),
+        "decided": room.is_decided,
         **_waiting_fields(room, person),
     }
-    if state.turn == seat and room.gives_hints and (hint := room.advice.hints.get((match.moves, translated))):
+    if match.recent and not room.is_decided:
+        made = match.recent[-1]
+        message["last_move"] = {
+            "seat": made.seat,
+            "gathering": room.gathering(seat, translated),
+            "taken": presenter.cards_in(made.move).table,
+            "event": presenter.event(made.after.view(seat), made.move),
+            "pause_ms": room.pause_ms,
+        }
+    if earlier := room.finished.get(room.stored.rematches - 1):
+        message["previous"] = summary(room.key, room.stored.rematches - 1, earlier, person.token_hash)
+    if legal and room.gives_hints and (hint := room.hints.given.get((match.moves, translated))):
         message["hint"] = {"pending": hint.pending}
         if answer := hint.answer:
-            reason = _split_note(room, presenter, view, answer.note)
+            reason = split_note(match.game, presenter, view, answer.note)
             message["hint"] |= {"move": state.legal[answer.choice].text, "reason": reason}
     if match.between_deals:
         message |= {
@@ -93,10 +133,8 @@ def state_message(room: Room, person: Person, translated: bool) -> Message:
     if state.over:
         message["scores"] = match.scores()
         message["ranks"] = match.ranks()
-        if review := room.advice.review_for(seat, translated):
-            found = review.result
-            positions = None if found is None else [_reviewed_position(room, presenter, each) for each in found]
-            message["review"] = {"pending": review.pending, "progress": review.progress, "positions": positions}
+        before = match.by_seat(match.deal_ends[-2].scores())[seat] if len(match.deal_ends) > 1 else 0
+        message["points"] = match.scores()[seat] - before
     return message
 
 
@@ -112,6 +150,7 @@ def _waiting_fields(room: Room, asker: Person) -> Message:
         "hurry_in": None if hurry_at is None else max(hurry_at - now, 0),
         "hurried": asker.hurried_at is not None,
         "covered": [seat for seat, person in people if person.has_stand_in],
+        "left": [seat for seat, person in people if person.has_left],
         "agreed": [seat for seat, person in people if person.ready_at is not None],
         "news": [
             {"seat": seat, "kind": news.kind, "missed": news.missed_moves, "seconds": news.at + NEWS_SECONDS - now}
@@ -119,38 +158,3 @@ def _waiting_fields(room: Room, asker: Person) -> Message:
             if (news := person.news) and news.at + NEWS_SECONDS > now
         ],
     }
-
-
-def _move_option(presenter: Presenter[Any, Any], view: object, move: Move) -> Message:
-    return {"move": move.text, "label": presenter.offer(view, move), **presenter.cards_in(move)._asdict()}
-
-
-def _reviewed_position(room: Room, presenter: Presenter[Any, Any], position: ReviewPosition) -> Message:
-    game = room.match.game
-    view = msgspec.convert(position.view, game.view_type)
-    played, better = (
-        _move_option(presenter, view, game.move_type.parse(each)) for each in (position.played, position.better)
-    )
-    return {
-        "deal": position.deal,
-        "loss": position.loss,
-        "scene": presenter.scene({position.seat: view}, room.match.state.seats),
-        "played": played,
-        "better": better,
-        # A note ends with the margin over the adviser's second choice, which would be mistaken for the loss.
-        "reason": _split_note(room, presenter, view, position.note.rsplit("; ", 1)[0]),
-    }
-
-
-def _split_note(room: Room, presenter: Presenter[Any, Any], view: object, note: str) -> list[str]:
-    """Split an adviser's note into a list that alternates between its own text and the moves that it names."""
-    parts = [""]
-    for word in re.split(r"([ ;,])", note):
-        move = None
-        with suppress(ValueError):
-            move = room.match.game.move_type.parse(word)
-        if move and move.text == word:  # Parsing is lenient, and would take "as" for an ace.
-            parts += [presenter.offer(view, move), ""]
-        else:
-            parts[-1] += word
-    return parts

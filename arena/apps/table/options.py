@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.apps.play.local import table_name
+from arena.apps.play.local import explaining, table_name
 from arena.apps.webserver.errors import RequestError
 from arena.core.errors import ArenaError, InputError
 from arena.core.text import quoted, suggestion
@@ -36,7 +36,7 @@ class OfferedGame(NamedTuple):
     A variant is a preset's name, or USUAL. The first is offered first.
     """
     bots: dict[str, Bot]
-    """The bots are keyed by their names at the table. The game's usual opponents come first."""
+    """The bots are keyed by their names at the table. The game's levels come first."""
     unsupported: set[tuple[str, str]]
     """Pairs of a bot's name and a variant that it does not play."""
     advisers: tuple[Bot, Bot]
@@ -53,8 +53,17 @@ class OfferedGame(NamedTuple):
             raise RequestError("not_offered")
         return self.forms[variant][option]
 
+    @property
+    def stand_in(self) -> str:
+        """The name of the bot that plays for an absent person, and for a bot that the host no longer offers."""
+        return self.game.hosting.opponents[self.game.hosting.strongest_bot]
+
     def variant_of(self, rules: Rules) -> str | None:
-        return next((variant for variant, by_option in self.forms.items() if rules in by_option.values()), None)
+        """Return the variant that has these rules, for however many deals."""
+        for variant, by_option in self.forms.items():
+            if any(form | {"max_deals": rules["max_deals"]} == rules for form in by_option.values()):
+                return variant
+        return None
 
 
 @dataclass(frozen=True)
@@ -88,14 +97,22 @@ def offers(
     for game in games:
         own = [(key, value) for key, value in given if values.keyword(key.text or "") in game.options]
         variants = [name for name in chosen if name in game.presets] or [USUAL, *game.presets]
-        usual = (named_bot("serve", pinned(name), game.name, warn) for name in game.hosting.opponents)
-        bots = {table_name(game, bot): bot for bot in usual}
         adviser = named_bot("serve", pinned(game.hosting.adviser), game.name, warn)
-        translating = replace(adviser, options={"language": game.presenter(game.rules({})).language})
-        found[game.name] = OfferedGame(game, _forms(game, variants, own), bots, set(), (adviser, translating))
+        advisers = explaining(adviser), explaining(adviser, game.presenter(game.rules({})).language)
+        found[game.name] = OfferedGame(game, _forms(game, variants, own), _own_bots(game, warn), set(), advisers)
     for bot in added:
         _add_bot(found, bot, limits)
     return found
+
+
+def _own_bots(game: Game, warn: Warn) -> dict[str, Bot]:
+    """Return a game's levels, and its usual opponents."""
+    bots = {
+        level.name: replace(named_bot("serve", pinned(level.bot), game.name, warn), options=dict(level.options))
+        for level in game.hosting.levels
+    }
+    usual = (named_bot("serve", pinned(name), game.name, warn) for name in game.hosting.opponents)
+    return bots | {table_name(game, bot): bot for bot in usual}
 
 
 def _forms(game: Game, variants: Sequence[str], pairs: list[tuple[Node, Node]]) -> dict[str, dict[int, Rules]]:

@@ -2,8 +2,10 @@
 
 import asyncio
 import hashlib
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from time import monotonic
 from typing import Literal, NamedTuple
 
@@ -11,9 +13,22 @@ from arena.apps.play.saved import Player
 from arena.apps.table.saved_room import SavedRoom
 from arena.apps.webserver.errors import RequestError
 
+MAX_NAME_CHARS = 20
+CLAIM_SECONDS = 120
+
 
 def hashed(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def clean_name(typed: str) -> str:
+    printable = "".join(char for char in " ".join(typed.split()) if char.isprintable())
+    return unicodedata.normalize("NFC", printable)[:MAX_NAME_CHARS].strip() or "Guest"
+
+
+def _numbered(name: str, taken: Collection[str]) -> str:
+    """Return a name, with the lowest number after it that makes it differ from those taken."""
+    return next(each for each in chain([name], (f"{name} {number}" for number in count(2))) if each not in taken)
 
 
 class News(NamedTuple):
@@ -21,6 +36,13 @@ class News(NamedTuple):
 
     kind: Literal["stands_in", "returned"]
     missed_moves: int
+    at: float
+
+
+class Claim(NamedTuple):
+    """Another browser's request for a person's seat, which somebody at the table must answer."""
+
+    token_hash: str
     at: float
 
 
@@ -45,6 +67,13 @@ class Person:
     idle: bool = False
     """Whether the person was connected when the computer took over. If so, only an action shows that they are back."""
     news: News | None = None
+    has_left: bool = False
+    """Whether the person has gone from a finished match, and so gives the seat up at a rematch."""
+    claim: Claim | None = None
+
+    @property
+    def open_claim(self) -> Claim | None:
+        return self.claim if self.claim and self.claim.at + CLAIM_SECONDS > monotonic() else None
 
     @property
     def active(self) -> bool:
@@ -52,7 +81,7 @@ class Person:
 
     def awaited_until(self, grace: float) -> float | None:
         """Return when the others may go on without this person, or None if they must wait."""
-        if self.has_stand_in:
+        if self.has_stand_in or self.has_left:
             return 0.0
         deadlines = []
         if self.hurried_at is not None:
@@ -74,6 +103,7 @@ class Person:
         self.present_at = monotonic()
         self.hurried_at = None
         self.has_stand_in = False
+        self.has_left = False
         self.idle = False
         self.missed_moves = 0
 
@@ -86,6 +116,8 @@ class Seats:
         self._computers = computers
         self.players = stored.match.players
         self.holders = [Person(token) if token else None for token in stored.tokens]
+        if stored.started:
+            self.tell_apart()
 
     def __iter__(self) -> Iterator[Person]:
         return filter(None, self.holders)
@@ -97,6 +129,11 @@ class Seats:
     def find(self, token: str) -> Person | None:
         return next((person for person in self if person.token_hash == hashed(token)), None)
 
+    def at(self, seat: int) -> Person:
+        if seat not in range(len(self.holders)) or not (person := self.holders[seat]):
+            raise RequestError("taken", status=409)
+        return person
+
     def seat_of(self, person: Person) -> int:
         if person not in self.holders:
             raise RequestError("no_seat")
@@ -104,11 +141,30 @@ class Seats:
 
     def take(self, token: str, name: str, seat: int | None) -> None:
         seat = self._free_seat(seat)
-        self._put(seat, Person(hashed(token)), Player(name))
+        self._put(seat, Person(hashed(token)), Player(self._unused(name, seat)))
+
+    def rename(self, person: Person, name: str) -> None:
+        seat = self.seat_of(person)
+        self.players[seat] = Player(self._unused(name, seat))
+
+    def hand_over(self, person: Person, token_hash: str) -> None:
+        """Give a person's seat to another browser of theirs."""
+        person.token_hash = token_hash
+        self._kept.tokens[self.seat_of(person)] = token_hash
 
     def leave(self, person: Person) -> None:
-        unseated = [computer for computer in self._computers if computer not in self.players]
+        seated = [player.bot for player in self.players]
+        unseated = [computer for computer in self._computers if computer.bot not in seated]
         self._put(self.seat_of(person), None, [*unseated, *self._computers][0])
+
+    def tell_apart(self) -> None:
+        """Number the players who share a name. It is done once, so that a name stays with its player in any seat."""
+        taken = set[str]()
+        for seat in sorted(range(len(self.players)), key=lambda seat: self.holders[seat] is None):
+            player = self.players[seat]
+            if player.name in taken:
+                self.players[seat] = Player(_numbered(player.name, {each.name for each in self.players}), player.bot)
+            taken.add(self.players[seat].name)
 
     def change(self, person: Person, seat: int) -> None:
         order = list(range(len(self.holders)))
@@ -121,6 +177,10 @@ class Seats:
     def rotate(self) -> None:
         """Move everybody one seat down, so that the first deal passes to the next player."""
         self._arrange([*range(1, len(self.holders)), 0])
+
+    def _unused(self, name: str, seat: int) -> str:
+        others = (other for other, holder in enumerate(self.holders) if holder and other != seat)
+        return _numbered(name, {self.players[other].name for other in others})
 
     def _free_seat(self, seat: int | None) -> int:
         """Return `seat` if it is free, or the first free one if it is None."""

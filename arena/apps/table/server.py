@@ -2,49 +2,47 @@
 
 import asyncio
 import re
-import secrets
-import unicodedata
 from functools import partial
-from typing import Annotated, TypeVar
 
 import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from arena.apps.table import pages
+from arena.apps.table.examples import Examples
+from arena.apps.table.finished import ROOM_KEY
 from arena.apps.table.invitations import Invitations
-from arena.apps.table.messages import seating
+from arena.apps.table.messages import seating, summary
 from arena.apps.table.options import OfferedGame, ServerOptions
-from arena.apps.table.room import Room
+from arena.apps.table.requests import Visitor, body_of, is_translated, query_of
 from arena.apps.table.rooms import Rooms
 from arena.apps.table.saved_room import new_room
-from arena.apps.table.seats import hashed
+from arena.apps.table.seats import clean_name, hashed
 from arena.apps.table.sockets import MAX_MESSAGE_BYTES, Connection
+from arena.apps.table.study import Study
 from arena.apps.webserver.errors import RequestError
 from arena.apps.webserver.guards import Origins, RateLimiter
-from arena.apps.webserver.listening import BROKEN_REQUEST, guarded_application, json_response, listen, static_route
+from arena.apps.webserver.listening import CONTENT_POLICY, guarded_application, json_response, listen, static_route
 from arena.games.parts.guide import guide_of
 from arena.games.rules import Game, Rules
 from arena.tournament.executors.cores import allow_open_files
 from arena.tournament.store.database import explaining_errors
 from arena.tournament.store.locks import take_lock
 
-MAX_NAME_CHARS = 20
 ROOM_BURST = 150
 ROOMS_PER_SECOND = 0.1
 """With ROOM_BURST, the limit on the rooms that one address may open."""
 
-BodyT = TypeVar("BodyT")
 
-
-class _Join(msgspec.Struct, kw_only=True):
-    name: str = ""
-    visitor: Annotated[str, msgspec.Meta(min_length=32)] | None = None
-    """A browser's own secret gives it the same token whenever it joins a room, and so only one seat."""
+class _Join(Visitor, kw_only=True):
     seat: int | None = None
 
 
-class _NewRoom(_Join, kw_only=True):
+class _Claim(Visitor, kw_only=True):
+    seat: int
+
+
+class _NewRoom(Visitor, kw_only=True):
     game: str
     option: int
     variant: str | None = None
@@ -52,33 +50,22 @@ class _NewRoom(_Join, kw_only=True):
     friends: bool = False
 
 
-class _GuideQuery(msgspec.Struct):
+class _FormQuery(msgspec.Struct):
     game: str
     option: int
     variant: str | None = None
 
 
-async def _decode_body(request: web.Request, shape: type[BodyT]) -> BodyT:
-    try:
-        return msgspec.json.decode(await request.read(), type=shape)
-    except (msgspec.DecodeError, ValueError, RecursionError, *BROKEN_REQUEST):
-        raise RequestError("unreadable") from None
-
-
-def _clean_name(typed: str) -> str:
-    printable = "".join(char for char in " ".join(typed.split()) if char.isprintable())
-    return unicodedata.normalize("NFC", printable)[:MAX_NAME_CHARS].strip() or "Guest"
-
-
-def _seat_visitor(room: Room, asked: _Join) -> str:
-    """Seat a visitor, and return the token that holds the seat."""
-    token = hashed(f"{asked.visitor or secrets.token_hex(24)} {room.key}")
-    room.join(token, _clean_name(asked.name), asked.seat)
-    return token
-
-
 def _guide(request: web.Request, game: Game, rules: Rules) -> web.Response:
-    return json_response(guide_of(game.presenter(rules).guide, rules, request.query.get("language", "en") != "en"))
+    return json_response(guide_of(game.presenter(rules).guide, rules, is_translated(request)))
+
+
+def _origin(request: web.Request) -> str:
+    return request.headers.get("Origin", f"http://{request.host}")
+
+
+def _port(request: web.Request) -> int:
+    return int(request.get_extra_info("sockname", ("", 0))[1])
 
 
 class _TableServer:
@@ -89,6 +76,9 @@ class _TableServer:
         self._rate_limiter = RateLimiter(ROOM_BURST, ROOMS_PER_SECOND)
         self._invitations = Invitations(host, options.origins)
         self._pages = {game: pages.page(options, game) for game in (None, *options.offers)}
+        self._viewers = {game: pages.page(options, game, "viewer.html") for game in options.offers}
+        self._study = Study(options, self.rooms, self._viewers, self._admit)
+        self._examples = Examples(self.rooms.workers)
 
     def application(self) -> web.Application:
         @web.middleware
@@ -97,25 +87,34 @@ class _TableServer:
                 return await handler(request)
             except RequestError as refusal:
                 return json_response({"reason": str(refusal)}, refusal.status)
+            except web.HTTPNotFound:
+                if request.path.startswith(("/api/", "/static/")):
+                    raise
+                return self._show_missing_page(request)
 
         async def close_rooms(application: web.Application) -> None:
             self.rooms.close()
+            self._study.reviews.close()
 
         application = guarded_application("table", self._origins, explain, MAX_MESSAGE_BYTES)
         application.on_shutdown.append(close_rooms)
         application.add_routes(
             [
+                *self._study.routes,
                 web.get("/", self._show_front_page),
                 web.get("/room/{typed:.*}", self._show_room_page),
                 web.get(r"/{typed:\W+|room}", self._to_front_page),
+                web.get("/example", self._show_example_page),
                 static_route(pages.files()),
                 web.get("/api/guide", self._show_guide),
+                web.get("/api/example", self._show_example),
                 web.post("/api/rooms", self._open_room),
-                web.get("/api/rooms/{room}", self._show_seats),
+                web.post("/api/rooms/{room}", self._look),
                 web.get("/api/rooms/{room}/guide", self._show_room_guide),
                 web.post("/api/rooms/{room}/join", self._join),
+                web.post("/api/rooms/{room}/claim", self._claim),
+                web.post("/api/rooms/{room}/quit", self._quit),
                 web.get("/api/rooms/{room}/socket", self._connect),
-                web.get("/api/rooms/{room}/record", self._show_record),
             ]
         )
         return application
@@ -129,67 +128,109 @@ class _TableServer:
             raise RequestError("not_offered")
         return self._options.offers[game]
 
+    def _form(self, request: web.Request) -> tuple[OfferedGame, Rules]:
+        asked = query_of(request, _FormQuery)
+        offer = self._offer(asked.game)
+        return offer, offer.chosen_rules(asked.variant, asked.option)
+
+    def _admit(self, request: web.Request) -> None:
+        if not self._rate_limiter.take(request.remote):
+            raise RequestError("too_fast", status=429)
+
     async def _show_front_page(self, request: web.Request) -> web.Response:
-        return web.Response(text=self._pages[None], content_type="text/html")
+        # A host's page tries the address that friends will be given, before it moves there itself.
+        shared = self._invitations.shared_origin("http://localhost", _port(request))
+        headers = {"Content-Security-Policy": f"{CONTENT_POLICY}; connect-src 'self' {shared or ''}"}
+        return web.Response(text=self._pages[None], content_type="text/html", headers=headers)
 
     async def _to_front_page(self, request: web.Request) -> web.Response:
         raise web.HTTPFound("/")
 
+    def _show_missing_page(self, request: web.Request) -> web.Response:
+        """Lead to the room whose key a mistyped path holds. Otherwise the page says that there is nothing here."""
+        if key := re.search("[0-9a-f]{32}", request.path.lower()):
+            raise web.HTTPFound(f"/room/{key[0]}")
+        return web.Response(text=self._pages[None], content_type="text/html", status=404)
+
     async def _show_room_page(self, request: web.Request) -> web.Response:
         """Drop whatever follows the room's key, since chat programs leave punctuation on a link."""
         typed = request.match_info["typed"]
-        if not (key := re.search("[0-9a-z]{1,32}", typed.lower())):
+        if not (key := re.search(ROOM_KEY, typed.lower())):
             raise web.HTTPFound("/")
         if key[0] != typed:
             raise web.HTTPFound(f"/room/{key[0]}")
-        try:
-            game = self.rooms.find(typed).match.game.name
-        except RequestError:
-            game = None
-        return web.Response(text=self._pages[game], content_type="text/html")
+        room = self.rooms.get(typed)
+        return web.Response(text=self._pages[room.match.game.name if room else None], content_type="text/html")
+
+    async def _show_example_page(self, request: web.Request) -> web.Response:
+        if (game := request.query.get("game", "")) not in self._viewers:
+            raise web.HTTPNotFound
+        return web.Response(text=self._viewers[game], content_type="text/html")
+
+    async def _show_example(self, request: web.Request) -> web.Response:
+        return json_response(await self._examples.of(*self._form(request), is_translated(request)))
 
     async def _show_guide(self, request: web.Request) -> web.Response:
-        try:
-            asked = msgspec.convert(dict(request.query), _GuideQuery, strict=False)
-        except msgspec.ValidationError:
-            raise RequestError("unreadable") from None
-        offer = self._offer(asked.game)
-        return _guide(request, offer.game, offer.chosen_rules(asked.variant, asked.option))
+        offer, rules = self._form(request)
+        return _guide(request, offer.game, rules)
 
     async def _show_room_guide(self, request: web.Request) -> web.Response:
-        match = self.rooms.find(request.match_info["room"]).match
-        return _guide(request, match.game, match.state.rules)
+        room = self.rooms.find(request.match_info["room"])
+        return _guide(request, room.match.game, room.rules)
 
     async def _open_room(self, request: web.Request) -> web.Response:
-        asked = await _decode_body(request, _NewRoom)
-        if not self._rate_limiter.take(request.remote):
-            raise RequestError("too_fast", status=429)
+        asked = await body_of(request, _NewRoom)
+        self._admit(request)
         offer = self._offer(asked.game)
-        asked.seat = 0
         room = self.rooms.add(new_room(offer, offer.chosen_rules(asked.variant, asked.option, asked.bot), asked.bot))
-        token = _seat_visitor(room, asked)
+        token = asked.new_token_for(room.key)
+        room.join(token, clean_name(asked.name), 0)
         if not asked.friends:
             room.start()
-        return json_response({"room": room.key, "token": token})
+        shared = self._invitations.shared_origin(_origin(request), _port(request))
+        return json_response({"room": room.key, "token": token, "shared": shared})
 
-    async def _show_seats(self, request: web.Request) -> web.Response:
-        return json_response(seating(self.rooms.find(request.match_info["room"])))
+    async def _look(self, request: web.Request) -> web.Response:
+        """Tell a visitor of a room's seats and finished games, and give back their token if it holds a seat."""
+        key = request.match_info["room"]
+        token = (await body_of(request, Visitor)).token_for(key)
+        room = self.rooms.get(key)
+        games = room.finished if room else self.rooms.archive.games_of(key)
+        claims = [person.open_claim for person in room.seats] if room else []
+        return json_response(
+            {
+                "seating": room and seating(room),
+                "token": token if room and room.seats.find(token) else None,
+                "claimed": any(claim and claim.token_hash == hashed(token) for claim in claims),
+                "finished": [summary(key, number, game, hashed(token)) for number, game in games.items()],
+            }
+        )
 
     async def _join(self, request: web.Request) -> web.Response:
-        asked = await _decode_body(request, _Join)
-        return json_response({"token": _seat_visitor(self.rooms.find(request.match_info["room"]), asked)})
+        asked = await body_of(request, _Join)
+        room = self.rooms.find(request.match_info["room"])
+        token = asked.new_token_for(room.key)
+        room.join(token, clean_name(asked.name), asked.seat)
+        return json_response({"token": token})
+
+    async def _claim(self, request: web.Request) -> web.Response:
+        asked = await body_of(request, _Claim)
+        room = self.rooms.find(request.match_info["room"])
+        token = asked.new_token_for(room.key)
+        room.claim(token, asked.seat)
+        return json_response({"token": token})
+
+    async def _quit(self, request: web.Request) -> web.Response:
+        asked = await body_of(request, Visitor)
+        room = self.rooms.get(request.match_info["room"])
+        if room and (person := room.seats.find(asked.token_for(room.key))):
+            room.quit(person)
+        return json_response({})
 
     async def _connect(self, request: web.Request) -> web.StreamResponse:
         room = self.rooms.find(request.match_info["room"])
-        origin = request.headers.get("Origin", f"http://{request.host}")
-        _, port, *_ = request.get_extra_info("sockname", ("", 0))
-        return await Connection(room, partial(self._invitations.to, room.key, origin, port)).serve(request)
-
-    async def _show_record(self, request: web.Request) -> web.Response:
-        match = self.rooms.find(request.match_info["room"]).match
-        if not match.state.over:
-            raise RequestError("not_over", status=409)
-        return json_response(match.record())
+        invitation = partial(self._invitations.to, room.key, _origin(request), _port(request))
+        return await Connection(room, invitation).serve(request)
 
 
 async def _serve(options: ServerOptions, host: str, port: int) -> None:

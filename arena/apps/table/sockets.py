@@ -9,7 +9,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from arena.apps.table.messages import Message, state_message
 from arena.apps.table.room import Room
-from arena.apps.table.seats import Person
+from arena.apps.table.seats import Person, clean_name
 from arena.apps.webserver.errors import RequestError
 from arena.apps.webserver.guards import TokenBucket
 
@@ -73,13 +73,26 @@ class _Here(_Message, tag="here"):
     pass
 
 
-class _Review(_Message, tag="review"):
+class _Resign(_Message, tag="resign"):
     pass
 
 
-_decode = msgspec.json.Decoder(
-    _Hello | _Ping | _Sit | _Leave | _AllowHints | _Start | _Move | _Hint | _Next | _Hurry | _Here | _Review
-).decode
+class _Rename(_Message, tag="rename"):
+    name: str
+
+
+class _Free(_Message, tag="free"):
+    seat: int
+
+
+class _AnswerClaim(_Message, tag="answer_claim"):
+    seat: int
+    allowed: bool
+
+
+_OfSeats = _Sit | _Rename | _Leave | _Free | _AnswerClaim | _AllowHints | _Start
+_OfPlay = _Move | _Hint | _Next | _Hurry | _Here | _Resign
+_decode = msgspec.json.Decoder(_Hello | _Ping | _OfSeats | _OfPlay).decode
 
 
 class Connection:
@@ -130,7 +143,7 @@ class Connection:
         match message:
             case _Hello(language=language):
                 self._translated = language != "en"
-                room.advice.translate(room.match, own_seat, self._translated)
+                room.hints.translate(room.match, own_seat, self._translated)
                 self._state_changed.set()
             case _Ping():
                 await self._send({"type": "pong"})
@@ -152,8 +165,14 @@ class Connection:
                 room.hurry(person)
             case _Here():
                 room.mark_present(person)
-            case _Review():
-                room.ask_for_review(person, self._translated)
+            case _Resign():
+                room.resign(person)
+            case _Rename(name):
+                room.rename(person, clean_name(name))
+            case _Free(seat):
+                room.free_seat(person, seat)
+            case _AnswerClaim(seat, allowed):
+                room.answer_claim(person, seat, allowed)
             case _:
                 raise RequestError("unreadable")
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from arena.apps.play.match import InteractiveMatch
 from arena.apps.table.seats import Person, Seats
+from arena.games.state import NOBODY
 
 NEXT_DEAL_SECONDS = 20
 """The time that the others have to read the score sheet, once one person is ready for the next deal."""
@@ -34,10 +35,11 @@ def next_countdown(match: InteractiveMatch, seats: Seats, earliest_move: float, 
         return None if None in deadlines else Countdown("rematch", max(filter(None, deadlines), default=0))
     if match.between_deals:
         readers = [person for person in seats if person.ready_at is None and not person.has_stand_in]
+        readers = [person for person in readers if seats.seat_of(person) not in match.forfeited]
         read_until = [inf if person.active else person.left_at + min(RELOAD_SECONDS, grace) for person in readers]
         return Countdown("next_deal", min(min(ready) + NEXT_DEAL_SECONDS, max(read_until, default=0)))
     person = seats.holders[match.state.turn]
-    if person is None or person.has_stand_in:
+    if person is None or person.has_stand_in or match.state.turn in match.forfeited:
         return Countdown("move", earliest_move)
     due = person.awaited_until(grace)
     return None if due is None else Countdown("stand_in", due, person)
@@ -48,7 +50,7 @@ def awaited_people(match: InteractiveMatch, seats: Seats, asker: Person, moved_a
     if match.state.over and asker.ready_at is not None:
         awaited = [person for person in seats if person.ready_at is None]
         since = asker.ready_at
-    elif not match.between_deals and (person := seats.holders[match.state.turn]):
+    elif match.state.turn not in (NOBODY, *match.forfeited) and (person := seats.holders[match.state.turn]):
         awaited = [person]
         since = moved_at
     else:

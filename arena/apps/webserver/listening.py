@@ -18,8 +18,9 @@ from arena.core.errors import ArenaError
 from arena.core.text import json_for_terminal
 
 BROKEN_REQUEST = (ConnectionError, HttpProcessingError, web.RequestPayloadError)
+CONTENT_POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'"
 _SECURITY_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": CONTENT_POLICY,
     "Referrer-Policy": "same-origin",  # A room's link is its secret.
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -56,7 +57,8 @@ def guarded_application(
         return await handler(request)
 
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-        response.headers.update(_SECURITY_HEADERS | dict(headers))
+        for name, value in (_SECURITY_HEADERS | dict(headers)).items():
+            response.headers.setdefault(name, value)
 
     application = web.Application(middlewares=[guard, middleware], client_max_size=max_bytes)
     application.on_response_prepare.append(add_headers)

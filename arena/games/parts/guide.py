@@ -2,7 +2,8 @@
 
 A guide's file lists `rules` and `terms`. Each has its text as `en` and `own`, in which `{target}` stands for that
 option's value. It is shown only `when` the options so listed are all on, and `unless` one of those others is. A term
-also has the `words` that mean it on a page, the first of which is its name.
+also has the `words` that mean it on a page, the first of which is its name. A rule may have `pictures`, each a row of
+cards and signs with spaces between them.
 """
 
 from functools import cache
@@ -18,6 +19,7 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     en: str
     own: str
     words: list[str] = []
+    pictures: list[str] = []
     when: list[str] = []
     unless: list[str] = []
 
@@ -38,8 +40,13 @@ class Term(NamedTuple):
     meaning: str
 
 
+class Rule(NamedTuple):
+    text: str
+    pictures: list[list[str]]
+
+
 class Guide(msgspec.Struct):
-    rules: list[str] = []
+    rules: list[Rule] = []
     terms: list[Term] = []
 
 
@@ -59,6 +66,10 @@ def guide_of(path: Path | None, rules: Rules, translated: bool) -> Guide:
         return Guide()
     file = _read(path)
     return Guide(
-        [entry.text(rules, translated) for entry in file.rules if entry.applies(rules)],
+        [
+            Rule(entry.text(rules, translated), [picture.split() for picture in entry.pictures])
+            for entry in file.rules
+            if entry.applies(rules)
+        ],
         [Term(entry.words, entry.text(rules, translated)) for entry in file.terms if entry.applies(rules)],
     )

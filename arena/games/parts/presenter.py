@@ -160,6 +160,18 @@ class Presenter(Generic[ViewT, MoveT]):
         """Say what the last move led to, for a reader who has no scene."""
         return ""
 
+    def before_gathering(self, before: ViewT, move: MoveT, after: ViewT) -> Spot | None:
+        """Return the middle of the table with a card just played, if cards are about to be taken off it."""
+        return None
+
+    def event(self, view: ViewT, move: MoveT) -> str:
+        """Announce the move just made, if it deserves that."""
+        return ""
+
+    def reminder(self, view: ViewT, seat: int) -> str:
+        """Explain to the seat to move why it is asked, where that may surprise."""
+        return ""
+
     def outcome(self, view: ViewT) -> str:
         """Say how a finished deal went."""
         return "The deal is over."

@@ -81,6 +81,10 @@ class Scoring:
             return list(map(float, state.scores()))
         return shares(state.ranking_scores(), lambda lead: (lead > 0) + (lead == 0) / 2)
 
+    def variance_to_come(self, state: State) -> float:
+        """Return by what variance the rest of the match will change one side's lead over another, between deals."""
+        return 0.0 if state.over else self.swing**2
+
     def deal_facts(self, state: State) -> dict[str, object]:
         """Return what an export says of the deal that has just been scored, besides its points. Lists are by seat."""
         return {}

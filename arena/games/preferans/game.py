@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from arena.games.parts.hosting import Hosting
+from arena.games.parts.hosting import Hosting, Level
 from arena.games.preferans.rules.cards import PACK
 from arena.games.preferans.rules.moves import STAY, PreferansMove
 from arena.games.preferans.rules.state import PreferansState
@@ -43,6 +43,12 @@ class Preferans(Game):
         # A score against `random` is huge and says little, yet it would decide the order of a ladder.
         anchors=("mika", "zika"),
         opponents={"mika": "Mika", "zika": "Žika"},
+        levels=(
+            Level("Laza", "mika", 1320, {"blunder": 0.8, "bid": 5.2, "defend": 1.2, "defend_alone": 1.8}),
+            Level("Mika", "mika", 1500),
+            Level("Žika", "zika", 1730),
+            Level("Pera", "pera", 1810),
+        ),
         strongest_bot="zika",
         adviser="pera",
         # A judge guesses the hands that others bid on, and so overstates what its own bids and defences gain.

@@ -16,6 +16,8 @@ from arena.games.state import State
 REFE_WORTH = (0.0, 15.0, 20.0)
 """The rough worth in points of 0, 1 and 2 unused refe. A second adds little, as each pass-out brings another."""
 DEALS_TO_USE_REFE = 3
+LEAD_VARIANCE = 15_000
+"""One deal adds about this to the variance of a lead. It is fitted to matches of `pera`."""
 
 
 class PreferansScoring(Scoring):
@@ -49,6 +51,12 @@ class PreferansScoring(Scoring):
         deals_left = 0 if state.over else self.rules["max_deals"] - state.deals
         refe = [REFE_WORTH[count] * min(deals_left / DEALS_TO_USE_REFE, 1) for count in state.sheet.refas]
         return [lead + own - (sum(refe) - own) / 2 for lead, own in zip(self.leads(state), refe, strict=True)]
+
+    def variance_to_come(self, state: State) -> float:
+        assert isinstance(state, PreferansState)
+        bule = state.sheet.bula
+        deals_left = 1 + (0.2 * sum(bule) if self.rules["sum_to_zero"] else 0.3 * min(bule))
+        return 0.0 if state.over else LEAD_VARIANCE * min(deals_left, self.rules["max_deals"] - state.deals)
 
     def deal_facts(self, state: State) -> dict[str, object]:
         view: Any = state.view(0)

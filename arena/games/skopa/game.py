@@ -3,7 +3,7 @@
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from arena.games.parts.hosting import Hosting
+from arena.games.parts.hosting import Hosting, Level
 from arena.games.rules import MAX_DEALS, Conflict, Game, Option, Rules, RulesError
 from arena.games.skopa.rules.cards import PACK
 from arena.games.skopa.rules.moves import SkopaMove
@@ -50,6 +50,13 @@ class Skopa(Game):
     hosting = Hosting(
         anchors=("greedy", "random", "expert"),
         opponents={"expert": "Expert"},
+        levels=(
+            Level("Beginner", "greedy", 1090, {"blunder": 0.7}),
+            Level("Amateur", "greedy", 1340, {"blunder": 0.3}),
+            Level("Regular", "greedy", 1500),
+            Level("Expert", "expert", 1710),
+            Level("Maestro", "maestro", 1710),
+        ),
         strongest_bot="expert",
         adviser="maestro",
         table_option="players",

@@ -45,11 +45,16 @@ class SkopaScoring(Scoring):
         """Take the final leads to be normally distributed about the present ones. The model is our own."""
         if state.over:
             return super().prospects(state)
+        variance = self.variance_to_come(state)
+        return shares(state.scores(), lambda lead: (1 + math.erf(lead / math.sqrt(2 * variance))) / 2)
+
+    def variance_to_come(self, state: State) -> float:
         rules = self.rules
         scores = state.scores()
         deals_left = 1 + max(rules["target"] - max(scores), 0) * len(scores) / POINTS_A_DEAL
-        variance = LEAD_VARIANCE[rules["players"]] * min(deals_left, rules["max_deals"] - state.deals)
-        return shares(scores, lambda lead: (1 + math.erf(lead / math.sqrt(2 * variance))) / 2)
+        return (
+            0.0 if state.over else LEAD_VARIANCE[rules["players"]] * min(deals_left, rules["max_deals"] - state.deals)
+        )
 
     def deal_facts(self, state: State) -> dict[str, object]:
         assert isinstance(state, SkopaState)

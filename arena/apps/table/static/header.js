@@ -1,5 +1,4 @@
 // The header has the choice of language, and in a room the rules and the state of the deal.
-import { withTerms } from "./guide.js";
 import { recall, remember } from "./memory.js";
 import { morph } from "./morph.js";
 import { button, element, follow, games, redraw } from "./page.js";
@@ -17,7 +16,7 @@ export function chooseLanguage(game) {
   document.documentElement.lang = isLocal ? (games[game]?.language ?? wanted) : "en";
 }
 
-export function drawHeader({ game, openRules, onLanguage } = {}) {
+export function drawHeader({ game, openRules, onLanguage, heading = word("tagline") } = {}) {
   function change(code) {
     remember("language", code);
     chooseLanguage(game);
@@ -31,8 +30,5 @@ export function drawHeader({ game, openRules, onLanguage } = {}) {
   });
   const rules = openRules ? [button("rules", "quiet", openRules, word("rules"))] : [];
   morph(document.getElementById("menu"), ...rules, ...languages);
-}
-
-export function drawHeading(heading, guide) {
-  morph(document.getElementById("heading"), withTerms(element("span", "", heading), guide));
+  morph(document.getElementById("heading"), typeof heading === "string" ? element("span", "", heading) : heading);
 }

@@ -1,5 +1,6 @@
 // One press makes one action, and the keyboard's focus is always on something to choose.
 import { recall, remember } from "./memory.js";
+import { morph } from "./morph.js";
 
 const DEBOUNCE_MS = 350;
 const DEBOUNCE_PIXELS = 12;
@@ -14,7 +15,13 @@ function noteKeys(used) {
 }
 
 // A screen marks its likeliest choice with `data-first`, and names a new `step` whenever there is a new question.
-export function placeFocus(step) {
+export function show(className, step, ...parts) {
+  main.className = className;
+  morph(main, ...parts.filter(Boolean));
+  placeFocus(step);
+}
+
+function placeFocus(step) {
   const isNew = step !== lastStep;
   lastStep = step;
   if (!usesKeys || document.querySelector("dialog[open]")) return;
@@ -32,8 +39,8 @@ export function onKey(keys, action) {
 }
 
 onKey(["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"], (key) => {
-  const choices = [...main.querySelectorAll(".table button:enabled")];
-  const isScrolling = ["ArrowUp", "ArrowDown"].includes(key) && document.activeElement.closest(".verdict, aside");
+  const choices = [...main.querySelectorAll(".table :is(button:enabled, a)")];
+  const isScrolling = ["ArrowUp", "ArrowDown"].includes(key) && document.activeElement.closest(".verdict, .sidebar");
   if (!choices.length || isScrolling) return false;
   const at = choices.indexOf(document.activeElement);
   const next = choices.at((at + (["ArrowLeft", "ArrowUp"].includes(key) ? -1 : 1)) % choices.length);
@@ -49,7 +56,7 @@ document.addEventListener("keydown", (event) => {
 
 // What lies under the second half of a double click, or of a double tap, is often the next question's answer.
 document.addEventListener("click", (event) => {
-  if (!event.isTrusted || !event.target.closest("main button:not(.repeats)")) return;
+  if (!event.isTrusted || !event.target.closest("main button")) return;
   const [x, y] = event.detail ? [event.clientX, event.clientY] : [-1000, -1000]; // A key press has no position.
   const isSoon = lastPress && event.timeStamp - lastPress.at < DEBOUNCE_MS;
   if (event.detail > 1 || (isSoon && Math.hypot(x - lastPress.x, y - lastPress.y) < DEBOUNCE_PIXELS)) event.stopPropagation();

@@ -1,22 +1,29 @@
 // These screens come before the table: the free seats, the wait for friends, and a room that cannot be joined.
 import { withTerms } from "./guide.js";
+import { show } from "./input.js";
 import { lastsOnlyInThisTab } from "./memory.js";
 import { titleOf } from "./names.js";
-import { button, element, first, link, nameField, show, tell } from "./page.js";
-import { recordLink } from "./verdict.js";
+import { button, element, first, link, nameField, tell } from "./page.js";
+import { finishedGame } from "./results.js";
+import { claims } from "./waiting.js";
 import { word } from "./words.js";
 
-function seats({ names, kinds, sides, host, seat: own }, forEmpty) {
+// `actionAt` gives a seat's button, if it has one.
+function seats({ names, kinds, sides, host, seat: own }, actionAt) {
   const isPaired = new Set(sides).size < sides.length;
   const rows = kinds.map((kind, seat) => {
     const tags = kind === "empty" ? [] : [seat === own && "you", seat === host && "host", kind === "away" && "away"];
-    return element("li", "",
-      kind === "empty" ? forEmpty(seat) : element("bdi", "name", names[seat]),
+    const holder = element("span", "holder",
+      kind === "empty" ? word("empty") : element("bdi", "name", names[seat]),
       ...tags.filter(Boolean).map((tag) => element("span", "tag", word(tag))),
       isPaired && ` · ${word("pair")} ${"AB"[sides[seat]]}`);
+    return element("li", "entry", holder, actionAt(seat, kind));
   });
-  return element("ol", "seats", ...rows);
+  return element("ol", "seats entries", ...rows);
 }
+
+const results = (games) => games.length && element("ul", "entries", ...games.map((game) => finishedGame(game)).reverse());
+const newGame = () => Object.assign(link("/", word("again")), { className: "button" });
 
 function showPaper(step, state, guide, ...parts) {
   show("door", step, withTerms(element("section", `${step} paper`, element("h2", "", titleOf(state)), ...parts), guide));
@@ -48,26 +55,37 @@ export function hintsSwitch({ hints, host, seat }, send) {
 }
 
 export function drawLobby(state, { send, guide }) {
-  const move = (seat) => button(`sit-${seat}`, "", () => send({ type: "sit", seat }), word("moveHere"));
+  function actionAt(seat, kind) {
+    if (kind === "empty") return button(`sit-${seat}`, "", () => send({ type: "sit", seat }), word("moveHere"));
+    return kind === "away" && button(`free-${seat}`, "", () => send({ type: "free", seat }), word("free"));
+  }
   showPaper("lobby", state, guide,
     ...invitation(state.invitation),
-    seats(state, (seat) => element("span", "", `${word("empty")} `, move(seat))),
+    nameField((event) => send({ type: "rename", name: event.target.value })),
+    seats(state, actionAt),
+    element("div", "claims", ...claims(state, send)),
     hintsSwitch(state, send),
     lastsOnlyInThisTab && element("p", "small", word("noStorage")),
     element("div", "row",
-      button("start", "go", () => send({ type: "start" }), word("start")),
+      button("start", "go", () => send({ type: "start" }), word(state.kinds.includes("empty") ? "start" : "startNow")),
       button("leave", "", () => send({ type: "leave" }), word("leave"))));
 }
 
-export function drawFreeSeats(seating, { sit, guide }) {
-  const offer = (seat) => first(button(`sit-${seat}`, "go", () => sit(seat), word("sit")));
-  showPaper("free", seating, guide, nameField(), seats(seating, offer));
+// This is a room as a visitor without a seat sees it.
+export function drawSeats(seating, { request, guide }) {
+  const { started, over, claimed, finished } = seating;
+  function actionAt(seat, kind) {
+    if (kind === "empty") return first(button(`sit-${seat}`, "go", () => request("join", seat), word("sit")));
+    return kind !== "computer" && !claimed && button(`claim-${seat}`, "", () => request("claim", seat), word("claim"));
+  }
+  showPaper(started ? "closed" : "free", seating, guide,
+    started ? element("p", "", word(over ? "finished" : "started")) : nameField(),
+    seats(seating, actionAt),
+    claimed && element("p", "", word("claimed")),
+    results(finished),
+    started && newGame());
 }
 
-// Without a `seating` there is no such room.
-export function drawClosedDoor(seating, { path, guide } = {}) {
-  const again = link("/", word("again"));
-  if (!seating) return show("door", "closed", element("section", "closed paper", element("p", "", word("no_room")), again));
-  showPaper("closed", seating, guide, element("p", "", word(seating.over ? "finished" : "started")), seats(seating),
-    element("div", "row", again, seating.over && recordLink(seating, path)));
+export function drawClosedDoor(why, finished = []) {
+  show("door", "closed", element("section", "closed paper", element("p", "", word(why)), results(finished), newGame()));
 }

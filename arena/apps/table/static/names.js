@@ -16,13 +16,11 @@ export function titleOf({ game, variant, option }) {
   return [!namesTheGame && gameName(game), form, `${optionName(game)} ${option}`].filter(Boolean).join(" · ");
 }
 
-// Players of the same name are told apart by numbers.
+// A name may end in a number, which tells it from another's.
 export function namesOf({ game, called, kinds }) {
-  const names = called.map((name, seat) => {
+  return called.map((name, seat) => {
+    const [, plain, number = ""] = name.match(/^(.*?)( \d+)?$/s);
     const isPerson = ["here", "away"].includes(kinds[seat]);
-    if (!isPerson) return computerName(game, name);
-    return name === "Guest" ? word(name) : name;
+    return (isPerson ? (plain === "Guest" ? word(plain) : plain) : computerName(game, plain)) + number;
   });
-  const count = (name, among) => among.filter((other) => other === name).length;
-  return names.map((name, seat) => (count(name, names) > 1 ? `${name} ${count(name, names.slice(0, seat + 1))}` : name));
 }

@@ -1,13 +1,10 @@
 // Every screen is made of these parts, and is shown under the same header and notices.
-import { placeFocus } from "./input.js";
 import { goTo, recall, remember } from "./memory.js";
-import { morph } from "./morph.js";
 import { word } from "./words.js";
 
 export const { text } = Cards;
 export const games = JSON.parse(document.getElementById("games").textContent);
 const NOTICE_MS = 6000;
-const main = document.getElementById("main");
 let screen = () => {};
 let offline = false;
 let notice = null;
@@ -39,16 +36,21 @@ export function follow(event) {
 
 export const link = (href, ...content) => Object.assign(element("a", "", ...content), { href, onclick: follow });
 
-export function nameField() {
+export function nameField(onchange = null) {
   const input = Object.assign(element("input"), { value: recall("name") ?? "", placeholder: word("Guest"), maxLength: 20 });
   input.oninput = (event) => remember("name", event.target.value);
-  return element("label", "", word("name"), input);
+  return element("label", "", word("name"), Object.assign(input, { onchange }));
 }
 
-export function show(className, step, ...parts) {
-  main.className = className;
-  morph(main, ...parts.filter(Boolean));
-  placeFocus(step);
+// A picture that only decorates, or whose meaning its parent gives.
+export function unspoken(node) {
+  node.setAttribute("aria-hidden", "true");
+  return node;
+}
+
+// The even parts of a reason are an adviser's own text, which is never read as marks.
+export function reason(parts, names) {
+  return element("span", "reason", ...parts.map((part, at) => (at % 2 ? text(part, names) : part)));
 }
 
 export function setScreen(draw) {

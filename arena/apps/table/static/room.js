@@ -1,24 +1,26 @@
 // A visit to a room watches its seats until this browser holds one, and then stays connected to that seat.
-import { ask, connect, deferred } from "./connection.js";
-import { guideAt, showRules } from "./guide.js";
-import { chooseLanguage, drawHeader, drawHeading } from "./header.js";
+import { ask, connect, deferred, sleep } from "./connection.js";
+import { guideAt, showRules, withTerms } from "./guide.js";
+import { chooseLanguage, drawHeader } from "./header.js";
 import { onKey } from "./input.js";
-import { drawClosedDoor, drawFreeSeats, drawLobby } from "./lobby.js";
-import { lastsOnlyInThisTab, recall, remember, visitor } from "./memory.js";
+import { drawClosedDoor, drawLobby, drawSeats } from "./lobby.js";
+import { lastsOnlyInThisTab, recall, remember, takeSeatFromAddress, visitor } from "./memory.js";
 import { gameName, namesOf } from "./names.js";
-import { setOffline, setScreen, tell } from "./page.js";
+import { element, setOffline, setScreen, tell } from "./page.js";
 import { drawTable } from "./table.js";
 
 const POLL_MS = 1000;
+const MISSING_POLL_MS = 5000;
+const RETRY_MS = 500;
 // The other refusals answer a press on a screen that was out of date, and the next state says it all.
 const SHOWN_REFUSALS = ["taken", "too_fast", "no_hints"];
 
 export async function visitRoom(key) {
   const path = `/api/rooms/${key}`;
-  const token = () => recall(`seat:${key}`);
-  const hello = () => connection?.send({ type: "hello", token: token() ?? "", language: document.documentElement.lang });
-  const openRules = () => showRules(guideAt(`${path}/guide`));
+  const hello = () => connection?.send({ type: "hello", token: recall(`seat:${key}`) ?? "", language: document.documentElement.lang });
+  let openRules = () => {};
   let connection = null;
+  let isSeated = false;
   let hasWorked = false;
   let pause = deferred();
 
@@ -27,62 +29,74 @@ export async function visitRoom(key) {
     hasWorked = true;
     const receivedAt = performance.now();
     setScreen(() => {
-      const guide = guideAt(`${path}/guide`);
-      drawHeader({ game: state.game, openRules, onLanguage: hello });
-      drawHeading(state.scene?.heading ?? "", guide);
+      const guide = guideAt(`${path}/guide`, state);
+      openRules = () => showRules(guide);
+      const heading = withTerms(element("span", "", state.scene?.heading ?? gameName(state.game)), guide);
+      drawHeader({ game: state.game, openRules, onLanguage: hello, heading });
       document.title = `${state.legal?.length ? "● " : ""}${gameName(state.game)}`;
-      const sitAndWake = (seat) => sit(seat).then(() => pause.resolve());
       const send = (message) => connection.send(message);
-      draw({ ...state, names: namesOf(state), receivedAt }, { path, guide, sit: sitAndWake, send });
+      draw({ ...state, names: namesOf(state), receivedAt }, { key, path, guide, request, send });
     });
   }
 
-  // If the answer is lost the seat may be taken all the same, so the request is kept until it has one.
-  async function sit(seat) {
-    remember(`asked:${key}`, String(seat));
-    const joined = await ask(`${path}/join`, { ...visitor(), seat });
-    if (joined.reason !== "unreachable") remember(`asked:${key}`, null);
-    if (joined.token) remember(`seat:${key}`, joined.token);
-    else tell(joined.reason);
+  // If the answer is lost, the next look finds the seat all the same.
+  async function request(action, seat) {
+    const { token, reason } = await ask(`${path}/${action}`, { ...visitor(key), seat });
+    if (token) remember(`seat:${key}`, token);
+    else tell(reason);
+    pause.resolve();
   }
 
   function receive(message) {
     if (message.type === "state") present(message, message.started ? drawTable : drawLobby);
-    else if (message.reason === "no_seat") remember(`seat:${key}`, null);
+    else if (message.reason === "no_seat") isSeated = false;
     else if (SHOWN_REFUSALS.includes(message.reason)) tell(message.reason);
   }
 
-  // A socket that has worked is opened again at once, since a request could wait on another dead connection.
+  // Only the server knows whether this browser has a seat. The token is never thrown away on its word.
+  async function look() {
+    const seen = await ask(path, visitor(key));
+    if (seen.token) remember(`seat:${key}`, seen.token);
+    if (!seen.reason) isSeated = Boolean(seen.token);
+    return seen;
+  }
+
+  // The socket never waits for a request, which could hang on one dead connection after another.
   async function stayConnected() {
     if (lastsOnlyInThisTab && !connection) tell("noStorage");
-    do {
+    while (isSeated) {
       hasWorked = false;
       connection = connect(`${path}/socket`, hello, receive);
       await connection.lost;
-      setOffline(Boolean(token()));
-    } while (token() && hasWorked);
+      setOffline(isSeated);
+      if (!hasWorked) {
+        look();
+        await sleep(RETRY_MS);
+      }
+    }
   }
 
-  onKey(["?"], openRules);
+  takeSeatFromAddress(key);
+  onKey(["?"], () => openRules());
   for (;;) {
     pause = deferred();
-    const seating = await ask(path);
-    if (seating.reason === "no_room") break;
-    if (seating.reason) setOffline(true);
-    else chooseLanguage(seating.game);
-    if (!seating.reason && !token() && recall(`asked:${key}`)) await sit(Number(recall(`asked:${key}`)));
-    if (!seating.reason && token()) {
+    const { reason, seating, claimed, finished } = await look();
+    chooseLanguage(seating?.game);
+    setOffline(Boolean(reason));
+    // A page that was served while the room was unknown has no cards of its game.
+    if (seating && !document.getElementById("card-back")) return location.reload();
+    if (isSeated) {
       await stayConnected();
-      if (!token()) continue;
-    } else if (!seating.reason) present(seating, seating.started ? drawClosedDoor : drawFreeSeats);
-    setTimeout(pause.resolve, POLL_MS);
+      continue;
+    }
+    if (seating) present({ ...seating, claimed, finished }, drawSeats);
+    else if (!reason) {
+      setScreen(() => {
+        drawHeader();
+        drawClosedDoor("no_room", finished);
+      });
+    }
+    setTimeout(pause.resolve, seating || reason ? POLL_MS : MISSING_POLL_MS);
     await pause.promise;
   }
-  remember(`seat:${key}`, null);
-  setOffline(false);
-  setScreen(() => {
-    drawHeader();
-    drawHeading("", {});
-    drawClosedDoor(null);
-  });
 }

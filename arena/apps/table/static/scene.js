@@ -1,4 +1,4 @@
-// A scene is the table at one moment as one seat sees it, whether in play or in a review.
+// A scene is the table at one moment as one seat sees it, whether in play or after it.
 import { element, text } from "./page.js";
 import { word } from "./words.js";
 
@@ -12,20 +12,27 @@ function plate(state, other) {
   const tags = [
     isWinner && "winner",
     other !== seat && sides[other] === sides[seat] && "partner",
-    state.covered.includes(other) ? "covered" : state.kinds[other] === "away" && "away",
+    state.left.includes(other) ? "left" : state.covered.includes(other) ? "covered" : state.kinds[other] === "away" && "away",
     state.agreed.includes(other) && "ready",
-    state.forfeited.includes(other) && "forfeited",
+    state.resigned.includes(other) ? "resigned" : state.forfeited.includes(other) && "forfeited",
   ];
-  return element("div", `plate ${state.to_move === other ? "turn" : ""} ${isWinner ? "winner" : ""}`,
+  const node = element("div", `plate ${state.to_move === other ? "turn" : ""} ${isWinner ? "winner" : ""}`,
     element("div", "who", element("bdi", "name", names[other]), ...tags.filter(Boolean).map((tag) => element("span", "tag", word(tag)))),
     element("div", "status", ...scene.hands[other].status.split(" · ").map((fact) => element("span", "", fact))));
+  node.dataset.seat = other;
+  return node;
 }
+
+const ledMark = () => element("span", "led", word("led"));
 
 export function sideSpots({ scene, names }) {
   const spots = scene.spots.slice(1).map((spot) => {
     const drawn = Cards.spot(spot, names);
-    if (spot.seats.length) drawn.querySelectorAll(".piece")[spot.seats.indexOf(spot.taker)]?.classList.add("takes");
-    else if (spot.taker !== null) drawn.firstChild.append(": ", element("bdi", "name", names[spot.taker]));
+    const pieces = drawn.querySelectorAll(".piece");
+    if (spot.seats.length) {
+      pieces[spot.seats.indexOf(spot.taker)]?.classList.add("takes");
+      pieces[0].append(ledMark());
+    } else if (spot.taker !== null) drawn.firstChild.append(": ", element("bdi", "name", names[spot.taker]));
     return drawn;
   });
   return element("div", "aside", ...spots);
@@ -38,13 +45,14 @@ export function centre(state, drawCard) {
   const isTaken = seats.length && taker !== null;
   const pieces = cards.map((card, at) => {
     const marks = seats.length ? `${placeOf(state, seats[at])} ${!isTaken ? "" : seats[at] === taker ? "takes" : "beaten"}` : "";
-    const piece = element("div", `piece ${marks}`, seats.length ? Cards.card(card) : drawCard(card));
+    const piece = element("div", `piece ${marks}`, seats.length ? Cards.card(card) : drawCard(card), seats.length && !at && ledMark());
     piece.dataset.key = card;
     return piece;
   });
   const caption = isTaken ? text(word("trickTo", `[@${taker}]`), state.names) : !seats.length && cards.length && label;
   const node = element("div", `centre ${seats.length ? "trick" : ""}`, element("div", "caption", caption), element("div", "lying", ...pieces));
   node.style.cssText = `--count: ${cards.length || 1}; --half: ${Math.ceil(cards.length / 2) || 1}`;
+  if (isTaken) node.dataset.taker = taker;
   node.setAttribute("role", "group");
   node.setAttribute("aria-label", label);
   return node;
@@ -60,9 +68,4 @@ export function tableOf(state, className, drawHeld, ...middle) {
   const table = element("section", `table ${className}`, ...rivals, ...middle, element("div", "mine", hand, plate(state, seat)));
   Object.assign(table.dataset, { turn: state.turn, deal: state.deal });
   return Object.assign(table, { tabIndex: -1 });
-}
-
-// The even parts of a reason are an adviser's own text, which is never read as marks.
-export function reason(parts, names) {
-  return element("span", "reason", ...parts.map((part, at) => (at % 2 ? text(part, names) : part)));
 }

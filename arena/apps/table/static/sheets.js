@@ -1,7 +1,9 @@
 // The score sheet, a deal's arithmetic and the latest moves lie beside the table.
+import { confirm } from "./dialog.js";
 import { hintsSwitch } from "./lobby.js";
 import { titleOf } from "./names.js";
-import { element, text } from "./page.js";
+import { button, element, text } from "./page.js";
+import { finishedGame } from "./results.js";
 import { word } from "./words.js";
 
 // As on paper, each new figure goes under the last, which is struck out.
@@ -19,12 +21,16 @@ export function reckoning({ reckoning: steps, names }) {
 export function sidebar(state, send) {
   const { tallies, log, names, kinds } = state;
   const isAmongFriends = kinds.filter((kind) => kind !== "computer").length > 1;
-  return element("aside", "",
+  const mayResign = !state.ranks && !state.practice && !state.decided && !state.resigned.includes(state.seat);
+  const resign = () => confirm(word("askResign"), word("resign"), () => send({ type: "resign" }));
+  return element("div", "sidebar",
+    state.previous && element("section", "previous paper", element("h2", "", word("previous")), element("ul", "entries", finishedGame(state.previous))),
     element("section", "score paper", element("h2", "", word("sheet")), element("p", "small", titleOf(state)),
       element("div", "tallies", ...tallies.map((one) => tally(one, names)))),
     element("section", "moves paper", element("h2", "", word("moves")),
       ...log.slice(-8).map((line) => element("div", "line", text(line, names))),
       isAmongFriends && hintsSwitch(state, send),
-      element("p", "small keys", word("keys"))),
+      element("p", "small keys", word("keys")),
+      mayResign && button("resign", "", resign, word("resign"))),
     !state.sheet && state.reckoning.length && element("section", "last paper", element("h2", "", word("lastDeal")), reckoning(state)));
 }

@@ -1,10 +1,11 @@
 // At the table a move is put together from cards of the hand and of the table, or chosen from a row of answers.
-import { closeGuide, explain, termsIn, withTerms } from "./guide.js";
-import { onKey } from "./input.js";
+import { closeDialog } from "./dialog.js";
+import { explain, termsIn, withTerms } from "./guide.js";
+import { onKey, show } from "./input.js";
+import { withMotion } from "./motion.js";
 import { gamePhrase } from "./names.js";
-import { button, element, first, labelled, redraw, show, text } from "./page.js";
-import { reviewStep, reviewTable } from "./review.js";
-import { centre, reason, sideSpots, tableOf } from "./scene.js";
+import { button, element, first, labelled, reason, redraw, text } from "./page.js";
+import { centre, sideSpots, tableOf } from "./scene.js";
 import { sidebar } from "./sheets.js";
 import { verdict } from "./verdict.js";
 import { waitingRow } from "./waiting.js";
@@ -12,7 +13,9 @@ import { word } from "./words.js";
 
 // These cards of the hand and of the table have been chosen towards the move of this moment.
 let chosen = { moment: null, hand: [], table: [], last: null };
-let wasHurried = false;
+// The state that was last drawn, and the pause in which a move stays on the table.
+let shown = null;
+let lingering = null;
 
 const toggled = (cards, card) => (cards.includes(card) ? cards.filter((other) => other !== card) : [...cards, card]);
 const isSubset = (some, all) => some.every((card) => all.includes(card));
@@ -36,7 +39,7 @@ function markCaptures(node, options) {
   return node;
 }
 
-// This and `endedTable` return the table's element, and a value that changes whenever the focus should move.
+// This and the other kinds of table return the table's element, and a value that changes whenever the focus should move.
 function playingTable(state, { send, guide }) {
   const { names, legal, hint, turn } = state;
   // Every legal move takes the same number of cards from the hand.
@@ -77,10 +80,10 @@ function playingTable(state, { send, guide }) {
   }
 
   function answer(option, _, options) {
-    const shown = option.table.length
+    const face = option.table.length
       ? element("span", "capture", ...option.table.map((card) => Cards.card(card)))
       : text(option.label, names);
-    const node = button(option.move, `go ${option === hinted ? "better" : ""}`, () => play(option), shown);
+    const node = button(option.move, `go ${option === hinted ? "better" : ""}`, () => play(option), face);
     if (option.table.length) labelled(node, text(option.label, names).textContent);
     return markCaptures(first(node, option === hinted || !options.includes(hinted)), [option]);
   }
@@ -88,7 +91,7 @@ function playingTable(state, { send, guide }) {
   function prompt() {
     if (state.prompt) return gamePhrase(state.game, state.prompt);
     if (handCardsNeeded === 1 && isComplete) return word("chooseCapture");
-    return word(chosen.table.length ? "chooseTaker" : "yourTurn");
+    return state.reminder || word(chosen.table.length ? "chooseTaker" : "yourTurn");
   }
 
   function question() {
@@ -112,21 +115,52 @@ function playingTable(state, { send, guide }) {
   return [table, `${isComplete} ${hinted?.move} ${hinted && chosen.hand.length}`];
 }
 
+const idleCard = (card) => element("span", "held", Cards.card(card));
+
 function endedTable(state, room) {
-  const reviewed = state.ranks && reviewTable(state, room);
-  const heldCard = (card) => element("span", "held", Cards.card(card));
-  return [reviewed || tableOf(state, "ended", heldCard, ...verdict(state, room), waitingRow(state, room.send)), reviewStep(state)];
+  return [tableOf(state, "ended", idleCard, ...verdict(state, room), waitingRow(state, room.send)), "ended"];
+}
+
+// The last move stays on the table for a moment, before its cards are gathered or the deal is scored.
+function lingeringTable(state) {
+  const { gathering, taken, event } = state.last_move;
+  const paused = { ...state, ranks: null, to_move: -1, scene: { ...state.scene, spots: [gathering, ...lingering.spots] } };
+  const isInvolved = (card) => taken.includes(card) || card === gathering.cards.at(-1);
+  const table = tableOf(paused, "lingering", idleCard,
+    centre(paused, (card) => element("span", `laid ${isInvolved(card) ? "gathered" : ""}`, Cards.card(card))),
+    event && element("div", "event", event),
+    sideSpots(paused), element("p", "latest", text(state.log.at(-1), state.names)), element("div", "asked"));
+  return [table, "lingering"];
+}
+
+// A finished trick needs no pause of its own in the middle of a deal, as it lies there until the next card is led.
+function beginLingering({ last_move: last, sheet, rematches, deal }) {
+  const isWatched = shown?.rematches === rematches && shown.deal === deal;
+  if (!isWatched || !last?.gathering || !last.pause_ms || (last.gathering.seats.length && !sheet)) return null;
+  function end() {
+    lingering = null;
+    redraw();
+  }
+  return { spots: shown.scene.spots.slice(1), timer: setTimeout(end, last.pause_ms * (sheet || last.event ? 1.8 : 1)) };
 }
 
 export function drawTable(state, room) {
   const moment = `${state.rematches} ${state.deal} ${state.turn}`;
-  if (moment !== chosen.moment) chosen = { moment, hand: [], table: [], last: null };
-  if (state.hurried && !wasHurried) closeGuide(); // The rules would hide the countdown.
-  wasHurried = state.hurried;
-  const [table, stage] = state.sheet ? endedTable(state, room) : playingTable(state, room);
-  show("room", `${moment} ${stage} ${state.hurried}`, withTerms(table, room.guide), withTerms(sidebar(state, room.send), room.guide));
+  if (moment !== chosen.moment) {
+    chosen = { moment, hand: [], table: [], last: null };
+    clearTimeout(lingering?.timer);
+    lingering = beginLingering(state);
+  }
+  if (state.hurried && !shown?.hurried) closeDialog(); // The rules would hide the countdown.
+  if (!state.last_move) lingering = null;
+  const [table, stage] = lingering ? lingeringTable(state) : state.sheet ? endedTable(state, room) : playingTable(state, room);
+  const draw = () => show("room", `${moment} ${stage} ${state.hurried}`, withTerms(table, room.guide), withTerms(sidebar(state, room.send), room.guide));
+  const layout = `${moment} ${Boolean(lingering)}`;
+  if (shown && shown.layout !== layout) withMotion(draw, state.last_move?.seat);
+  else draw();
+  shown = { ...state, layout };
   lightCaptures();
-  const spoken = `${table.querySelector(".latest, .outcome")?.textContent ?? ""} ${state.legal.length ? word("yourTurn") : ""}`;
+  const spoken = `${table.querySelector(".latest, .outcome")?.textContent ?? ""} ${state.legal.length && !lingering ? word("yourTurn") : ""}`;
   const speaker = document.getElementById("spoken");
   if (speaker.textContent !== spoken) speaker.textContent = spoken;
 }

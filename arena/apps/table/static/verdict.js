@@ -1,24 +1,43 @@
 // The verdict on a deal or a match says who won, how the score came about, and what can be done next.
+import { ask } from "./connection.js";
+import { goTo, visitor } from "./memory.js";
 import { button, element, first, link, text } from "./page.js";
-import { reviewButton } from "./review.js";
+import { practise } from "./practice.js";
+import { byRank, recordLink, reviewPath, scoreOf, winnersOf } from "./results.js";
 import { sideSpots } from "./scene.js";
 import { reckoning } from "./sheets.js";
 import { word } from "./words.js";
 
-export function recordLink({ game }, path) {
-  return Object.assign(element("a", "", word("record")), { href: `${path}/record`, download: `${game}.json` });
+const signed = (points) => (points > 0 ? `+${points}` : String(points).replace("-", "−"));
+
+function standings(state) {
+  const { names, ranks, practice, points } = state;
+  if (practice) return [element("h2", "over", word("practised")), element("p", "", word("thenAndNow", signed(points), signed(practice.points)))];
+  const rows = byRank(state).map((seat) => element("div", ranks[seat] === 1 ? "winner" : "", text(`${ranks[seat]}. ${scoreOf(state, seat)}`, names)));
+  return [element("h2", "over", winnersOf(state)), element("div", "standings row", ...rows)];
 }
 
-function standings({ names, ranks, scores, sides, seat: own }) {
-  const order = names.map((_, seat) => seat).sort((one, other) => ranks[one] - ranks[other]);
-  const winners = order.filter((seat) => ranks[seat] === 1);
-  const isDrawn = winners.some((seat) => sides[seat] !== sides[winners[0]]);
-  const title = isDrawn ? "drawn" : winners.includes(own) ? "won" : winners.length > 1 ? "wonByPair" : "wonBy";
-  const rows = order.map((seat) => element("div", ranks[seat] === 1 ? "winner" : "", text(`${ranks[seat]}. [@${seat}] ${scores[seat]}`, names)));
-  return [element("h2", "over", text(word(title, ...winners.map((seat) => `[@${seat}]`)), names)), element("div", "standings row", ...rows)];
+// These stay in view while the verdict scrolls.
+function choices(state, { key, path, send }) {
+  const { ranks, practice, rematches, seat } = state;
+  if (ranks && practice) {
+    const back = link(`${reviewPath(practice.room, practice.game)}#deal=${practice.deal}&move=${practice.move}&seat=${seat}`, word("backToReview"));
+    return [Object.assign(back, { className: "button" }), first(button("again", "go", () => practise(practice, seat), word("tryAgain")))];
+  }
+  const next = button("next", "go", () => send({ type: "next", turn: state.turn }), word(ranks ? "rematch" : "nextDeal"));
+  const onward = state.ready ? element("span", "", word("waiting")) : first(next);
+  if (!ranks) return [onward];
+  // Whoever goes on to a new game gives the seat up, so that no rematch is played in their name.
+  const leave = () => ask(`${path}/quit`, visitor(key)).then(() => goTo("/"));
+  return [
+    Object.assign(link(reviewPath(key, rematches), word("review")), { className: "button" }),
+    recordLink(state.game, key, rematches),
+    button("new", "", leave, word("again")),
+    onward,
+  ];
 }
 
-export function verdict(state, { send, path }) {
+export function verdict(state, room) {
   const { names, ranks } = state;
   const paper = element("div", "verdict paper",
     ...(ranks ? standings(state) : []),
@@ -26,9 +45,6 @@ export function verdict(state, { send, path }) {
     element("div", "wide", Cards.sheet(state.sheet, names)),
     reckoning(state),
     sideSpots(state),
-    element("p", "small", text(state.log.at(-1) ?? "", names)),
-    ranks && element("div", "row", link("/", word("again")), recordLink(state, path)));
-  const next = button("next", "go", () => send({ type: "next", turn: state.turn }), word(ranks ? "rematch" : "nextDeal"));
-  const asked = element("div", "asked", ranks && reviewButton(state, send), state.ready ? element("span", "", word("waiting")) : first(next));
-  return [Object.assign(paper, { tabIndex: 0 }), asked];
+    element("p", "small", text(state.log.at(-1) ?? "", names)));
+  return [Object.assign(paper, { tabIndex: 0 }), element("div", "asked", ...choices(state, room))];
 }

@@ -4,6 +4,15 @@ import { word } from "./words.js";
 
 let tick = null;
 
+export function claims({ claims: seats, names, seat: own }, send) {
+  const answer = (seat, allowed) => () => send({ type: "answer_claim", seat, allowed });
+  return seats.flatMap((seat) => [
+    element("span", "news", text(word(seat === own ? "claimOfYours" : "claimOf", `[@${seat}]`), names)),
+    button(`let-in-${seat}`, "go", answer(seat, true), word("letIn")),
+    button(`keep-out-${seat}`, "", answer(seat, false), word("keepOut")),
+  ]);
+}
+
 export function waitingRow(state, send) {
   const { names, seat, countdown, hurry_in: hurryIn } = state;
   const passed = (performance.now() - state.receivedAt) / 1000;
@@ -15,12 +24,14 @@ export function waitingRow(state, send) {
     const kind = countdown.kind === "stand_in" && state.to_move === seat ? "stand_in_for_you" : countdown.kind;
     parts.push(line("countdown", `in.${kind}`, Math.max(Math.ceil(countdown.seconds - passed), 0), `[@${state.to_move}]`));
   }
-  if (state.covered.includes(seat)) parts.push(line("news", "playsForYou"), here("back"));
+  if (state.resigned.includes(seat) && !state.ranks) parts.push(line("news", "youResigned"));
+  else if (state.covered.includes(seat)) parts.push(line("news", "playsForYou"), here("back"));
   else if (state.hurried) parts.push(here("here"));
   if (hurryIn !== null && hurryIn <= passed) {
     const label = state.ranks ? word("hurryAll") : text(word("hurry", `[@${state.to_move}]`), names);
     parts.push(button("hurry", "", () => send({ type: "hurry" }), label));
   }
+  parts.push(...claims(state, send));
   clearTimeout(tick);
   if (countdown?.seconds > passed || news.length || hurryIn > passed) tick = setTimeout(redraw, 500);
   const row = element("div", "waiting", ...parts);

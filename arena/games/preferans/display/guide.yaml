@@ -4,10 +4,12 @@ rules:
       Each gets ten, and the last two are the talon. Everyone starts with a bula of {bula}, and tries to bring it down.
     own: Igraju troje, svako za sebe, sa 32 karte koje rastu od sedmice preko desetke, žandara, dame i kralja do keca. Svako
       dobija deset, a poslednje dve su talon. Svako počinje sa bulom {bula} i trudi se da je spusti.
+    pictures: ["7S 8S 9S TS JS QS KS AS"]
   - en: The auction decides who plays against the other two. The bids rise by one, and stand for 2 pik, 3 karo, 4 herc, 5 tref,
       6 betl and 7 sans. Whoever says dalje is out. A player who sits before the bidder does not raise, but may say moje.
     own: Licitacija određuje ko igra protiv druge dvojice. Ponude rastu za po jedan, i znače 2 pik, 3 karo, 4 herc, 5 tref, 6
       betl i 7 sans. Ko kaže dalje, ispada. Igrač koji sedi pre ponuđača ne podiže, ali može da kaže moje.
+    pictures: ["2 AS", "3 AD", "4 AH", "5 AC"]
   - when: [igra]
     en: At his first turn a player may say igra instead, which beats every number.
     own: Kad prvi put govori, igrač umesto toga može da kaže igra, što je jače od svakog broja.
@@ -19,6 +21,10 @@ rules:
       both defend unasked.
     own: Ostali zatim kažu dolazim ili ne dolazim. Ako niko ne dođe, nosilac prolazi bez igre. U betlu se obojica brane bez
       pitanja.
+  - unless: [absent_sits_out]
+    en: If only one comes, the other still plays his cards. He risks nothing and writes nothing, but his tricks count for his
+      partner.
+    own: Ako dođe samo jedan, i drugi baca karte. On ništa ne rizikuje i ništa ne piše, ali se njegovi štihovi računaju partneru.
   - when: [absent_sits_out]
     en: A defender who has not come plays no cards, unless he is brought in.
     own: Ko nije došao ne igra, osim ako ga partner uvede u igru.
@@ -33,9 +39,11 @@ rules:
       without play.
     own: Pik sa talonom igra se samo pod kontrom. Inače svi pišu refu, a ako se refa više ne piše, nosilac prolazi bez igre.
   - en: The player after the dealer leads. You must follow suit, and if you cannot, you must play a trump. The highest trump wins
-      the trick, or else the highest card of the suit led. Its player leads next.
+      the trick, or else the highest card of the suit led. Its player leads next. In these two
+      tricks, herc is trumps.
     own: Prvi igra igrač posle delioca. Mora se odgovoriti na boju, a ko je nema mora da seče adutom. Štih nosi najjači adut, a
-      ako ga nema, najjača karta tražene boje. Ko odnese štih, igra sledeći.
+      ako ga nema, najjača karta tražene boje. Ko odnese štih, igra sledeći. U ova dva štiha adut je herc.
+    pictures: ["9S KS AD → KS", "AS KS 7H → 7H"]
   - when: [sans_through_declarer]
     en: In sans the player before the declarer leads.
     own: U sansu prvi igra igrač ispred nosioca.

@@ -185,6 +185,19 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
             return f"[@{view.declarer}] {self.say('declares {}', _contract(view))}"
         return ""
 
+    def before_gathering(self, before: PreferansView, move: PreferansMove, after: PreferansView) -> Spot | None:
+        if move.kind != "play" or after.trick:
+            return None
+        trick = after.history[-len(after.playing) :]
+        return _trick(self.say("Trick"), trick, _trick_winner(after, trick))
+
+    def reminder(self, view: PreferansView, seat: int) -> str:
+        if view.phase != "play" or seat == view.declarer or seat in view.defending:
+            return ""
+        if view.kontra or view.caller is not None:
+            return self.say("Your partner has brought you in.")
+        return self.say("You risk nothing in this deal, but all three play their cards.")
+
     def outcome(self, view: PreferansView) -> str:
         if view.contract is None:
             gives_refa = view.refa_given or view.refas_left is None
@@ -235,6 +248,8 @@ class PreferansPresenter(Presenter[PreferansView, PreferansMove]):
             facts.append(self.say("sits out"))
         elif view.kontra or view.caller is not None:
             facts.append(self.say("called in"))
+        elif in_play and view.phase == "play":
+            facts.append(self.say("only follows"))
         elif said and (view.contract is None or said[-1].kind == "stay"):  # The auction's calls end with it.
             facts.append(self.offer(view, said[-1]))
         facts += [move.kind for move in said if move in DOUBLES][-1:]

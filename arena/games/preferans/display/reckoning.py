@@ -84,6 +84,10 @@ def sheet_steps(say: Say, terms: Terms | None, before: Sheet, after: Sheet) -> I
         bule = f"{_mixed_fraction(sum(after.bula))} − {f'({own})' if after.bula[seat] < 0 else own}"
         supe = f"{sum(after.supe[seat])} − {sum(row[seat] for row in after.supe)}"
         yield ArithmeticStep(f"[@{seat}]", f"10 × ({bule}) + {supe} = {_mixed_fraction(thirds)}")
+    if after.thirds()[0] % 3:
+        pairs = zip(after.thirds(), after.scores(), strict=True)
+        rounded = ", ".join(f"{_mixed_fraction(thirds)} → {_with_minus_sign(score)}" for thirds, score in pairs)
+        yield ArithmeticStep(say("Rounded to add up to zero, with the spare points to the highest"), rounded)
 
 
 def _with_minus_sign(number: int) -> str:

@@ -28,6 +28,7 @@ MOVES = {
 }
 NUMBERS = {2: "dva", 3: "tri", 4: "cetiri", 5: "pet", 6: "sest", 7: "sedam"}
 
+# The page links the word "igra" to the contract without the talon, so no phrase uses it as a verb or for any game.
 SERBIAN = {
     "Trick": "Štih",
     "Last trick": "Poslednji štih",
@@ -46,7 +47,7 @@ SERBIAN = {
     "discards {}": "škartira {}",
     "discards two cards": "škartira dve karte",
     "bids {}": "licitira {}",
-    "declares {}": "igra {}",
+    "declares {}": "najavljuje {}",
     "plays {}": "baca {}",
     "says {}": "kaže: {}",
     "{} takes the talon {}": "{} uzima talon {}",
@@ -55,13 +56,16 @@ SERBIAN = {
     "All passed, and no refa may be written.": "Svi su rekli dalje, a refa se više ne piše.",
     "Nobody doubled pik: a refa for each.": "Pik bez kontre: svako piše refu.",
     " {} doubled, and pays.": " {} pada na kontri.",
-    "{} sits out": "{} ne igra",
-    "sits out": "ne igra",
+    "{} sits out": "{} pauzira",
+    "sits out": "pauzira",
+    "only follows": "samo baca",
+    "Your partner has brought you in.": "Partner te je pozvao.",
+    "You risk nothing in this deal, but all three play their cards.": "Ništa ne rizikuješ, ali karte bacaju svi.",
     "called in": "pozvan",
-    "{} makes {}": "{} igra {} i prolazi",
-    "{} fails in {}": "{} igra {} i pada",
+    "{} makes {}": "{} prolazi: {}",
+    "{} fails in {}": "{} pada: {}",
     " without play, as nobody doubled and no refa may be written.": " bez igre: nema kontre, a refa se više ne piše.",
-    " Play stops at the defenders' fifth trick.": " Igra staje na petom štihu odbrane.",
+    " Play stops at the defenders' fifth trick.": " Staje se na petom štihu odbrane.",
     "refe left {}": "preostale refe {}",
     " without play.": " bez igre.",
     " with {} of the tricks.": " (štihova: {}).",
@@ -88,6 +92,9 @@ SERBIAN = {
     "Refe of {}": "Refe: {}",
     "Bula of {}": "Bula: {}",
     "Supe of {} on {}": "Supe: {} → {}",
+    "Rounded to add up to zero, with the spare points to the highest": (
+        "Zaokruženo da zbir bude nula, a višak ide najboljima"
+    ),
     "Score = 10 × (mean bula − own bula) + own supe − supe against": (
         "Rezultat = 10 × (prosečna bula − svoja bula) + svoje supe − supe protiv"
     ),

@@ -4,6 +4,7 @@ rules:
       fanat 8, the konj 9 and the kralj 10, although these three are printed 11, 12 and 13.
     own: Špil ima 40 karata u četiri boje, a to su bate, dinari, kupe i špade. Vrijede od 1 do 7, zatim fanat 8, konj 9 i
       kralj 10, iako na njima piše 11, 12 i 13.
+    pictures: ["1B 2D 3K 4S 7D", "8K = 8", "9S = 9", "10B = 10"]
   - en: "Cards for each player: {hand_size}. Face up on the table: {table_cards}. When all hands are empty, new ones are
       dealt for as long as the pack lasts."
     own: "Karata po igraču: {hand_size}. Otvorenih na stolu: {table_cards}. Kad se sve ruke isprazne, dijeli se ponovno dok
@@ -19,11 +20,13 @@ rules:
       cards that add up to its value, as a 7 takes a 3 and a 4. A card that can take has to; any other stays on the table.
     own: Kad si na redu, igraš jednu kartu. Ona sa stola uzima jednu kartu iste vrijednosti. Ako takve nema, uzima karte
       čiji je zbroj njezina vrijednost, kao što 7 uzima 3 i 4. Karta koja može uzeti mora uzeti; inače ostaje na stolu.
+    pictures: ["5K → 5B", "7S → 3B + 4K"]
   - when: [fifteen]
     en: In your turn you play one card. It takes cards from the table that bring it to 15, as a 7 takes a 3 and a 5. A card
       that can take has to; any other stays on the table.
     own: Kad si na redu, igraš jednu kartu. Ona sa stola uzima karte s kojima daje 15, kao što 7 uzima 3 i 5. Karta koja
       može uzeti mora uzeti; inače ostaje na stolu.
+    pictures: ["7S + 3B + 5K = 15"]
   - when: [opening_sweep]
     en: If the opening table makes 15, the dealer takes it for a skopa, or for two if it splits into two fifteens.
     own: Ako početni stol daje 15, djelitelj ga uzima kao skopu, ili kao dvije ako se dijeli na dvaput po 15.
@@ -40,9 +43,11 @@ rules:
       nobody gets the point.
     own: Svaka skopa nosi punat. Po punat nose i najviše karata, najviše dinara, lijepa i setante. Ako su strane
       izjednačene, taj punat ne dobiva nitko.
+    pictures: ["7D", "7B + 7K + 6S + 1D"]
   - when: [napola]
     en: A napola scores too.
     own: Boduje se i napola.
+    pictures: ["1D 2D 3D"]
   - when: [re_bello]
     en: The re bello is one more point.
     own: Re bello nosi još jedan punat.

@@ -124,6 +124,12 @@ class SkopaPresenter(Presenter[SkopaView, SkopaMove]):
     def aftermath(self, view: SkopaView) -> str:
         return self.say("table {}", marked(view.table)) if view.table else ""
 
+    def before_gathering(self, before: SkopaView, move: SkopaMove, after: SkopaView) -> Spot | None:
+        return Spot(self.say("Table"), [*before.table, move.card]) if move.taken or after.points else None
+
+    def event(self, view: SkopaView, move: SkopaMove) -> str:
+        return "Skopa!" if self._swept(view, move) else ""
+
     def outcome(self, view: SkopaView) -> str:
         return self.say(
             "The last capture, and what was left on the table, went to {}.", self._side_name(view.last_capture or 0)

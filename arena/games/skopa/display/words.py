@@ -45,6 +45,9 @@ PAGE_PHRASES = {
         "Dubrovačka igra trieštinskim kartama.",
         "Dubrovačka igra trieštinskim kartama.",
     ),
+    "opponent.Beginner": PagePhrase("Beginner", "Početnik", "Početnik"),
+    "opponent.Amateur": PagePhrase("Amateur", "Amater", "Amater"),
+    "opponent.Regular": PagePhrase("Regular", "Iskusni", "Iskusni"),
     "opponent.Expert": PagePhrase("Expert", "Znalac", "Znalac"),
     "variant.usual": PagePhrase("Dubrovnik Skopa", "Dubrovačka skopa", "Dubrovačka skopa"),
     "variant.usual.rules": PagePhrase(
