@@ -134,7 +134,8 @@ class Referee:
     ) -> None:
         seats_taken: Counter[int] = Counter()
         # Bundled bots do not mind in what order they are asked. Alone at a table, they get larger batches in one queue.
-        is_pooled = type_of is None and all(self._setup.bots[bot].kind == "bundled" for bot in seatings[0].bots)
+        kinds = {self._setup.bots[bot].kind for seating in seatings for bot in seating.bots}
+        is_pooled = type_of is None and kinds == {"bundled"}
         for position, seating in enumerate(seatings):
             match_type = type_of(seating) if type_of else LiveMatch
             match = match_type(self._game, self._setup, dealer, self._seed, seating.match)

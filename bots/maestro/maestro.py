@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from maestro_notes import LANGUAGES, note, purpose_of, solved_note
+from maestro_notes import LANGUAGES, note, purpose_of, say, solved_note
 from maestro_reasons import reason_for
 
 from arena.sdk import Ask, Hello, Judge, Refuse, SkopaView, serve
@@ -45,6 +45,8 @@ def search_moves(ask: Ask[SkopaView]) -> tuple[Outlook, dict[str, float]]:
 
 
 def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
+    if len(ask.legal) == 1:  # Only a person asks about a forced move.
+        return ask.legal[0], say(ask, "the only legal move")
     is_solvable = ask.rules["players"] == 2 and not ask.view.stock and len(ask.view.hand) <= MAX_SOLVED_HAND
     if is_solvable and effort_of(ask):
         return solve(ask)
@@ -76,8 +78,8 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
         determinizations = max(effort_of(ask) // 3, 8)
         best, own = outlook.outcomes([better, ask.played], determinizations, 2 * ROLLOUT_DEPTH, -1 - ask.seed).mean(1)
         loss = float(best - own)
-        if ask.options.get("explain") and (reason := reason_for(ask, outlook, better, ask.played)):
-            return better, loss, reason
+        if ask.options.get("explain"):
+            return better, loss, reason_for(ask, outlook, better, ask.played)
     return better, loss, purpose_of(ask, better)  # A figure in the note would contradict the loss.
 
 

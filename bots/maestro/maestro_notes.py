@@ -15,12 +15,14 @@ CROATIAN = {
     "lays a card down, with no more of its value unseen": "spušta kartu, a sve su ostale te vrijednosti viđene",
     "lays a card down, with {} more of its value unseen": "spušta kartu; neviđenih karata iste vrijednosti: {}",
     "lays a card down": "spušta kartu",
+    "the only legal move": "jedini dopušteni potez",
+    "{}, against {}": "{}, prema {}",
     "{} after {}": "{} nakon poteza {}",
-    "you win the cards {} of the time, against {}": "karte dobivaš u {} slučajeva, prema {}",
-    "you win the dinari {} of the time, against {}": "dinare dobivaš u {} slučajeva, prema {}",
-    "you win the lijepa {} of the time, against {}": "lijepu dobivaš u {} slučajeva, prema {}",
-    "you win the setante {} of the time, against {}": "setante dobivaš u {} slučajeva, prema {}",
-    "you win the re bello {} of the time, against {}": "re bello dobivaš u {} slučajeva, prema {}",
+    "you win the cards {} of the time": "karte dobivaš u {} slučajeva",
+    "you win the dinari {} of the time": "dinare dobivaš u {} slučajeva",
+    "you win the lijepa {} of the time": "lijepu dobivaš u {} slučajeva",
+    "you win the setante {} of the time": "setante dobivaš u {} slučajeva",
+    "you win the re bello {} of the time": "re bello dobivaš u {} slučajeva",
     "you end with about {:.1f} skope, against {:.1f}": "imat ćeš oko {:.1f} skope, prema {:.1f}",
     "your napola brings about {:.1f} points, against {:.1f}": "napola ti nosi oko {:.1f} punta, prema {:.1f}",
     "the risk of a skopa is {}, against {}": "opasnost od skope je {}, prema {}",
@@ -42,8 +44,10 @@ def note(ask: Ask[SkopaView], values: dict[str, float], reason: str = "") -> str
     purpose = purpose_of(ask, best)
     if not others:
         return reason or say(ask, "{}; any other is about as good", purpose)
-    if (margin := -values[others[0]]) < 0.005:
-        return say(ask, "{}; {} is about as good", purpose, others[0])
+    if (margin := -values[others[0]]) < (0.03 if reason else 0.005) and others[0] not in reason.replace(
+        ";", ""
+    ).split():
+        return say(ask, "{}; {} is about as good", reason or purpose, others[0])
     return reason or say(ask, "{}; about {:.2f} points better than {}", purpose, margin, others[0])
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from pera_notes import LANGUAGES, note, purpose_of
+from pera_notes import LANGUAGES, note, purpose_of, say
 from pera_reasons import WHOLE_DEAL, reason_for
 
 from arena.sdk import Ask, Hello, Judge, PreferansView, Refuse, serve
@@ -39,6 +39,8 @@ def search_moves(ask: Ask[PreferansView]) -> tuple[Outlook, dict[str, float]]:
 
 
 def choose(ask: Ask[PreferansView]) -> tuple[str, str]:
+    if len(ask.legal) == 1:  # Only a person asks about a forced move.
+        return ask.legal[0], say(ask, "the only legal move")
     outlook, values = search_moves(ask)
     best = next(iter(values))
     if not ask.options.get("explain"):

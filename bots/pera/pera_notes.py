@@ -31,6 +31,8 @@ SERBIAN = {
     "throws off one of the {}": "odbacuje {}",
     "leaves the trick to the partner": "pušta štih partneru",
     "stays under {}": "ostaje ispod {}",
+    "the only legal move": "jedini dozvoljeni potez",
+    "{}; about {:.1f} points better": "{}; oko {:.1f} poena bolje",
     "betl": "betl",
     "sans": "sans",
     ", against {} after {}": ", prema {} posle poteza {}",
@@ -93,6 +95,8 @@ def note(ask: Ask[PreferansView], values: dict[str, float], reason: str = "") ->
         return reason or say(ask, "{}; all the cards are alike", purpose)
     if (margin := -values[others[0]]) < 0.1:
         return say(ask, "{}; {} is about as good", purpose, others[0])
+    if reason.endswith(f" {others[0]}"):
+        return say(ask, "{}; about {:.1f} points better", reason, margin)
     return say(ask, "{}; about {:.1f} points better than {}", purpose, margin, others[0])
 
 

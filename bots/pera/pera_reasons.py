@@ -3,7 +3,7 @@
 Each rests on rollouts of both moves to the end of the same sampled deals.
 """
 
-from pera_notes import purpose_of_card, say
+from pera_notes import SERBIAN, purpose_of_card, say
 
 from arena.sdk import Ask, PreferansMove, PreferansView
 from arena.search.learned import Outlook
@@ -41,7 +41,7 @@ def _pass(ask: Ask[PreferansView], bidding: Forecast) -> str:
         return say(ask, "the others would outbid you anyway")
     words = "as declarer, most likely in {}, you would fail {} of the time, with about {:.0f} on the bula at stake"
     failing = 1 - bidding["declares_and_makes"] / bidding["declares"]
-    return say(ask, words, _likeliest(ask, bidding), _percent(failing), bidding["own_stake"] / bidding["declares"])
+    return say(ask, words, _likeliest(bidding), _percent(failing), bidding["own_stake"] / bidding["declares"])
 
 
 def _bid(ask: Ask[PreferansView], own: Forecast) -> str:
@@ -49,12 +49,12 @@ def _bid(ask: Ask[PreferansView], own: Forecast) -> str:
         return say(ask, "you will hardly win the auction, but the others must go higher")
     words = "you win the auction {} of the time, most likely for {}, and then make it {} of the time"
     making = own["declares_and_makes"] / own["declares"]
-    return say(ask, words, _percent(own["declares"]), _likeliest(ask, own), _percent(making))
+    return say(ask, words, _percent(own["declares"]), _likeliest(own), _percent(making))
 
 
 def _plan(ask: Ask[PreferansView], own: Forecast, other: str, rival: Forecast) -> str:
     words = "you make {} {} of the time, with {:.0f} on the bula at stake"
-    told = say(ask, words, _likeliest(ask, own), _percent(own["made"]), own["stake"])
+    told = say(ask, words, _likeliest(own), _percent(own["made"]), own["stake"])
     if own["made"] - rival["made"] >= CLEAR_CHANCE:
         return told + say(ask, ", against {} after {}", _percent(rival["made"]), other)
     if PreferansMove.parse(other).kind == "contract" and own["stake"] > rival["stake"]:
@@ -74,7 +74,7 @@ def _defence(ask: Ask[PreferansView], coming: Forecast, comes: bool) -> str:
 
 def _card(ask: Ask[PreferansView], own: Forecast, other: str, rival: Forecast) -> str:
     """Name the weightiest thing that the two cards differ in: the contract, the defender's duty, or the tricks."""
-    contract = say(ask, ask.view.contract or "")
+    contract = SERBIAN[ask.view.contract or ""]
     if ask.seat == ask.view.declarer:
         words = "you make {} {} of the time"
         chances = own["made"], rival["made"]
@@ -93,8 +93,9 @@ def _card(ask: Ask[PreferansView], own: Forecast, other: str, rival: Forecast) -
     return outcome
 
 
-def _likeliest(ask: Ask[PreferansView], forecast: Forecast) -> str:
-    return say(ask, max(CONTRACTS.values(), key=forecast.__getitem__))
+def _likeliest(forecast: Forecast) -> str:
+    """Name a contract as the table does in every language."""
+    return SERBIAN[max(CONTRACTS.values(), key=forecast.__getitem__)]
 
 
 def _percent(chance: float) -> str:

@@ -49,7 +49,9 @@ def test_two_browsers_and_a_computer_finish_preferans_through_a_link(arena, new_
     (path,) = arena.folder.glob("results/table/*.jsonl")
     record = json.loads(path.read_text())
     assert record["seats"] == [NAME, "Bora", "Žika"]
-    assert f"Bora {record['scores'][1]}" in host.inner_text(".verdict") and NAME in friend.inner_text(".verdict")
+    assert f"Bora: {record['scores'][1]}".replace("-", "−") in host.inner_text(
+        ".verdict"
+    ) and NAME in friend.inner_text(".verdict")
     assert friend.evaluate("[...document.querySelectorAll('.wide')].every((box) => box.scrollWidth <= box.clientWidth)")
     assert friend.locator("#x").count() == 0 and host.locator(".tally .figure").count() > 3
     arena("verify", path)
@@ -165,6 +167,6 @@ def test_friends_see_countdowns_stand_ins_and_returns_and_play_again(arena, new_
 
     meet("over")
     for page in (ana, bora):
-        page.get_by_text("Rematch").click()
+        page.get_by_role("button", name="Rematch").click()
     expect(bora.locator(".held.legal")).to_have_count(3)
     assert bora.url.endswith("/room/over") and bora.inner_text(".mine .name") == "Bora"

@@ -66,7 +66,9 @@ def test_a_finished_game_is_stepped_through_with_its_mistakes_and_a_position_is_
     assert page.get_attribute(".table", "data-turn") == str(sum(len(each.moves) for each in match.deals[:deal]) + move)
     play_until(all, page)
     scores = [0, *(end.scores()[0] for end in match.deal_ends)]
-    expect(page.locator(".verdict")).to_contain_text(f"{abs(scores[deal + 1] - scores[deal])} in the match")
+    expect(page.locator(".verdict")).to_contain_text(
+        re.compile(rf"real game: [+−]?{abs(scores[deal + 1] - scores[deal])}\.")
+    )
     page.get_by_text("Back to the review").click()
     expect(page.locator("#comment")).to_contain_text("Better by about")
     assert page.url == place and len(list(arena.folder.glob("results/table/*.jsonl"))) == 1
@@ -113,7 +115,7 @@ def test_the_rules_lead_to_a_worked_deal_under_the_chosen_variant(arena, new_pag
     expect(page.locator("#skopa .strength")).to_contain_text(re.compile(r"ahead of Maestro in about \d+%"))
     assert_accessible(page)
     page.locator("#skopa").get_by_label("Variant").select_option(label="Escoba")
-    page.locator("#skopa").get_by_text("Rules").click()
+    page.locator("#skopa").get_by_role("button", name="Rules").click()
     expect(page.get_by_label("7S + 3B + 5K = 15")).to_be_visible()
     assert_accessible(page)
     page.goto(page.get_by_text("Watch a worked deal").evaluate("(link) => link.href"))

@@ -58,7 +58,7 @@ def test_a_seat_outlasts_a_server_in_the_wrong_folder_and_a_lost_token(arena, ne
 
 
 def test_a_seat_that_was_left_behind_is_freed_or_claimed_and_guests_keep_their_names(arena, new_page):
-    _, url = serve(arena, "--rule", "max_deals=1")
+    _, url = serve(arena, "--rule", "max_deals=1", "--grace-s", 3)
     host = new_page(url)
     link = open_lobby(host)
     first = new_page(link)
@@ -92,7 +92,7 @@ def test_a_seat_that_was_left_behind_is_freed_or_claimed_and_guests_keep_their_n
     assert third.locator(".held .card").first.get_attribute("data-card") in hand
     play_until(all, host, third)
     for page in (host, third):
-        page.get_by_text("Rematch").click()
+        page.get_by_role("button", name="Rematch").click()
     expect(third.locator(".previous")).to_contain_text("Guest 2")
     assert [page.inner_text(".mine .name") for page in (host, third)] == ["Guest", "Guest 2"]
     assert records(arena)[0]["seats"] == ["Mika", "Guest", "Guest 2"]
@@ -107,22 +107,66 @@ def test_only_its_holder_gives_a_seat_away_while_at_the_table(arena):
         token = (await visitor.post("/api/rooms/room/claim", seat=1))["token"]
         await bora.until(lambda message: message["claims"] == [1])
         assert await ana.refusal(type="answer_claim", seat=1, allowed=True) == "taken"
-        assert await ana.refusal(type="free", seat=2) == "started"
+        assert await ana.refusal(type="free", seat=2) == "taken"
         assert not (await visitor.post("/api/rooms/room", token=token))["token"]
-        await bora.send(lambda state: not state["claims"], type="answer_claim", seat=1, allowed=True)
+        await visitor.post("/api/rooms/room/claim", seat=2)  # Its holder has not been away for long.
+        assert await ana.refusal(type="answer_claim", seat=2, allowed=True) == "taken"
+        assert await bora.refusal(type="answer_claim", seat=1, allowed=True) == "no_seat"
         assert (await visitor.sit("room", token)).state["seat"] == 1
 
     visit(url, scene)
+
+
+def test_a_seat_that_another_player_gave_away_is_taken_back_with_its_games(arena):
+    store_room(arena, "room", "skopa", match_is_over, max_deals=1)
+    _, url = serve(arena, "--grace-s", 0)
+    own, other = "a" * 32, "b" * 32
+
+    async def scene(visitor):
+        ana = await visitor.sit("room", "0")
+        for token in (own, other):
+            await visitor.post("/api/rooms/room/claim", seat=1, token=token)
+            await ana.until(lambda message: message["claims"])
+            await ana.send(lambda state: not state["claims"], type="answer_claim", seat=1, allowed=True)
+        usurper = await visitor.sit("room", other)
+        await visitor.post("/api/rooms/room/claim", seat=1, token=own)
+        await usurper.until(lambda message: message.get("reason") == "no_seat")
+        seen = await visitor.post("/api/rooms/room", token=own)
+        assert (seen["token"], seen["finished"][0]["seat"]) == (own, 1)
+
+    visit(url, scene)
+
+
+def test_a_leaver_stays_gone_after_a_restart_and_a_late_resignation_changes_nothing(arena):
+    store_room(arena, "over", "skopa", match_is_over, max_deals=1)
+    store_room(arena, "begun", "skopa", lambda match: True)
+    server, url = serve(arena)
+    visit(url, lambda visitor: visitor.post("/api/rooms/over/quit", token="1"))
+    server.terminate()
+    server.wait()
+
+    async def scene(visitor):
+        ana = await visitor.sit("over", "0")
+        await ana.send(lambda state: state["rematches"], type="next", turn=ana.state["turn"])
+        assert ana.state["called"] == ["Expert", "Ana"]
+        for token in "01":
+            await visitor.post("/api/rooms/begun/quit", token=token)
+        bora = await visitor.sit("begun", "1")
+        await bora.play_on()
+        assert (bora.state["resigned"], bora.state["ranks"]) == ([0], [2, 1])
+
+    visit(serve(arena)[1], scene)
 
 
 def test_one_who_goes_to_a_new_game_is_in_no_rematch_and_everyone_keeps_the_result(arena, new_page):
     store_room(arena, "over", "preferans", match_is_over, max_deals=1)
     server, url = serve(arena, "--grace-s", 1, "--port", port := free_port())
     ana, bora = (take_seat(new_page(url), "over", seat) for seat in (0, 1))
-    ana.get_by_text("Rematch").click()
+    ana.get_by_role("button", name="Rematch").click()
     bora.get_by_text("New game").click()
     expect(bora.locator(".history .result")).to_contain_text("Ana")
     expect(ana.locator(".previous .result")).to_contain_text("Bora")
+    expect(ana.locator(".waiting")).to_contain_text("Bora has left")
     assert sorted(ana.locator(".plate .name").all_inner_texts()) == ["Ana", "Cvita", "Mika"]
     with ana.expect_download() as download:
         ana.get_by_text("Download the record").click()
@@ -153,8 +197,8 @@ def test_a_game_is_resigned_at_the_table_or_removed_from_the_front_page(arena, n
     page.get_by_text("Resign").click()
     assert_accessible(page)
     page.locator("[data-key=confirm]").click()
-    expect(page.locator(".standings div").last).to_have_text("3. Guest resigned")
-    page.get_by_text("Rematch").click()
+    expect(page.locator(".standings div").last).to_have_text("3. Guest: resigned")
+    page.get_by_role("button", name="Rematch").click()
     expect(page.locator(".held")).to_have_count(10)
     page.locator("#home").click()
     page.locator(".unfinished").get_by_text("Remove").click()

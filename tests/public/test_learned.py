@@ -159,7 +159,7 @@ def test_every_reason_has_a_translation_and_fits_in_a_note(game, rules, language
     notes = set()
     for seed in range(6):
         for state in random_states(game, {**rules, "max_deals": 2}, seed):
-            if len(legal := [move.text for move in state.legal]) > 1:
+            if legal := [move.text for move in state.legal]:
                 facts = state.view(state.turn), legal, state.rules, options, found.name, legal[-1]
                 ask = Judge(0, 0, 0, state.turn, seed, 4000, *facts)
                 notes |= {bot.choose(ask)[1], bot.judge(ask)[2]}

@@ -217,3 +217,19 @@ def test_the_error_rates_hold_against_a_far_stronger_opponent(elo, wrong):
         verdicts.append(test.verdict)
     assert verdicts.count(wrong) <= 0.07 * 300
     assert "inconclusive" not in verdicts
+
+
+@pytest.mark.parametrize("bots", [("greedy", "spy.py"), ("spy.py", "greedy")])
+def test_no_process_of_a_bot_among_bundled_ones_sees_two_seats_of_a_deal(arena, bots):
+    arena.write(
+        "spy.py",
+        "import os\nfrom arena.sdk import serve\nserve(lambda ask: (ask.legal[0], str(os.getpid())))",
+    )
+    words = "--game", "skopa", "--rule", "max_deals=1", "--against", "random", "--no-branch", "--matches", 16
+    arena("compare", *bots, *words, "--workers", 1)
+    seats = {}
+    for record in arena.records():
+        (deal,) = record["deals"]
+        for move, pid in deal.get("notes", {}).items():
+            seats.setdefault((record["block"], pid), set()).add(deal["moves"][int(move)][0])
+    assert len(seats) > 2 and all(len(own) == 1 for own in seats.values())

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Hashable
+from itertools import pairwise
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,6 +21,8 @@ NAMES = "Ana", "Bora", "Cvita", "Duje"
 FEWEST_MOVES = 25
 """A shorter deal was passed out or not defended, and teaches little."""
 MOST_TRIES = 20
+FIRST_SEED = 8
+"""Under the usual rules of Preferans this gives a defended contract with trumps, which teaches the most."""
 
 
 class Examples:
@@ -43,7 +46,7 @@ class Examples:
         players = [Player(name) for name in NAMES[: len(offer.game.sides(rules))]]
         blank = SavedGame(game=offer.game.name, rules=rules | {"max_deals": 1}, seed="", players=players)
         blank.rules_version = offer.game.rules_version
-        for seed in range(MOST_TRIES):
+        for seed in range(FIRST_SEED, FIRST_SEED + MOST_TRIES):
             match = InteractiveMatch(replace(blank, seed=str(seed)))
             reasons = []
             while not match.state.over:
@@ -52,15 +55,12 @@ class Examples:
                 break
         record = match.record()
         shown: list[Frame] = next(frames(record, range(1), translated, leads=False))
-        for frame, reason in zip(shown[1:], reasons, strict=True):
-            frame["reason"] = reason
+        for (before, after), reason in zip(pairwise(shown), reasons, strict=True):
+            after |= {"reason": reason, "mover": before["turn"]}
         return {"outline": outline([record]), "frames": shown}
 
     async def _move(self, offer: OfferedGame, rules: Rules, match: InteractiveMatch, translated: bool) -> list[str]:
         """Make the next move, and return the reason for it."""
-        if not match.needs_decision:
-            match.play_unasked()
-            return []
         answer = match.read(await self._workers.advise(offer, rules, translated, match.request(ADVICE_TIME_MS)))
         if not isinstance(answer, ChosenMove):
             raise RequestError("unreachable", status=503)

@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from arena.apps.play import saved
 from arena.apps.play.match import InteractiveMatch
 from arena.apps.play.saved import Player, SavedGame
 from arena.apps.table.options import OfferedGame
+from arena.apps.table.seats import Seats
 from arena.apps.webserver.errors import RequestError
 from arena.core.errors import InputError
 from arena.core.files import make_private
@@ -41,24 +41,20 @@ class FinishedGame(msgspec.Struct, kw_only=True):
         return InteractiveMatch(self.match, "the finished game").record()
 
 
-def finished_game(
-    match: InteractiveMatch, tokens: Sequence[str | None], offer: OfferedGame, rules: Rules
-) -> FinishedGame:
-    """Return a match that is over. A seat whose person never moved has the stand-in's name, unless one resigned."""
+def finished_game(match: InteractiveMatch, seats: Seats, offer: OfferedGame, rules: Rules) -> FinishedGame:
+    """Return a match that is over. A seat has its stand-in's name if its person was absent from all of it."""
     own_moves = {
         seat
         for deal in match.deals
         for number, (seat, _) in enumerate(deal.moves)
         if not deal.notes.get(number, "").endswith(STOOD_IN)
     }
-    was_resigned = any(fault.kind == "resigned" for fault in match.faults)
-    players = [
-        player if player.bot or seat in own_moves or was_resigned else Player(offer.stand_in, offer.stand_in)
-        for seat, player in enumerate(match.players)
-    ]
+    absent = {seats.seat_of(person) for person in seats if person.has_stand_in} - own_moves - match.forfeited
+    stand_in = Player(offer.stand_in, offer.stand_in)
+    players = [stand_in if seat in absent else player for seat, player in enumerate(match.players)]
     return FinishedGame(
         match=replace(match.saved(), players=players),
-        tokens=list(tokens),
+        tokens=[person.token_hash if person else None for person in seats.holders],
         variant=offer.variant_of(rules),
         ended=time.time(),
         scores=match.scores(),

@@ -42,7 +42,7 @@ class Room:
         self.match = InteractiveMatch(stored.match, str(path))
         self.offer = options.offers[self.match.game.name]
         self.seats = Seats(stored, computers(self.offer, stored.bot))
-        self.hints = Hints(self.offer, workers, self._notify)
+        self.hints = Hints(self.offer, workers, self.notify)
         self.finished = archive.games_of(key)
         self.closed = False
         self._moved_at = time.monotonic()
@@ -112,21 +112,35 @@ class Room:
     def claim(self, token: str, seat: int) -> None:
         """Ask the table for a person's seat, as that person in another browser."""
         person = self.seats.at(seat)
-        if not person.open_claim and not self.seats.find(token):
+        if self.seats.find(token):
+            return
+        if self.stored.displaced.get(hashed(token)) == person.token_hash:
+            self._hand_over(person, hashed(token), by_holder=True)
+        elif not person.open_claim:
             person.claim = Claim(hashed(token), time.monotonic())
-            self._notify()
+            self.notify()
 
     def may_answer_for(self, asker: Person, person: Person) -> bool:
-        """Say whether the asker may give a person's seat away. Nobody else can while that person is at the table."""
-        return asker is person or not person.connections
+        """Say whether the asker may give a person's seat away. Once it has cards, a short absence is not enough."""
+        grace = self._options.grace_s if self.stored.started else 0
+        return asker is person or (not person.connections and time.monotonic() >= person.left_at + grace)
 
     def answer_claim(self, asker: Person, seat: int, allowed: bool) -> None:
         person = self.seats.at(seat)
         if not (claim := person.open_claim) or not self.may_answer_for(asker, person):
             raise RequestError("taken", status=409)
-        if allowed and claim.token_hash not in self.stored.tokens:
-            self.seats.hand_over(person, claim.token_hash)
         person.claim = None
+        if allowed and claim.token_hash not in self.stored.tokens:
+            self._hand_over(person, claim.token_hash, by_holder=asker is person)
+        self.notify()
+
+    def _hand_over(self, person: Person, token_hash: str, by_holder: bool) -> None:
+        for number, game in self.finished.items():
+            if person.token_hash in game.tokens:
+                game.tokens[game.tokens.index(person.token_hash)] = token_hash
+                with suppress(OSError):
+                    self._archive.add(self.key, number, game)
+        self.seats.hand_over(person, token_hash, by_holder)
         self._touch_and_save()
 
     def free_seat(self, asker: Person, seat: int) -> None:
@@ -142,18 +156,18 @@ class Room:
         self.resign(person)
         person.has_left = True
         person.ready_at = None
-        self._notify()
+        self._save()
 
     def resign(self, person: Person) -> None:
         """Make a person's side forfeit. The match goes on only while a person and another side have not."""
         match = self.match
         seat = self.seats.seat_of(person)
-        if not self.stored.started or match.state.over or seat in match.forfeited:
+        if not self.stored.started or match.state.over or self.is_decided or seat in match.forfeited:
             return
         match.forfeit(Fault(seat, "resigned", match.state.deals - 1, len(match.state.history)))
         sides_left = set(match.sides) - match.forfeited_sides()
         people_left = [other for other in self.seats if match.sides[self.seats.seat_of(other)] in sides_left]
-        if (len(sides_left) < 2 or not people_left) and not self.is_decided:
+        if len(sides_left) < 2 or not people_left:
             self.stored.rules = self.rules
             self.match = InteractiveMatch(replace(match.saved(), rules=self.rules | {"max_deals": match.state.deals}))
         self._touch_and_save()
@@ -213,13 +227,13 @@ class Room:
             raise RequestError("too_soon")
         for person in waiting.awaited_people(self.match, self.seats, asker, self._moved_at):
             person.hurried_at = time.monotonic()
-        self._notify()
+        self.notify()
 
     def mark_present(self, person: Person) -> None:
         """Note that a person is at the table, which ends a countdown or a stand-in."""
         person.mark_present()
         self.stored.touched = time.time()
-        self._notify()
+        self.notify()
 
     def connect(self, person: Person, connection: asyncio.Event) -> None:
         if not any(other.connections for other in self.seats):  # An empty table has kept nobody waiting.
@@ -232,18 +246,18 @@ class Room:
         if not self.stored.started and all(holder and holder.connections for holder in self.seats.holders):
             self.start()
         self.stored.touched = time.time()
-        self._notify()
+        self.notify()
 
     def disconnect(self, person: Person, connection: asyncio.Event) -> None:
         person.connections.remove(connection)
         person.left_at = time.monotonic()
-        self._notify()
+        self.notify()
 
     def close(self) -> None:
         self.closed = True
         self._task.cancel()
         self.hints.forget()
-        self._notify()
+        self.notify()
 
     def _require_unstarted(self) -> None:
         if self.stored.started:
@@ -338,6 +352,7 @@ class Room:
             if self.match.state.over and not self.stored.practice:
                 self._keep_finished_game()
             self.stored.match = self.match.saved()
+            self.stored.left = [person.token_hash for person in self.seats if person.has_left]
             saved.write(self.path, self.stored)
             self._save_failed = False
         except OSError as error:
@@ -346,13 +361,13 @@ class Room:
                     f"Warning: cannot save a room in {self._options.data}: {error.strerror}. Play goes on."
                 )
             self._save_failed = True
-        self._notify()
+        self.notify()
 
     def _keep_finished_game(self) -> None:
         """Write the game into the archive, and its record into the server's folder, unless that has been done."""
         number = self.stored.rematches
         if number not in self.finished:
-            game = finished_game(self.match, self.stored.tokens, self.offer, self.rules)
+            game = finished_game(self.match, self.seats, self.offer, self.rules)
             self._archive.add(self.key, number, game)
             self.finished[number] = game
         if not self.stored.record:
@@ -360,7 +375,7 @@ class Room:
             saved.write(self._options.data / name, self.finished[number].record())
             self.stored.record = name
 
-    def _notify(self) -> None:
+    def notify(self) -> None:
         """Wake the room's own task and every connection."""
         for event in (self._changed, *(connection for person in self.seats for connection in person.connections)):
             event.set()

@@ -44,6 +44,10 @@ class SavedRoom(msgspec.Struct, kw_only=True):
     rules: Rules | None = None
     """The room's own rules, if the match has been cut short by a lower `max_deals`."""
     practice: Practice | None = None
+    left: list[str] = []
+    """The token hashes of those who have gone from the match, and take no part in a rematch."""
+    displaced: dict[str, str] = {}
+    """For each token whose seat another player has given away, the hash of the token that now holds it."""
 
 
 def new_seed() -> str:

@@ -115,7 +115,7 @@ class Seats:
         self._kept = stored
         self._computers = computers
         self.players = stored.match.players
-        self.holders = [Person(token) if token else None for token in stored.tokens]
+        self.holders = [Person(token, has_left=token in stored.left) if token else None for token in stored.tokens]
         if stored.started:
             self.tell_apart()
 
@@ -147,8 +147,15 @@ class Seats:
         seat = self.seat_of(person)
         self.players[seat] = Player(self._unused(name, seat))
 
-    def hand_over(self, person: Person, token_hash: str) -> None:
-        """Give a person's seat to another browser of theirs."""
+    def hand_over(self, person: Person, token_hash: str, by_holder: bool) -> None:
+        """Give a person's seat to another browser. Unless they did so themselves, they may take it back."""
+        old = person.token_hash
+        displaced = self._kept.displaced | ({} if by_holder else {old: old})
+        self._kept.displaced = {
+            earlier: token_hash if holder == old else holder
+            for earlier, holder in displaced.items()
+            if earlier != token_hash
+        }
         person.token_hash = token_hash
         self._kept.tokens[self.seat_of(person)] = token_hash
 

@@ -197,11 +197,14 @@ class _TableServer:
         room = self.rooms.get(key)
         games = room.finished if room else self.rooms.archive.games_of(key)
         claims = [person.open_claim for person in room.seats] if room else []
+        has_claimed = any(claim and claim.token_hash == hashed(token) for claim in claims)
+        if room and has_claimed:
+            room.notify()  # The holder may by now have been away for long enough that the others can answer.
         return json_response(
             {
                 "seating": room and seating(room),
                 "token": token if room and room.seats.find(token) else None,
-                "claimed": any(claim and claim.token_hash == hashed(token) for claim in claims),
+                "claimed": has_claimed,
                 "finished": [summary(key, number, game, hashed(token)) for number, game in games.items()],
             }
         )

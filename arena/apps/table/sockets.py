@@ -105,6 +105,7 @@ class Connection:
         )
         self._token_bucket = TokenBucket(MESSAGE_BURST, MESSAGES_PER_SECOND)
         self._translated = False
+        self._token = ""
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
         await self._socket.prepare(request)
@@ -123,6 +124,7 @@ class Connection:
     async def _serve_person(self, person: Person, hello: _Hello) -> None:
         if len(person.connections) >= MAX_CONNECTIONS_PER_SEAT:
             raise RequestError("too_fast", status=429)
+        self._token = hello.token
         self._room.connect(person, self._state_changed)
         sender = asyncio.create_task(self._send_states(person))
         try:
@@ -139,11 +141,11 @@ class Connection:
 
     async def _handle(self, person: Person, message: _Message | None) -> None:
         room = self._room
-        own_seat = room.seats.seat_of(person)  # The person may have left the room in another tab.
+        self._require_seat(person)
         match message:
             case _Hello(language=language):
                 self._translated = language != "en"
-                room.hints.translate(room.match, own_seat, self._translated)
+                room.hints.translate(room.match, room.seats.seat_of(person), self._translated)
                 self._state_changed.set()
             case _Ping():
                 await self._send({"type": "pong"})
@@ -182,11 +184,17 @@ class Connection:
             try:
                 while await self._state_changed.wait() and not self._room.closed:
                     self._state_changed.clear()
+                    self._require_seat(person)
                     state = state_message(self._room, person, self._translated)
                     await self._send(state if self._room.stored.started else state | {"invitation": self._invitation()})
             except RequestError as refusal:
                 await self._refuse(refusal)
             await self._socket.close(code=WSCloseCode.GOING_AWAY)
+
+    def _require_seat(self, person: Person) -> None:
+        """Refuse if the person has left the room in another tab, or the seat has gone to another browser."""
+        if self._room.seats.find(self._token) is not person:
+            raise RequestError("no_seat")
 
     async def _receive(self) -> _Message | None:
         """Return the next message, or None for one that cannot be read."""

@@ -111,7 +111,8 @@ class Presenter(Generic[ViewT, MoveT]):
     """The game's phrases for the web table. Any key may be left out.
 
     The keys are `description`, `variant.NAME` and `variant.NAME.rules` for each preset and for `usual`,
-    `opponent.NAME`, the name of the hosting's `table_option`, and whatever `prompt` returns.
+    `opponent.NAME`, `champion` for the highest level, the name of the hosting's `table_option`, and whatever
+    `prompt` returns.
     """
 
     def __init__(self, pack: Pack, rules: Rules, translated: bool = False) -> None:

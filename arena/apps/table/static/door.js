@@ -44,7 +44,7 @@ function strength(game, levels, bot) {
   const share = Math.round(100 / (1 + 10 ** ((levels[champion] - levels[bot]) / 400)));
   const pips = names.map((_, at) => element("i", at <= names.indexOf(bot) ? "on" : ""));
   return element("p", "strength small", unspoken(element("span", "pips", ...pips)),
-    bot === champion ? word("champion") : word("beats", computerName(game, champion), share));
+    bot === champion ? gamePhrase(game, "champion") : word("beats", computerName(game, champion), share));
 }
 
 function gameCard([game, offer]) {

@@ -13,7 +13,7 @@ export const optionName = (game) => gamePhrase(game, games[game].option) ?? word
 export function titleOf({ game, variant, option }) {
   const form = variant ? variantName(game, variant) : "";
   const namesTheGame = form.toLowerCase().includes(game);
-  return [!namesTheGame && gameName(game), form, `${optionName(game)} ${option}`].filter(Boolean).join(" · ");
+  return [!namesTheGame && gameName(game), form, `${optionName(game)}: ${option}`].filter(Boolean).join(" · ");
 }
 
 // A name may end in a number, which tells it from another's.

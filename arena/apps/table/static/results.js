@@ -20,11 +20,12 @@ export function winnersOf(result) {
   return text(word(title, ...winners.map((seat) => `[@${seat}]`)), namesOf(result));
 }
 
-export const scoreOf = ({ scores, resigned }, seat) => `[@${seat}] ${resigned.includes(seat) ? word("resigned") : scores[seat]}`;
+export const withMinus = (number) => String(number).replace("-", "−");
+export const scoreOf = ({ scores, resigned }, seat) => `[@${seat}]: ${resigned.includes(seat) ? word("resigned") : withMinus(scores[seat])}`;
 
 export function resultOf(game) {
-  return element("div", "result", element("b", "", winnersOf(game)), " ",
-    text(byRank(game).map((seat) => scoreOf(game, seat)).join(", "), namesOf(game)));
+  return element("div", "result", element("div", "winners", winnersOf(game)),
+    text(byRank(game).map((seat) => scoreOf(game, seat)).join(" · "), namesOf(game)));
 }
 
 export function finishedGame(game, ...more) {

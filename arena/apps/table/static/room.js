@@ -8,6 +8,7 @@ import { lastsOnlyInThisTab, recall, remember, takeSeatFromAddress, visitor } fr
 import { gameName, namesOf } from "./names.js";
 import { element, setOffline, setScreen, tell } from "./page.js";
 import { drawTable } from "./table.js";
+import { word } from "./words.js";
 
 const POLL_MS = 1000;
 const MISSING_POLL_MS = 5000;
@@ -31,7 +32,7 @@ export async function visitRoom(key) {
     setScreen(() => {
       const guide = guideAt(`${path}/guide`, state);
       openRules = () => showRules(guide);
-      const heading = withTerms(element("span", "", state.scene?.heading ?? gameName(state.game)), guide);
+      const heading = withTerms(element("span", "", state.practice && `${word("practice")} · `, state.scene?.heading ?? gameName(state.game)), guide);
       drawHeader({ game: state.game, openRules, onLanguage: hello, heading });
       document.title = `${state.legal?.length ? "● " : ""}${gameName(state.game)}`;
       const send = (message) => connection.send(message);

@@ -8,7 +8,7 @@ const placeOf = ({ names, seat }, other) => PLACES[names.length][(other - seat +
 
 function plate(state, other) {
   const { seat, sides, names, scene } = state;
-  const isWinner = state.ranks?.[other] === 1;
+  const isWinner = state.ranks?.[other] === 1 && !state.practice;
   const tags = [
     isWinner && "winner",
     other !== seat && sides[other] === sides[seat] && "partner",

@@ -3,6 +3,7 @@ import { confirm } from "./dialog.js";
 import { hintsSwitch } from "./lobby.js";
 import { titleOf } from "./names.js";
 import { button, element, text } from "./page.js";
+import { reviewLink } from "./practice.js";
 import { finishedGame } from "./results.js";
 import { word } from "./words.js";
 
@@ -24,6 +25,7 @@ export function sidebar(state, send) {
   const mayResign = !state.ranks && !state.practice && !state.decided && !state.resigned.includes(state.seat);
   const resign = () => confirm(word("askResign"), word("resign"), () => send({ type: "resign" }));
   return element("div", "sidebar",
+    state.practice && !state.ranks && element("section", "practice paper", element("h2", "", word("practice")), reviewLink(state.practice, state.seat)),
     state.previous && element("section", "previous paper", element("h2", "", word("previous")), element("ul", "entries", finishedGame(state.previous))),
     element("section", "score paper", element("h2", "", word("sheet")), element("p", "small", titleOf(state)),
       element("div", "tallies", ...tallies.map((one) => tally(one, names)))),

@@ -47,7 +47,7 @@ async function showExample() {
   setScreen(() => {
     drawFrame(game, `${gameName(game)} · ${word("example")}`);
     fill("overview", element("h2", "", word("example")), element("p", "", word(shown ? "exampleIntro" : "thinking")));
-    fill("comment", shown?.frame.reason?.length && element("p", "paper", element("b", "", `${word("why")} `), reason(shown.frame.reason, names)));
+    fill("comment", shown?.frame.reason?.length && element("p", "paper", element("b", "", `${word("why", names[shown.frame.mover])} `), reason(shown.frame.reason, names)));
   });
   const { outline, frames } = await answerTo(inLanguage(`/api/example${location.search}`), null, EXAMPLE_TIMEOUT_MS);
   names = outline.matches[0].names;
@@ -70,7 +70,7 @@ const points = (loss) => loss.toLocaleString(document.documentElement.lang, { ma
 const grade = (mistake) => element("span", mistake.is_blunder ? "grade blunder" : "grade", word(mistake.is_blunder ? "blunder" : "mistake"));
 
 function goTo({ deal, move }) {
-  viewer.go(deal, move).then(() => document.getElementById("viewer").scrollIntoView());
+  viewer.go(deal, move).then(() => document.getElementById("tables").scrollIntoView());
 }
 
 function reviewedSeat(names) {
@@ -101,6 +101,7 @@ function comment(names) {
   const { deal, move, frame } = shown;
   const mistake = progress.review?.mistakes.find((each) => isAt(each, shown));
   const holder = document.querySelectorAll("#tables .seat")[seat];
+  for (const other of document.querySelectorAll("#tables .seat")) other.classList.toggle("reviewed", other === holder);
   for (const kind of ["played", "better"]) {
     for (const card of [...holder.querySelectorAll(".card"), ...document.querySelectorAll("#tables .spot:first-child .card")]) {
       card.classList.toggle(kind, Boolean(mistake && [...mistake[kind].hand, ...mistake[kind].table].includes(card.dataset.card)));

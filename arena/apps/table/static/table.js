@@ -158,6 +158,7 @@ export function drawTable(state, room) {
   const layout = `${moment} ${Boolean(lingering)}`;
   if (shown && shown.layout !== layout) withMotion(draw, state.last_move?.seat);
   else draw();
+  if (state.ranks && shown && !shown.ranks) scrollTo(0, 0); // On a phone, one who resigns is far below the table.
   shown = { ...state, layout };
   lightCaptures();
   const spoken = `${table.querySelector(".latest, .outcome")?.textContent ?? ""} ${state.legal.length && !lingering ? word("yourTurn") : ""}`;

@@ -2,27 +2,27 @@
 import { ask } from "./connection.js";
 import { goTo, visitor } from "./memory.js";
 import { button, element, first, link, text } from "./page.js";
-import { practise } from "./practice.js";
-import { byRank, recordLink, reviewPath, scoreOf, winnersOf } from "./results.js";
+import { practise, reviewLink } from "./practice.js";
+import { byRank, recordLink, reviewPath, scoreOf, winnersOf, withMinus } from "./results.js";
 import { sideSpots } from "./scene.js";
 import { reckoning } from "./sheets.js";
 import { word } from "./words.js";
 
-const signed = (points) => (points > 0 ? `+${points}` : String(points).replace("-", "−"));
+const signed = (points) => (points > 0 ? `+${points}` : withMinus(points));
 
 function standings(state) {
   const { names, ranks, practice, points } = state;
   if (practice) return [element("h2", "over", word("practised")), element("p", "", word("thenAndNow", signed(points), signed(practice.points)))];
   const rows = byRank(state).map((seat) => element("div", ranks[seat] === 1 ? "winner" : "", text(`${ranks[seat]}. ${scoreOf(state, seat)}`, names)));
-  return [element("h2", "over", winnersOf(state)), element("div", "standings row", ...rows)];
+  return [element("h2", "over", winnersOf(state)), element("div", "standings row", ...rows),
+    state.decided && element("p", "small", word("playedOut"))];
 }
 
 // These stay in view while the verdict scrolls.
 function choices(state, { key, path, send }) {
   const { ranks, practice, rematches, seat } = state;
   if (ranks && practice) {
-    const back = link(`${reviewPath(practice.room, practice.game)}#deal=${practice.deal}&move=${practice.move}&seat=${seat}`, word("backToReview"));
-    return [Object.assign(back, { className: "button" }), first(button("again", "go", () => practise(practice, seat), word("tryAgain")))];
+    return [reviewLink(practice, seat), first(button("again", "go", () => practise(practice, seat), word("tryAgain")))];
   }
   const next = button("next", "go", () => send({ type: "next", turn: state.turn }), word(ranks ? "rematch" : "nextDeal"));
   const onward = state.ready ? element("span", "", word("waiting")) : first(next);

@@ -1,4 +1,5 @@
 // This row says whom the table waits for, when it will move on by itself, and for whom a computer plays.
+import { namesOf } from "./names.js";
 import { button, element, first, redraw, text } from "./page.js";
 import { word } from "./words.js";
 
@@ -13,6 +14,9 @@ export function claims({ claims: seats, names, seat: own }, send) {
   ]);
 }
 
+// These people played the match before, and have given their seats up.
+const leavers = ({ previous, called }) => namesOf(previous).filter((_, seat) => previous.kinds[seat] !== "computer" && !called.includes(previous.called[seat]));
+
 export function waitingRow(state, send) {
   const { names, seat, countdown, hurry_in: hurryIn } = state;
   const passed = (performance.now() - state.receivedAt) / 1000;
@@ -20,6 +24,8 @@ export function waitingRow(state, send) {
   const here = (key) => first(button("here", "go", () => send({ type: "here" }), word(key)));
   const news = state.news.filter((item) => item.seconds > passed && !(item.seat === seat && item.kind === "stands_in"));
   const parts = news.map((item) => line("news", item.missed ? "returnedAfter" : item.kind, `[@${item.seat}]`, item.missed));
+  if (state.ranks && !state.ready) parts.push(...state.agreed.map((other) => line("news", "offersRematch", `[@${other}]`)));
+  if (state.previous && !state.deal) parts.push(...leavers(state).map((name) => element("span", "news", text(word("gaveSeat", "[@0]"), [name]))));
   if (countdown) {
     const kind = countdown.kind === "stand_in" && state.to_move === seat ? "stand_in_for_you" : countdown.kind;
     parts.push(line("countdown", `in.${kind}`, Math.max(Math.ceil(countdown.seconds - passed), 0), `[@${state.to_move}]`));

@@ -106,6 +106,11 @@ PAGE_PHRASES = {
         "Licitacija, štihovi i bule, utroje.",
         "Licitacija, štihovi i bule, utroje.",
     ),
+    "champion": PagePhrase(
+        "The champion, trained by self-play.",
+        "Šampion, koji je učio sam protiv sebe.",
+        "Prvak, koji je učio sam protiv sebe.",
+    ),
     "bula": PagePhrase("Bula", "Bula", "Bula"),
     "variant.usual": PagePhrase("Simplified", "Pojednostavljeni", "Pojednostavljeni"),
     "variant.usual.rules": PagePhrase(

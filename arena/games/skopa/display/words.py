@@ -45,6 +45,11 @@ PAGE_PHRASES = {
         "Dubrovačka igra trieštinskim kartama.",
         "Dubrovačka igra trieštinskim kartama.",
     ),
+    "champion": PagePhrase(
+        "Level with Expert for two players, and stronger for three or four.",
+        "Ravan Znalcu udvoje, a jači utroje i učetvoro.",
+        "Ravan Znalcu udvoje, a jači utroje i učetvero.",
+    ),
     "opponent.Beginner": PagePhrase("Beginner", "Početnik", "Početnik"),
     "opponent.Amateur": PagePhrase("Amateur", "Amater", "Amater"),
     "opponent.Regular": PagePhrase("Regular", "Iskusni", "Iskusni"),
