@@ -14,7 +14,8 @@ from harness import ARENA, timed
 
 LINK = re.compile(r'(?:href|src|data-[a-z]+)="(/[^"#]*)')
 UNLINKED = [
-    *("/", "/charts", "/organiser", "/standings.csv", "/api/guide?game=skopa&option=2"),
+    *("/", "/charts", "/organiser", "/standings.csv", "/example?game=skopa"),
+    *(f"/api/{part}?game=skopa&option=2" for part in ("guide", "example")),
     *("/api/league", "/api/me", "/api/submissions", "/api/organiser/entrants", "/api/standings"),
     *(f"/api/bots/2{part}" for part in ("", "/matches", "/log", "/faults", "/review")),
     *(f"/api/bots/0{part}" for part in ("", "/matches", "/log", "/faults", "/review")),

@@ -17,6 +17,8 @@ SECONDS = 45
 PERSON_SECONDS = 1.0
 """A simulated person pauses this long on average, which is quicker than people are."""
 PONDERER = "import time\nfrom arena.sdk import serve\nserve(lambda ask: time.sleep(4) or ask.legal[0])\n"
+PAUSE_SECONDS = 0.9
+"""The table waits this long before a computer's move, or twice as long after cards were taken."""
 
 
 async def person(session: aiohttp.ClientSession, number: int, acknowledged: list[float], waited: list[float]) -> None:
@@ -36,7 +38,8 @@ async def person(session: aiohttp.ClientSession, number: int, acknowledged: list
                 await asyncio.sleep(chance.uniform(0, 2 * PERSON_SECONDS))
                 move = {"move": chance.choice(state["legal"])["move"]} if state["legal"] else {}
                 await socket.send_json({"type": "move" if move else "next", "turn": turn, **move})
-            sent = time.perf_counter()
+            pauses = 0 if acts else 2 if state.get("last_move", {}).get("gathering") else 1
+            sent = time.perf_counter() + pauses * PAUSE_SECONDS
             state = await socket.receive_json()
             if state["turn"] > turn and (acts or not slow):
                 (acknowledged if acts else waited).append(1000 * (time.perf_counter() - sent))
