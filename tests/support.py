@@ -97,6 +97,12 @@ def assert_holds(now, then):
         assert now == (pytest.approx(then, abs=0.011) if isinstance(then, float) else then)
 
 
+def assert_same_table(now, then):
+    """A seat is shown all that an earlier release showed it. Namesakes are numbered in another way."""
+    assert [name.split()[0] for name in now["called"]] == [name.split()[0] for name in then["names"]]
+    assert_holds(now, {key: value for key, value in then.items() if key not in ("names", "called")})
+
+
 def assert_reports_as_it_did(now, then):
     """A report holds all that an earlier release's did, but for what CHANGELOG.md lists as corrected since."""
     corrected = {"summary", "real"}

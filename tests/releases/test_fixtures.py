@@ -10,7 +10,15 @@ from unittest.mock import ANY
 
 import pytest
 from sites import Site
-from support import FIXTURES, assert_holds, assert_reports_as_it_did, by_name, required_package, serve
+from support import (
+    FIXTURES,
+    assert_holds,
+    assert_reports_as_it_did,
+    assert_same_table,
+    by_name,
+    required_package,
+    serve,
+)
 from visitors import visit
 
 from arena import open_run
@@ -77,7 +85,7 @@ def test_an_interrupted_run_resumes_to_the_matches_of_its_release(arena, release
 def test_a_review_judges_the_same_sample_and_has_the_same_fields(arena, release, game):
     folder = copied(arena, release, f"{game}-run")
     then = json.loads(unpacked(folder / "review.json.gz"))
-    words = "--bot", then["bot"], "--decisions", 12, "--judge-option", "effort=3", "--format", "json"
+    words = "--bot", then["bot"], "--decisions", 12, "--format", "json"
     now = json.loads(arena("review", folder.name, *words).stdout)
     # The judges' estimates are random, and their searches have changed. The sample and the fields have not.
     for review in (now, then):
@@ -128,7 +136,7 @@ def test_a_room_shows_its_seat_the_same_table_and_plays_on(arena, release, game)
 
     async def scene(visitor):
         seat = await visitor.sit("old", then["token"])
-        assert_holds(seat.state, then["state"])
+        assert_same_table(seat.state, then["state"])
         await seat.play_on()
 
     visit(url, scene)

@@ -8,7 +8,7 @@ import json
 import shutil
 
 import pytest
-from support import FIXTURES, ROOT, assert_holds, by_name, serve
+from support import FIXTURES, ROOT, assert_holds, assert_same_table, by_name, serve
 from visitors import visit
 
 RELEASE = FIXTURES / "acd3ce9"
@@ -77,7 +77,7 @@ def test_a_league_a_saved_game_and_a_room_play_on(arena, game):
 
     async def scene(visitor):
         sitting = await visitor.sit("old", seat["token"])
-        assert_holds(sitting.state, seat["state"])
+        assert_same_table(sitting.state, seat["state"])
         await sitting.play_on()
 
     visit(serve(arena)[1], scene)
