@@ -30,6 +30,17 @@ def candidate_rows(positions: list[Position], layout: NetworkLayout) -> tuple[By
     return rows, counts
 
 
+def owners(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Return for each candidate the index of its position, given how many each position has."""
+    return np.arange(len(counts)).repeat(counts)
+
+
+def firsts(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Return the index of each position's first candidate."""
+    indices: NDArray[np.int64] = counts.cumsum() - counts
+    return indices
+
+
 class ValueTerms(NamedTuple):
     """A seat's value is its lead so far, plus the stake times one of the critic's outputs."""
 

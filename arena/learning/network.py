@@ -1,4 +1,4 @@
-"""Run a champion's network with numpy. training/champion/network.py has the same network for PyTorch."""
+"""Run a champion's network with numpy. model.py has the same network for PyTorch."""
 
 from os import PathLike
 
@@ -11,10 +11,9 @@ from arena.learning import inputs
 from arena.learning.batches import play_all
 from arena.learning.inputs import ValueTerms
 from arena.learning.layouts import NetworkLayout
-from arena.learning.weights import read_weights
+from arena.learning.weights import INPUT_LAYERS, read_weights
 
 Floats = NDArray[np.float32]
-INPUT_LAYERS = "actor.first", "critic.first", "move"
 MIN_BELIEF_LOGIT = -9
 """No holder is less likely to have a card than this, in log odds against the likeliest."""
 
@@ -22,7 +21,7 @@ MIN_BELIEF_LOGIT = -9
 class Network:
     """A champion's network, to hand to an `Outlook`.
 
-    `path` is the `weights.npz` of `maestro` or `pera`, or one from `training/champion/train.py`. The network has an
+    `path` is the `weights.npz` of `maestro` or `pera`, or of a bot from `arena train`. The network has an
     actor, with a policy and a belief about the hidden cards, and a critic that values a deal with open cards.
     """
 

@@ -26,6 +26,10 @@ LAYERS = (
     *(f"{trunk}.{layer}" for trunk in ("actor", "critic") for layer in ("first", "second", "third")),
     *("context", "move", "weighing", "rating", "belief", "value"),
 )
+INPUT_LAYERS = "actor.first", "critic.first", "move"
+OUTPUT_LAYERS = "rating", "belief", "value"
+ROLES = "critic.roles"
+"""A training has this array too. It tells the critic which side is to move, when the other sides are a rival's."""
 Arrays = Mapping[str, NDArray[Any]]
 
 
@@ -70,16 +74,44 @@ def read_weights(path: str | os.PathLike[str]) -> Weights:
         raise WeightsError(f"{path}: these weights have format {about.format}. Upgrade arena to use them.")
     expected = {f"{layer}.{part}" for layer in LAYERS for part in ("weight", "bias")}
     if arrays.keys() != expected or not all(_is_layer(values) for values in arrays.values()):
-        raise WeightsError(f"{path}: these are not a champion's weights. Those of `arena train` play only in its bot.")
+        raise WeightsError(
+            f"{path}: these are not a champion's weights. If an older `arena train` made them, train on."
+        )
     return Weights(os.fspath(path), arrays, about)
 
 
 def write_weights(path: Path, arrays: Arrays, layout: NetworkLayout) -> None:
     about = msgspec.json.encode(About(FORMAT, layout.game, layout.digest()))
-    stored: dict[str, Any] = {name: values.astype(np.float16) for name, values in arrays.items()}
+    stored: dict[str, Any] = {name: values.astype(np.float16) for name, values in arrays.items() if name != ROLES}
     buffer = io.BytesIO()
     np.savez_compressed(buffer, **stored, about=np.frombuffer(about, np.uint8))
     write_atomically(path, buffer.getvalue())
+
+
+def initial_arrays(layout: NetworkLayout, width: int, seed: int) -> Arrays:
+    """Return the weights of an untrained network, which likes all moves equally."""
+    rng = np.random.default_rng(seed)
+    arrays = {}
+    for name, shape in _shapes(layout, width, width // 2).items():
+        layer, _, part = name.rpartition(".")
+        bound = 0 if part == "bias" or layer in OUTPUT_LAYERS else shape[1] ** -0.5
+        arrays[name] = rng.uniform(-bound, bound, shape)
+    return trainable(arrays)
+
+
+def trainable(arrays: Arrays) -> Arrays:
+    """Return stored weights as a training holds them."""
+    roles = np.zeros((MAX_SEATS, len(arrays["critic.first.bias"])))
+    return {name: values.astype(np.float32) for name, values in {ROLES: roles, **arrays}.items()}
+
+
+def checked_arrays(path: Path, arrays: Arrays, layout: NetworkLayout) -> Arrays:
+    """Return the weights of a checkpoint, or raise WeightsError unless they are those of a training for this layout."""
+    width, move_width = (np.size(arrays.get(name, ())) for name in ("actor.first.bias", "move.bias"))
+    expected = _shapes(layout, width, move_width) | {ROLES: (MAX_SEATS, width)}
+    if not all(map(_is_layer, arrays.values())) or expected != {name: each.shape for name, each in arrays.items()}:
+        raise WeightsError(f"{path} does not hold a network for {layout.game}")
+    return arrays
 
 
 def _is_layer(values: object) -> bool:

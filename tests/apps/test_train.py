@@ -45,9 +45,9 @@ def test_a_short_training_leaves_a_bot_that_needs_no_torch_and_goes_on_when_aske
 
 def test_it_learns_to_beat_random(arena):
     import torch
-
     from arena.apps.train.learner import Learner
     from arena.apps.train.network import CardNetwork
+
     from arena.envs import vector
 
     torch.manual_seed(1)
@@ -68,9 +68,9 @@ def test_it_learns_to_beat_random(arena):
 
 def test_no_masked_action_is_played_however_low_the_legal_ones_are_rated():
     import torch
-
     from arena.apps.train.learner import Learner
     from arena.apps.train.network import CardNetwork
+
     from arena.envs import vector
 
     network = CardNetwork(matches := vector("preferans", count=8))

@@ -22,6 +22,12 @@ from arena.core.text import printable
     shell_complete=console.complete_bot,
     help="A bot to play against. Repeatable. Default: mika and zika in Preferans, and expert in Skopa.",
 )
+@click.option(
+    "--adviser",
+    metavar="BOT",
+    shell_complete=console.complete_bot,
+    help="The bot that gives the hints. Default: pera in Preferans, and maestro in Skopa.",
+)
 @console.rule_option
 @click.option("--seat", type=console.INDEX, metavar="N", help="Your seat, counting from 0. Default: 0, which starts.")
 @click.option("--name", metavar="NAME", help="Your name in the match record. Default: your login name.")
@@ -40,7 +46,9 @@ from arena.core.text import printable
     help="A bot's time limit per move, in milliseconds. Default: 5,000.",
 )
 @console.sandbox_option
-def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool | None, **new: Any) -> int:
+def play(
+    game: str | None, resume: str | None, adviser: str | None, time_ms: int, sandbox: bool | None, **new: Any
+) -> int:
     """Play against bots in the terminal.
 
     GAME is preferans or skopa. Ctrl-C saves the game, and --resume continues it.
@@ -83,7 +91,7 @@ def play(game: str | None, resume: str | None, time_ms: int, sandbox: bool | Non
     match.sandbox |= bool(sandbox)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    table = local.LocalGame(match, path, time_ms, sandbox, console.warn)
+    table = local.LocalGame(match, path, time_ms, sandbox, console.warn, adviser)
     try:
         table.play()
     except (EOFError, KeyboardInterrupt) as ending:

@@ -11,6 +11,13 @@ SECONDS = click.IntRange(0, 86_400)
 @click.command()
 @console.address_options
 @click.option("--bot", "bots", multiple=True, metavar="BOT", help="Offer this bot as an opponent too. Repeatable.")
+@click.option(
+    "--adviser",
+    "advisers",
+    multiple=True,
+    metavar="BOT",
+    help="The bot that gives the hints in its game. Repeatable. Default: pera and maestro.",
+)
 @console.rule_option
 @console.sandbox_option
 @click.option(
@@ -55,7 +62,14 @@ SECONDS = click.IntRange(0, 86_400)
     help="The folder for open rooms and the records of finished games. Default: results/table.",
 )
 def serve(
-    host: str, port: int, bots: list[str], rules: list[str], sandbox: bool | None, time_ms: int, **options: Any
+    host: str,
+    port: int,
+    bots: list[str],
+    advisers: list[str],
+    rules: list[str],
+    sandbox: bool | None,
+    time_ms: int,
+    **options: Any,
 ) -> int:
     """Play in a browser, against bots or with friends.
 
@@ -71,6 +85,6 @@ def serve(
     from arena.referee.setup import Limits
 
     limits = Limits(time_ms, sandbox=bool(sandbox))
-    offered = offers(bots, rules, limits, sandbox, console.warn)
+    offered = offers(bots, rules, limits, sandbox, console.warn, advisers)
     run(ServerOptions(offered, limits, tell=console.tell, **options), host, port)
     return 0

@@ -35,7 +35,7 @@ def table_name(game: Game, bot: Bot) -> str:
 
 
 def explaining(adviser: Bot, language: str = "en") -> Bot:
-    """Return a game's adviser with the options that make it give a learner its reasons."""
+    """Return an adviser with the options that make a champion give a learner its reasons."""
     return replace(adviser, options={"explain": True, "language": language})
 
 
@@ -62,7 +62,15 @@ def unfinished(game: str | None) -> list[Path]:
 
 
 class LocalGame:
-    def __init__(self, game: SavedGame, path: Path | None, time_ms: int, sandbox: bool | None, warn: Warn) -> None:
+    def __init__(
+        self,
+        game: SavedGame,
+        path: Path | None,
+        time_ms: int,
+        sandbox: bool | None,
+        warn: Warn,
+        adviser: str | None = None,
+    ) -> None:
         self.path = path or FOLDER / (saved.new_name(game.game) + SAVED_SUFFIX)
         self.record_path = self.path.with_name(self.path.name.removesuffix(SAVED_SUFFIX) + ".jsonl")
         self.match = InteractiveMatch(game, str(self.path))
@@ -70,9 +78,12 @@ class LocalGame:
         if [player.bot for player in game.players].count(None) != 1:
             raise InputError(f"{self.path} is not a game of one person's")
         # The person's own seat gets the adviser, which gives the hints.
-        uses = [pinned(player.bot or self.match.game.hosting.adviser) for player in game.players]
-        bots = tuple(named_bot(str(self.path), use, game.game, warn, sandbox=sandbox) for use in uses)
-        bots = tuple(bot if player.bot else explaining(bot) for bot, player in zip(bots, game.players, strict=True))
+        use = adviser or pinned(self.match.game.hosting.adviser)
+        hinting = explaining(named_bot("--adviser", use, game.game, warn, sandbox=sandbox))
+        bots = tuple(
+            named_bot(str(self.path), pinned(player.bot), game.game, warn, sandbox=sandbox) if player.bot else hinting
+            for player in game.players
+        )
         limits = Limits(time_ms, sandbox=game.sandbox)
         self._setup = Setup(game.game, game.rules, bots, limits)
 

@@ -1,4 +1,4 @@
-"""A worked deal for the rules' page, in which the adviser plays every seat and gives its reasons."""
+"""A worked deal for the rules' page, in which the champion plays every seat and gives its reasons."""
 
 import asyncio
 from collections.abc import Hashable
@@ -61,7 +61,11 @@ class Examples:
 
     async def _move(self, offer: OfferedGame, rules: Rules, match: InteractiveMatch, translated: bool) -> list[str]:
         """Make the next move, and return the reason for it."""
-        answer = match.read(await self._workers.advise(offer, rules, translated, match.request(ADVICE_TIME_MS)))
+        answer = match.read(
+            await self._workers.advise(
+                offer.game.name, offer.champions, rules, translated, match.request(ADVICE_TIME_MS)
+            )
+        )
         if not isinstance(answer, ChosenMove):
             raise RequestError("unreachable", status=503)
         view = match.state.view(match.state.turn)

@@ -55,7 +55,10 @@ class Hints:
         # The person may move before the adviser is asked, or before it answers.
         if turn == match.moves:
             request = match.request(ADVICE_TIME_MS)
-            answers = await self._workers.advise(self._offer, match.state.rules, translated, request)
+            offer = self._offer
+            answers = await self._workers.advise(
+                offer.game.name, offer.advisers, match.state.rules, translated, request
+            )
             if turn == match.moves and isinstance(answer := match.read(answers), ChosenMove):
                 hint.answer = answer
         hint.pending = False

@@ -39,8 +39,10 @@ class OfferedGame(NamedTuple):
     """The bots are keyed by their names at the table. The game's levels come first."""
     unsupported: set[tuple[str, str]]
     """Pairs of a bot's name and a variant that it does not play."""
+    champions: tuple[Bot, Bot]
+    """These review games and play the worked deal. The first speaks English, the second the game's own language."""
     advisers: tuple[Bot, Bot]
-    """The first gives its reasons in English, the second in the game's own language."""
+    """These give the hints, in the same two languages. They are the champions unless the host has chosen a bot."""
 
     def chosen_rules(self, variant: str | None, option: int, bot: str | None = None) -> Rules:
         """Return the rules of a visitor's choice, if it is on offer."""
@@ -80,7 +82,12 @@ class ServerOptions:
 
 
 def offers(
-    uses: Sequence[str], rules: Sequence[str], limits: Limits, sandbox: bool | None, warn: Warn
+    uses: Sequence[str],
+    rules: Sequence[str],
+    limits: Limits,
+    sandbox: bool | None,
+    warn: Warn,
+    advisers: Sequence[str] = (),
 ) -> dict[str, OfferedGame]:
     """Return the games on offer. A rule holds for each game that has it, and a bot for each game that it plays."""
     added = [named_bot("--bot", use, None, warn, sandbox=sandbox) for use in uses]
@@ -97,12 +104,30 @@ def offers(
     for game in games:
         own = [(key, value) for key, value in given if values.keyword(key.text or "") in game.options]
         variants = [name for name in chosen if name in game.presets] or [USUAL, *game.presets]
-        adviser = named_bot("serve", pinned(game.hosting.adviser), game.name, warn)
-        advisers = explaining(adviser), explaining(adviser, game.presenter(game.rules({})).language)
-        found[game.name] = OfferedGame(game, _forms(game, variants, own), _own_bots(game, warn), set(), advisers)
+        champions = _in_both_languages(game, named_bot("serve", pinned(game.hosting.adviser), game.name, warn))
+        forms = _forms(game, variants, own)
+        found[game.name] = OfferedGame(game, forms, _own_bots(game, warn), set(), champions, champions)
     for bot in added:
         _add_bot(found, bot, limits)
+    for use in advisers:
+        _set_adviser(found, named_bot("--adviser", use, None, warn, sandbox=sandbox), limits)
     return found
+
+
+def _in_both_languages(game: Game, bot: Bot) -> tuple[Bot, Bot]:
+    return explaining(bot), explaining(bot, game.presenter(game.rules({})).language)
+
+
+def _set_adviser(found: dict[str, OfferedGame], bot: Bot, limits: Limits) -> None:
+    """Let a bot give the hints in each game that it names, or in all if it names none."""
+    require_sandbox_for(limits, [bot])
+    for name, offer in found.items():
+        if bot.games and name not in bot.games:
+            continue
+        for forms in offer.forms.values():
+            if reason := _why_unsupported(offer.game, forms, bot, limits):
+                raise ArenaError(f"{reason}\nAn adviser must play every form of the games that its bot.yaml names.")
+        found[name] = offer._replace(advisers=_in_both_languages(offer.game, bot))
 
 
 def _own_bots(game: Game, warn: Warn) -> dict[str, Bot]:

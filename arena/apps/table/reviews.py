@@ -88,7 +88,7 @@ class Reviews:
     ) -> GameReview:
         """This runs in the review queue's thread."""
         record = game.record()
-        judge = offer.advisers[translated]
+        judge = offer.champions[translated]
         # Others may have the same name, if they are computers.
         alone = msgspec.structs.replace(record, seats=list(map(str, range(len(game.scores)))))
         size = MAX_JUDGED_DECISIONS

@@ -10,7 +10,7 @@ from time import monotonic
 from arena.apps.table.options import OfferedGame, ServerOptions
 from arena.games.rules import Rules
 from arena.referee.replies import Answers
-from arena.referee.setup import Limits, Setup
+from arena.referee.setup import Bot, Limits, Setup
 from arena.tournament.executors.cores import usable_cores
 from arena.tournament.table_bots import TableBots
 
@@ -50,9 +50,12 @@ class WorkerPool:
         key = setup.game, tuple(rules.items()), None if shared else room
         return await self._ask(key, setup, shared, list(offer.bots).index(name), seat, requests)
 
-    async def advise(self, offer: OfferedGame, rules: Rules, translated: bool, request: str) -> Answers:
-        setup = Setup(offer.game.name, rules, offer.advisers, Limits(ADVICE_TIME_MS))
-        key = setup.game, tuple(rules.items()), "advice"
+    async def advise(
+        self, game: str, advisers: tuple[Bot, Bot], rules: Rules, translated: bool, request: str
+    ) -> Answers:
+        sandbox = self._options.limits.sandbox and advisers[0].kind != "bundled"
+        setup = Setup(game, rules, advisers, Limits(ADVICE_TIME_MS, sandbox=sandbox))
+        key = game, tuple(rules.items()), ("advice", advisers[0].fingerprint)
         return await self._ask(key, setup, shared=True, bot=int(translated), seat=0, requests=[request])
 
     def stop_idle(self) -> None:

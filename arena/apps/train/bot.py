@@ -1,40 +1,41 @@
-"""A bot that plays the policy which `arena train` has saved beside it, taking the action with the highest logit."""
+"""A bot that plays by the network which `arena train` has saved beside it. The option `effort` makes it search."""
 
 from pathlib import Path
+from typing import Any
 
-import numpy as np
+from arena.sdk import Ask, Hello, Judge, Refuse, serve
+from arena.search.learned import Network, Outlook
 
-from arena.envs import Observation, decide, vector
-from arena.sdk import Hello, Refuse, serve
+ROLLOUT_DEPTH = 4
+"""The decisions that a rollout plays before the critic takes over."""
+CLOCK_SHARE = 0.3
+"""The fraction of a move's time limit that the search may use."""
+JUDGE_GUESSES = 100
+
+network = Network(Path(__file__).with_name("weights.npz"))
 
 
-def relu(values: np.ndarray) -> np.ndarray:
-    activations: np.ndarray = np.maximum(values, 0)
-    return activations
+def check_options(hello: Hello) -> None:
+    effort = hello.options.get("effort", 0)
+    if type(effort) is not int or effort < 0:
+        raise Refuse("`effort` must be a whole number of playouts, 0 or more")
 
 
-class TrainedPolicy:
-    def __init__(self) -> None:
-        self.layers = dict(np.load(Path(__file__).with_name("weights.npz")))
+def choose(ask: Ask[Any]) -> tuple[str, str]:
+    outlook = Outlook(network, ask.view, ask.seat, ask.rules, ask.legal)
+    values = outlook.searched(ask.options.get("effort", 0), ROLLOUT_DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
+    best, *others = values
+    return best, f"about {-values[others[0]]:.2f} points better than {others[0]}" if others else ""
 
-    def check_rules(self, hello: Hello) -> None:
-        self.envs = vector(hello.game, hello.rules, 1)
-        if self.envs.observation_size != self.layers["first"].shape[1]:
-            raise Refuse("it was trained under rules that show it other things than these")
 
-    def best_action(self, inputs: Observation) -> int:
-        layers = self.layers
-        observation = inputs["observation"]
-        mask = inputs["action_mask"]
-        hidden = relu(layers["first"] @ observation + layers["first_bias"])
-        hidden = relu(layers["second"] @ hidden + layers["second_bias"])
-        (previews,) = self.envs.previews([observation], [mask])
-        # "ratings" is the policy head. "worths" weighs the features that preview each action's effect.
-        preview_weights = layers["worths"] @ hidden
-        logits = layers["ratings"] @ hidden + previews**0.5 @ preview_weights
-        return int(np.where(mask, logits, -np.inf).argmax())
+def judge(ask: Judge[Any]) -> tuple[str, float, str]:
+    better, _ = choose(ask)
+    if better == ask.played:
+        return better, 0.0, ""
+    outlook = Outlook(network, ask.view, ask.seat, ask.rules, ask.legal)
+    best, own = outlook.outcomes([better, ask.played], JUDGE_GUESSES, 2 * ROLLOUT_DEPTH, -1 - ask.seed).mean(1)
+    return better, float(best - own), ""
 
 
 if __name__ == "__main__":
-    policy = TrainedPolicy()
-    serve(lambda ask: decide(ask, policy.best_action), on_hello=policy.check_rules)
+    serve(choose, on_hello=check_options, on_judge=judge)

@@ -1,24 +1,21 @@
-"""A training's folder, which is a folder bot and also holds the checkpoint (format 1) to resume from."""
+"""A training's checkpoint, in format 2. docs/formats.md describes it."""
 
 import io
 import zipfile
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.core.errors import InputError
 from arena.core.files import write_atomically
 from arena.games.rules import Rules
+from arena.learning.weights import Arrays
 
-FORMAT = 1
+FORMAT = 2
 CHECKPOINT = "checkpoint.npz"
-WEIGHTS = "weights.npz"
 PLOT = "progress.svg"
-Arrays = Mapping[str, NDArray[Any]]
 EstimateWithInterval = tuple[float | None, float | None, float | None]
 """An estimate, followed by the low and high ends of its 95% confidence interval."""
 
@@ -34,6 +31,17 @@ class Rating(msgspec.Struct):
     score: EstimateWithInterval
 
 
+class Exploitation(msgspec.Struct):
+    """What an exploiter gains over the champion when each plays the real opponent, in points per deal."""
+
+    champion: str
+    folder: str
+    """The diff that measured it."""
+    deals: int
+    gain: EstimateWithInterval
+    kinds: dict[str, EstimateWithInterval]
+
+
 class Training(msgspec.Struct, kw_only=True):
     """The settings and progress of a training, as stored in its checkpoint."""
 
@@ -41,19 +49,34 @@ class Training(msgspec.Struct, kw_only=True):
     game: str
     rules_version: int
     rules: Rules
+    all_rules: bool = False
+    """If set, it learns under its game's mixture of rules, and `rules` are only those of the ratings."""
     against: str
+    against_options: dict[str, Any] = {}
+    sandbox: bool | None = None
+    exploits: bool = False
+    """If set, it learns against an imitation of its opponent, and not against itself."""
+    started_from: str | None = None
+    """The file of its first weights."""
+    imitated: str | None = None
+    """The bot whose decisions it first learned, and where they were stored."""
     seed: str
     planned_seconds: float
     seconds: float = 0.0
+    schedule_start: float = 0.0
+    """The learning rate falls from this second to the planned one."""
     steps: int = 0
     ratings: list[Rating] = []
+    agreement: float | None = None
+    """The share of some held-out decisions that its latest imitation got right."""
+    exploitation: Exploitation | None = None
 
 
 def load(folder: Path) -> tuple[Training, Arrays]:
-    """Return a stored training, and its network's parameters."""
+    """Return a stored training, and its network's weights. Those of format 1 are for a network of another kind."""
     path = folder / CHECKPOINT
     try:
-        with np.load(path) as stored:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as stored:
             arrays = dict(stored)
         fields = msgspec.json.decode(arrays.pop("training").tobytes())
         if fields["format"] > FORMAT:
@@ -65,18 +88,8 @@ def load(folder: Path) -> tuple[Training, Arrays]:
         raise InputError(f"{path} is damaged. The bot beside it still plays, but its training cannot go on.") from None
 
 
-def save(folder: Path, training: Training, parameters: Arrays, layers: Arrays) -> None:
-    """Write the checkpoint and the bot. A bot.py or bot.yaml that the user may have changed is left alone."""
-    metadata = np.frombuffer(msgspec.json.encode(training), np.uint8)
-    write_atomically(folder / CHECKPOINT, _npz_bytes({"training": metadata, **parameters}))
-    write_atomically(folder / WEIGHTS, _npz_bytes(layers))
-    manifest = f"run: bot.py\ngames: [{training.game}]\n".encode()
-    for name, content in (("bot.py", Path(__file__).with_name("bot.py").read_bytes()), ("bot.yaml", manifest)):
-        if not (folder / name).exists():
-            write_atomically(folder / name, content)
-
-
-def _npz_bytes(arrays: Any) -> bytes:
+def save(folder: Path, training: Training, arrays: Arrays) -> None:
+    stored: dict[str, Any] = {"training": np.frombuffer(msgspec.json.encode(training), np.uint8), **arrays}
     buffer = io.BytesIO()
-    np.savez(buffer, **arrays)
-    return buffer.getvalue()
+    np.savez(buffer, **stored)
+    write_atomically(folder / CHECKPOINT, buffer.getvalue())

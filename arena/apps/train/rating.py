@@ -1,38 +1,22 @@
 """Evaluating a training's bot by an ordinary run against another bot, and plotting the results."""
 
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from arena.analysis.output import number_text
 from arena.analysis.reports.html.drawing import COLOURS, Axes, chart, labels, margins
-from arena.apps import library
+from arena.apps.library import Run
 from arena.apps.train.folder import EstimateWithInterval, Rating, Training
+from arena.apps.train.trials import LEARNER_NAME
 from arena.core.text import printable
-from arena.games.dealer import derived_seed
-from arena.tournament.config.bots import pinned
-from arena.tournament.watcher import Watcher
 
-MAX_DEALS = 30
-"""The cap on an evaluation match's deals. A beginner's Preferans matches would go on far longer."""
-LEARNER_NAME = "the learner"
 MEAN_ELO = 1500
 
 
-def rate(folder: Path, training: Training, matches: int, workers: int, watcher: Watcher) -> Rating:
-    """Play the saved bot on cards that no training and no earlier rating has used."""
-    config = {
-        "game": training.game,
-        "rules": training.rules | {"max_deals": min(training.rules["max_deals"], MAX_DEALS)},
-        "bots": [{"use": str(folder.resolve()), "name": LEARNER_NAME}, pinned(training.against)],
-        "seed": derived_seed(int(training.seed), f"rating {len(training.ratings)}"),
-    }
-    with tempfile.TemporaryDirectory() as scratch:
-        run = library.run(config, out=Path(scratch, "run"), matches=matches, workers=workers, progress=watcher)
-        report = run.report()
+def rating_of(run: Run, training: Training) -> Rating:
+    report = run.report()
     learner, opponent = sorted(report["bots"], key=lambda bot: bot["name"] != LEARNER_NAME)
     elo = _elo_lead(learner["elo"]), _elo_lead(learner["elo_low"]), _elo_lead(learner["elo_high"])
     return Rating(training.seconds, training.steps, opponent["name"], report["matches"], elo, _score_lead(report))

@@ -3,106 +3,161 @@
 from pathlib import Path
 from time import monotonic
 
-import torch
+import numpy as np
 
-from arena.apps.library import Interrupted
+from arena.apps.library import Interrupted, Run
 from arena.apps.train import folder as files
-from arena.apps.train.learner import PARALLEL_MATCHES, Learner
-from arena.apps.train.network import WIDTH, CardNetwork
-from arena.apps.train.rating import plot, rate, rating_line
-from arena.core.errors import InputError
+from arena.apps.train.bot_files import keep_format_1, write_bot
+from arena.apps.train.plan import Plan
+from arena.apps.train.rating import plot, rating_line, rating_of
+from arena.apps.train.teachers import MIN_EXAMPLES, played_examples
+from arena.apps.train.trials import LEARNER_NAME, Trials
+from arena.core.errors import ArenaError
 from arena.core.files import write_atomically
-from arena.envs import vector
-from arena.games.dealer import derived_seed
+from arena.core.text import counted, printable, quoted
 from arena.games.registry import find_game
+from arena.learning.examples import Examples
+from arena.learning.learner import Learner
+from arena.learning.schedule import FROM_IMITATION, FROM_NOTHING, FROM_WEIGHTS, Schedule
+from arena.learning.shared import Rates
+from arena.learning.weights import Arrays
+from arena.tournament.store.reader import RunReader
 from arena.tournament.watcher import Watcher
 
 SAVE_SECONDS = 30
 RATINGS_PER_SESSION = 8
 """A short session has fewer, since ratings are at least SAVE_SECONDS apart."""
-RATING_MATCHES_PER_MINUTE = 12
-"""The matches in one rating, for each minute of the session's length."""
-MIN_RATING_MATCHES = 12
-MAX_RATING_MATCHES = 600
-FINAL_RATING_FACTOR = 5
-"""The last rating's matches, as a multiple of the others'."""
-
-
-class _SilentWatcher(Watcher):
-    """The watcher of a rating's run, which shows no progress but stops with the training."""
-
-    def __init__(self, outer: Watcher) -> None:
-        super().__init__()
-        self._outer = outer
-
-    @property
-    def interrupted(self) -> bool:
-        return self._outer.interrupted
-
-
-def _as_arrays(tensors: dict[str, torch.Tensor]) -> files.Arrays:
-    return {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
+RATING_SHARE = 0.005
+LAST_RATING_SHARE = 0.025
+IMITATION_SHARE = 0.2
+"""These are the shares of a session's time for each rating, for the last, and for imitation at most."""
+MIGRATION_SHARE = 0.1
+MIGRATION_SECONDS = 1, 90
+"""A bot of format 1 is watched for this share of the time that it trained, within these bounds, and imitated as long."""
+IMITATION_EPOCHS = 8
+IMITATION_BATCH = 512
+MIN_IMITATION_STEPS = 100
+MAX_HELD_OUT = 5000
+CRITIC_STEPS = 300
+"""After an imitation, the critic learns alone for at most this number of steps, lest it mislead the actor."""
 
 
 class Session:
-    def __init__(
-        self, folder: Path, training: files.Training, parameters: files.Arrays, threads: int, watcher: Watcher
-    ) -> None:
-        self._folder = folder
-        self._training = training
-        self._threads = threads
-        self._watcher = watcher
-        # A session that goes on from a checkpoint must not replay the cards of the one before.
-        seed = derived_seed(int(training.seed), f"training from {training.steps}")
-        torch.manual_seed(seed % (1 << 63))
-        torch.set_num_threads(threads)
-        torch.set_flush_denormal(True)
-        self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        envs = vector(training.game, training.rules, PARALLEL_MATCHES)
-        try:
-            network = CardNetwork(envs, len(parameters["first.bias"]) if parameters else WIDTH)
-            if parameters:
-                network.load_state_dict({name: torch.tensor(values) for name, values in parameters.items()})
-        except (KeyError, RuntimeError):
-            raise InputError(f"{folder / files.CHECKPOINT} does not hold a network for these rules") from None
-        # Rewards are scaled to about one for a deal.
-        swing = find_game(training.game).scoring(training.rules | {"max_deals": 1}).swing
-        self._learner = Learner(envs, network.to(self.device), swing / 2, seed)
+    """A session of self-play. Its methods raise Interrupted once the watcher says so."""
+
+    def __init__(self, folder: Path, plan: Plan, learner: Learner, workers: int, watcher: Watcher) -> None:
+        self.folder = folder
+        self.plan = plan
+        self.training = plan.training
+        self.game = find_game(self.training.game)
+        self.learner = learner
+        self.watcher = watcher
+        self.trials = Trials(self.training, workers, watcher)
+        self.length = self.training.planned_seconds - self.training.seconds
+        self._started = monotonic() - self.training.seconds
 
     def train(self) -> None:
-        """Train until the planned time is spent, ratings included. Raise Interrupted, after saving, if told to stop."""
-        training = self._training
-        watcher = self._watcher
-        session_seconds = training.planned_seconds - training.seconds
-        started = monotonic() - training.seconds
-        matches = round(RATING_MATCHES_PER_MINUTE * session_seconds / 60)
-        matches = min(max(matches, MIN_RATING_MATCHES), MAX_RATING_MATCHES)
-        rating_interval = max(session_seconds / RATINGS_PER_SESSION, SAVE_SECONDS)
-        saved_at = rated_at = training.seconds
-        self._save()
-        while training.seconds < training.planned_seconds and not watcher.interrupted:
-            training.steps += self._learner.improve(training.seconds / training.planned_seconds)
-            training.seconds = monotonic() - started
-            is_rating_due = training.seconds > rated_at + rating_interval
-            is_near_the_end = training.seconds >= training.planned_seconds - rating_interval / 2
-            if is_rating_due and not is_near_the_end:
-                self._rate(matches)
-                saved_at = rated_at = training.seconds
-            elif saved_at + SAVE_SECONDS < training.seconds:
-                self._save()
-                saved_at = training.seconds
-        self._rate(FINAL_RATING_FACTOR * matches)
+        """Train until the planned time is spent. The last rating comes after that."""
+        training = self.training
+        arrays = self.plan.arrays
+        if training.format == 1:
+            arrays = self._migrated()
+        elif self.plan.examples:
+            arrays = self._imitation_with_critic(self.plan.examples, IMITATION_SHARE * self.length)
+        self.learner.play(arrays, None if training.all_rules else training.rules)
+        self.save()
+        schedule = FROM_IMITATION if training.imitated else FROM_WEIGHTS if training.started_from else FROM_NOTHING
+        parts = max(min(int(self.length / SAVE_SECONDS), RATINGS_PER_SESSION), 1)
+        for parts_left in reversed(range(parts)):
+            self.learn(schedule, training.planned_seconds - self.length * parts_left / parts)
+            share = RATING_SHARE if parts_left else LAST_RATING_SHARE
+            with self.trials.against_opponent(self.folder, share * self.length) as run:
+                self.note_rating(run)
 
-    def _rate(self, matches: int) -> None:
-        self._save()
-        if self._watcher.interrupted:
+    def clock(self) -> float:
+        """Return the seconds of all the sessions so far."""
+        return monotonic() - self._started
+
+    def learn(self, schedule: Schedule, until: float) -> None:
+        """Take at least one step of the learner's present task, and go on until this second. Save now and then."""
+        training = self.training
+        saved_at = self.clock()
+        while True:
+            span = max(training.planned_seconds - training.schedule_start, 1)
+            training.steps += self.learner.step(*schedule.at((self.clock() - training.schedule_start) / span))
+            is_done = self.clock() >= until or self.watcher.interrupted
+            if is_done or self.clock() > saved_at + SAVE_SECONDS:
+                self.save()
+                saved_at = self.clock()
+            if is_done:
+                self._stop_if_asked()
+                return
+
+    def imitate(self, arrays: Arrays, examples: Examples, seconds: float, rate: float) -> Arrays:
+        """Return these weights fitted to some examples, within some seconds."""
+        held_out = min(examples.size // 10, MAX_HELD_OUT)
+        self.learner.imitate(arrays, examples.picked(np.arange(held_out, examples.size)), IMITATION_BATCH)
+        steps = max(IMITATION_EPOCHS * examples.size // IMITATION_BATCH, MIN_IMITATION_STEPS)
+        started = self.clock()
+        for step in range(steps):
+            done = max(step / steps, (self.clock() - started) / seconds)
+            if done >= 1:
+                break
+            self._stop_if_asked()
+            self.learner.step(done, Rates(actor=rate * (1 - done), critic=0))
+        self.training.agreement = self.learner.agreement(examples.picked(np.arange(held_out)))
+        self.watcher.tell(
+            f"Imitated {counted(examples.size - held_out, 'choice')}. "
+            f"In {held_out:,} others, the imitation agrees {self.training.agreement:.1%} of the time."
+        )
+        return self.learner.arrays()
+
+    def examples_in(self, run: Run, name: str, seconds: float) -> Examples:
+        with RunReader(run.folder) as stored:
+            examples = played_examples(stored.records(), name, self.game, seconds)
+            if stored.discipline().disqualified or not examples.size:
+                raise ArenaError(f"{quoted(name)} cannot be imitated, as it keeps faulting. `arena check` shows why.")
+            return examples
+
+    def note_rating(self, run: Run) -> None:
+        ratings = self.training.ratings
+        ratings.append(rating_of(run, self.training))
+        self.watcher.tell(rating_line(ratings[-1]))
+        write_atomically(self.folder / files.PLOT, plot(ratings).encode())
+        self.save()
+
+    def save(self) -> None:
+        arrays = self.learner.arrays()
+        self.training.seconds = self.clock()
+        files.save(self.folder, self.training, arrays)
+        write_bot(self.folder, self.training, arrays)
+
+    def _migrated(self) -> Arrays:
+        """Return a network that imitates the folder's bot of format 1. This does not count towards the session."""
+        training = self.training
+        kept = keep_format_1(self.folder)
+        self.watcher.tell(printable(f"A new network will imitate this bot of an older release, now kept in {kept}."))
+        seconds = float(np.clip(MIGRATION_SHARE * training.seconds, *MIGRATION_SECONDS))
+        seen: list[Examples] = []
+        while sum(each.size for each in seen) < MIN_EXAMPLES:
+            with self.trials.against_itself(kept, seconds) as run:
+                seen.append(self.examples_in(run, LEARNER_NAME, seconds))
+        arrays = self._imitation_with_critic(Examples.joined(seen), seconds)
+        training.format = files.FORMAT
+        training.imitated = f"its own bot of format 1 in {kept.resolve()}"
+        training.planned_seconds = self.clock() + self.length
+        return arrays
+
+    def _imitation_with_critic(self, examples: Examples, seconds: float) -> Arrays:
+        self.learner.play(self.imitate(self.plan.arrays, examples, seconds, 1.0), self.training.rules)
+        deadline = self.clock() + seconds / 2
+        for _ in range(CRITIC_STEPS):
+            self._stop_if_asked()
+            if self.clock() < deadline:
+                self.training.steps += self.learner.step(1, Rates(actor=0, critic=1))
+        self.training.schedule_start = self.clock()
+        return self.learner.arrays()
+
+    def _stop_if_asked(self) -> None:
+        if self.watcher.interrupted:
             raise Interrupted(None)
-        ratings = self._training.ratings
-        ratings.append(rate(self._folder, self._training, matches, self._threads, _SilentWatcher(self._watcher)))
-        self._watcher.tell(rating_line(ratings[-1]))
-        self._save()
-        write_atomically(self._folder / files.PLOT, plot(ratings).encode())
-
-    def _save(self) -> None:
-        network = self._learner.network
-        files.save(self._folder, self._training, _as_arrays(network.state_dict()), _as_arrays(network.layers()))

@@ -114,6 +114,10 @@ class Position:
         """Set `over`, `turn` and each card's slot, and list by `add_candidate` the plies worth telling apart."""
         raise NotImplementedError
 
+    def candidate_like(self, ply: int) -> int:
+        """Return the candidate that stands for a legal ply. A game that lists every ply need not override this."""
+        return ply
+
     def write_information_set(self, writer: FeatureWriter) -> None:
         """Write what the seat to move knows of the position."""
         raise NotImplementedError

@@ -117,6 +117,9 @@ class PreferansPosition(Position):
             if not lower or not legal >> bits.highest(lower) & 1:
                 self.add_candidate(action)
 
+    def candidate_like(self, ply: int) -> int:
+        return max([candidate for candidate in self.candidates() if candidate <= ply])
+
     def write_information_set(self, writer: FeatureWriter) -> None:
         features.write_information_set(writer, self.known, self.switches, self.highest_kontra)
 

@@ -1,4 +1,4 @@
-"""Deal the positions that a champion trains on: single deals, under the mixture of rules in its game's curriculum."""
+"""Deal the positions that a network trains on: single deals, from the standings of its game's curriculum."""
 
 from random import Random
 
@@ -12,17 +12,19 @@ SWITCH_PROBABILITY = 0.4
 
 
 class DealSource:
-    """The share `focus` of the deals has the default rules, and the rest come from the mixture."""
+    """Without `rules`, each deal has its own, drawn from the curriculum's mixture."""
 
-    def __init__(self, game: Game, seed: int, focus: float = 0.0) -> None:
+    def __init__(self, game: Game, rules: Rules | None, seed: int) -> None:
         self.game = game
         self._curriculum = game.curriculum()
         self._rng = Random(seed)
-        self._focus = focus
-        named = [game.rules(given) for per_thousand, given in self._curriculum.forms for _ in range(per_thousand)]
+        self._forms = self._mixture() if rules is None else [rules]
+
+    def _mixture(self) -> list[Rules]:
+        named = [self.game.rules(given) for per_thousand, given in self._curriculum.forms for _ in range(per_thousand)]
         random_per_thousand = 1000 - len(named)
         copies = RANDOM_FORMS // random_per_thousand if random_per_thousand else 1
-        self._forms = named * copies + [self._random_rules() for _ in range(copies * random_per_thousand)]
+        return named * copies + [self._random_rules() for _ in range(copies * random_per_thousand)]
 
     def _random_rules(self) -> Rules:
         switches = [name for name, option in self.game.options.items() if isinstance(option.default, bool)]
@@ -36,7 +38,7 @@ class DealSource:
     def deal(self) -> Position:
         """Return a new deal at its first decision."""
         rng = self._rng
-        rules = self._forms[0] if rng.random() < self._focus else rng.choice(self._forms)
+        rules = rng.choice(self._forms)
         state = self.game.start(rules)
         state.next_dealer = rng.randrange(state.seats)
         if standing := self._curriculum.random_standing(rules, rng):

@@ -1,0 +1,122 @@
+"""The real matches of a training's bot, without search. Each trial gets as many as fit into the time that it has."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from arena.apps import library
+from arena.apps.library import Run
+from arena.apps.train.folder import Training
+from arena.games.dealer import derived_seed
+from arena.games.registry import find_game
+from arena.tournament.config.bots import pinned
+from arena.tournament.store.reader import RunReader
+from arena.tournament.watcher import Watcher
+
+MAX_DEALS = 30
+"""The cap on a match's deals. A beginner's Preferans matches would go on far longer."""
+LEARNER_NAME = "the learner"
+ON_SIGHT = {"effort": 0}
+MIN_MATCHES = 6
+MAX_MATCHES = 60_000
+"""Every number of matches is a multiple of the least, which makes whole blocks at any table."""
+
+
+class _SilentWatcher(Watcher):
+    """The watcher of a trial, which shows no progress but stops with the training."""
+
+    def __init__(self, outer: Watcher) -> None:
+        super().__init__()
+        self._outer = outer
+
+    @property
+    def interrupted(self) -> bool:
+        return self._outer.interrupted
+
+
+class Trials:
+    def __init__(self, training: Training, workers: int, watcher: Watcher) -> None:
+        self._training = training
+        self._workers = workers
+        self._watcher = _SilentWatcher(watcher)
+        self._rules = training.rules | {"max_deals": min(training.rules["max_deals"], MAX_DEALS)}
+        self._opponent = {"use": pinned(training.against), "options": training.against_options}
+        self._played = 0
+
+    @contextmanager
+    def against_opponent(self, folder: Path, seconds: float) -> Iterator[Run]:
+        """Play the bot in a folder against the training's opponent. The run is deleted afterwards."""
+        learner = {"use": str(folder.resolve()), "name": LEARNER_NAME, "options": ON_SIGHT}
+        with self._scratch_run([learner, self._opponent], seconds) as run:
+            yield run
+
+    @contextmanager
+    def against_itself(self, folder: Path, seconds: float) -> Iterator[Run]:
+        bots = [{"use": str(folder.resolve()), "name": name} for name in (LEARNER_NAME, "its copy")]
+        with self._scratch_run(bots, seconds) as run:
+            yield run
+
+    def diff_with_champion(self, folder: Path, seconds: float) -> Run:
+        """Find what the bot gains over the champion when each plays the opponent. The diff is kept under results/."""
+        training = self._training
+        return self._for_seconds(
+            seconds,
+            lambda matches: library.diff(
+                folder.resolve(),
+                pinned(find_game(training.game).hosting.adviser),
+                game=training.game,
+                against=[self._opponent],
+                rules=self._rules,
+                options_b=ON_SIGHT,
+                matches=matches,
+                sandbox=training.sandbox,
+                seed=self._fresh_seed(),
+                workers=self._workers,
+                progress=self._watcher,
+            ),
+        )
+
+    @contextmanager
+    def _scratch_run(self, bots: list[Any], seconds: float) -> Iterator[Run]:
+        config = {"game": self._training.game, "rules": self._rules, "bots": bots, "seed": self._fresh_seed()}
+        with tempfile.TemporaryDirectory() as scratch:
+            yield self._for_seconds(
+                seconds,
+                lambda matches: library.run(
+                    config,
+                    out=Path(scratch, "run"),
+                    matches=matches,
+                    workers=self._workers,
+                    sandbox=self._training.sandbox,
+                    progress=self._watcher,
+                ),
+            )
+
+    def _fresh_seed(self) -> int:
+        """Return a seed for cards that no training and no earlier trial has used."""
+        self._played += 1
+        return derived_seed(int(self._training.seed), f"trial {self._played} after {self._training.steps}")
+
+    def _for_seconds(self, seconds: float, play: Callable[[int], Run]) -> Run:
+        """Play a few matches, and extend the run as their pace allows.
+
+        To cut a run off by the clock would drop long matches more often than short ones.
+        """
+        started = monotonic()
+        matches = MIN_MATCHES
+        run = play(matches)
+        while (spent := monotonic() - started) < seconds / 2 and not _has_lost_a_bot(run):
+            fitting = min(int(matches * seconds / spent), MAX_MATCHES) // MIN_MATCHES * MIN_MATCHES
+            if fitting == matches:
+                break
+            matches = fitting
+            library.resume(run, matches=matches, workers=self._workers, progress=self._watcher)
+        return run
+
+
+def _has_lost_a_bot(run: Run) -> bool:
+    with RunReader(run.folder) as stored:
+        return bool(stored.discipline().disqualified or stored.settings.edited)

@@ -1,0 +1,142 @@
+"""The learner: synchronous data-parallel training of one network, with a process for each core.
+
+Only those processes import PyTorch. In each step they all find a gradient, and then each updates a share of the
+weights by the mean of the gradients.
+"""
+
+import signal
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import get_context, resource_tracker
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from arena.core.errors import ArenaError
+from arena.games.rules import Rules
+from arena.learning.examples import Examples
+from arena.learning.shared import Imitate, Play, Rates, SharedArrays
+from arena.learning.weights import Arrays
+
+WARMUP_STEPS = 30
+"""The learning rate rises over this number of steps, while fresh optimisers gather their statistics."""
+
+
+class Learner:
+    """Give it a task with `play` or `imitate`, and then call `step` again and again. `close` ends its processes."""
+
+    def __init__(self, game: str, arrays: Arrays, workers: int, seed: int) -> None:
+        self._rng = Random(seed)
+        shared = SharedArrays({name: values.shape for name, values in arrays.items()}, workers)
+        self._weights = shared.weights()
+        self._pipes: list[Connection] = []
+        self._processes: list[BaseProcess] = []
+        self._steps = 0
+        self._start(game, shared, workers)
+        try:
+            self._agree_on_size(workers)
+        except BaseException:
+            self.close()
+            raise
+
+    def _agree_on_size(self, workers: int) -> None:
+        """Dismiss the workers that a GPU has no room for."""
+        with _noticing_deaths():
+            room = min((pipe.recv() for pipe in self._pipes), key=lambda room: room or 0)
+            self.uses_gpu = room is not None
+            self.workers = min(workers, room or workers)
+            while len(self._pipes) > self.workers:
+                self._pipes.pop().close()
+            for pipe in self._pipes:
+                pipe.send(self.workers)
+
+    def arrays(self) -> Arrays:
+        """Return a copy of the weights as they are now."""
+        return {name: values.copy() for name, values in self._weights.items()}
+
+    def play(self, arrays: Arrays, rules: Rules | None, rival: Arrays | None = None) -> None:
+        """Go on from these weights, by self-play or against a rival's. Without `rules`, each deal has its own."""
+        self._begin(arrays, (Play(rules, self._rng.getrandbits(64), rival) for _ in self._pipes))
+
+    def imitate(self, arrays: Arrays, examples: Examples, batch_size: int) -> None:
+        """Go on from these weights, by imitation. There must be an example for each worker."""
+        shares = (examples.picked(np.arange(first, examples.size, self.workers)) for first in range(self.workers))
+        own_size = -(-batch_size // self.workers)
+        self._begin(arrays, (Imitate(share, own_size, self._rng.getrandbits(64)) for share in shares))
+
+    def step(self, progress: float, rates: Rates) -> int:
+        """Update the weights once, and return the number of decisions that went into it."""
+        self._steps += 1
+        warmth = min(self._steps / WARMUP_STEPS, 1)
+        sizes = self._call("find_gradient", [(progress,)] * self.workers)
+        self._call("update", [(Rates(warmth * rates.actor, warmth * rates.critic),)] * self.workers)
+        return sum(sizes)
+
+    def agreement(self, examples: Examples) -> float:
+        """Return the share of these examples in which the network would make the same choice."""
+        return float(self._call("agreement", [(self.arrays(), examples)])[0])
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.kill()  # They hold nothing that is not shared.
+            process.join()
+        for pipe in self._pipes:
+            pipe.close()
+
+    def _start(self, game: str, shared: SharedArrays, workers: int) -> None:
+        context = get_context("spawn")
+        resource_tracker.ensure_running()  # Its start would unblock the signals.
+        # The workers inherit this mask, and so leave Ctrl-C to their caller. Each ends when its pipe closes.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+        try:
+            for index in range(workers):
+                own_end, far_end = context.Pipe()
+                process = context.Process(target=_serve, args=(far_end, game, shared, index))
+                process.start()
+                far_end.close()
+                self._pipes.append(own_end)
+                self._processes.append(process)
+        except OSError as error:
+            self.close()
+            raise ArenaError(f"cannot start {workers} processes to train: {error.strerror}") from None
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    def _begin(self, arrays: Arrays, tasks: Iterable[Play | Imitate]) -> None:
+        for name, values in self._weights.items():
+            values[:] = arrays[name]
+        self._steps = 0
+        self._call("begin", ((task,) for task in tasks))
+
+    def _call(self, method: str, arguments: Iterable[tuple[Any, ...]]) -> list[Any]:
+        """Call a method of as many workers as there are arguments, all at once."""
+        with _noticing_deaths():
+            busy = []
+            for pipe, own in zip(self._pipes, arguments, strict=False):
+                pipe.send((method, own))
+                busy.append(pipe)
+            return [pipe.recv() for pipe in busy]
+
+
+@contextmanager
+def _noticing_deaths() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, ConnectionError):
+        raise ArenaError(
+            "a process of the training has died, perhaps for lack of memory. Try fewer --workers"
+        ) from None
+
+
+def _serve(pipe: Connection, game: str, shared: SharedArrays, index: int) -> None:
+    from arena.learning.worker import Worker, room_for_workers
+
+    with suppress(EOFError, ConnectionError):
+        pipe.send(room_for_workers())
+        worker = Worker(game, shared, index, pipe.recv())
+        while True:
+            method, arguments = pipe.recv()
+            pipe.send(getattr(worker, method)(*arguments))
