@@ -52,10 +52,14 @@ class Network:
 
     def determinizations(self, position: Position, count: int, seed: int) -> list[Position]:
         """Return `count` deals that look the same to the seat to move, sampled by the actor's belief."""
+        return position.determinizations(self.belief(position), count, seed)
+
+    def belief(self, position: Position) -> Floats:
+        """Return by slot and holder the odds that a hidden card lies there."""
         hidden = self._trunk("actor", inputs.position_rows([position], self.layout, with_secrets=False))
         logits = self._linear("belief", hidden).reshape(position.slots, position.holders)
-        odds = np.exp(np.maximum(logits - logits.max(1, keepdims=True), MIN_BELIEF_LOGIT))
-        return position.determinizations(odds, count, seed)
+        odds: Floats = np.exp(np.maximum(logits - logits.max(1, keepdims=True), MIN_BELIEF_LOGIT))
+        return odds
 
     def play_on(self, positions: list[Position], depth: int) -> None:
         """Play `depth` more decisions in each position, each the policy's first choice."""

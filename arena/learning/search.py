@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from arena.core.arguments import legal_texts, real_number, whole_number
 from arena.games.parts.position import Position
 from arena.games.views import read_view
+from arena.learning.endgame import endgame_values
 from arena.learning.layouts import network_layout
 from arena.learning.network import Network
 
@@ -110,6 +111,20 @@ class Outlook:
                 for ply in rest:
                     positions[-1].play(ply)
         return positions
+
+    def solved(self, for_match: bool = False) -> dict[str, float] | None:
+        """Return the most promising moves of `on_sight` with values that need no sampling, or None if that is too slow.
+
+        It works in the last hand but one of two-player Skopa, with hands of up to three cards. The other seat is given
+        each hand that it may hold, the network plays that hand out, and every last hand that can follow is solved.
+        With `for_match`, a value also counts the chance of winning the match.
+        """
+        if not self._root.precedes_endgame():
+            return None
+        moves = list(self.on_sight())[:MAX_SEARCHED_MOVES]
+        plies = [self._plies[move][0] for move in moves]
+        values = endgame_values(self._network, self._root, plies, bool(for_match))
+        return _best_first({move: value - max(values) for move, value in zip(moves, values, strict=True)})
 
     def searched(self, effort: int, depth: int, seed: int, seconds: float = inf) -> dict[str, float]:
         """Return the most promising moves of `on_sight`, with their values corrected by up to `effort` outcomes.

@@ -18,6 +18,9 @@ CLOCK_SHARE = 0.3
 """The fraction of a move's time limit that the search may use."""
 MAX_SOLVED_HAND = 4
 """The most cards in hand with which the end of a two-player deal is solved exactly."""
+SOLVING_EFFORT = 300
+SOLVING_MS = 300
+"""To solve the last hand but one takes about as long as this effort, and is safe with this time limit."""
 
 
 @cache
@@ -38,9 +41,16 @@ def effort_of(ask: Ask[SkopaView]) -> int:
     return int(ask.options.get("effort", DEFAULT_EFFORT[ask.rules["players"]]))
 
 
-def search_moves(ask: Ask[SkopaView]) -> tuple[Outlook, dict[str, float]]:
+def match_goes_on(ask: Ask[SkopaView]) -> bool:
+    """Say whether the match is played to its target. In the last deal that `max_deals` allows, only points count."""
+    return bool(ask.deal + 1 < ask.rules["max_deals"])
+
+
+def search_moves(ask: Ask[SkopaView], for_match: bool = False) -> tuple[Outlook, dict[str, float]]:
     """Return the position, and the candidate moves, best first, each with its value relative to the best."""
     outlook = Outlook(network(), ask.view, ask.seat, ask.rules, ask.legal)
+    if effort_of(ask) >= SOLVING_EFFORT and ask.time_ms >= SOLVING_MS and (values := outlook.solved(for_match)):
+        return outlook, values
     return outlook, outlook.searched(effort_of(ask), ROLLOUT_DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
 
 
@@ -50,7 +60,7 @@ def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
     is_solvable = ask.rules["players"] == 2 and not ask.view.stock and len(ask.view.hand) <= MAX_SOLVED_HAND
     if is_solvable and effort_of(ask):
         return solve(ask)
-    outlook, values = search_moves(ask)
+    outlook, values = search_moves(ask, for_match=match_goes_on(ask))
     best = next(iter(values))
     if not ask.options.get("explain"):
         return best, note(ask, values)
@@ -63,7 +73,7 @@ def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
     guesser = Guesser(ask.seat, unseen_cards(ask.view), ask.seed)
     deal = deal_of(ask.view, ask.seat, ask.rules)
     search = Search(deal, guesser, bool(ask.rules["setante_needs_all_suits"]))
-    if ask.deal + 1 < ask.rules["max_deals"]:
+    if match_goes_on(ask):
         search.mind_the_score(ask.view.score, ask.rules["target"])
     best = max(ask.legal, key=lambda move: search.solved(move_number(move)))
     return best, solved_note(ask, best)

@@ -33,7 +33,7 @@ IMITATION_SHARE = 0.2
 """These are the shares of a session's time for each rating, for the last, and for imitation at most."""
 MIGRATION_SHARE = 0.1
 MIGRATION_SECONDS = 1, 90
-"""A bot of format 1 is watched for this share of the time that it trained, within these bounds, and imitated as long."""
+"""A bot of format 1 is watched, and then imitated, for this share of the time that it trained, within these bounds."""
 IMITATION_EPOCHS = 8
 IMITATION_BATCH = 512
 MIN_IMITATION_STEPS = 100

@@ -159,6 +159,20 @@ class Position:
         """Return what has come of the deal so far for a seat. A champion explains a move by their means after it."""
         return {}
 
+    # An endgame that can be solved, if the game has one.
+
+    def precedes_endgame(self) -> bool:
+        """Say whether the endgame is close, and only two holders have hidden cards, which can lie in few ways."""
+        return False
+
+    def endgame_value(self, seat: int, for_match: bool) -> float:
+        """Return a seat's lead under perfect play, once `precedes_endgame` has just ceased to hold.
+
+        It is the mean over the ways in which the last cards could have been dealt. With `for_match`, the chance to win
+        the match counts too, on about the same scale.
+        """
+        raise NotImplementedError
+
     # The rest serves every game.
 
     def candidates(self) -> list[int]:

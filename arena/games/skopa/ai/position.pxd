@@ -8,6 +8,7 @@ from arena.games.parts.position cimport Position
 from arena.games.rng cimport Rng
 from arena.games.skopa.ai cimport features
 from arena.games.skopa.ai.move_features cimport MoveFeatures
+from arena.games.skopa.ai.search cimport Guesser, Search
 from arena.games.skopa.ai.tracker cimport SkopaTracker
 from arena.games.skopa.rules cimport codes, kernel
 from arena.games.skopa.rules.kernel cimport Deal

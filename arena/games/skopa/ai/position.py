@@ -13,6 +13,7 @@ from arena.games.parts.position import Position
 from arena.games.rng import Rng
 from arena.games.rules import Rules
 from arena.games.skopa.ai import features, previews
+from arena.games.skopa.ai.search import Guesser, Search
 from arena.games.skopa.ai.tracker import SkopaTracker
 from arena.games.skopa.rules import codes, kernel
 from arena.games.skopa.rules.cards import PACK
@@ -26,6 +27,8 @@ STOCK = 3
 """The stock is the last holder, after up to three other seats."""
 SLOTS = 20
 """Each value has a slot for its dinar, and one for its other three cards."""
+SOLVED_HAND_SIZES = 2, 3
+"""Larger hands can be dealt and played in too many ways."""
 
 
 class SkopaPosition(Position):
@@ -174,6 +177,18 @@ class SkopaPosition(Position):
 
     def stake(self) -> float:
         return 2.0
+
+    def precedes_endgame(self) -> bool:
+        """The endgame is the last hand of two players, in which each can tell the other's cards."""
+        deal = self.known.deal
+        return deal.players == 2 and deal.hand_size in SOLVED_HAND_SIZES and deal.stock == 2 * deal.hand_size
+
+    def endgame_value(self, seat: int, for_match: bool) -> float:
+        deal = self.known.deal
+        search = Search(deal, Guesser(deal.turn, self.known.unseen(), 0), self.rules["setante_needs_all_suits"])
+        if for_match:
+            search.mind_the_score([self.known.score[0], self.known.score[1]], self.target)
+        return search._solved_over_hands(seat)
 
     def facts(self, seat: int) -> dict[str, float]:
         """Return the side's points of each kind as the piles lie, and the skope of the other sides."""

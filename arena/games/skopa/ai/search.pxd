@@ -48,6 +48,9 @@ cdef class Search:
 
     @cython.locals(deal=Deal)
     cpdef double solved(self, Mask move) except? -1
+
+    @cython.locals(root=Deal, deal=Deal, cards=Mask, total=double, count=int, hand=Mask)
+    cpdef double _solved_over_hands(self, int seat)
     cdef double _solve(self, Deal deal) noexcept
 
     @cython.locals(here=int, side=int, child=Deal, move=cython.longlong, each=int)

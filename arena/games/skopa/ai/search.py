@@ -187,6 +187,25 @@ class Search:
         deal.play(move)
         return self._solve(deal)
 
+    def _solved_over_hands(self, seat: int) -> float:
+        """Return a seat's mean result under perfect play, over every way to share the last cards between two hands."""
+        root = self.root
+        deal = self.stack[0]
+        cards = root.hands[0] | root.hands[1]
+        total = 0.0
+        count = 0
+        hand = cards
+        while hand:
+            if bits.count(hand) == root.hand_size:
+                deal.load(root)
+                deal.hands[0] = hand
+                deal.hands[1] = cards ^ hand
+                self._solve(deal)
+                total += self.values[seat]
+                count += 1
+            hand = (hand - 1) & cards  # This steps through all the subsets.
+        return total / count
+
     def _solve(self, deal: Deal) -> float:
         self.nodes = 0
         self._max_n(deal, 0)
