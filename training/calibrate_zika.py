@@ -1,6 +1,6 @@
 """This script measures what becomes of open-hand values in real play, and writes bots/zika/calibration.json.
 
-    python training/calibrate_zika.py RUN...
+    python training/calibrate_zika.py RUN... [--out FILE]
 
 Each contract that was played in these Preferans runs is solved from its first card, and compared with the
 tricks that its declarer really took. Runs under `absent_sits_out` give only the table for a defender who plays alone,
@@ -8,10 +8,11 @@ and the other runs the other tables. None may have `stop_at_five`, which hides h
 """
 
 import json
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+
+import click
 
 from arena.core.records import Record
 from arena.core.resources import bundled
@@ -20,6 +21,8 @@ from arena.games.preferans.rules.view import PreferansView
 from arena.games.replayer import replay_record
 from arena.search import solve
 from arena.tournament.store.reader import RunReader
+
+TABLE = bundled("bots") / "zika" / "calibration.json"
 
 
 def open_and_real(record: Record) -> Iterator[tuple[str, int, int]]:
@@ -41,15 +44,17 @@ def open_and_real(record: Record) -> Iterator[tuple[str, int, int]]:
             yield kind, solved, view.tricks[view.declarer]
 
 
-def main() -> None:
+@click.command(help=__doc__)
+@click.argument("runs", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=TABLE)
+def main(runs: tuple[Path, ...], out: Path) -> None:
     seen: defaultdict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
-    for folder in sys.argv[1:]:
-        with RunReader(Path(folder)) as run:
+    for folder in runs:
+        with RunReader(folder) as run:
             for record in run.records():
                 for kind, solved, real in open_and_real(record):
                     seen[kind][solved, real] += 1
-    path = bundled("bots") / "zika" / "calibration.json"
-    table = json.loads(path.read_text())
+    table = json.loads(TABLE.read_text())
     for kind in seen.keys() - {"betl"}:
         # The table gives the probability of each difference from -2 to 2, in close contracts.
         extras = Counter(min(max(real - solved, -2), 2) for solved, real in seen[kind].elements() if 4 <= solved <= 7)
@@ -58,7 +63,7 @@ def main() -> None:
     # trick, one, or more.
     if betls := Counter((min(solved, 2), real == 0) for solved, real in seen["betl"].elements()):
         table["betl"] = [round((betls[n, True] + 0.5) / (betls[n, True] + betls[n, False] + 1), 3) for n in range(3)]
-    path.write_text(json.dumps(table) + "\n")
+    out.write_text(json.dumps(table) + "\n")
     print({kind: counts.total() for kind, counts in seen.items()}, table)
 
 

@@ -1,6 +1,6 @@
 """This script trains `expert` for one form of Skopa by self-play, and writes its weights into bots/expert/.
 
-    python training/train_expert.py PLAYERS [--family napoletana|asso|escoba] [--steps N]
+    python training/train_expert.py PLAYERS [--family napoletana|asso|escoba] [--steps N] [--out FOLDER]
 
 A family's network starts from the usual one for that many players, and each deck draws the family's other options.
 
@@ -11,6 +11,7 @@ which takes the luck of the cards out of the gradient. No other bot takes part.
 
 import json
 from array import array
+from pathlib import Path
 
 import click
 import numpy as np
@@ -83,10 +84,11 @@ def train(players: int, family: str | None, steps: int) -> "array[float]":
 @click.argument("players", type=click.IntRange(2, 4))
 @click.option("--family", type=click.Choice(list(FAMILIES)))
 @click.option("--steps", type=click.IntRange(1))
-def main(players: int, family: str | None, steps: int | None) -> None:
+@click.option("--out", type=click.Path(exists=True, file_okay=False, path_type=Path), default=FOLDER)
+def main(players: int, family: str | None, steps: int | None, out: Path) -> None:
     weights = train(players, family, steps or (FAMILY_STEPS if family else STEPS)[players])
     name = f"weights-{players}-{family}.json" if family else f"weights-{players}.json"
-    (FOLDER / name).write_text(json.dumps([round(weight, 3) for weight in weights], separators=(",", ":")) + "\n")
+    (out / name).write_text(json.dumps([round(weight, 3) for weight in weights], separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ ROLLOUT_STEPS = 10
 CRITIC_LAMBDA = 0.9
 ACTOR_LAMBDA = 0.7
 """These are the decays of the traces by which later TD errors are passed back."""
-FIRST_ENTROPY_WEIGHT = 0.03
+FIRST_ENTROPY_WEIGHT = 0.04
 """Entropy is worth this share of the stake at first, and in the end the `TEMPERATURE` that the search assumes."""
 CALL_EPSILON = 0.015
 """This share of calls is made at random, so that the critic knows them all and the actor meets odd players."""

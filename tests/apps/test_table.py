@@ -83,6 +83,19 @@ def test_a_visitor_picks_a_variant_by_name_and_plays_it(arena, new_page, game, v
     arena("verify", path)
 
 
+def test_the_hosts_own_adviser_gives_the_hints_of_its_game(arena, new_page):
+    arena.write("coach/bot.yaml", "run: bot.py\ngames: [preferans]\n")
+    arena.write("coach/bot.py", "from arena.sdk import serve\nserve(lambda ask: (ask.legal[0], '<b>trust me</b>'))\n")
+    turns = {
+        game: store_room(arena, game, game, lambda match: match.state.legal, hints=True).state.turn
+        for game in ("preferans", "skopa")
+    }
+    page = new_page(serve(arena, "--adviser", "coach")[1])
+    for game, words in (("preferans", "<b>trust me</b>"), ("skopa", "% of the time")):
+        take_seat(page, game, turns[game]).get_by_role("button", name="Hint").click()
+        expect(page.locator(".hint")).to_contain_text(words)
+
+
 def test_a_newcomer_is_taught_rules_terms_hints_and_arithmetic(arena, new_page):
     bidding = store_room(arena, "bid", "preferans", in_phase("bid"), hints=True)
     trick = store_room(arena, "trick", "preferans", lambda match: sum(match.state.view(0).tricks) == 1)

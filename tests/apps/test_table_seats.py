@@ -235,5 +235,5 @@ def test_the_page_is_back_soon_after_all_traffic_was_dropped(arena, new_page):
         expect(page.locator("#notice")).to_contain_text("Trying again")
         # Each request that waited on one of the browser's dead connections would add six seconds.
         expect(page.locator("#notice")).to_be_empty(timeout=15_000)
-        page.locator(".held.legal").first.click()
+        play_until(lambda _: page.locator(".line").count(), page)
         expect(page.locator(".line").first).to_contain_text("Guest")

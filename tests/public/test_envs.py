@@ -70,7 +70,7 @@ def test_rewards_add_up_to_the_lead_and_a_masked_action_is_refused(name, size):
 
 
 def test_the_example_trains_a_bot_that_beats_random(arena):
-    command = [sys.executable, ROOT / "training" / "train_policy.py", "learner", "400"]
+    command = [sys.executable, ROOT / "bots" / "examples" / "train_policy.py", "learner", "400"]
     subprocess.run(command, cwd=arena.folder, check=True, env={**arena.environment, "OPENBLAS_NUM_THREADS": "1"})
     words = "learner", "random", "--game", "skopa", "--seed", 1, "--bounds", 0, 100, "--format", "json"
     assert json.loads(arena("compare", *words).stdout)["verdict"] == "better"

@@ -4,18 +4,21 @@ import importlib
 import random
 import re
 import runpy
+from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from support import ROOT, random_states
 
 from arena.core.protocol import MAX_NOTE_CHARS
 from arena.engine import Match
 from arena.games.registry import find_game
-from arena.learning import inputs
-from arena.learning.layouts import network_layout
+from arena.games.skopa.rules.cards import PACK
+from arena.games.views import read_view
 from arena.sdk import Judge
+from arena.search import Sample
 from arena.search.learned import Network, Outlook
 from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
 
@@ -75,47 +78,56 @@ def test_the_last_hand_is_solved_as_trying_every_line_would():
     assert checked > 50
 
 
-def test_the_network_of_the_training_and_that_of_the_bots_agree(monkeypatch):
-    torch = pytest.importorskip("torch")
-    monkeypatch.syspath_prepend(ROOT / "training" / "champion")
-    from deals import DealSource
-    from network import ChampionModel
+def test_the_fifth_hand_is_valued_as_playing_it_out_with_every_hidden_card_would():
+    """The reference takes each move from a fresh outlook, and tries every line of the last hand."""
+    network = Network(ROOT / "bots" / "maestro" / "weights.npz")
 
-    for game, name in CHAMPIONS.items():
-        path = ROOT / "bots" / name / "weights.npz"
-        position = DealSource(find_game(game), 1).deal()
-        layout = network_layout(find_game(game))
-        model = ChampionModel(layout).load(path)
-        network = Network(path)
-        network.bind(layout)
-        features = torch.tensor(inputs.position_rows([position], layout, with_secrets=True)).float()
-        moves = torch.tensor(inputs.candidate_rows([position], layout)[0]).float()
-        logits = model.policy(features, moves, torch.zeros(len(moves), dtype=torch.long))[0]
-        assert list(network.log_probs(position).values()) == pytest.approx(logits.log_softmax(0).tolist(), abs=1e-3)
-        values = inputs.ValueTerms.of([position]).values(model.critic_outputs(features).detach().numpy())
-        assert network.rollout_values([position], 0) == pytest.approx(values, abs=1e-2)
+    def lead(match, seat):
+        if match.over:
+            return match.scores[seat] - match.scores[1 - seat]
+        view, legal = match.view(match.turn), match.legal()
+        moves = legal if not view["stock"] else [*Outlook(network, view, match.turn, match.rules, legal).on_sight()][:1]
+        return (max if match.turn == seat else min)(lead(after(match, move), seat) for move in moves)
+
+    def after(match, move):
+        (twin := match.copy()).apply(move)
+        return twin
+
+    def values_given(view, legal, card, hidden):
+        stock = [other for other in hidden if other != card]
+        leads = []
+        for first in combinations(stock, 3):
+            aside = [*first, *(other for other in stock if other not in first)]
+            match = Match.from_view("skopa", rules, view, 1, Sample([[card], list(view.hand)], aside))
+            leads.append([lead(after(match, move), 1) for move in legal])
+        return np.mean(leads, 0)
+
+    rules = {"max_deals": 1}
+    checked = 0
+    for view, legal, outlook in outlooks("skopa", rules, 4):
+        assert (outlook.solved() is None) == (view.stock != 6)
+        if view.stock == 6 and len(view.history) == 27:
+            hidden = PACK.named(unseen_cards(view))
+            by_card = np.array([values_given(view, legal, card, hidden) for card in hidden])
+            position = read_view(view, rules).position(1)
+            odds = network.belief(position)[[position.slot(PACK.numbers[card]) for card in hidden]]
+            expected = np.average(by_card, 0, odds[:, 0] / odds[:, -1])
+            assert np.ptp(expected) > 0.2
+            assert outlook.solved() == pytest.approx(dict(zip(legal, expected - expected.max(), strict=True)), abs=0.03)
+            checked += 1
+    assert checked
 
 
-@pytest.mark.parametrize("game", CHAMPIONS)
-def test_the_champions_learner_takes_steps_and_saves_weights_that_play(monkeypatch, tmp_path, game):
-    torch = pytest.importorskip("torch")
-    monkeypatch.syspath_prepend(ROOT / "training" / "champion")
-    import learner
-    from deals import DealSource
-    from network import ChampionModel
-
-    monkeypatch.setattr(learner, "BATCH_SIZE", 32)
-    torch.manual_seed(1)
-    layout = network_layout(find_game(game))
-    model = ChampionModel(layout)
-    rival = ChampionModel(layout).load(ROOT / "bots" / CHAMPIONS[game] / "weights.npz")
-    trainer = learner.ChampionLearner(DealSource(find_game(game), 1), model, torch.float32, rival)
-    assert np.isfinite(trainer.improve(0.0, 1.0)[1]).all()
-    model.save(tmp_path / "weights.npz")
-    state = next(random_states(game, {}, 1))
-    legal = [move.text for move in state.legal]
-    values = Outlook(Network(tmp_path / "weights.npz"), state.view(0), 0, state.rules, legal).on_sight()
-    assert min(values.values()) < 0  # An untrained policy likes all moves equally.
+def test_playing_for_the_match_changes_the_fifth_hand_only_by_the_score():
+    changed = 0
+    network = Network(ROOT / "bots" / "maestro" / "weights.npz")
+    for view, legal, outlook in outlooks("skopa", {"max_deals": 4}, 5):
+        if view.stock == 6:
+            seat = (view.dealer + 1 + len(view.history)) % 2
+            late = Outlook(network, replace(view, score=[15, 14]), seat, {}, legal)
+            assert late.solved() == outlook.solved()
+            changed += late.solved(for_match=True) != outlook.solved(for_match=True)
+    assert changed > 5
 
 
 @pytest.mark.parametrize(("game", "name"), CHAMPIONS.items())

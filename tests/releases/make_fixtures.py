@@ -181,9 +181,8 @@ def store_contest(game):
 def store_training(game):
     """Store a short training, and the matches that its bot played."""
     folder = f"{game}-training"
-    narrowly = f"import arena.apps.train.session as session; session.WIDTH = {NARROW}; import arena.__main__"
     words = "train", folder, "--game", game, "--rule", "max_deals=2", "--minutes", "0.1", "--seed", "17"
-    subprocess.run([sys.executable, "-c", narrowly, *words], check=True)
+    arena(*words, "--width", str(2 * NARROW))
     config = {"game": game, "rules": {"max_deals": 2}, "bots": [folder, "random"], "seed": 18, "matches": 2}
     Path("config.yaml").write_text(json.dumps(config | {"time_ms": TIME_MS}))
     arena("run", "config.yaml", "--out", "played")

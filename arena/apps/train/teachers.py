@@ -6,6 +6,8 @@ from pathlib import Path
 from random import Random
 from time import monotonic
 
+import msgspec
+
 from arena.analysis.sources import is_run_path, open_matches
 from arena.core.errors import InputError
 from arena.core.jsonfiles import read_objects
@@ -61,7 +63,9 @@ def _of_game(records: Iterable[Record], game: Game, source: Path) -> Iterator[Re
 
 
 def _exported_choices(path: Path, name: str | None, game: Game, rules: Rules, rng: Random) -> Iterator[Choice]:
-    bots: dict[object, None] = {}
+    bots: dict[str, None] = {}
+    # The reader leaves out every null.
+    nulls = {field.name: None for field in msgspec.structs.fields(game.view_type) if field.required}
     for place, decision in read_objects(path, "decision"):
         bot = str(decision.get("bot"))
         bots[bot] = None
@@ -69,8 +73,11 @@ def _exported_choices(path: Path, name: str | None, game: Game, rules: Rules, rn
             raise InputError(f"--bot is missing: {path} holds decisions of {listed(map(quoted, bots))}")
         if name not in (None, bot):
             continue
+        view = decision.get("view")
         try:
-            position = read_view(decision.get("view"), rules, game).position_to_move(decision.get("seat"))
+            position = read_view(nulls | view if isinstance(view, dict) else view, rules, game).position_to_move(
+                decision.get("seat")
+            )
         except ValueError as error:
             raise InputError(f"{place}: {error}") from None
         played = next((move for move in position.legal_moves() if move.text == decision.get("played")), None)

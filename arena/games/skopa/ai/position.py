@@ -185,7 +185,7 @@ class SkopaPosition(Position):
 
     def endgame_value(self, seat: int, for_match: bool) -> float:
         deal = self.known.deal
-        search = Search(deal, Guesser(deal.turn, self.known.unseen(), 0), self.rules["setante_needs_all_suits"])
+        search = Search(deal, Guesser(deal.turn, self.known.unseen(), 0), bool(self.rules["setante_needs_all_suits"]))
         if for_match:
             search.mind_the_score([self.known.score[0], self.known.score[1]], self.target)
         return search._solved_over_hands(seat)

@@ -1,6 +1,6 @@
 """Train a small Skopa policy by self-play in the PettingZoo environment, and save it as an ordinary bot.
 
-Usage: python training/train_policy.py FOLDER [DEALS]
+Usage: python bots/examples/train_policy.py FOLDER [DEALS]
 """
 
 import shutil
