@@ -1,11 +1,9 @@
 """This benchmark gives each champion's lead over the older strong bot of its game, on decks that no training has had.
 
-Skopa is played in single deals, or in whole matches for the form `matches`. With --exploiter it gives instead the lead
-of those weights over the champion's own, in single deals and with no search on either side.
+Skopa is played in single deals, or in whole matches for the form `matches`.
 """
 
 import json
-import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -21,7 +19,6 @@ FORMS: dict[str, tuple[str, dict[str, Any]]] = {
     "preferans": ("preferans", {}),
     "traditional": ("preferans", {"preset": "traditional"}),
 }
-BUNDLED = Path(__file__).parent.parent / "bots"
 BOTS = {"skopa": ("maestro", "expert"), "preferans": ("pera", "zika")}
 
 
@@ -31,17 +28,16 @@ BOTS = {"skopa": ("maestro", "expert"), "preferans": ("pera", "zika")}
 @click.option("--effort", type=int, help="The champion's. Default: its own.")
 @click.option("--seed", default=2027)
 @click.option("--workers", default=2, help="Times a decision hold only if each has a free core.")
-@click.option("--exploiter", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A file of weights.")
-def main(form: str, matches: int, effort: int | None, seed: int, workers: int, exploiter: Path | None) -> None:
+@click.option("--bot", type=click.Path(exists=True, path_type=Path), help="A trained bot, in place of the champion.")
+@click.option("--older-effort", type=int, help="The older bot's. Default: its own.")
+def main(
+    form: str, matches: int, effort: int | None, seed: int, workers: int, bot: Path | None, older_effort: int | None
+) -> None:
     game, rules = FORMS[form]
     champion, older = BOTS[game]
-    bots = [{"use": champion, "options": {} if effort is None else {"effort": effort}}, older]
+    efforts = {str(bot.resolve()) if bot else champion: effort, older: older_effort}
+    bots = [{"use": use, "options": {} if own is None else {"effort": own}} for use, own in efforts.items()]
     with tempfile.TemporaryDirectory() as name:
-        if exploiter:
-            copy = shutil.copytree(BUNDLED / champion, Path(name, "exploiter"))
-            shutil.copy(exploiter, copy / "weights.npz")
-            rules = rules | {"max_deals": 1}
-            bots = [{"use": use, "name": Path(use).name, "options": {"effort": 0}} for use in (str(copy), champion)]
         config = write_config(
             Path(name), game=game, rules=rules, bots=bots, matches=matches, seed=seed, workers=workers
         )
@@ -50,8 +46,8 @@ def main(form: str, matches: int, effort: int | None, seed: int, workers: int, e
     kind = "score" if met["luckless_gap"] is None else "luckless"
     gap, low, high = (met[f"{kind}_gap{end}"] for end in ("", "_low", "_high"))
     print(f"{form}: {met['bot']} leads by {gap:+.2f} ({low:+.2f} to {high:+.2f}), and wins {met['share']:.1%}")
-    for bot in report["bots"]:
-        print(f"  {bot['name']}: Elo {bot['elo']:.0f}, {bot['think_ms']:.2f} ms a decision, {bot['faults']} faults")
+    for row in report["bots"]:
+        print(f"  {row['name']}: Elo {row['elo']:.0f}, {row['think_ms']:.2f} ms a decision, {row['faults']} faults")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """This recipe trains a champion's network further in FOLDER, and then tests it against the bundled one.
 
 It plays single deals without search, in each main form of the game. If no form is worse, copy FOLDER/weights.npz over
-the champion's, and raise the champion's version. The same command goes on after an interruption.
+the champion's, and raise the champion's version.
 """
 
 import subprocess
@@ -23,14 +23,16 @@ MAIN_FORM_SHARE = 100
 @click.command(help=__doc__)
 @click.argument("game_name", metavar="GAME", type=click.Choice(list(BUNDLED)))
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--minutes", default="60", help="How long to train.")
+@click.option("--minutes", help="How long to train. Default: the rest of an interrupted training, or else 10.")
 @click.option("--anew", is_flag=True, help="Start from nothing, and not from the champion's weights.")
 @click.option("--deals", default=30_000, help="How many deals to test each form on.")
-def main(game_name: str, folder: Path, minutes: str, anew: bool, deals: int) -> None:
+def main(game_name: str, folder: Path, minutes: str | None, anew: bool, deals: int) -> None:
     game = find_game(game_name)
     champion = f"bundled:{game.hosting.adviser}"
     start = ["--width", str(CHAMPION_WIDTH)] if anew else ["--start", champion]
-    command = ["train", str(folder), "--game", game_name, "--all-rules", "--minutes", minutes, *start]
+    command = ["train", str(folder), "--game", game_name, "--all-rules", *start]
+    if minutes:
+        command += ["--minutes", minutes]
     if status := subprocess.run([sys.executable, "-m", "arena", *command]).returncode:
         sys.exit(status)
     bots = [

@@ -4,9 +4,10 @@ The hidden cards are placed in every possible way. The network plays on from eac
 endgame is then solved.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import prod
+from time import process_time
 
 import numpy as np
 
@@ -16,16 +17,32 @@ from arena.learning.network import Network
 
 NEGLIGIBLE_SHARE = 0.02
 """The least likely placements are left out, up to this share of the probability."""
+WORLDS_A_BATCH = 16
+HEAD_START = 0.2
+"""The work is given up once it has used this share of its time more than the share that it has done."""
 
 
-def endgame_values(network: Network, root: Position, plies: Sequence[int], for_match: bool) -> list[float]:
-    """Return the value of each ply for the seat to move, in a position that precedes the endgame."""
+def endgame_values(
+    network: Network, root: Position, plies: Sequence[int], for_match: bool, seconds: float
+) -> list[float] | None:
+    """Return each ply's value for the seat to move, or None if that would take more than these seconds of CPU time."""
+    started = process_time()
     worlds, weights = _likely_worlds(network, root)
-    positions = [world.after(ply) for ply in plies for world in worlds]
-    while unsolved := [position for position in positions if position.precedes_endgame()]:
-        network.play_on(unsolved, 1)
-    values = np.array([position.endgame_value(root.turn, for_match) for position in positions])
-    return list(map(float, np.average(values.reshape(len(plies), -1), 1, weights)))
+    values: list[float] = []
+    for position in _endgames(network, worlds, plies):
+        if process_time() - started > seconds * min(HEAD_START + len(values) / len(worlds) / len(plies), 1):
+            return None
+        values.append(position.endgame_value(root.turn, for_match))
+    return list(map(float, np.average(np.reshape(values, (-1, len(plies))), 0, weights)))
+
+
+def _endgames(network: Network, worlds: Sequence[Position], plies: Sequence[int]) -> Iterator[Position]:
+    """Yield the start of the endgame after each ply in the first world, then in the second, and so on."""
+    for first in range(0, len(worlds), WORLDS_A_BATCH):
+        positions = [world.after(ply) for world in worlds[first : first + WORLDS_A_BATCH] for ply in plies]
+        while unsolved := [position for position in positions if position.precedes_endgame()]:
+            network.play_on(unsolved, 1)
+        yield from positions
 
 
 def _likely_worlds(network: Network, root: Position) -> tuple[list[Position], list[float]]:

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from arena.core.errors import ArenaError
+from arena.core.text import shorten
 from arena.games.rules import Rules
 from arena.learning.examples import Examples
 from arena.learning.shared import Imitate, Play, Rates, SharedArrays
@@ -43,15 +44,17 @@ class Learner:
             raise
 
     def _agree_on_size(self, workers: int) -> None:
-        """Dismiss the workers that a GPU has no room for."""
+        """Dismiss the workers that a GPU has no room for, before they use it."""
         with _noticing_deaths():
-            room = min((pipe.recv() for pipe in self._pipes), key=lambda room: room or 0)
+            room = _answer(self._pipes[0])
             self.uses_gpu = room is not None
             self.workers = min(workers, room or workers)
             while len(self._pipes) > self.workers:
                 self._pipes.pop().close()
             for pipe in self._pipes:
                 pipe.send(self.workers)
+            for pipe in self._pipes:
+                _answer(pipe)
 
     def arrays(self) -> Arrays:
         """Return a copy of the weights as they are now."""
@@ -62,8 +65,9 @@ class Learner:
         self._begin(arrays, (Play(rules, self._rng.getrandbits(64), rival) for _ in self._pipes))
 
     def imitate(self, arrays: Arrays, examples: Examples, batch_size: int) -> None:
-        """Go on from these weights, by imitation. There must be an example for each worker."""
-        shares = (examples.picked(np.arange(first, examples.size, self.workers)) for first in range(self.workers))
+        """Go on from these weights, by imitation."""
+        firsts = (worker % examples.size for worker in range(self.workers))
+        shares = (examples.picked(np.arange(first, examples.size, self.workers)) for first in firsts)
         own_size = -(-batch_size // self.workers)
         self._begin(arrays, (Imitate(share, own_size, self._rng.getrandbits(64)) for share in shares))
 
@@ -118,7 +122,7 @@ class Learner:
             for pipe, own in zip(self._pipes, arguments, strict=False):
                 pipe.send((method, own))
                 busy.append(pipe)
-            return [pipe.recv() for pipe in busy]
+            return list(map(_answer, busy))
 
 
 @contextmanager
@@ -131,12 +135,25 @@ def _noticing_deaths() -> Iterator[None]:
         ) from None
 
 
-def _serve(pipe: Connection, game: str, shared: SharedArrays, index: int) -> None:
-    from arena.learning.worker import Worker, room_for_workers
+def _answer(pipe: Connection) -> Any:
+    if isinstance(answer := pipe.recv(), ArenaError):
+        raise answer
+    return answer
 
+
+def _serve(pipe: Connection, game: str, shared: SharedArrays, index: int) -> None:
     with suppress(EOFError, ConnectionError):
-        pipe.send(room_for_workers())
-        worker = Worker(game, shared, index, pipe.recv())
-        while True:
-            method, arguments = pipe.recv()
-            pipe.send(getattr(worker, method)(*arguments))
+        try:
+            from arena.learning.worker import Worker, room_for_workers
+
+            if not index:
+                pipe.send(room_for_workers())
+            worker = Worker(game, shared, index, pipe.recv())
+            pipe.send(None)
+            while True:
+                method, arguments = pipe.recv()
+                pipe.send(getattr(worker, method)(*arguments))
+        except (ImportError, RuntimeError) as error:  # PyTorch raises these for a broken install or GPU.
+            advice = " To train without the GPU, set CUDA_VISIBLE_DEVICES to nothing." * ("CUDA" in str(error))
+            pipe.send(ArenaError(f"PyTorch failed: {shorten(str(error), 300)}{advice}"))
+            pipe.recv()  # It stays until the learner has read this.

@@ -112,18 +112,22 @@ class Outlook:
                     positions[-1].play(ply)
         return positions
 
-    def solved(self, for_match: bool = False) -> dict[str, float] | None:
-        """Return the most promising moves of `on_sight` with values that need no sampling, or None if that is too slow.
+    def solved(self, for_match: bool = False, seconds: float = inf) -> dict[str, float] | None:
+        """Return the most promising moves of `on_sight` with values that need no sampling, where that is possible.
 
-        It works in the last hand but one of two-player Skopa, with hands of up to three cards. The other seat is given
+        That is in the last hand but one of two-player Skopa, with hands of two or three cards. The other seat is given
         each hand that it may hold, the network plays that hand out, and every last hand that can follow is solved.
-        With `for_match`, a value also counts the chance of winning the match.
+        With `for_match`, a value mostly counts the chance of winning the match, and is no longer in points.
+
+        Return None in any other position, or if it would take more than `seconds` of CPU time.
         """
         if not self._root.precedes_endgame():
             return None
         moves = list(self.on_sight())[:MAX_SEARCHED_MOVES]
         plies = [self._plies[move][0] for move in moves]
-        values = endgame_values(self._network, self._root, plies, bool(for_match))
+        values = endgame_values(self._network, self._root, plies, bool(for_match), real_number("seconds", seconds))
+        if values is None:
+            return None
         return _best_first({move: value - max(values) for move, value in zip(moves, values, strict=True)})
 
     def searched(self, effort: int, depth: int, seed: int, seconds: float = inf) -> dict[str, float]:

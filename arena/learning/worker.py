@@ -22,13 +22,15 @@ GPU_BATCH_FACTOR = 8
 """A GPU's time goes into starting its kernels, so it takes a larger batch for nearly the same time."""
 GPU_BYTES_A_WORKER = 2 << 30
 """This is ample room for a process's CUDA context and its batch."""
+FIRST_BFLOAT16_GPU = 8, 0
 
 
 def room_for_workers() -> int | None:
     """Return how many workers fit on the GPU, or None if there is no GPU."""
     if not torch.cuda.is_available():
         return None
-    return max(int(torch.cuda.get_device_properties(0).total_memory) // GPU_BYTES_A_WORKER, 1)
+    free_bytes, _ = torch.cuda.mem_get_info()
+    return max(free_bytes // GPU_BYTES_A_WORKER, 1)
 
 
 class Worker:
@@ -102,13 +104,15 @@ def _is_hidden_matrix(name: str) -> bool:
 
 def _quickest_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 is twice as quick on a processor that has it, and far slower on others."""
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.get_device_capability() >= FIRST_BFLOAT16_GPU else torch.float32
 
     def seconds(matrix: Tensor) -> float:
         started = perf_counter()
-        (matrix @ matrix).cpu()
+        matrix.mm(matrix)
         return perf_counter() - started
 
     def best_seconds(dtype: torch.dtype) -> float:
-        return min(seconds(torch.ones(256, 256, dtype=dtype, device=device)) for _ in range(5))
+        return min(seconds(torch.ones(256, 256, dtype=dtype)) for _ in range(5))
 
     return torch.bfloat16 if 1.5 * best_seconds(torch.bfloat16) < best_seconds(torch.float32) else torch.float32

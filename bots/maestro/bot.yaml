@@ -1,4 +1,4 @@
 run: maestro.py
 games: [skopa]
 options: [effort, language, explain]
-version: 1
+version: 2

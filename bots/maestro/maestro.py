@@ -19,8 +19,7 @@ CLOCK_SHARE = 0.3
 MAX_SOLVED_HAND = 4
 """The most cards in hand with which the end of a two-player deal is solved exactly."""
 SOLVING_EFFORT = 300
-SOLVING_MS = 300
-"""To solve the last hand but one takes about as long as this effort, and is safe with this time limit."""
+"""To solve the last hand but one takes about as long as this effort."""
 
 
 @cache
@@ -46,12 +45,12 @@ def match_goes_on(ask: Ask[SkopaView]) -> bool:
     return bool(ask.deal + 1 < ask.rules["max_deals"])
 
 
-def search_moves(ask: Ask[SkopaView], for_match: bool = False) -> tuple[Outlook, dict[str, float]]:
-    """Return the position, and the candidate moves, best first, each with its value relative to the best."""
+def search_moves(ask: Ask[SkopaView], for_match: bool) -> tuple[Outlook, dict[str, float], bool]:
+    """Return the position, the candidate moves with their values from the best down, and whether those are solved."""
     outlook = Outlook(network(), ask.view, ask.seat, ask.rules, ask.legal)
-    if effort_of(ask) >= SOLVING_EFFORT and ask.time_ms >= SOLVING_MS and (values := outlook.solved(for_match)):
-        return outlook, values
-    return outlook, outlook.searched(effort_of(ask), ROLLOUT_DEPTH, ask.seed, CLOCK_SHARE * ask.time_ms / 1000)
+    seconds = CLOCK_SHARE * ask.time_ms / 1000
+    solved = outlook.solved(for_match, seconds) if effort_of(ask) >= SOLVING_EFFORT else None
+    return outlook, solved or outlook.searched(effort_of(ask), ROLLOUT_DEPTH, ask.seed, seconds), bool(solved)
 
 
 def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
@@ -60,12 +59,15 @@ def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
     is_solvable = ask.rules["players"] == 2 and not ask.view.stock and len(ask.view.hand) <= MAX_SOLVED_HAND
     if is_solvable and effort_of(ask):
         return solve(ask)
-    outlook, values = search_moves(ask, for_match=match_goes_on(ask))
+    outlook, values, is_solved = search_moves(ask, match_goes_on(ask))
     best = next(iter(values))
-    if not ask.options.get("explain"):
-        return best, note(ask, values)
-    other = next(move for move in (*values, *outlook.on_sight(), *ask.legal) if move != best)
-    return best, note(ask, values, reason_for(ask, outlook, best, other))
+    reason = ""
+    if ask.options.get("explain"):
+        other = next(move for move in (*values, *outlook.on_sight(), *ask.legal) if move != best)
+        reason = reason_for(ask, outlook, best, other)
+    if is_solved:  # Such values need not be in points.
+        return best, reason or solved_note(ask, best, is_known=False)
+    return best, note(ask, values, reason)
 
 
 def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
@@ -76,12 +78,12 @@ def solve(ask: Ask[SkopaView]) -> tuple[str, str]:
     if match_goes_on(ask):
         search.mind_the_score(ask.view.score, ask.rules["target"])
     best = max(ask.legal, key=lambda move: search.solved(move_number(move)))
-    return best, solved_note(ask, best)
+    return best, solved_note(ask, best, is_known=True)
 
 
 def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     """Measure the loss on fresh determinizations, since those that chose the better move would favour it."""
-    outlook, values = search_moves(ask)
+    outlook, values, _ = search_moves(ask, for_match=False)
     better = next(iter(values))
     loss = 0.0
     if better != ask.played:

@@ -27,6 +27,9 @@ CROATIAN = {
     "your napola brings about {:.1f} points, against {:.1f}": "napola ti nosi oko {:.1f} punta, prema {:.1f}",
     "the risk of a skopa is {}, against {}": "opasnost od skope je {}, prema {}",
     "{}; all cards are known, and nothing does better": "{}; sve su karte poznate, i ništa nije bolje",
+    "{}; over all the ways that the cards can lie, nothing does better": (
+        "{}; gledajući sve moguće rasporede karata, ništa nije bolje"
+    ),
     "{}; any other is about as good": "{}; i svaki je drugi potez otprilike jednako dobar",
     "{}; {} is about as good": "{}; otprilike je jednako dobro: {}",
     "{}; about {:.2f} points better than {}": "{}; oko {:.2f} punta bolje nego {}",
@@ -51,8 +54,10 @@ def note(ask: Ask[SkopaView], values: dict[str, float], reason: str = "") -> str
     return reason or say(ask, "{}; about {:.2f} points better than {}", purpose, margin, others[0])
 
 
-def solved_note(ask: Ask[SkopaView], best: str) -> str:
-    return say(ask, "{}; all cards are known, and nothing does better", purpose_of(ask, best))
+def solved_note(ask: Ask[SkopaView], best: str, is_known: bool) -> str:
+    if is_known:
+        return say(ask, "{}; all cards are known, and nothing does better", purpose_of(ask, best))
+    return say(ask, "{}; over all the ways that the cards can lie, nothing does better", purpose_of(ask, best))
 
 
 def purpose_of(ask: Ask[SkopaView], text: str) -> str:

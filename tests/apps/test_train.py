@@ -104,6 +104,12 @@ def test_an_exploiter_of_a_bot_in_another_language_is_measured_against_the_real_
     assert [bot["name"] for bot in diff["bots"] + diff["against"]] == ["hunter", "maestro", "first"]
     assert found.gain[0] == diff["total"]["gain"] and found.deals == diff["deals"] > 0
     assert "use a new folder" in arena("train", "hunter", "--exploit", "greedy", status=2).stderr
+    # A training that was interrupted in its last measurement only measures.
+    training, arrays = files.load(arena.folder / "hunter")
+    training.exploitation = None
+    files.save(arena.folder / "hunter", training, arrays)
+    again = trained(arena, "hunter", "--workers", 1)
+    assert again["steps"] == training.steps and again["exploitation"]["folder"] != found.folder
 
 
 def test_a_bot_that_keeps_faulting_is_not_exploited(arena):
@@ -127,12 +133,17 @@ def test_an_interrupted_training_is_saved_and_only_one_runs_in_a_folder(arena):
 
 def test_a_checkpoint_of_format_1_goes_on_and_its_bot_is_kept(arena):
     folder = shutil.copytree(FIXTURES / "training-1", arena.folder / "learner")
+    arena.write("learner/format-1/checkpoint.npz", "left by an interrupted try, before an older release trained on")
     before, _ = files.load(folder)
     after = trained(arena, "learner", *BRIEFLY)
     assert after["steps"] > before.steps > 0 and len(after["ratings"]) == len(before.ratings) + 1
     assert after["format"] == 2 and after["agreement"] > 0
     for path in (FIXTURES / "training-1").glob("*.*"):
-        assert (folder / "format-1" / path.name).read_bytes() == path.read_bytes() != (folder / path.name).read_bytes()
+        assert (
+            (folder / "format-1-copy-2" / path.name).read_bytes()
+            == path.read_bytes()
+            != (folder / path.name).read_bytes()
+        )
 
 
 def test_a_checkpoint_of_format_2_goes_on(arena):

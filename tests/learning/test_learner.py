@@ -165,7 +165,7 @@ def test_on_a_gpu_no_tensor_is_used_from_the_wrong_side(torch, monkeypatch):
         torch.Tensor, "to", lambda self, to: self.as_subclass(OnGpu) if to == gpu else plain_to(self, to)
     )
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(worker, "_quickest_dtype", lambda device: torch.bfloat16)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda: (9, 0))
     monkeypatch.setattr(worker, "PARALLEL_DEALS", 1)
     monkeypatch.setattr(worker.gc, "freeze", lambda: None)
     monkeypatch.setattr(torch, "set_flush_denormal", lambda on: None)

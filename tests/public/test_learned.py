@@ -112,7 +112,7 @@ def test_the_fifth_hand_is_valued_as_playing_it_out_with_every_hidden_card_would
             position = read_view(view, rules).position(1)
             odds = network.belief(position)[[position.slot(PACK.numbers[card]) for card in hidden]]
             expected = np.average(by_card, 0, odds[:, 0] / odds[:, -1])
-            assert np.ptp(expected) > 0.2
+            assert np.ptp(expected) > 0.2 and outlook.solved(seconds=1e-6) is None
             assert outlook.solved() == pytest.approx(dict(zip(legal, expected - expected.max(), strict=True)), abs=0.03)
             checked += 1
     assert checked

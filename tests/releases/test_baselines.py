@@ -24,8 +24,8 @@ DIGESTS = {
 """Each has a digest for the first forms, and one for the variants."""
 MATCHES = {"expert": 1, "zika": 1}
 """The strong bots play at their default effort, which takes long enough in one match of each form."""
-CHAMPIONS = {"maestro": "bdebbd53911b430a", "pera": "ecff397002ba5567"}
-"""Their close choices can turn on how a processor rounds, so their version 1 is pinned by its weights, and its
+CHAMPIONS = {"maestro": (2, "bdebbd53911b430a"), "pera": (1, "ecff397002ba5567")}
+"""Their close choices can turn on how a processor rounds, so a version is pinned by its weights, and its
 inputs in test_champion_inputs.py."""
 
 
@@ -45,6 +45,7 @@ def test_a_version_of_a_bundled_bot_keeps_its_moves_and_notes(arena, name, in_va
 
 @pytest.mark.parametrize("name", CHAMPIONS)
 def test_a_version_of_a_champion_keeps_its_weights(name):
-    assert yaml.safe_load((ROOT / "bots" / name / "bot.yaml").read_text())["version"] == 1
+    version = yaml.safe_load((ROOT / "bots" / name / "bot.yaml").read_text())["version"]
     arrays = sorted(read_weights(ROOT / "bots" / name / "weights.npz").arrays.items())
-    assert hashlib.sha256(b"".join(values.tobytes() for _, values in arrays)).hexdigest()[:16] == CHAMPIONS[name]
+    digest = hashlib.sha256(b"".join(values.tobytes() for _, values in arrays)).hexdigest()[:16]
+    assert (version, digest) == CHAMPIONS[name]

@@ -96,7 +96,15 @@ def play(
         table.play()
     except (EOFError, KeyboardInterrupt) as ending:
         if table.path.exists():
-            console.tell(f"\nSaved. To go on: arena play {match.game} --resume {shlex.quote(str(table.path))}")
+            words = [
+                "arena",
+                "play",
+                match.game,
+                "--resume",
+                str(table.path),
+                *(["--adviser", adviser] if adviser else []),
+            ]
+            console.tell(f"\nSaved. To go on: {shlex.join(words)}")
         return 0 if isinstance(ending, EOFError) else console.INTERRUPTED
     record = shlex.quote(str(table.record_path))
     seat = [player.bot for player in match.players].index(None)

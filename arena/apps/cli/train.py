@@ -9,6 +9,7 @@ import click
 
 from arena.apps.cli import console
 from arena.core.errors import ArenaError
+from arena.core.files import digest
 from arena.core.installation import missing_package
 from arena.core.text import assigned, counted
 
@@ -81,6 +82,7 @@ def _minutes(context: click.Context, option: click.Parameter, given: float | Non
     metavar="KEY=VALUE",
     help="Set an option of the bot of --exploit or --against. Repeatable.",
 )
+@console.clock_option
 @console.sandbox_option
 @console.seed_option
 @click.option("--workers", type=console.Count(), help="How many cores to use. Default, and at most: all.")
@@ -103,10 +105,11 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
     from arena.apps.train import folder as files
     from arena.apps.train.plan import Arguments, plan_training
 
+    checkpoint = digest(folder / files.CHECKPOINT)
     plan = plan_training(folder, Arguments(**given), console.warn)
     bot_argument = shlex.quote(console.as_bot_argument(folder))
     try:
-        _train(folder, plan, workers)
+        _train(folder, plan, checkpoint, workers)
     except Interrupted:
         if plan.training.format == files.FORMAT and (folder / files.CHECKPOINT).exists():
             console.tell(f"Interrupted, and saved. To go on: arena train {bot_argument}")
@@ -120,9 +123,11 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
     return 0
 
 
-def _train(folder: Path, plan: "Plan", workers: int | None) -> None:
+def _train(folder: Path, plan: "Plan", checkpoint: str, workers: int | None) -> None:
+    """Train by a plan, which was made when the folder's checkpoint had this digest."""
     from arena.apps.cli.watching import TerminalWatcher
     from arena.apps.train.exploit import ExploitSession
+    from arena.apps.train.folder import CHECKPOINT
     from arena.apps.train.session import Session
     from arena.games.dealer import derived_seed
     from arena.games.registry import find_game
@@ -140,9 +145,11 @@ def _train(folder: Path, plan: "Plan", workers: int | None) -> None:
         TerminalWatcher() as watcher,
         closing(Learner(training.game, plan.arrays, cores, seed)) as learner,
     ):
+        if digest(folder / CHECKPOINT) != checkpoint:
+            raise ArenaError(f"another arena has just trained in {folder}. Run the command again.")
         console.tell(
             f"Training for {find_game(training.game).title(training.rules)}, "
-            f"{(training.planned_seconds - training.seconds) / 60:.3g} minutes on "
+            f"{max(training.planned_seconds - training.seconds, 0) / 60:.3g} minutes on "
             f"{counted(learner.workers, 'core')}{' and the GPU' * learner.uses_gpu}, into {folder}"
         )
         (ExploitSession if training.exploits else Session)(folder, plan, learner, cores, watcher).train()

@@ -35,8 +35,9 @@ def table_name(game: Game, bot: Bot) -> str:
 
 
 def explaining(adviser: Bot, language: str = "en") -> Bot:
-    """Return an adviser with the options that make a champion give a learner its reasons."""
-    return replace(adviser, options={"explain": True, "language": language})
+    """Return an adviser with the options that make it give a learner its reasons, if its bot.yaml lists them."""
+    options = {"explain": True, "language": language}
+    return replace(adviser, options={key: value for key, value in options.items() if key in (adviser.takes or ())})
 
 
 def new_game(
@@ -84,6 +85,7 @@ class LocalGame:
             named_bot(str(self.path), pinned(player.bot), game.game, warn, sandbox=sandbox) if player.bot else hinting
             for player in game.players
         )
+        self._has_own_adviser = adviser is not None
         limits = Limits(time_ms, sandbox=game.sandbox)
         self._setup = Setup(game.game, game.rules, bots, limits)
 
@@ -91,7 +93,7 @@ class LocalGame:
         """Play to the end of the match, when its record takes the place of the saved game."""
         players = self.match.players
         with closing(TableBots(self._setup, [str(RESULTS.resolve()), str(self.path.resolve())])) as bots:
-            bots.try_out([seat for seat, player in enumerate(players) if player.bot])
+            bots.try_out([seat for seat, player in enumerate(players) if player.bot or self._has_own_adviser])
 
             def ask(seat: int, requests: Sequence[str]) -> Answers:
                 answers, log = bots.ask(seat, 0, requests)

@@ -12,7 +12,7 @@ from arena.apps.play.match import InteractiveMatch
 from arena.apps.play.saved import Player, SavedGame
 from arena.apps.table.options import OfferedGame
 from arena.apps.table.wording import split_note
-from arena.apps.table.workers import ADVICE_TIME_MS, WorkerPool
+from arena.apps.table.workers import WorkerPool
 from arena.apps.webserver.errors import RequestError
 from arena.games.rules import Rules
 from arena.referee.replies import ChosenMove
@@ -61,11 +61,7 @@ class Examples:
 
     async def _move(self, offer: OfferedGame, rules: Rules, match: InteractiveMatch, translated: bool) -> list[str]:
         """Make the next move, and return the reason for it."""
-        answer = match.read(
-            await self._workers.advise(
-                offer.game.name, offer.champions, rules, translated, match.request(ADVICE_TIME_MS)
-            )
-        )
+        answer = match.read(await self._workers.advise("", offer.champions, match, translated))
         if not isinstance(answer, ChosenMove):
             raise RequestError("unreachable", status=503)
         view = match.state.view(match.state.turn)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from arena.apps.play.match import InteractiveMatch
 from arena.apps.table.options import OfferedGame
-from arena.apps.table.workers import ADVICE_TIME_MS, WorkerPool
+from arena.apps.table.workers import WorkerPool
 from arena.referee.replies import ChosenMove
 
 
@@ -20,7 +20,8 @@ class Hint:
 class Hints:
     """A room's hints, kept while they apply, in each language in which they were asked for."""
 
-    def __init__(self, offer: OfferedGame, workers: WorkerPool, on_change: Callable[[], None]) -> None:
+    def __init__(self, room: str, offer: OfferedGame, workers: WorkerPool, on_change: Callable[[], None]) -> None:
+        self._room = room
         self._offer = offer
         self._workers = workers
         self._on_change = on_change
@@ -54,11 +55,7 @@ class Hints:
     async def _ask_adviser(self, hint: Hint, match: InteractiveMatch, turn: int, translated: bool) -> None:
         # The person may move before the adviser is asked, or before it answers.
         if turn == match.moves:
-            request = match.request(ADVICE_TIME_MS)
-            offer = self._offer
-            answers = await self._workers.advise(
-                offer.game.name, offer.advisers, match.state.rules, translated, request
-            )
+            answers = await self._workers.advise(self._room, self._offer.advisers, match, translated)
             if turn == match.moves and isinstance(answer := match.read(answers), ChosenMove):
                 hint.answer = answer
         hint.pending = False

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -124,10 +125,11 @@ def _set_adviser(found: dict[str, OfferedGame], bot: Bot, limits: Limits) -> Non
     for name, offer in found.items():
         if bot.games and name not in bot.games:
             continue
-        for forms in offer.forms.values():
-            if reason := _why_unsupported(offer.game, forms, bot, limits):
+        advisers = _in_both_languages(offer.game, bot)
+        for forms, adviser in product(offer.forms.values(), advisers):
+            if reason := _why_unsupported(offer.game, forms, adviser, limits):
                 raise ArenaError(f"{reason}\nAn adviser must play every form of the games that its bot.yaml names.")
-        found[name] = offer._replace(advisers=_in_both_languages(offer.game, bot))
+        found[name] = offer._replace(advisers=advisers)
 
 
 def _own_bots(game: Game, warn: Warn) -> dict[str, Bot]:

@@ -42,7 +42,7 @@ class Room:
         self.match = InteractiveMatch(stored.match, str(path))
         self.offer = options.offers[self.match.game.name]
         self.seats = Seats(stored, computers(self.offer, stored.bot))
-        self.hints = Hints(self.offer, workers, self.notify)
+        self.hints = Hints(key, self.offer, workers, self.notify)
         self.finished = archive.games_of(key)
         self.closed = False
         self._moved_at = time.monotonic()

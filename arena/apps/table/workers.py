@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
 
+from arena.apps.play.match import InteractiveMatch
 from arena.apps.table.options import OfferedGame, ServerOptions
 from arena.games.rules import Rules
 from arena.referee.replies import Answers
@@ -50,13 +51,17 @@ class WorkerPool:
         key = setup.game, tuple(rules.items()), None if shared else room
         return await self._ask(key, setup, shared, list(offer.bots).index(name), seat, requests)
 
-    async def advise(
-        self, game: str, advisers: tuple[Bot, Bot], rules: Rules, translated: bool, request: str
-    ) -> Answers:
-        sandbox = self._options.limits.sandbox and advisers[0].kind != "bundled"
-        setup = Setup(game, rules, advisers, Limits(ADVICE_TIME_MS, sandbox=sandbox))
-        key = game, tuple(rules.items()), ("advice", advisers[0].fingerprint)
-        return await self._ask(key, setup, shared=True, bot=int(translated), seat=0, requests=[request])
+    async def advise(self, room: str, advisers: tuple[Bot, Bot], match: InteractiveMatch, translated: bool) -> Answers:
+        """Ask one of two advisers for the move of the seat whose turn it is."""
+        shared = advisers[0].kind == "bundled"
+        game = match.game.name
+        rules = match.state.rules
+        setup = Setup(
+            game, rules, advisers, Limits(ADVICE_TIME_MS, sandbox=self._options.limits.sandbox and not shared)
+        )
+        key = game, tuple(rules.items()), ("advice", advisers[0].name if shared else room)
+        seat = 0 if shared else match.state.turn
+        return await self._ask(key, setup, shared, int(translated), seat, [match.request(ADVICE_TIME_MS)])
 
     def stop_idle(self) -> None:
         for worker in [each for each in self._workers if not each.busy and monotonic() - each.last_used > IDLE_SECONDS]:

@@ -1,9 +1,10 @@
 """The files that make a training's folder a bot."""
 
 import shutil
+from itertools import count
 from pathlib import Path
 
-from arena.apps.train.folder import Training
+from arena.apps.train.folder import CHECKPOINT, Training
 from arena.core.files import digest, draft_folder, sync_tree, write_atomically
 from arena.core.resources import bundled
 from arena.games.registry import find_game
@@ -25,24 +26,35 @@ def champion_weights(game: Game) -> Path | None:
 
 
 def write_bot(folder: Path, training: Training, arrays: Arrays) -> None:
-    """Write the weights, and any other file that is missing. The user may have changed those that are there."""
-    write_weights(folder / WEIGHTS, arrays, network_layout(find_game(training.game)))
+    """Write the weights, and any other file that is missing. The user may have changed those that are there.
+
+    A program of format 1 cannot play the new weights, so it is replaced while the old ones still show that it is one.
+    """
+    is_of_format_1 = any(_has_copy(folder, kept, WEIGHTS) for kept in folder.glob(f"{FORMAT_1_COPY}*/"))
     for name, text in _sources(training).items():
-        is_of_format_1 = digest(folder / name) == digest(folder / FORMAT_1_COPY / name) != ""
         if is_of_format_1 or not (folder / name).exists():
             write_atomically(folder / name, text.encode())
+    write_weights(folder / WEIGHTS, arrays, network_layout(find_game(training.game)))
 
 
 def keep_format_1(folder: Path) -> Path:
-    """Copy a training of format 1 into a subfolder, unless an earlier try has done so, and return that."""
+    """Return a subfolder with a copy of a training of format 1. One from an earlier try serves if it is the same."""
     kept = folder / FORMAT_1_COPY
-    if not kept.exists():
-        with draft_folder(folder, FORMAT_1_COPY) as draft:
-            skipped = shutil.ignore_patterns(LOCK_FILE, draft.parent.name, "__pycache__")
-            shutil.copytree(folder, draft, symlinks=True, ignore=skipped, dirs_exist_ok=True)
-            sync_tree(draft)
-            draft.rename(kept)
+    tries = count(2)
+    while kept.exists():
+        if all(_has_copy(folder, kept, name) for name in (CHECKPOINT, WEIGHTS, PROGRAM, MANIFEST)):
+            return kept
+        kept = folder / f"{FORMAT_1_COPY}-copy-{next(tries)}"
+    with draft_folder(folder, FORMAT_1_COPY) as draft:
+        skipped = shutil.ignore_patterns(LOCK_FILE, draft.parent.name, f"{FORMAT_1_COPY}*", "__pycache__")
+        shutil.copytree(folder, draft, ignore=skipped, ignore_dangling_symlinks=True, dirs_exist_ok=True)
+        sync_tree(draft)
+        draft.rename(kept)
     return kept
+
+
+def _has_copy(folder: Path, kept: Path, name: str) -> bool:
+    return digest(folder / name) == digest(kept / name)
 
 
 def _sources(training: Training) -> dict[str, str]:

@@ -26,6 +26,7 @@ class Rating(msgspec.Struct):
     seconds: float
     steps: int
     opponent: str
+    """Its name, and then any options in brackets."""
     matches: int
     elo: EstimateWithInterval
     score: EstimateWithInterval
@@ -38,6 +39,8 @@ class Exploitation(msgspec.Struct):
     folder: str
     """The diff that measured it."""
     deals: int
+    faults: int
+    """The matches and the decisions with a fault are left out."""
     gain: EstimateWithInterval
     kinds: dict[str, EstimateWithInterval]
 
@@ -53,6 +56,7 @@ class Training(msgspec.Struct, kw_only=True):
     """If set, it learns under its game's mixture of rules, and `rules` are only those of the ratings."""
     against: str
     against_options: dict[str, Any] = {}
+    time_ms: int | None = None
     sandbox: bool | None = None
     exploits: bool = False
     """If set, it learns against an imitation of its opponent, and not against itself."""
@@ -70,6 +74,13 @@ class Training(msgspec.Struct, kw_only=True):
     agreement: float | None = None
     """The share of some held-out decisions that its latest imitation got right."""
     exploitation: Exploitation | None = None
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the network has been measured as it now is."""
+        if self.exploits:
+            return self.exploitation is not None
+        return self.format == 1 or (bool(self.ratings) and self.ratings[-1].steps == self.steps)
 
 
 def load(folder: Path) -> tuple[Training, Arrays]:

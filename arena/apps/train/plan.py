@@ -41,6 +41,7 @@ class Arguments(NamedTuple):
     exploit: str | None
     against: str | None
     options: Sequence[str]
+    time_ms: int | None
     sandbox: bool | None
     seed: int | None
 
@@ -56,13 +57,14 @@ def plan_training(folder: Path, given: Arguments, warn: Warn) -> Plan:
     _require_no_conflict(given)
     is_stored = (folder / files.CHECKPOINT).exists()
     training, arrays = _stored_training(folder, given, warn) if is_stored else _new_training(folder, given, warn)
-    if given.minutes or training.seconds >= training.planned_seconds:
+    if given.minutes or not is_stored or (training.seconds >= training.planned_seconds and training.has_result):
         training.planned_seconds = training.seconds + 60 * (given.minutes or DEFAULT_MINUTES)
     if given.sandbox is not None:
         training.sandbox = given.sandbox
+    training.time_ms = given.time_ms or training.time_ms
     before = training.against, training.against_options
     _set_opponent(training, given, warn)
-    if is_stored and training.exploits and before != (training.against, training.against_options):
+    if training.steps and training.exploits and before != (training.against, training.against_options):
         raise InputError(f"{folder} is being trained to exploit {before[0]}. For another opponent, use a new folder.")
     if is_stored or not given.imitate:
         return Plan(training, arrays)
@@ -87,7 +89,7 @@ def _set_opponent(training: Training, given: Arguments, warn: Warn) -> None:
     opponent = named_bot(flag, use or pinned(training.against), training.game, warn, options)
     if use:
         is_bundled = opponent.kind == "bundled"
-        use = Path(opponent.home).name if is_bundled else str(opponent.revision or Path(use).resolve())
+        use = Path(opponent.home).name if is_bundled else str(opponent.revision or Path(use).expanduser().resolve())
     if given.options or use not in (None, training.against):
         training.against_options = dict(opponent.options)
     training.against = use or training.against

@@ -10,7 +10,7 @@ from arena.analysis.reports.html.drawing import COLOURS, Axes, chart, labels, ma
 from arena.apps.library import Run
 from arena.apps.train.folder import EstimateWithInterval, Rating, Training
 from arena.apps.train.trials import LEARNER_NAME
-from arena.core.text import printable
+from arena.core.text import assigned, printable
 
 MEAN_ELO = 1500
 
@@ -19,7 +19,8 @@ def rating_of(run: Run, training: Training) -> Rating:
     report = run.report()
     learner, opponent = sorted(report["bots"], key=lambda bot: bot["name"] != LEARNER_NAME)
     elo = _elo_lead(learner["elo"]), _elo_lead(learner["elo_low"]), _elo_lead(learner["elo_high"])
-    return Rating(training.seconds, training.steps, opponent["name"], report["matches"], elo, _score_lead(report))
+    name = opponent["name"] + f" ({assigned(opponent['options'])})" * bool(opponent["options"])
+    return Rating(training.seconds, training.steps, name, report["matches"], elo, _score_lead(report))
 
 
 def _elo_lead(elo: float | None) -> float | None:

@@ -8,13 +8,13 @@ import numpy as np
 from arena.apps.library import Interrupted, Run
 from arena.apps.train import folder as files
 from arena.apps.train.bot_files import keep_format_1, write_bot
-from arena.apps.train.plan import Plan
+from arena.apps.train.plan import DEFAULT_MINUTES, Plan
 from arena.apps.train.rating import plot, rating_line, rating_of
 from arena.apps.train.teachers import MIN_EXAMPLES, played_examples
-from arena.apps.train.trials import LEARNER_NAME, Trials
+from arena.apps.train.trials import Trials, require_no_disqualified
 from arena.core.errors import ArenaError
 from arena.core.files import write_atomically
-from arena.core.text import counted, printable, quoted
+from arena.core.text import counted, printable
 from arena.games.registry import find_game
 from arena.learning.examples import Examples
 from arena.learning.learner import Learner
@@ -27,7 +27,7 @@ from arena.tournament.watcher import Watcher
 SAVE_SECONDS = 30
 RATINGS_PER_SESSION = 8
 """A short session has fewer, since ratings are at least SAVE_SECONDS apart."""
-RATING_SHARE = 0.005
+RATING_SHARE = 0.007
 LAST_RATING_SHARE = 0.025
 IMITATION_SHARE = 0.2
 """These are the shares of a session's time for each rating, for the last, and for imitation at most."""
@@ -53,7 +53,9 @@ class Session:
         self.learner = learner
         self.watcher = watcher
         self.trials = Trials(self.training, workers, watcher)
-        self.length = self.training.planned_seconds - self.training.seconds
+        self.length = max(self.training.planned_seconds - self.training.seconds, 0)
+        """This is 0 if only the last measurement is missing."""
+        self.measured_length = self.length or min(self.training.planned_seconds, 60 * DEFAULT_MINUTES)
         self._started = monotonic() - self.training.seconds
 
     def train(self) -> None:
@@ -69,18 +71,20 @@ class Session:
         schedule = FROM_IMITATION if training.imitated else FROM_WEIGHTS if training.started_from else FROM_NOTHING
         parts = max(min(int(self.length / SAVE_SECONDS), RATINGS_PER_SESSION), 1)
         for parts_left in reversed(range(parts)):
-            self.learn(schedule, training.planned_seconds - self.length * parts_left / parts)
-            share = RATING_SHARE if parts_left else LAST_RATING_SHARE
-            with self.trials.against_opponent(self.folder, share * self.length) as run:
+            if self.length:
+                self.learn(schedule, training.planned_seconds - self.length * parts_left / parts)
+            seconds = RATING_SHARE * self.length if parts_left else LAST_RATING_SHARE * self.measured_length
+            with self.trials.against_opponent(self.folder, seconds) as run:
                 self.note_rating(run)
 
     def clock(self) -> float:
-        """Return the seconds of all the sessions so far."""
-        return monotonic() - self._started
+        """Return the seconds of all the sessions so far. A slow opponent's trials cannot use up the time to learn."""
+        return monotonic() - self._started - self.trials.overrun
 
     def learn(self, schedule: Schedule, until: float) -> None:
         """Take at least one step of the learner's present task, and go on until this second. Save now and then."""
         training = self.training
+        training.exploitation = None
         saved_at = self.clock()
         while True:
             span = max(training.planned_seconds - training.schedule_start, 1)
@@ -112,12 +116,14 @@ class Session:
         )
         return self.learner.arrays()
 
-    def examples_in(self, run: Run, name: str, seconds: float) -> Examples:
+    def examples_in(self, run: Run, bot: int, seconds: float) -> Examples:
+        """Return the choices of a trial's first or second bot."""
+        require_no_disqualified(run)
         with RunReader(run.folder) as stored:
-            examples = played_examples(stored.records(), name, self.game, seconds)
-            if stored.discipline().disqualified or not examples.size:
-                raise ArenaError(f"{quoted(name)} cannot be imitated, as it keeps faulting. `arena check` shows why.")
-            return examples
+            examples = played_examples(stored.records(), stored.settings.names[bot], self.game, seconds)
+        if not examples.size:
+            raise ArenaError("the bot to imitate made no choice of its own. `arena check` may show why.")
+        return examples
 
     def note_rating(self, run: Run) -> None:
         ratings = self.training.ratings
@@ -136,12 +142,15 @@ class Session:
         """Return a network that imitates the folder's bot of format 1. This does not count towards the session."""
         training = self.training
         kept = keep_format_1(self.folder)
-        self.watcher.tell(printable(f"A new network will imitate this bot of an older release, now kept in {kept}."))
+        self.watcher.tell(printable(f"This bot is from an older release, and is kept as it was in {kept}."))
+        self.watcher.tell(
+            "A new network will imitate it, and a new bot.py and bot.yaml will take the place of its own."
+        )
         seconds = float(np.clip(MIGRATION_SHARE * training.seconds, *MIGRATION_SECONDS))
         seen: list[Examples] = []
         while sum(each.size for each in seen) < MIN_EXAMPLES:
             with self.trials.against_itself(kept, seconds) as run:
-                seen.append(self.examples_in(run, LEARNER_NAME, seconds))
+                seen.append(self.examples_in(run, 0, seconds))
         arrays = self._imitation_with_critic(Examples.joined(seen), seconds)
         training.format = files.FORMAT
         training.imitated = f"its own bot of format 1 in {kept.resolve()}"

@@ -10,6 +10,8 @@ from typing import Any
 from arena.apps import library
 from arena.apps.library import Run
 from arena.apps.train.folder import Training
+from arena.core.errors import ArenaError
+from arena.core.text import quoted
 from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
 from arena.tournament.config.bots import pinned
@@ -23,6 +25,8 @@ ON_SIGHT = {"effort": 0}
 MIN_MATCHES = 6
 MAX_MATCHES = 60_000
 """Every number of matches is a multiple of the least, which makes whole blocks at any table."""
+SHORTEST_TRIAL_SECONDS = 60
+"""Matches are shortened if the least number of them would take longer than this."""
 
 
 class _SilentWatcher(Watcher):
@@ -36,6 +40,11 @@ class _SilentWatcher(Watcher):
     def interrupted(self) -> bool:
         return self._outer.interrupted
 
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self._outer.warn(message)
+        super().warn(message)
+
 
 class Trials:
     def __init__(self, training: Training, workers: int, watcher: Watcher) -> None:
@@ -45,6 +54,21 @@ class Trials:
         self._rules = training.rules | {"max_deals": min(training.rules["max_deals"], MAX_DEALS)}
         self._opponent = {"use": pinned(training.against), "options": training.against_options}
         self._played = 0
+        self._matches_a_second = 0.0
+        self.overrun = 0.0
+        """By these seconds in all, trials have taken longer than they were given."""
+
+    def fit_to_opponent(self, folder: Path) -> int | None:
+        """Play a few single deals. If they show that whole matches would take too long, shorten those to some deals."""
+        whole = self._rules["max_deals"]
+        self._rules = self._rules | {"max_deals": 1}
+        with self.against_opponent(folder, 0) as run:
+            require_no_disqualified(run)
+            thinking = sum(bot["decisions"] * (bot["think_ms"] or 0) for bot in run.report()["bots"]) / 1000
+        deals = min(max(int(SHORTEST_TRIAL_SECONDS * self._workers / max(thinking, 1e-3)), 1), whole)
+        self._rules = self._rules | {"max_deals": deals}
+        self._matches_a_second = 0.0
+        return deals if deals < whole else None
 
     @contextmanager
     def against_opponent(self, folder: Path, seconds: float) -> Iterator[Run]:
@@ -62,6 +86,7 @@ class Trials:
     def diff_with_champion(self, folder: Path, seconds: float) -> Run:
         """Find what the bot gains over the champion when each plays the opponent. The diff is kept under results/."""
         training = self._training
+        self._matches_a_second = 0.0
         return self._for_seconds(
             seconds,
             lambda matches: library.diff(
@@ -72,6 +97,7 @@ class Trials:
                 rules=self._rules,
                 options_b=ON_SIGHT,
                 matches=matches,
+                time_ms=training.time_ms,
                 sandbox=training.sandbox,
                 seed=self._fresh_seed(),
                 workers=self._workers,
@@ -82,6 +108,8 @@ class Trials:
     @contextmanager
     def _scratch_run(self, bots: list[Any], seconds: float) -> Iterator[Run]:
         config = {"game": self._training.game, "rules": self._rules, "bots": bots, "seed": self._fresh_seed()}
+        if self._training.time_ms:
+            config["time_ms"] = self._training.time_ms
         with tempfile.TemporaryDirectory() as scratch:
             yield self._for_seconds(
                 seconds,
@@ -106,17 +134,29 @@ class Trials:
         To cut a run off by the clock would drop long matches more often than short ones.
         """
         started = monotonic()
-        matches = MIN_MATCHES
+        matches = _in_blocks(self._matches_a_second * seconds)
         run = play(matches)
-        while (spent := monotonic() - started) < seconds / 2 and not _has_lost_a_bot(run):
-            fitting = min(int(matches * seconds / spent), MAX_MATCHES) // MIN_MATCHES * MIN_MATCHES
-            if fitting == matches:
+        while (spent := monotonic() - started) < 0.6 * seconds and _can_go_on(run):
+            if (fitting := _in_blocks(matches * seconds / spent)) == matches:
                 break
             matches = fitting
             library.resume(run, matches=matches, workers=self._workers, progress=self._watcher)
+        self._matches_a_second = matches / spent
+        self.overrun += max(spent - seconds, 0)
         return run
 
 
-def _has_lost_a_bot(run: Run) -> bool:
+def require_no_disqualified(run: Run) -> None:
+    report = run.report()
+    for fault in report["first_faults"]:
+        if any(bot["disqualified"] and bot["name"] == fault["bot"] for bot in report["bots"]):
+            raise ArenaError(f"{quoted(fault['bot'])} keeps faulting: {fault['detail']}")
+
+
+def _in_blocks(matches: float) -> int:
+    return max(min(int(matches), MAX_MATCHES) // MIN_MATCHES, 1) * MIN_MATCHES
+
+
+def _can_go_on(run: Run) -> bool:
     with RunReader(run.folder) as stored:
-        return bool(stored.discipline().disqualified or stored.settings.edited)
+        return not stored.discipline().disqualified and not stored.settings.edited
