@@ -5,22 +5,29 @@ from typing import NamedTuple
 from arena.learning.shared import Rates
 
 LAST_RATE = 0.005
+MAX_REWIND = 0.5
+FULL_REWIND_CORE_SECONDS = 36_000
+"""A network that can already play goes back over the root of its training's share of this time, up to MAX_REWIND."""
 
 
 class Schedule(NamedTuple):
-    """The learning rates fall in a straight line. A network that can already play begins further on."""
+    """The last part of a whole training, in which the learning rates fall in a straight line."""
 
-    first_progress: float
-    first_rates: Rates
+    share: float
+    """At 1 it is the whole, for a network that starts from nothing."""
+
+    @classmethod
+    def from_weights(cls, core_seconds: float) -> "Schedule":
+        """Large steps undo some of what a network knows, and only a long training has the time to gain by that."""
+        return cls(min((core_seconds / FULL_REWIND_CORE_SECONDS) ** 0.5, MAX_REWIND))
 
     def at(self, done: float) -> tuple[float, Rates]:
         """Return the arguments of `Learner.step`, when this share of the training is done."""
-        left = max(1 - done, 0)
-        rates = Rates(*(rate * (left + LAST_RATE) for rate in self.first_rates))
-        return 1 - (1 - self.first_progress) * left, rates
+        left = self.share * max(1 - done, 0)
+        rate = left + self.share * LAST_RATE
+        return 1 - left, Rates(actor=rate, critic=rate)
 
 
-FROM_NOTHING = Schedule(0.0, Rates(actor=1.0, critic=1.0))
-FROM_IMITATION = Schedule(0.5, Rates(actor=0.5, critic=0.5))
-FROM_WEIGHTS = Schedule(0.9, Rates(actor=0.1, critic=0.1))
-AGAINST_RIVAL = Schedule(0.8, Rates(actor=0.2, critic=0.3))
+FROM_NOTHING = Schedule(1.0)
+FROM_IMITATION = Schedule(0.5)
+AGAINST_RIVAL = Schedule(0.25)

@@ -18,7 +18,7 @@ from arena.core.text import counted, printable
 from arena.games.registry import find_game
 from arena.learning.examples import Examples
 from arena.learning.learner import Learner
-from arena.learning.schedule import FROM_IMITATION, FROM_NOTHING, FROM_WEIGHTS, Schedule
+from arena.learning.schedule import FROM_IMITATION, FROM_NOTHING, Schedule
 from arena.learning.shared import Rates
 from arena.learning.weights import Arrays
 from arena.tournament.store.reader import RunReader
@@ -68,7 +68,7 @@ class Session:
             arrays = self._imitation_with_critic(self.plan.examples, IMITATION_SHARE * self.length)
         self.learner.play(arrays, None if training.all_rules else training.rules)
         self.save()
-        schedule = FROM_IMITATION if training.imitated else FROM_WEIGHTS if training.started_from else FROM_NOTHING
+        schedule = self._schedule()
         parts = max(min(int(self.length / SAVE_SECONDS), RATINGS_PER_SESSION), 1)
         for parts_left in reversed(range(parts)):
             if self.length:
@@ -137,6 +137,14 @@ class Session:
         self.training.seconds = self.clock()
         files.save(self.folder, self.training, arrays)
         write_bot(self.folder, self.training, arrays)
+
+    def _schedule(self) -> Schedule:
+        training = self.training
+        if training.imitated:
+            return FROM_IMITATION
+        if training.started_from:
+            return Schedule.from_weights(training.planned_seconds * self.learner.workers)
+        return FROM_NOTHING
 
     def _migrated(self) -> Arrays:
         """Return a network that imitates the folder's bot of format 1. This does not count towards the session."""

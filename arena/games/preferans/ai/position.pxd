@@ -52,7 +52,7 @@ cdef class PreferansPosition(Position):
     @cython.locals(deal=PreferansDeal, seat=int, talon=Mask)
     cpdef Mask excluded(self, int holder)
 
-    @cython.locals(before=Ledger, after=Ledger, refas=double, other=int)
+    @cython.locals(before=Ledger, after=Ledger, goes_on=bint, refas=double, other=int)
     cpdef double lead(self, int seat)
 
     @cython.locals(terms=Terms, stake=double)

@@ -153,14 +153,15 @@ class PreferansPosition(Position):
         return kernel.cards_of_suits(self.known.voids[seat]) | talon
 
     def lead(self, seat: int) -> float:
-        """Nothing is written on the sheet before the end of the deal."""
+        """Nothing is written on the sheet before the end of the deal. Refe are worth nothing once the match is over."""
         if not self.over:
             return 0.0
         before = self.known.ledger
         after = before.after(self.known.deal.terms)
+        goes_on = not after.ends_match(bool(self.rules["sum_to_zero"]))
         refas = 0.0
         for other in range(3):
-            refas += (after.refas[other] - before.refas[other]) * ((other == seat) - 1 / 3.0)
+            refas += (goes_on * after.refas[other] - before.refas[other]) * ((other == seat) - 1 / 3.0)
         return (after.thirds(seat) - before.thirds(seat)) / 3.0 + REFA_WORTH * refas
 
     def stake(self) -> float:
