@@ -114,7 +114,7 @@ def test_an_exploiter_of_a_bot_in_another_language_is_measured_against_the_real_
 
 def test_a_bot_that_keeps_faulting_is_not_exploited(arena):
     words = "--exploit", "moody.py", "--option", "mood=illegal", "--game", "skopa"
-    assert "keeps faulting" in arena("train", "hunter", *words, *BRIEFLY, status=1).stderr
+    assert re.search("'moody' keeps faulting: .*legal", arena("train", "hunter", *words, *BRIEFLY, status=1).stderr)
 
 
 def test_an_interrupted_training_is_saved_and_only_one_runs_in_a_folder(arena):

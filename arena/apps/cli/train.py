@@ -162,7 +162,7 @@ def _sections(folder: Path, training: "Training", bot_argument: str) -> "Iterato
 
     if training.exploitation:
         yield from exploit_sections(training)
-        yield f"The exploiter is in {folder}. To see positions in which it departs from the champion:"
+        yield f"The exploiter is in {folder}. The diff shows how often it departs from the champion, and where:"
         yield f"  arena report {shlex.quote(training.exploitation.folder)}"
         return
     rules = "".join(f" --rule {rule}" for rule in find_game(training.game).stated(training.rules))

@@ -129,7 +129,10 @@ def _game(folder: Path, given: Arguments, warn: Warn) -> Game:
     if given.game:
         return values.game(word("--game", given.game))
     for flag, use in (("--exploit", given.exploit), ("--start", given.start)):
-        if use and not use.endswith(".npz") and len(games := named_bot(flag, use, None, warn).games or ()) == 1:
+        if use:
+            games = () if use.endswith(".npz") else named_bot(flag, use, None, warn).games or ()
+            if len(games) != 1:
+                raise InputError(f"--game is missing, and {quoted(use)} has no bot.yaml that names a single game")
             return find_game(games[0])
     raise InputError(f"--game is missing, and {folder} holds no training to go on with")
 

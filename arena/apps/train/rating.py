@@ -7,7 +7,6 @@ import numpy as np
 
 from arena.analysis.output import number_text
 from arena.analysis.reports.html.drawing import COLOURS, Axes, chart, labels, margins
-from arena.apps.library import Run
 from arena.apps.train.folder import EstimateWithInterval, Rating, Training
 from arena.apps.train.trials import LEARNER_NAME
 from arena.core.text import assigned, printable
@@ -15,8 +14,7 @@ from arena.core.text import assigned, printable
 MEAN_ELO = 1500
 
 
-def rating_of(run: Run, training: Training) -> Rating:
-    report = run.report()
+def rating_of(report: dict[str, Any], training: Training) -> Rating:
     learner, opponent = sorted(report["bots"], key=lambda bot: bot["name"] != LEARNER_NAME)
     elo = _elo_lead(learner["elo"]), _elo_lead(learner["elo_low"]), _elo_lead(learner["elo_high"])
     name = opponent["name"] + f" ({assigned(opponent['options'])})" * bool(opponent["options"])

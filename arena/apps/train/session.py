@@ -11,10 +11,10 @@ from arena.apps.train.bot_files import keep_format_1, write_bot
 from arena.apps.train.plan import DEFAULT_MINUTES, Plan
 from arena.apps.train.rating import plot, rating_line, rating_of
 from arena.apps.train.teachers import MIN_EXAMPLES, played_examples
-from arena.apps.train.trials import Trials, require_no_disqualified
+from arena.apps.train.trials import Trials, require_few_faults
 from arena.core.errors import ArenaError
 from arena.core.files import write_atomically
-from arena.core.text import counted, printable
+from arena.core.text import counted, printable, quoted
 from arena.games.registry import find_game
 from arena.learning.examples import Examples
 from arena.learning.learner import Learner
@@ -118,7 +118,7 @@ class Session:
 
     def examples_in(self, run: Run, bot: int, seconds: float) -> Examples:
         """Return the choices of a trial's first or second bot."""
-        require_no_disqualified(run)
+        require_few_faults(run)
         with RunReader(run.folder) as stored:
             examples = played_examples(stored.records(), stored.settings.names[bot], self.game, seconds)
         if not examples.size:
@@ -127,8 +127,11 @@ class Session:
 
     def note_rating(self, run: Run) -> None:
         ratings = self.training.ratings
-        ratings.append(rating_of(run, self.training))
+        report = run.report()
+        ratings.append(rating_of(report, self.training))
         self.watcher.tell(rating_line(ratings[-1]))
+        for fault in report["first_faults"][:1]:
+            self.watcher.warn(f"that rating has forfeits. {quoted(fault['bot'])} faulted: {fault['detail']}")
         write_atomically(self.folder / files.PLOT, plot(ratings).encode())
         self.save()
 
@@ -169,9 +172,9 @@ class Session:
         self.learner.play(self.imitate(self.plan.arrays, examples, seconds, 1.0), self.training.rules)
         deadline = self.clock() + seconds / 2
         for _ in range(CRITIC_STEPS):
-            self._stop_if_asked()
-            if self.clock() < deadline:
-                self.training.steps += self.learner.step(1, Rates(actor=0, critic=1))
+            if self.clock() > deadline or self.watcher.interrupted:
+                break
+            self.training.steps += self.learner.step(1, Rates(actor=0, critic=1))
         self.training.schedule_start = self.clock()
         return self.learner.arrays()
 

@@ -11,7 +11,7 @@ from arena.apps import library
 from arena.apps.library import Run
 from arena.apps.train.folder import Training
 from arena.core.errors import ArenaError
-from arena.core.text import quoted
+from arena.core.text import printable_lines, quoted
 from arena.games.dealer import derived_seed
 from arena.games.registry import find_game
 from arena.tournament.config.bots import pinned
@@ -25,6 +25,7 @@ ON_SIGHT = {"effort": 0}
 MIN_MATCHES = 6
 MAX_MATCHES = 60_000
 """Every number of matches is a multiple of the least, which makes whole blocks at any table."""
+MAX_FAULTED_SHARE = 0.5
 SHORTEST_TRIAL_SECONDS = 60
 """Matches are shortened if the least number of them would take longer than this."""
 
@@ -63,7 +64,7 @@ class Trials:
         whole = self._rules["max_deals"]
         self._rules = self._rules | {"max_deals": 1}
         with self.against_opponent(folder, 0) as run:
-            require_no_disqualified(run)
+            require_few_faults(run)
             thinking = sum(bot["decisions"] * (bot["think_ms"] or 0) for bot in run.report()["bots"]) / 1000
         deals = min(max(int(SHORTEST_TRIAL_SECONDS * self._workers / max(thinking, 1e-3)), 1), whole)
         self._rules = self._rules | {"max_deals": deals}
@@ -146,11 +147,14 @@ class Trials:
         return run
 
 
-def require_no_disqualified(run: Run) -> None:
+def require_few_faults(run: Run) -> None:
+    """Raise ArenaError if a bot is disqualified, or has faulted in so many matches that little can be learned."""
     report = run.report()
-    for fault in report["first_faults"]:
-        if any(bot["disqualified"] and bot["name"] == fault["bot"] for bot in report["bots"]):
-            raise ArenaError(f"{quoted(fault['bot'])} keeps faulting: {fault['detail']}")
+    for bot in report["bots"]:
+        if bot["disqualified"] or bot["faults"] > MAX_FAULTED_SHARE * report["stored_matches"]:
+            fault = next(each for each in report["first_faults"] if each["bot"] == bot["name"])
+            stderr = printable_lines(fault["stderr"] or "")
+            raise ArenaError(f"{quoted(bot['name'])} keeps faulting: {fault['detail']}\n{stderr}".rstrip())
 
 
 def _in_blocks(matches: float) -> int:
