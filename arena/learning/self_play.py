@@ -27,6 +27,8 @@ ROLLOUT_STEPS = 10
 CRITIC_LAMBDA = 0.9
 ACTOR_LAMBDA = 0.7
 """These are the decays of the traces by which later TD errors are passed back."""
+HUBER_DELTA = 2.0
+"""The critic's errors count only linearly beyond this number of stakes."""
 FIRST_ENTROPY_WEIGHT = 0.04
 """Entropy is worth this share of the stake at first, and in the end the `TEMPERATURE` that the search assumes."""
 CALL_EPSILON = 0.015
@@ -191,7 +193,7 @@ def _critic_loss(model: Model, step: Step, targets: Array) -> Tensor:
     terms = step.terms
     in_stakes = ((targets - terms.leads) / terms.stakes[:, None]).astype(np.float32)
     outputs = step.critic_outputs.gather(1, model.tensor(terms.output_indices))
-    return torch.nn.functional.huber_loss(outputs, model.tensor(in_stakes), delta=2.0)
+    return torch.nn.functional.huber_loss(outputs, model.tensor(in_stakes), delta=HUBER_DELTA)
 
 
 def _actor_loss(model: Model, step: Step, advantages: Array, surprises: Array, progress: float) -> Tensor:
