@@ -1,4 +1,4 @@
 run: pera.py
 games: [preferans]
 options: [effort, language, explain]
-version: 1
+version: 2
