@@ -94,7 +94,7 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
     checkpoint.
 
     \b
-    Examples:
+    Example:
       arena train learner --game skopa --minutes 10
       arena train hunter --exploit mika --minutes 5
     """
