@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import numpy as np
 
@@ -75,7 +76,7 @@ class Session:
                 self.learn(schedule, training.planned_seconds - self.length * parts_left / parts)
             seconds = RATING_SHARE * self.length if parts_left else LAST_RATING_SHARE * self.measured_length
             with self.trials.against_opponent(self.folder, seconds) as run:
-                self.note_rating(run)
+                self.note_rating(run.report())
 
     def clock(self) -> float:
         """Return the seconds of all the sessions so far. A slow opponent's trials cannot use up the time to learn."""
@@ -118,16 +119,14 @@ class Session:
 
     def examples_in(self, run: Run, bot: int, seconds: float) -> Examples:
         """Return the choices of a trial's first or second bot."""
-        require_few_faults(run)
         with RunReader(run.folder) as stored:
             examples = played_examples(stored.records(), stored.settings.names[bot], self.game, seconds)
         if not examples.size:
             raise ArenaError("the bot to imitate made no choice of its own. `arena check` may show why.")
         return examples
 
-    def note_rating(self, run: Run) -> None:
+    def note_rating(self, report: dict[str, Any]) -> None:
         ratings = self.training.ratings
-        report = run.report()
         ratings.append(rating_of(report, self.training))
         self.watcher.tell(rating_line(ratings[-1]))
         for fault in report["first_faults"][:1]:
@@ -161,6 +160,7 @@ class Session:
         seen: list[Examples] = []
         while sum(each.size for each in seen) < MIN_EXAMPLES:
             with self.trials.against_itself(kept, seconds) as run:
+                require_few_faults(run.report())
                 seen.append(self.examples_in(run, 0, seconds))
         arrays = self._imitation_with_critic(Examples.joined(seen), seconds)
         training.format = files.FORMAT

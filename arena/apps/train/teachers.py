@@ -38,7 +38,10 @@ def stored_examples(source: Path, name: str | None, game: Game, rules: Rules, se
             name = matches.full_name(name)
             choices = choices_in(_of_game(matches.played_by(name, rng), game, source), name, rng)
             examples = Examples.of(islice(choices, MAX_EXAMPLES), network_layout(game))
-    return enough(examples, f"{source} holds")
+    if examples.size < MIN_EXAMPLES:
+        found = counted(examples.size, "choice")
+        raise InputError(f"{source} holds {found} to imitate, and {MIN_EXAMPLES} are the fewest")
+    return examples
 
 
 def played_examples(records: Iterable[Record], name: str, game: Game, seconds: float) -> Examples:
@@ -47,12 +50,6 @@ def played_examples(records: Iterable[Record], name: str, game: Game, seconds: f
     choices = islice(enumerate(choices_in(records, name, Random(0))), MAX_EXAMPLES)
     in_time = takewhile(lambda pair: pair[0] < 10 * MIN_EXAMPLES or monotonic() < deadline, choices)
     return Examples.of((choice for _, choice in in_time), network_layout(game))
-
-
-def enough(examples: Examples, holder: str) -> Examples:
-    if examples.size < MIN_EXAMPLES:
-        raise InputError(f"{holder} {counted(examples.size, 'choice')} to imitate, and {MIN_EXAMPLES} are the fewest")
-    return examples
 
 
 def _of_game(records: Iterable[Record], game: Game, source: Path) -> Iterator[Record]:

@@ -64,8 +64,9 @@ class Trials:
         whole = self._rules["max_deals"]
         self._rules = self._rules | {"max_deals": 1}
         with self.against_opponent(folder, 0) as run:
-            require_few_faults(run)
-            thinking = sum(bot["decisions"] * (bot["think_ms"] or 0) for bot in run.report()["bots"]) / 1000
+            report = run.report()
+        require_few_faults(report)
+        thinking = sum(bot["decisions"] * (bot["think_ms"] or 0) for bot in report["bots"]) / 1000
         deals = min(max(int(SHORTEST_TRIAL_SECONDS * self._workers / max(thinking, 1e-3)), 1), whole)
         self._rules = self._rules | {"max_deals": deals}
         self._matches_a_second = 0.0
@@ -147,9 +148,8 @@ class Trials:
         return run
 
 
-def require_few_faults(run: Run) -> None:
+def require_few_faults(report: dict[str, Any]) -> None:
     """Raise ArenaError if a bot is disqualified, or has faulted in so many matches that little can be learned."""
-    report = run.report()
     for bot in report["bots"]:
         if bot["disqualified"] or bot["faults"] > MAX_FAULTED_SHARE * report["stored_matches"]:
             fault = next(each for each in report["first_faults"] if each["bot"] == bot["name"])
