@@ -12,10 +12,14 @@ SWITCH_PROBABILITY = 0.4
 
 
 class DealSource:
-    """Without `rules`, each deal has its own, drawn from the curriculum's mixture."""
+    """Without `rules`, each deal has its own, drawn from the curriculum's mixture.
 
-    def __init__(self, game: Game, rules: Rules | None, seed: int) -> None:
+    With `for_match`, a deal that has a standing is played for the match.
+    """
+
+    def __init__(self, game: Game, rules: Rules | None, seed: int, for_match: bool = False) -> None:
         self.game = game
+        self._for_match = for_match
         self._curriculum = game.curriculum()
         self._rng = Random(seed)
         self._forms = self._mixture() if rules is None else [rules]
@@ -46,5 +50,7 @@ class DealSource:
         state.deal(playable_deck(self.game, state, self.game.pack.shuffled(rng.randbytes(32))))
         position = self.game.position(rules)
         position.follow(state)
+        if standing and self._for_match:
+            position.play_for_match()
         position.refresh()
         return position

@@ -22,9 +22,7 @@ HEAD_START = 0.2
 """The work is given up once it has used this share of its time more than the share that it has done."""
 
 
-def endgame_values(
-    network: Network, root: Position, plies: Sequence[int], for_match: bool, seconds: float
-) -> list[float] | None:
+def endgame_values(network: Network, root: Position, plies: Sequence[int], seconds: float) -> list[float] | None:
     """Return each ply's value for the seat to move, or None if that would take more than these seconds of CPU time."""
     started = process_time()
     worlds, weights = _likely_worlds(network, root)
@@ -32,7 +30,7 @@ def endgame_values(
     for position in _endgames(network, worlds, plies):
         if process_time() - started > seconds * min(HEAD_START + len(values) / len(worlds) / len(plies), 1):
             return None
-        values.append(position.endgame_value(root.turn, for_match))
+        values.append(position.endgame_value(root.turn))
     return list(map(float, np.average(np.reshape(values, (-1, len(plies))), 0, weights)))
 
 

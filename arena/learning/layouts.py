@@ -42,6 +42,11 @@ class NetworkLayout(NamedTuple):
     slots: int
     holders: int
 
+    def up_to(self, public_size: int) -> "NetworkLayout":
+        """Return the layout as it was before its information set grew beyond this size."""
+        blocks = tuple(block for block in self.public.blocks if block.offset < max(public_size, 1))
+        return self._replace(public=Layout(blocks))
+
     def digest(self) -> str:
         """Return a hash that changes whenever a block is added, moved, resized or renamed."""
         rows = [[(block.name, block.size) for block in row.blocks] for row in (self.public, self.ply, self.secret)]

@@ -27,18 +27,17 @@ class Network:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self._stored = read_weights(path)
-        self._weights = {
-            name: np.ascontiguousarray(values.T, np.float32) for name, values in self._stored.arrays.items()
-        }
-        for layer in INPUT_LAYERS:
-            self._weights[f"{layer}.weight"] /= BYTE_SCALE  # This is less work than to scale every input.
         self._layout: NetworkLayout | None = None
 
     def bind(self, layout: NetworkLayout) -> None:
         """Prepare for the positions of a game. Raise WeightsError if the weights were not trained for it."""
-        if layout is not self._layout:
-            self._stored.require(layout)
-            self._layout = layout
+        if layout is self._layout:
+            return
+        arrays = self._stored.fitted(layout)
+        self._weights = {name: np.ascontiguousarray(values.T, np.float32) for name, values in arrays.items()}
+        for layer in INPUT_LAYERS:
+            self._weights[f"{layer}.weight"] /= BYTE_SCALE  # This is less work than to scale every input.
+        self._layout = layout
 
     @property
     def layout(self) -> NetworkLayout:

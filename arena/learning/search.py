@@ -34,11 +34,19 @@ KeyT = TypeVar("KeyT")
 class Outlook:
     """A network's opinion of the `legal` moves of the seat to move.
 
-    It raises `ValueError` if the network was trained for another game.
+    Its values are in points of this deal. With `for_match`, a Skopa result is valued mostly by the chance of winning
+    the match, scaled so that a point is still worth one on average. It raises `ValueError` if the network was trained
+    for another game.
     """
 
     def __init__(
-        self, network: Network, view: object, seat: int, rules: Mapping[str, int], legal: Sequence[str]
+        self,
+        network: Network,
+        view: object,
+        seat: int,
+        rules: Mapping[str, int],
+        legal: Sequence[str],
+        for_match: bool = False,
     ) -> None:
         if not isinstance(network, Network):
             raise ValueError(f"network must be a Network, not {network!r:.60}")
@@ -46,6 +54,8 @@ class Outlook:
         network.bind(network_layout(seen.game))
         self._network = network
         self._root = seen.position_to_move(seat)
+        if for_match:
+            self._root.play_for_match()
         self._seat = self._root.turn
         self._legal = {move.text: move for move in self._root.legal_moves()}
         self._plies = {text: self._plies_of(text) for text in legal_texts("legal", legal, self._legal)}
@@ -112,12 +122,11 @@ class Outlook:
                     positions[-1].play(ply)
         return positions
 
-    def solved(self, for_match: bool = False, seconds: float = inf) -> dict[str, float] | None:
+    def solved(self, seconds: float = inf) -> dict[str, float] | None:
         """Return the most promising moves of `on_sight` with values that need no sampling, where that is possible.
 
         That is in the last hand but one of two-player Skopa, with hands of two or three cards. The other seat is given
         each hand that it may hold, the network plays that hand out, and every last hand that can follow is solved.
-        With `for_match`, a value mostly counts the chance of winning the match, and is no longer in points.
 
         Return None in any other position, or if it would take more than `seconds` of CPU time.
         """
@@ -125,7 +134,7 @@ class Outlook:
             return None
         moves = list(self.on_sight())[:MAX_SEARCHED_MOVES]
         plies = [self._plies[move][0] for move in moves]
-        values = endgame_values(self._network, self._root, plies, bool(for_match), real_number("seconds", seconds))
+        values = endgame_values(self._network, self._root, plies, real_number("seconds", seconds))
         if values is None:
             return None
         return _best_first({move: value - max(values) for move, value in zip(moves, values, strict=True)})

@@ -48,19 +48,20 @@ class Weights(NamedTuple):
     arrays: Arrays
     about: About | None
 
-    def require(self, layout: NetworkLayout) -> None:
-        """Raise WeightsError unless these weights were trained on this layout."""
+    def fitted(self, layout: NetworkLayout) -> Arrays:
+        """Return the arrays for this layout. Raise WeightsError unless they were trained on it, or on its start."""
         about = self.about or About(1, layout.game, FORMAT_1_DIGESTS.get(layout.game, ""))
         if about.game != layout.game:
             raise WeightsError(f"{self.path}: these weights are for {about.game[:40]}, not for {layout.game}")
-        shapes = {name: values.shape for name, values in self.arrays.items()}
-        if shapes != _shapes(layout, *(len(self.arrays[name]) for name in ("actor.first.bias", "move.bias"))):
+        own_layout = _layout_that_fits(self.arrays, layout)
+        if not own_layout:
             raise WeightsError(f"{self.path}: these weights are not for {layout.game}, as their shapes do not fit it")
-        if about.layout != layout.digest():
+        if about.layout != own_layout.digest():
             raise WeightsError(
                 f"{self.path}: these weights were trained on other features of {layout.game} "
                 f"(layout {about.layout[:16]}, not {layout.digest()}). Train them again."
             )
+        return _widened(self.arrays, layout)
 
 
 def read_weights(path: str | os.PathLike[str]) -> Weights:
@@ -107,11 +108,28 @@ def trainable(arrays: Arrays) -> Arrays:
 
 def checked_arrays(path: Path, arrays: Arrays, layout: NetworkLayout) -> Arrays:
     """Return the weights of a checkpoint, or raise WeightsError unless they are those of a training for this layout."""
-    width, move_width = (np.size(arrays.get(name, ())) for name in ("actor.first.bias", "move.bias"))
-    expected = _shapes(layout, width, move_width) | {ROLES: (MAX_SEATS, width)}
-    if not all(map(_is_layer, arrays.values())) or expected != {name: each.shape for name, each in arrays.items()}:
+    has_roles = np.shape(arrays.get(ROLES, ())) == (MAX_SEATS, np.size(arrays.get("critic.first.bias", ())))
+    if not (has_roles and all(map(_is_layer, arrays.values())) and _layout_that_fits(arrays, layout)):
         raise WeightsError(f"{path} does not hold a network for {layout.game}")
-    return arrays
+    return _widened(arrays, layout)
+
+
+def _layout_that_fits(arrays: Arrays, layout: NetworkLayout) -> NetworkLayout | None:
+    """Return this layout or an earlier one of its game, whichever gives the arrays' shapes."""
+    shapes = {name: values.shape for name, values in arrays.items() if name != ROLES}
+    width, move_width, inputs = (
+        shapes.get(name, (0,))[-1] for name in ("actor.first.bias", "move.bias", "actor.first.weight")
+    )
+    earlier = layout.up_to(inputs)
+    return earlier if shapes == _shapes(earlier, width, move_width) else None
+
+
+def _widened(arrays: Arrays, layout: NetworkLayout) -> Arrays:
+    """Give a weight of zero to each feature that has been added since the training, so that play stays the same."""
+    known = arrays["actor.first.weight"].shape[1]
+    added = [known] * (layout.public.size - known)
+    names = "actor.first.weight", "critic.first.weight"
+    return {**arrays, **{name: np.insert(arrays[name], added, 0, axis=1) for name in names}}
 
 
 def _is_layer(values: object) -> bool:

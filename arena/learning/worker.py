@@ -83,7 +83,8 @@ class Worker:
     def _self_play(self, task: Play) -> SelfPlay:
         rival = self._fixed_model(task.rival) if task.rival else None
         parallel_deals = PARALLEL_DEALS * (GPU_BATCH_FACTOR if self._device.type == "cuda" else 1)
-        return SelfPlay(DealSource(self._game, task.rules, task.seed), task.seed, rival, parallel_deals)
+        deals = DealSource(self._game, task.rules, task.seed, for_match=not rival)  # An exploiter is after points.
+        return SelfPlay(deals, task.seed, rival, parallel_deals)
 
     def _own_arrays(self) -> list[str]:
         """Share the arrays out so that the workers take about as long. Each comes to the same answer."""

@@ -47,9 +47,9 @@ def match_goes_on(ask: Ask[SkopaView]) -> bool:
 
 def search_moves(ask: Ask[SkopaView], for_match: bool) -> tuple[Outlook, dict[str, float], bool]:
     """Return the position, the candidate moves with their values from the best down, and whether those are solved."""
-    outlook = Outlook(network(), ask.view, ask.seat, ask.rules, ask.legal)
+    outlook = Outlook(network(), ask.view, ask.seat, ask.rules, ask.legal, for_match)
     seconds = CLOCK_SHARE * ask.time_ms / 1000
-    solved = outlook.solved(for_match, seconds) if effort_of(ask) >= SOLVING_EFFORT else None
+    solved = outlook.solved(seconds) if effort_of(ask) >= SOLVING_EFFORT else None
     return outlook, solved or outlook.searched(effort_of(ask), ROLLOUT_DEPTH, ask.seed, seconds), bool(solved)
 
 
@@ -65,7 +65,7 @@ def choose(ask: Ask[SkopaView]) -> tuple[str, str]:
     if ask.options.get("explain"):
         other = next(move for move in (*values, *outlook.on_sight(), *ask.legal) if move != best)
         reason = reason_for(ask, outlook, best, other)
-    if is_solved:  # Such values need not be in points.
+    if is_solved:
         return best, reason or solved_note(ask, best, is_known=False)
     return best, note(ask, values, reason)
 

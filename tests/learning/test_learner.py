@@ -57,7 +57,7 @@ def test_the_network_of_the_training_and_that_of_the_bots_agree(torch, game):
     from arena.learning.model import Model
 
     layout = network_layout(game)
-    arrays = trainable(read_weights(champion(game)).arrays)
+    arrays = trainable(read_weights(champion(game)).fitted(layout))
     model = Model(layout, {name: torch.from_numpy(values) for name, values in arrays.items()}, torch.float32)
     network = Network(champion(game))
     network.bind(layout)

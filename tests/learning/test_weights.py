@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from support import ROOT, random_states
 
-from arena.learning.weights import WeightsError
+from arena.games.registry import find_game
+from arena.learning.layouts import network_layout
+from arena.learning.weights import WeightsError, checked_arrays, read_weights, trainable
 from arena.search.learned import Network, Outlook
 
 MAESTRO = ROOT / "bots" / "maestro" / "weights.npz"
@@ -50,3 +52,22 @@ def test_other_files_are_refused(tmp_path):
         (tmp_path / "weights.npz").write_bytes(content)
         with pytest.raises(WeightsError, match="not a whole file of weights"):
             Network(tmp_path / "weights.npz")
+
+
+def test_weights_from_before_the_standing_play_as_they_did_and_can_be_trained_on():
+    layout = network_layout(find_game("skopa"))
+    stored = read_weights(RELEASED / "skopa.weights.npz")
+    fitted = stored.fitted(layout)
+    for name in ("actor.first.weight", "critic.first.weight"):
+        assert np.array_equal(np.delete(fitted[name], layout.public.columns("standing"), 1), stored.arrays[name])
+        assert not fitted[name][:, layout.public.columns("standing")].any()
+    resumed = checked_arrays(RELEASED, trainable(stored.arrays), layout)
+    assert all(np.array_equal(resumed[name], values) for name, values in fitted.items())
+
+
+def test_weights_that_end_within_a_block_are_refused():
+    layout = network_layout(find_game("skopa"))
+    stored = read_weights(MAESTRO)
+    cut = {name: values[:, 1:] if name.endswith("first.weight") else values for name, values in stored.arrays.items()}
+    with pytest.raises(WeightsError, match="shapes do not fit"):
+        stored._replace(arrays=cut).fitted(layout)

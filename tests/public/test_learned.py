@@ -126,7 +126,8 @@ def test_playing_for_the_match_changes_the_fifth_hand_only_by_the_score():
             seat = (view.dealer + 1 + len(view.history)) % 2
             late = Outlook(network, replace(view, score=[15, 14]), seat, {}, legal)
             assert late.solved() == outlook.solved()
-            changed += late.solved(for_match=True) != outlook.solved(for_match=True)
+            late = Outlook(network, replace(view, score=[15, 14]), seat, {}, legal, for_match=True)
+            changed += late.solved() != pytest.approx(outlook.solved(), abs=0.1)
     assert changed > 5
 
 

@@ -36,27 +36,45 @@ DIGESTS = [
 ]
 
 
-def digest_of(game, rules):
+def digest_of(game, rules, for_match=False):
     """Hash all that a network is given at each decision of some random matches, and on two guesses of each."""
     digest = hashlib.sha256()
     layout = network_layout(find_game(game))
+    standing = layout.public.columns("standing")
+
+    def rows(positions, with_secrets):
+        whole = inputs.position_rows(positions, layout, with_secrets)
+        if for_match:
+            return whole.tobytes()
+        assert not whole[:, standing].any()
+        return np.delete(whole, standing, 1).tobytes()  # This leaves what the first networks were trained on.
+
     for seed in range(3):
         for state in random_states(game, {**rules, "max_deals": 2 if game == "skopa" else 8}, seed):
             if not state.legal:
                 continue
             position = find_game(game).position(state.rules)
             position.load_view(state.view(state.turn), state.turn)
+            if for_match:
+                position.play_for_match()
             odds = np.arange(1, layout.slots * layout.holders + 1, dtype=np.float32).reshape(layout.slots, -1) % 5 + 1
             guesses = position.determinizations(odds, 2, seed)
             guesses += [guess.after(guess.candidates()[-1]) for guess in guesses]
             facts = [(each.candidates(), each.stake(), each.lead(0)) for each in guesses if not each.over]
             digest.update(repr(facts).encode())
-            digest.update(inputs.position_rows([position], layout, with_secrets=False).tobytes())
+            digest.update(rows([position], with_secrets=False))
             digest.update(inputs.candidate_rows([position], layout)[0].tobytes())
-            digest.update(inputs.position_rows(guesses, layout, with_secrets=True).tobytes())
+            digest.update(rows(guesses, with_secrets=True))
     return digest.hexdigest()[:16]
 
 
 @pytest.mark.parametrize("form", range(len(FORMS + MORE_FORMS)))
 def test_a_network_is_given_what_it_was_trained_on(form):
     assert digest_of(*(FORMS + MORE_FORMS)[form]) == DIGESTS[form]
+
+
+@pytest.mark.parametrize(
+    ("players", "digest"), [(2, "9873b96983a7b4e9"), (3, "ba8a98dbf7412354"), (4, "43f5b25d66e57e29")]
+)
+def test_a_network_is_given_the_standing_that_it_was_trained_on(players, digest):
+    assert digest_of("skopa", {"players": players, "target": 8}, for_match=True) == digest

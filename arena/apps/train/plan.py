@@ -119,9 +119,7 @@ def _new_training(folder: Path, given: Arguments, warn: Warn) -> tuple[Training,
     )
     if not start:
         return training, initial_arrays(network_layout(game), given.width or DEFAULT_WIDTH, seed)
-    weights = read_weights(start)
-    weights.require(network_layout(game))
-    return training, trainable(weights.arrays)
+    return training, trainable(read_weights(start).fitted(network_layout(game)))
 
 
 def _game(folder: Path, given: Arguments, warn: Warn) -> Game:

@@ -18,5 +18,5 @@ class Curriculum:
         return {}
 
     def random_standing(self, rules: Rules, rng: Random) -> dict[str, Any] | None:
-        """Return a standing to deal from, or None for the start of a match."""
+        """Return a standing from which to play for the match, or None to play a first deal for its points."""
         return None

@@ -35,7 +35,8 @@ class Position:
     - A *holder* has cards that the seat to move cannot see: the other seats from its left, and last the cards aside.
     - A *slot* is a hidden card as a network knows it. Cards of the same kind may share one.
 
-    Trained bots depend on every action and feature, so after a change they must be trained again.
+    Trained bots depend on every action and feature, so after a change they must be trained again. Only a new block at
+    the end of `write_information_set` does no harm, as older networks give it no weight.
     """
 
     def set_sizes(self, seats: int, holders: int, slots: int) -> None:
@@ -70,6 +71,12 @@ class Position:
     def copy(self) -> "Position":
         """Return an independent copy, which must be refreshed before use."""
         raise NotImplementedError
+
+    def play_for_match(self) -> None:
+        """Make `lead` count the chance of winning the match, on the scale of points, and the features show the score.
+
+        This lasts until the next deal. A game whose points are all that counts need do nothing.
+        """
 
     def legal_moves(self) -> Sequence[Move]:
         raise NotImplementedError
@@ -165,11 +172,10 @@ class Position:
         """Say whether the endgame is close, and only two holders have hidden cards, which can lie in few ways."""
         return False
 
-    def endgame_value(self, seat: int, for_match: bool) -> float:
+    def endgame_value(self, seat: int) -> float:
         """Return a seat's lead under perfect play, once `precedes_endgame` has just ceased to hold.
 
-        It is the mean over the ways in which the last cards could have been dealt. With `for_match`, the chance to win
-        the match counts too, on about the same scale.
+        It is the mean over the ways in which the last cards could have been dealt.
         """
         raise NotImplementedError
 

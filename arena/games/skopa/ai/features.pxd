@@ -3,8 +3,9 @@ cimport cython
 from arena.games cimport bits
 from arena.games.bits cimport Mask
 from arena.games.parts.features cimport FeatureWriter
-from arena.games.skopa.ai cimport move_features, tracker
+from arena.games.skopa.ai cimport move_features, standing, tracker
 from arena.games.skopa.ai.move_features cimport MoveFeatures
+from arena.games.skopa.ai.standing cimport Standing
 from arena.games.skopa.ai.tracker cimport SkopaTracker
 from arena.games.skopa.rules cimport kernel
 from arena.games.skopa.rules.kernel cimport Deal
@@ -21,6 +22,9 @@ cdef Mask _cards_that_can_take(Deal deal, Mask hand) noexcept
 
 @cython.locals(deal=Deal, hand=Mask, unseen=Mask, value=int, step=int, rank=int, card=int, where=Mask)
 cdef void write_information_set(FeatureWriter writer, SkopaTracker known) noexcept
+
+@cython.locals(leads=int, step=int, index=int, bonus=double)
+cdef void write_standing(FeatureWriter writer, Deal deal, Standing match) noexcept
 
 @cython.locals(value=int)
 cdef void _write_seat(FeatureWriter writer, SkopaTracker known, int seat) noexcept

@@ -5,8 +5,9 @@ Seats and sides are counted from the viewer's. `maestro` sees cards by their val
 
 from arena.games import bits
 from arena.games.parts.features import FeatureWriter
-from arena.games.skopa.ai import move_features, tracker
+from arena.games.skopa.ai import move_features, standing, tracker
 from arena.games.skopa.ai.move_features import MoveFeatures
+from arena.games.skopa.ai.standing import Standing
 from arena.games.skopa.ai.tracker import SkopaTracker
 from arena.games.skopa.rules import kernel
 from arena.games.skopa.rules.kernel import Deal
@@ -97,6 +98,18 @@ def write_information_set(writer: FeatureWriter, known: SkopaTracker) -> None:
     writer.scalar("hand_size", deal.hand_size / 10.0)
     writer.scalar("cards_on_table", bits.count(deal.table) / 4.0)
     _write_expert_features(writer, expert_features(known), 0, move_features.SHARED_COUNT)
+
+
+def write_standing(writer: FeatureWriter, deal: Deal, match: Standing | None) -> None:
+    """Write for each side how the score bends the worth of each lead. That needs no knowledge of the target."""
+    leads = 2 * standing.WIDEST_LEAD + 1
+    writer.block("standing", 3 * leads)
+    if match is None:
+        return
+    for step in range(deal.sides):
+        for index in range(leads):
+            bonus = match.bonus(deal.sweeps, (deal.turn + step) % deal.sides, index - standing.WIDEST_LEAD)
+            writer.set(step * leads + index, bonus / 2)
 
 
 def _write_seat(writer: FeatureWriter, known: SkopaTracker, seat: int) -> None:

@@ -6,9 +6,10 @@ from arena.games.parts cimport position
 from arena.games.parts.features cimport FeatureWriter
 from arena.games.parts.position cimport Position
 from arena.games.rng cimport Rng
-from arena.games.skopa.ai cimport features
+from arena.games.skopa.ai cimport features, standing
 from arena.games.skopa.ai.move_features cimport MoveFeatures
 from arena.games.skopa.ai.search cimport Guesser, Search
+from arena.games.skopa.ai.standing cimport Standing
 from arena.games.skopa.ai.tracker cimport SkopaTracker
 from arena.games.skopa.rules cimport codes, kernel
 from arena.games.skopa.rules.kernel cimport Deal
@@ -23,6 +24,7 @@ cdef class SkopaPosition(Position):
     cdef object rules
     cdef SkopaTracker known
     cdef MoveFeatures expert
+    cdef Standing standing
     cdef int target, picked_card
     cdef Mask picked_from_table, pickable
 
@@ -57,6 +59,6 @@ cdef class SkopaPosition(Position):
     @cython.locals(deal=Deal, index=int)
     cpdef void set_hidden(self, int holder, Mask cards, Rng rng)
 
-    @cython.locals(deal=Deal, lead=double, side=int, points=cython.p_int, final=DealPoints)
+    @cython.locals(deal=Deal, side=int, final=DealPoints)
     cpdef double lead(self, int seat)
     cpdef double stake(self)

@@ -12,8 +12,9 @@ from arena.games.parts.features import FeatureWriter, recorder
 from arena.games.parts.position import Position
 from arena.games.rng import Rng
 from arena.games.rules import Rules
-from arena.games.skopa.ai import features, previews
+from arena.games.skopa.ai import features, previews, standing
 from arena.games.skopa.ai.search import Guesser, Search
+from arena.games.skopa.ai.standing import Standing
 from arena.games.skopa.ai.tracker import SkopaTracker
 from arena.games.skopa.rules import codes, kernel
 from arena.games.skopa.rules.cards import PACK
@@ -35,6 +36,8 @@ class SkopaPosition(Position):
     def __init__(self, rules: Rules) -> None:
         self._set_rules(rules, rules["players"], rules["target"])
         self.known = SkopaTracker()
+        self.standing: Standing | None = None
+        """This is set while the deal is played for the match."""
 
     def _set_rules(self, rules: Rules, players: int, target: int) -> None:
         self.set_sizes(players, STOCK + 1, SLOTS)
@@ -47,6 +50,7 @@ class SkopaPosition(Position):
     def follow(self, state: State) -> None:
         match: Any = state
         self.known.start(match.position, state.dealer, state.scores())
+        self.standing = None
         self._clear_picks()
 
     def load_view(self, view: SkopaView, seat: int) -> None:
@@ -54,6 +58,7 @@ class SkopaPosition(Position):
             seat = (view.dealer + 1 + len(view.history)) % self.seats
         deal, moves = reconstruct(view, seat, self.rules)
         self.known.start(deal, view.dealer, view.score)
+        self.standing = None
         self._clear_picks()
         for move in moves:
             self.known.play(move)
@@ -63,7 +68,12 @@ class SkopaPosition(Position):
         other = SkopaPosition.__new__(SkopaPosition)
         other._set_rules(self.rules, self.seats, self.target)
         other.known = self.known.copy()
+        other.standing = self.standing
         return other
+
+    def play_for_match(self) -> None:
+        sides = self.known.deal.sides
+        self.standing = Standing(sides, [self.known.score[side] for side in range(sides)], self.target)
 
     def legal_moves(self) -> list[SkopaMove]:
         return codes.legal_moves(self.known.deal)
@@ -134,6 +144,7 @@ class SkopaPosition(Position):
 
     def write_information_set(self, writer: FeatureWriter) -> None:
         features.write_information_set(writer, self.known)
+        features.write_standing(writer, self.known.deal, self.standing)
 
     def prepare_plies(self) -> None:
         self.expert = features.expert_features(self.known)
@@ -165,15 +176,14 @@ class SkopaPosition(Position):
     def lead(self, seat: int) -> float:
         """Before the end of the deal, only the sweeps are sure."""
         deal = self.known.deal
-        points = deal.sweeps
-        if not deal.moves_left:
-            final = DealPoints()
-            final.count(deal.piles, deal.sweeps, deal.variant)
-            points = final.totals
-        lead = 0.0
-        for side in range(deal.sides):
-            lead += points[side] if side == seat % deal.sides else -points[side] / (deal.sides - 1.0)
-        return lead
+        side = seat % deal.sides
+        if deal.moves_left:
+            return standing.lead_of(deal.sweeps, side, deal.sides)
+        final = DealPoints()
+        final.count(deal.piles, deal.sweeps, deal.variant)
+        if self.standing is None:
+            return standing.lead_of(final.totals, side, deal.sides)
+        return self.standing.in_points(self.standing.value(final.totals, side), side)
 
     def stake(self) -> float:
         return 2.0
@@ -183,12 +193,13 @@ class SkopaPosition(Position):
         deal = self.known.deal
         return deal.players == 2 and deal.hand_size in SOLVED_HAND_SIZES and deal.stock == 2 * deal.hand_size
 
-    def endgame_value(self, seat: int, for_match: bool) -> float:
+    def endgame_value(self, seat: int) -> float:
         deal = self.known.deal
         search = Search(deal, Guesser(deal.turn, self.known.unseen(), 0), bool(self.rules["setante_needs_all_suits"]))
-        if for_match:
-            search.mind_the_score([self.known.score[0], self.known.score[1]], self.target)
-        return search._solved_over_hands(seat)
+        if self.standing is None:
+            return search._solved_over_hands(seat)
+        search.standing = self.standing
+        return self.standing.in_points(search._solved_over_hands(seat), seat)
 
     def facts(self, seat: int) -> dict[str, float]:
         """Return the side's points of each kind as the piles lie, and the skope of the other sides."""

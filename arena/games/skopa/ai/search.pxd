@@ -5,6 +5,7 @@ from arena.games.bits cimport Mask
 from arena.games.parts.sampler cimport CardSampler
 from arena.games.rng cimport Rng
 from arena.games.skopa.ai.policy cimport Policy
+from arena.games.skopa.ai.standing cimport Standing
 from arena.games.skopa.rules cimport kernel
 from arena.games.skopa.rules.kernel cimport Deal
 from arena.games.skopa.rules.points cimport DealPoints
@@ -36,9 +37,8 @@ cdef class Search:
     cdef DealPoints points
     cdef list stack
     cdef double[39] values
-    cdef int[3] score
-    cdef int variant, target, nodes
-    cdef double match_value
+    cdef Standing standing
+    cdef int variant, nodes
 
     @cython.locals(total=double, deal=Deal, rng=Rng, _=int)
     cpdef double random_playouts(self, Mask move, int count)
@@ -56,7 +56,5 @@ cdef class Search:
     @cython.locals(here=int, side=int, child=Deal, move=cython.longlong, each=int)
     cdef void _max_n(self, Deal deal, int depth) noexcept
 
-    @cython.locals(points=cython.p_int, total=int, top=int, side=int, scale=double, expected_wins=double, other=int,
-                   lead=int, for_match=double)
+    @cython.locals(side=int)
     cdef void _evaluate(self, Deal deal, int here) noexcept
-    cdef double _logistic_scale(self, int top) noexcept

@@ -2,7 +2,7 @@
 """Determinized search for Skopa: guess the hidden cards, then play the deal out. search.pxd gives the C types.
 
 Averaging over guessed deals follows Ginsberg, "GIB: Imperfect Information in a Computationally Challenging Game"
-(2001). The likelihood of a guess and the value of the match score are our own heuristics.
+(2001). The likelihood of a guess is our own heuristic.
 """
 
 from collections.abc import Callable, Mapping
@@ -11,6 +11,7 @@ from arena.games import bits, maths
 from arena.games.parts.sampler import CardSampler
 from arena.games.rng import Rng
 from arena.games.skopa.ai.policy import Policy
+from arena.games.skopa.ai.standing import Standing
 from arena.games.skopa.rules import kernel, variants
 from arena.games.skopa.rules.kernel import Deal
 from arena.games.skopa.rules.points import DealPoints
@@ -131,17 +132,13 @@ class Search:
         self.stack = [root.copy() for _ in range(MAX_EXACT_MOVES + 1)]
         """The exact search has a deal for each depth here, and three sides' values for each in `values`."""
         self.values = [0.0] * 39
-        self.score = [0, 0, 0]
-        self.target = self.nodes = 0
-        self.match_value = 0.0
+        self.standing = Standing(root.sides, [0, 0], 0)
+        self.nodes = 0
         guesser.burn_in(root)
 
     def mind_the_score(self, score: list[int], target: int) -> None:
         """Make later results count the chance of winning the match too, given the `score` by side and the `target`."""
-        self.score = [*score, 0][:3]
-        self.target = target
-        # At an even score, one more point is then worth about one.
-        self.match_value = 4 * self._logistic_scale(min(max(score) + 2, target - 1))
+        self.standing = Standing(self.root.sides, score, target)
 
     def random_playouts(self, move: int, count: int) -> float:
         """Return a move's mean result when everyone then plays a random card and takes a random one of its captures."""
@@ -236,26 +233,5 @@ class Search:
     def _evaluate(self, deal: Deal, here: int) -> None:
         """Write the value of a finished deal for each side into `values`, from index `here` on."""
         self.points.count(deal.piles, deal.sweeps, self.variant)
-        points = self.points.totals
-        total = top = 0
         for side in range(deal.sides):
-            total += points[side]
-            top = max(top, self.score[side] + points[side])
-        for side in range(deal.sides):
-            self.values[here + side] = points[side] - (total - points[side]) / (deal.sides - 1.0)
-        if not self.target:
-            return
-        scale = self._logistic_scale(top)
-        for side in range(deal.sides):
-            expected_wins = 0.0
-            for other in range(deal.sides):
-                if other != side:
-                    lead = self.score[side] + points[side] - self.score[other] - points[other]
-                    expected_wins += 1 / (1 + maths.exp(min(-lead / scale, 30)))
-            # Points keep some weight, so that a match as good as won or lost is still played well.
-            for_match = 0.75 * self.match_value * expected_wins / (deal.sides - 1)
-            self.values[here + side] = 0.25 * self.values[here + side] + for_match
-
-    def _logistic_scale(self, top: int) -> float:
-        """Estimate the lead that makes the odds of winning e to 1, when the leader has `top` points."""
-        return 0.05 if top >= self.target else maths.sqrt(self.target - top + 0.5)
+            self.values[here + side] = self.standing.value(self.points.totals, side)
