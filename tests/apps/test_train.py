@@ -112,6 +112,11 @@ def test_an_exploiter_of_a_bot_in_another_language_is_measured_against_the_real_
     assert again["steps"] == training.steps and again["exploitation"]["folder"] != found.folder
 
 
+def test_an_unknown_option_of_the_opponent_is_named_once(arena):
+    words = "--game", "skopa", "--rule", "max_deals=1", "--against", "greedy", "--option", "zest=1"
+    assert arena("train", "learner", *words, *BRIEFLY).stderr.count("has no option 'zest'") == 1
+
+
 def test_a_bot_that_keeps_faulting_is_not_exploited(arena):
     words = "--exploit", "moody.py", "--option", "mood=illegal", "--game", "skopa"
     assert re.search("'moody' keeps faulting: .*legal", arena("train", "hunter", *words, *BRIEFLY, status=1).stderr)

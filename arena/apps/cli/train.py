@@ -15,6 +15,7 @@ from arena.core.text import assigned, counted
 
 if TYPE_CHECKING:
     from arena.analysis.output import Section
+    from arena.apps.cli.watching import TerminalWatcher
     from arena.apps.train.folder import Training
     from arena.apps.train.plan import Plan
 
@@ -102,14 +103,16 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
         raise ArenaError(missing_package("training", "torch"))
     from arena import Interrupted
     from arena.analysis import output
+    from arena.apps.cli.watching import TerminalWatcher
     from arena.apps.train import folder as files
     from arena.apps.train.plan import Arguments, plan_training
 
     checkpoint = digest(folder / files.CHECKPOINT)
-    plan = plan_training(folder, Arguments(**given), console.warn)
+    watcher = TerminalWatcher()
+    plan = plan_training(folder, Arguments(**given), watcher.warn)
     bot_argument = shlex.quote(console.as_bot_argument(folder))
     try:
-        _train(folder, plan, checkpoint, workers)
+        _train(folder, plan, checkpoint, workers, watcher)
     except Interrupted:
         if plan.training.format == files.FORMAT and (folder / files.CHECKPOINT).exists():
             console.tell(f"Interrupted, and saved. To go on: arena train {bot_argument}")
@@ -123,9 +126,8 @@ def train(folder: Path, workers: int | None, form: str, **given: Any) -> int:
     return 0
 
 
-def _train(folder: Path, plan: "Plan", checkpoint: str, workers: int | None) -> None:
+def _train(folder: Path, plan: "Plan", checkpoint: str, workers: int | None, watcher: "TerminalWatcher") -> None:
     """Train by a plan, which was made when the folder's checkpoint had this digest."""
-    from arena.apps.cli.watching import TerminalWatcher
     from arena.apps.train.exploit import ExploitSession
     from arena.apps.train.folder import CHECKPOINT
     from arena.apps.train.session import Session
@@ -142,7 +144,7 @@ def _train(folder: Path, plan: "Plan", checkpoint: str, workers: int | None) -> 
     folder.mkdir(parents=True, exist_ok=True)
     with (
         take_lock(folder),
-        TerminalWatcher() as watcher,
+        watcher,
         closing(Learner(training.game, plan.arrays, cores, seed)) as learner,
     ):
         if digest(folder / CHECKPOINT) != checkpoint:

@@ -42,9 +42,10 @@ class _SilentWatcher(Watcher):
         return self._outer.interrupted
 
     def warn(self, message: str) -> None:
-        if message not in self.warnings:
+        """Each trial reads the opponent's settings again, and names another place for what the arguments caused."""
+        cause = message.split(": ", 1)[-1]
+        if not any(shown.endswith(cause) for shown in self._outer.warnings):
             self._outer.warn(message)
-        super().warn(message)
 
 
 class Trials:
