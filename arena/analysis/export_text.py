@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeVar
 
 from arena.analysis.exports import Row, RowMaker, flat_columns
 from arena.analysis.output import as_csv, columns_as_csv
+from arena.core import signals
 from arena.core.errors import ArenaError
 from arena.core.protocol import encode_lines
 from arena.core.records import Record
@@ -109,14 +110,11 @@ def _with_helpers(stored: RunReader, export: Export, pages: Iterator[list[int]])
         # The empty pages at the end flush the queue.
         for number, page in enumerate(chain(pages, [[]] * 2 * count)):
             path = Path(scratch, str(number))
-            # A helper inherits this mask, and so leaves Ctrl-C to the command.
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             try:
-                pending.append((page, path, helpers.submit(_write_page, stored.folder, export, page, path)))
+                with signals.blocked(signal.SIGINT):  # The helpers leave Ctrl-C to the command.
+                    pending.append((page, path, helpers.submit(_write_page, stored.folder, export, page, path)))
             except BrokenExecutor:
                 raise ArenaError("a process that helped with the export has died") from None
-            finally:
-                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             if len(pending) > 2 * count:
                 page, path, written = pending.popleft()
                 # A page that failed is done again here, so that all before the damage is printed, and then the error.

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.core import signals
 from arena.core.errors import ArenaError
 from arena.core.text import shorten
 from arena.games.rules import Rules
@@ -93,21 +94,19 @@ class Learner:
     def _start(self, game: str, shared: SharedArrays, workers: int) -> None:
         context = get_context("spawn")
         resource_tracker.ensure_running()  # Its start would unblock the signals.
-        # The workers inherit this mask, and so leave Ctrl-C to their caller. Each ends when its pipe closes.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
         try:
-            for index in range(workers):
-                own_end, far_end = context.Pipe()
-                process = context.Process(target=_serve, args=(far_end, game, shared, index))
-                process.start()
-                far_end.close()
-                self._pipes.append(own_end)
-                self._processes.append(process)
+            # The workers leave these to their caller. Each ends when its pipe closes.
+            with signals.blocked(signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                for index in range(workers):
+                    own_end, far_end = context.Pipe()
+                    process = context.Process(target=_serve, args=(far_end, game, shared, index))
+                    process.start()
+                    far_end.close()
+                    self._pipes.append(own_end)
+                    self._processes.append(process)
         except OSError as error:
             self.close()
             raise ArenaError(f"cannot start {workers} processes to train: {error.strerror}") from None
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def _begin(self, arrays: Arrays, tasks: Iterable[Play | Imitate]) -> None:
         for name, values in self._weights.items():
