@@ -46,12 +46,8 @@ class Network:
 
     def log_probs(self, position: Position) -> dict[int, float]:
         """Return the policy's log-probability of each candidate."""
-        logits = self._logits([position])[0].astype(float)
+        logits = self.logits([position])[0].astype(float)
         return dict(zip(position.candidates(), (logits - np.logaddexp.reduce(logits)).tolist(), strict=True))
-
-    def determinizations(self, position: Position, count: int, seed: int) -> list[Position]:
-        """Return `count` deals that look the same to the seat to move, sampled by the actor's belief."""
-        return position.determinizations(self.belief(position), count, seed)
 
     def belief(self, position: Position) -> Floats:
         """Return by slot and holder the odds that a hidden card lies there."""
@@ -81,13 +77,13 @@ class Network:
 
     def _greedy_choices(self, positions: list[Position]) -> NDArray[np.int64]:
         """Return the index of each position's likeliest candidate."""
-        logits, counts = self._logits(positions)
+        logits, counts = self.logits(positions)
         padded = np.full((len(counts), counts.max()), -np.inf, np.float32)
         padded[np.arange(counts.max()) < counts[:, None]] = logits
         choices: NDArray[np.int64] = padded.argmax(1)
         return choices
 
-    def _logits(self, positions: list[Position]) -> tuple[Floats, NDArray[np.int64]]:
+    def logits(self, positions: list[Position]) -> tuple[Floats, NDArray[np.int64]]:
         """Return the logits of all candidates in one array, and how many each position has."""
         candidates, counts = inputs.candidate_rows(positions, self.layout)
         trunk = self._trunk("actor", inputs.position_rows(positions, self.layout, with_secrets=False))

@@ -12,6 +12,7 @@ from arena.core.arguments import legal_texts, real_number, whole_number
 from arena.games.parts.position import Position
 from arena.games.views import read_view
 from arena.learning.endgame import endgame_values
+from arena.learning.inference import Guesses, guessed
 from arena.learning.layouts import network_layout
 from arena.learning.network import Network
 
@@ -19,8 +20,10 @@ TEMPERATURE = 0.005
 """A move that the policy is e times less likely to choose is worse by about this share of the stake."""
 PRIOR_DEVIATION = 0.03
 """The policy's opinion of one move against another is off by about this share of the stake."""
-ELIMINATION_Z = 2.5
-"""A move is dropped once it trails the best by this number of standard deviations."""
+ADMISSION_Z = 1.5
+"""A move is searched if the policy has it within this number of those deviations of the best."""
+ELIMINATION_Z = 2.0
+"""A move is dropped once it trails by this number of standard deviations of what the rounds to come can change."""
 MAX_SEARCHED_MOVES = 5
 ROUNDS = 3
 EXPANDED_PLIES = 4
@@ -90,11 +93,14 @@ class Outlook:
         """Return an array with a row for each move, holding its results on the same `guesses` sampled deals.
 
         After the move, the network makes `depth` more decisions, each from what that seat can see. Then it estimates
-        the value of the deal.
+        the value of the deal. In Preferans, a deal that explains the others' calls well may be among them repeatedly.
         """
-        positions = self._after(moves, guesses, seed)
+        return self._outcomes(moves, guesses, depth, seed)[0]
+
+    def _outcomes(self, moves: Sequence[str], count: int, depth: int, seed: int) -> tuple[NDArray[np.float32], Guesses]:
+        positions, guesses = self._after(moves, count, seed)
         values = self._network.rollout_values(positions, whole_number("depth", depth, ANY_COUNT))
-        return values[:, self._seat].reshape(len(moves), guesses)
+        return values[:, self._seat].reshape(len(moves), len(guesses.worlds))[:, guesses.picks], guesses
 
     def forecast(self, moves: Sequence[str], guesses: int, depth: int, seed: int) -> dict[str, dict[str, float]]:
         """Return for each move what is likely to happen within `depth` more decisions, as means over sampled deals.
@@ -103,24 +109,25 @@ class Outlook:
         In Preferans, where `depth` must reach the end of the deal, they are `declares`, `made`, `declares_and_makes`,
         `falls_short`, `tricks`, the `stake` and `own_stake` on the bula, and each contract that the seat may declare.
         """
-        positions = self._after(moves, whole_number("guesses", guesses, ANY_COUNT[1:]), seed)
+        positions, sample = self._after(moves, whole_number("guesses", guesses, ANY_COUNT[1:]), seed)
         self._network.play_on(positions, whole_number("depth", depth, ANY_COUNT))
         facts = [position.facts(self._seat) for position in positions]
-        means = np.array([list(each.values()) for each in facts], float).reshape(len(moves), guesses, -1).mean(1)
+        by_world = np.array([list(each.values()) for each in facts], float).reshape(len(moves), len(sample.worlds), -1)
+        means = by_world[:, sample.picks].mean(1)
         return {move: dict(zip(facts[0], own, strict=True)) for move, own in zip(moves, means.tolist(), strict=True)}
 
-    def _after(self, moves: Sequence[str], guesses: int, seed: int) -> list[Position]:
+    def _after(self, moves: Sequence[str], guesses: int, seed: int) -> tuple[list[Position], Guesses]:
         """Return the positions after the first move in each sampled deal, then those after the second, and so on."""
         plies = list(map(self._plies_of, legal_texts("moves", moves, self._legal)))
         count = whole_number("guesses", guesses, range(MAX_ROLLOUTS // len(plies) + 1))
-        worlds = self._network.determinizations(self._root, count, whole_number("seed", seed))
+        sample = guessed(self._network, self._root, count, whole_number("seed", seed))
         positions = []
         for first, *rest in plies:
-            for world in worlds:
+            for world in sample.worlds:
                 positions.append(world.after(first))
                 for ply in rest:
                     positions[-1].play(ply)
-        return positions
+        return positions, sample
 
     def solved(self, seconds: float = inf) -> dict[str, float] | None:
         """Return the most promising moves of `on_sight` with values that need no sampling, where that is possible.
@@ -150,35 +157,42 @@ class Outlook:
         values = self.on_sight()
         deadline = process_time() + real_number("seconds", seconds)
         deviation = PRIOR_DEVIATION * self._root.stake()
-        moves = [move for move in values if values[move] > -ELIMINATION_Z * deviation][:MAX_SEARCHED_MOVES]
+        moves = [move for move in values if values[move] > -ADMISSION_Z * deviation][:MAX_SEARCHED_MOVES]
         priors = np.array([values[move] for move in moves])
         results = np.zeros((len(moves), 0))
+        sum_of_squares = 0
         for number in range(ROUNDS):
             guesses = min(effort // ROUNDS, MAX_ROLLOUTS) // len(moves)
             if len(moves) == 1 or guesses < 2 or process_time() > deadline:
                 break
-            results = np.hstack([results, self.outcomes(moves, guesses, depth, ROUNDS * seed + number)])
-            means, error = _posterior(priors, deviation, results)
+            outcomes, sample = self._outcomes(moves, guesses, depth, ROUNDS * seed + number)
+            results = np.hstack([results, outcomes])
+            sum_of_squares += sample.sum_of_squares
+            count = results.shape[1] ** 2 / sum_of_squares
+            means, change = _posterior(priors, deviation, results, count, count * ROUNDS / (number + 1))
             values = dict(zip(moves, means.tolist(), strict=True))
-            kept = [row for row in np.argsort(-means) if means[row] >= -ELIMINATION_Z * error]
+            kept = [row for row in np.argsort(-means) if means[row] >= -ELIMINATION_Z * change]
             moves = [moves[row] for row in kept]
             priors = priors[kept]
             results = results[kept]
         return _best_first(values)
 
 
-def _posterior(priors: Doubles, deviation: float, results: Doubles) -> tuple[Doubles, float]:
-    """Return each move's posterior mean below the best, and the largest posterior deviation, in a normal model.
+def _posterior(
+    priors: Doubles, deviation: float, results: Doubles, count: float, final_count: float
+) -> tuple[Doubles, float]:
+    """Return each move's posterior mean below the best, and the largest standard deviation of its change to come.
 
-    The moves are compared with the first on the same deals, so that the luck of those cancels out.
+    The model is normal. The moves are compared with the first on the same deals, so that the luck of those cancels out.
+    The counts are the effective numbers of those deals, now and at the end of the search.
     """
     gaps = results - results[0]
-    count = results.shape[1]
+    counts = np.array([[count], [final_count]])
     # One made-up deal with a wide spread keeps a few that happen to agree from counting as certainty.
-    sampling_variance = (gaps.var(1) * count + (10 * deviation) ** 2) / count**2
-    weight = deviation**2 / (deviation**2 + sampling_variance)
+    sampling_variances = (gaps.var(1) * counts + (10 * deviation) ** 2) / counts**2
+    weight, final_weight = deviation**2 / (deviation**2 + sampling_variances)
     means = (1 - weight) * (priors - priors[0]) + weight * gaps.mean(1)
-    return means - means.max(), np.sqrt(weight * sampling_variance).max()
+    return means - means.max(), deviation * np.sqrt(max((final_weight - weight).max(), 0))
 
 
 def _best_first(values: dict[KeyT, float]) -> dict[KeyT, float]:

@@ -9,7 +9,7 @@ from pera_reasons import WHOLE_DEAL, reason_for
 from arena.sdk import Ask, Hello, Judge, PreferansView, Refuse, serve
 from arena.search.learned import Network, Outlook
 
-DEFAULT_EFFORT = 600
+DEFAULT_EFFORT = 500
 """The rollouts for one decision."""
 ROLLOUT_DEPTH = 4
 """The decisions that a rollout plays before the value network takes over."""
@@ -55,7 +55,7 @@ def judge(ask: Judge[PreferansView]) -> tuple[str, float, str]:
     better = next(iter(values))
     loss = 0.0
     if better != ask.played:
-        determinizations = max(ask.options.get("effort", DEFAULT_EFFORT) // 6, 8)
+        determinizations = max(ask.options.get("effort", DEFAULT_EFFORT) // 5, 8)
         best, own = outlook.outcomes([better, ask.played], determinizations, WHOLE_DEAL, -1 - ask.seed).mean(1)
         loss = float(best - own)
         if ask.options.get("explain"):

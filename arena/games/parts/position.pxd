@@ -35,6 +35,7 @@ cdef class Position:
     cpdef Mask hidden(self, int holder)
     cpdef void set_hidden(self, int holder, Mask cards, Rng rng)
     cpdef Mask excluded(self, int holder)
+    cpdef list others_calls(self)
     cpdef double lead(self, int seat)
     cpdef double stake(self)
 

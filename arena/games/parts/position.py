@@ -151,6 +151,13 @@ class Position:
         """Return the cards that play has shown a holder not to have."""
         return 0
 
+    def others_calls(self) -> list[tuple["Position", int]]:
+        """Return the other seats' decisions that say most about their cards, replayed with the cards as they lie.
+
+        Each is the refreshed position in which it was made, and its candidate. A search weighs its samples by them.
+        """
+        return []
+
     def side_of(self, seat: int) -> int:
         return seat
 

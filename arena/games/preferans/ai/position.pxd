@@ -22,6 +22,8 @@ cdef tuple CALLS, TRADITIONAL_CALLS
 cdef class PreferansPosition(Position):
     cdef object rules
     cdef PreferansTracker known
+    cdef PreferansDeal opening
+    cdef list calls
     cdef int first_bula, switches, highest_kontra
     cdef bint is_traditional
 
@@ -51,6 +53,10 @@ cdef class PreferansPosition(Position):
 
     @cython.locals(deal=PreferansDeal, seat=int, talon=Mask)
     cpdef Mask excluded(self, int holder)
+
+    @cython.locals(now=PreferansDeal, deal=PreferansDeal, seat=int, cards=Mask, took_talon=bint, replay=PreferansPosition,
+                   discard=Mask, action=int, before=Position)
+    cpdef list others_calls(self)
 
     @cython.locals(before=Ledger, after=Ledger, goes_on=bint, refas=double, other=int)
     cpdef double lead(self, int seat)

@@ -13,6 +13,7 @@ from arena.games.preferans.ai import features
 from arena.games.preferans.ai.tracker import PreferansTracker, switches_of
 from arena.games.preferans.rules import codes, kernel
 from arena.games.preferans.rules.cards import CONTRACTS, PACK
+from arena.games.preferans.rules.deal import PreferansDeal
 from arena.games.preferans.rules.ledger import Ledger
 from arena.games.preferans.rules.moves import PreferansMove
 from arena.games.preferans.rules.reconstruction import checked_sheet, place_cards, replay_anyhow
@@ -40,16 +41,24 @@ class PreferansPosition(Position):
         self.highest_kontra = rules["kontra"]
         self.is_traditional = has_tradition(rules)
         self.known = PreferansTracker()
+        self.opening: PreferansDeal | None = None
+        """A position that comes from a view has its deal as it began, with any hands, and the `calls` before play."""
+        self.calls: list[int] = []
 
     def follow(self, state: State) -> None:
         match: Any = state
         self.known.start(match.position, match.ledger)
+        self.opening = None
 
     def load_view(self, view: PreferansView, seat: int) -> None:
         sheet = checked_sheet(view, self.rules)
         deal, actions = replay_anyhow(view, self.rules)
         self.known.start(deal, Ledger(*sheet))
+        self.opening = deal.copy()
+        self.calls = []
         for action in actions:
+            if deal.tricks is None:
+                self.calls.append(action)
             self.known.play(action)
         if seat < 0 and deal.phase == "over":
             raise ValueError("the deal is over, so nobody is to move")
@@ -65,6 +74,8 @@ class PreferansPosition(Position):
         other.highest_kontra = self.highest_kontra
         other.is_traditional = self.is_traditional
         other.known = self.known.copy()
+        other.opening = self.opening
+        other.calls = self.calls
         return other
 
     def legal_moves(self) -> Sequence[PreferansMove]:
@@ -118,7 +129,10 @@ class PreferansPosition(Position):
                 self.add_candidate(action)
 
     def candidate_like(self, ply: int) -> int:
-        return max([candidate for candidate in self.candidates() if candidate <= ply])
+        index = self.candidate_count - 1
+        while index > 0 and self.candidate(index) > ply:
+            index -= 1
+        return self.candidate(index)
 
     def write_information_set(self, writer: FeatureWriter) -> None:
         features.write_information_set(writer, self.known, self.switches, self.highest_kontra)
@@ -151,6 +165,32 @@ class PreferansPosition(Position):
         seat = (deal.turn + holder + 1) % 3
         talon = deal.talon if deal.shows_talon() and seat != deal.terms.declarer else 0
         return kernel.cards_of_suits(self.known.voids[seat]) | talon
+
+    def others_calls(self) -> list[tuple[Position, int]]:
+        """These are all the decisions before play, the discard too. The cards played add little to the belief."""
+        if self.opening is None:
+            return []
+        now = self.known.deal
+        deal = self.opening.copy()
+        deal.talon = now.talon
+        for seat in range(3):
+            cards = now.hand(seat) | self.known.played[seat]
+            took_talon = seat == now.terms.declarer and now.shows_talon()
+            deal.set_hand(seat, (cards | now.discard) & ~now.talon if took_talon else cards)
+        replay: Any = self.copy()
+        replay.known.start(deal, self.known.ledger)
+        discard = now.discard
+        found = []
+        for action in self.calls:
+            if action < CARDS:
+                action = bits.lowest(discard)
+                discard &= discard - 1
+            if deal.turn != now.turn:
+                before = replay.copy()
+                before.refresh()
+                found.append((before, before.candidate_like(action)))
+            replay.known.play(action)
+        return found
 
     def lead(self, seat: int) -> float:
         """Nothing is written on the sheet before the end of the deal. Refe are worth nothing once the match is over."""
