@@ -12,7 +12,7 @@ from arena.core.resources import bundled
 from arena.learning.network import Network
 from arena.tournament.store.reader import RunReader
 
-FORMS = ("skopa", "maestro", 400), ("preferans", "pera", 200)
+FORMS = ("skopa", "maestro", 400), ("preferans", "pera", 400)
 EDGES = [0.1, 0.3, 0.5, 0.7, 0.9]
 
 

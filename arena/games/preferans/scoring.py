@@ -55,7 +55,8 @@ class PreferansScoring(Scoring):
     def variance_to_come(self, state: State) -> float:
         assert isinstance(state, PreferansState)
         bule = state.sheet.bula
-        deals_left = 1 + (0.2 * sum(bule) if self.rules["sum_to_zero"] else 0.3 * min(bule))
+        # A bula can also rise, so a match that is one contract from its end often goes on for several deals.
+        deals_left = 1 + 0.2 * sum(bule) if self.rules["sum_to_zero"] else 2.6 + 0.24 * min(bule)
         return 0.0 if state.over else LEAD_VARIANCE * min(deals_left, self.rules["max_deals"] - state.deals)
 
     def deal_facts(self, state: State) -> dict[str, object]:
