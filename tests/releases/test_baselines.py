@@ -24,7 +24,7 @@ DIGESTS = {
 """Each has a digest for the first forms, and one for the variants."""
 MATCHES = {"expert": 1, "zika": 1}
 """The strong bots play at their default effort, which takes long enough in one match of each form."""
-CHAMPIONS = {"maestro": (2, "bdebbd53911b430a"), "pera": (2, "62c6a8e6692bd100")}
+CHAMPIONS = {"maestro": (2, "bc6a379d2f4e8d39"), "pera": (2, "62c6a8e6692bd100")}
 """Their close choices can turn on how a processor rounds, so a version is pinned by its weights, and its
 inputs in test_champion_inputs.py."""
 
