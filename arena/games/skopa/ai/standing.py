@@ -23,6 +23,11 @@ class Standing:
         self.target = target
         # At an even score, one more point is then worth about one.
         self._win_value = 4 * self._logistic_scale(min(max(score) + 2, target - 1))
+        self._best = [0.0, 0.0, 0.0]
+        self._worst = [0.0, 0.0, 0.0]
+        for side in range(sides):
+            self._best[side] = self._usual_value(side, WIDEST_LEAD)
+            self._worst[side] = self._usual_value(side, -WIDEST_LEAD)
 
     def value(self, points: Any, side: int) -> float:
         """Return what it is worth to a side that the deal ends with these points."""
@@ -42,12 +47,8 @@ class Standing:
 
     def in_points(self, value: float, side: int) -> float:
         """Rescale a side's `value`, so that it equals the lead in a deal that is won or lost by WIDEST_LEAD."""
-        points = [0, 0, 0]
-        _add_usual_points(points, side, WIDEST_LEAD)
-        best = self.value(points, side)
-        points = [0, 0, 0]
-        _add_usual_points(points, side, -WIDEST_LEAD)
-        worst = self.value(points, side)
+        best = self._best[side]
+        worst = self._worst[side]
         return WIDEST_LEAD * (2 * value - best - worst) / (best - worst)
 
     def bonus(self, sweeps: Any, side: int, lead: int) -> float:
@@ -55,6 +56,11 @@ class Standing:
         points = [sweeps[0], sweeps[1], sweeps[2]]
         _add_usual_points(points, side, lead)
         return self.in_points(self.value(points, side), side) - lead_of(points, side, self.sides)
+
+    def _usual_value(self, side: int, lead: int) -> float:
+        points = [0, 0, 0]
+        _add_usual_points(points, side, lead)
+        return self.value(points, side)
 
     def _logistic_scale(self, top: int) -> float:
         """Estimate the lead that makes the odds of winning e to 1, when the leader has `top` points."""
