@@ -245,7 +245,8 @@ def test_hints_need_the_hosts_leave_and_nobody_is_hurried_or_reviewed_too_soon(a
         assert await bora.refusal(type="hint", turn=0) == "not_your_turn"
         state = await ana.send(lambda state: "move" in state.get("hint", ()), type="hint", turn=0)
         assert state["hint"]["move"] in [option["move"] for option in state["legal"]]
-        assert re.search("bolje|dobr?a?[or]|prema", "".join(state["hint"]["reason"]))
+        # A room's cards are secret and random, so this names all that a first move can do.
+        assert re.match("(uzima karte|čisti stol|spušta kartu).*: ", "".join(state["hint"]["reason"]))
         await bora.send(lambda state: True, type="here")
         assert not any("hint" in message for message in bora.seen)
 

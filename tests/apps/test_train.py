@@ -60,7 +60,7 @@ def test_a_bot_started_from_a_champion_searches_judges_and_gives_hints(arena):
     notes.write_text(notes.read_text().replace("return english.format", "return '~' + english.format"))
     with arena.write("keys", "hint\n").open() as keys:
         played = arena("play", "skopa", "--adviser", "learner", "--against", "random", "--seed", 1, stdin=keys)
-    assert re.search(r"Hint: .*“~.*\d%", played.stdout)
+    assert re.search(r"Hint: .*“~.*: .*\d", played.stdout)
 
 
 def test_a_run_its_records_and_its_exported_decisions_teach_the_same(arena):
