@@ -7,6 +7,7 @@ from support import ROOT, Arena, required_program
 
 from arena.core.errors import ArenaError
 from arena.referee.launch.probe import require_sandbox
+from arena.tournament.executors.cores import usable_cores
 
 QUICK = (
     *(
@@ -31,6 +32,11 @@ QUICK = (
 
 def pytest_addoption(parser):
     parser.addoption("--firefox", action="store_true", help="run the browser tests in Firefox in place of Chromium")
+
+
+def pytest_xdist_auto_num_workers():
+    # Many tests wait for a clock or a browser, which leaves room for one more worker than there are cores.
+    return usable_cores() + 1
 
 
 def pytest_configure():

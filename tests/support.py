@@ -11,10 +11,13 @@ import subprocess
 import sys
 import time
 from contextlib import chdir, suppress
+from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import psutil
 import pytest
+from warm_start import WarmPython
 
 from arena import open_run
 from arena.games.driver import Driver
@@ -24,6 +27,7 @@ from arena.tournament.config.load import ConfigSource, settings_from
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 ARENA = [sys.executable, "-m", "arena"]
+COMMAND_SECONDS = 120
 RELEASED_FORMS = [
     ("skopa", {}),
     ("skopa", {"players": 3}),
@@ -174,6 +178,21 @@ def workers_of(process):
     return [worker for guard in psutil.Process(process.pid).children() for worker in guard.children()]
 
 
+def shared_part(environment):
+    """Leave out the variables that differ from test to test."""
+    own = "XDG_CACHE_HOME", "MPLCONFIGDIR", "PYTEST_CURRENT_TEST"
+    return {name: value for name, value in environment.items() if name not in own}
+
+
+USUAL_ENVIRONMENT = shared_part(os.environ)
+
+
+@cache
+def warm_pythons():
+    """Each has its own hash seed. They take turns, so that a result which depends on a set's order fails to repeat."""
+    return cycle([WarmPython({"OPENBLAS_NUM_THREADS": "1"} | USUAL_ENVIRONMENT) for _ in range(3)])
+
+
 class Arena:
     def __init__(self, folder):
         self.folder = folder
@@ -202,10 +221,16 @@ class Arena:
         return self.started[-1]
 
     def __call__(self, *words, status=0, **options):
-        process = self.start(*words, **options)
-        out, err = process.communicate(timeout=120)
+        if options or sys.platform != "linux" or shared_part(self.environment) != USUAL_ENVIRONMENT:
+            process = self.start(*words, **options)
+            out, err = process.communicate(timeout=COMMAND_SECONDS)
+            ended = process.returncode
+        else:
+            ended, out, err = next(warm_pythons()).run(
+                list(map(str, words)), self.folder, self.environment, COMMAND_SECONDS
+            )
         assert "Traceback" not in err or "cannot start" in err or "stderr  Traceback" in err, err  # A bot may have one.
-        assert process.returncode == status, err
+        assert ended == status, err
         return subprocess.CompletedProcess(words, status, out, err)
 
     def run(self, *bots, **keys):

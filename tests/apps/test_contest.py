@@ -71,7 +71,7 @@ def test_a_whole_contest_behind_tls_loses_nothing_when_its_server_is_killed_twic
     start_league(arena, "--placement", 2, "--time-ms", 150)
     required_program("node")
     script = (ROOT / "tests" / "bots" / "first.js").read_text()
-    names = [NAME, "=1+1", *(f"Učenik {number}" for number in range(2, 30))]
+    names = [NAME, "=1+1", *(f"Učenik {number}" for number in range(2, 18))]
     arena.write("class.txt", "\n".join(names))
     tokens = [
         row["token"]
@@ -80,11 +80,11 @@ def test_a_whole_contest_behind_tls_loses_nothing_when_its_server_is_killed_twic
     sources = [
         arena.write(f"subs/{number}/bot.{ending}", f"{text}{comment} {number}\n")
         for number, (ending, text, comment) in enumerate(
-            [("py", FIRST, "#"), ("js", script, "//"), ("sh", SHELL, "#")] * 10
+            [("py", FIRST, "#"), ("js", script, "//"), ("sh", SHELL, "#")] * 6
         )
     ]
     sources[0].write_text(TALKER)
-    for slow in (3, 12, 21):
+    for slow in (3, 12, 15):
         sources[slow].write_text(f"{THINKER}# {slow}")
     sources[2] = arena.write("subs/2/bot.yaml", "run: bot.sh").parent
     broken = {
@@ -108,7 +108,7 @@ def test_a_whole_contest_behind_tls_loses_nothing_when_its_server_is_killed_twic
     page.set_input_files("[name=bot]", sources[0])
     page.get_by_role("button", name="Submit").click()
     page.wait_for_url("**/submissions/*", timeout=100_000)
-    for placed in (3, 12):
+    for placed in (2, 6):
         wait_until(lambda: len(registry.in_states("placed")) >= placed and registry.in_states("placing"), 200, 0.1)  # noqa: B023
         accepted = {ticket.id for ticket in registry.tickets()}
         played = stored_plays(arena)

@@ -247,7 +247,9 @@ def test_the_keyboard_alone_always_has_the_next_choice_in_focus(arena, new_page)
     while not page.locator(".over").count():
         choice = page.evaluate("document.querySelector('.asked .go, .held.legal') && document.activeElement.tagName")
         assert time.monotonic() < deadline and choice in (None, "BUTTON")
-        if choice and not page.locator(".over").count():
+        if not choice:
+            page.wait_for_selector(".asked .go, .held.legal, .over")
+        elif not page.locator(".over").count():
             before = page.inner_html(".table")
             page.keyboard.press("Shift")  # Two presses of Enter with nothing between would count as one.
             page.keyboard.press("Enter")

@@ -19,6 +19,7 @@ TESTS = [
     "releases/test_champion_inputs.py",
 ]
 SLOW = "example_trains or pettingzoos_own or maskable_ppo or options_and_choices or (damaged_arguments and not rules0)"
+SLOW += " or checker_has_no_complaint"
 
 
 def in_copy(arena, *words):

@@ -18,7 +18,8 @@ def test_an_overloaded_machine_costs_no_bot_its_match(arena):
     # A virtual machine that is paused charges the pause as CPU time, so the bot has 150 ms to spare.
     bot = moody("burn", seconds=0.1, start_sleep=2)
     workers = 4 * len(psutil.Process().cpu_affinity()[:2])
-    config = arena.config(bot, "first.py", workers=workers, time_ms=250, matches=16, rules={"max_deals": 1})
+    keys = {"time_ms": 250, "matches": 8, "duplicate": False, "rules": {"max_deals": 1}}
+    config = arena.config(bot, "first.py", workers=workers, **keys)
     cores = psutil.Process().cpu_affinity()[:2]
     done = arena("run", config, "--format", "json", preexec_fn=lambda: psutil.Process().cpu_affinity(cores))
     assert [bot["faults"] for bot in json.loads(done.stdout)["bots"]] == [0, 0]

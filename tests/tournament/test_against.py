@@ -135,13 +135,14 @@ def test_the_gap_is_that_of_the_exported_matches(arena, game, good):
 
 
 def test_the_verdict_is_the_same_for_any_workers_and_after_an_interruption(arena):
-    words = "compare", "greedy", "greedy", "--option-b", "risk=0.3", "--game", "skopa", "--seed", 5, "--no-luck"
+    words = "compare", "greedy", "greedy", "--option-b", "blunder=0.2", "--game", "skopa", "--seed", 5, "--no-luck"
     words += "--against", "greedy", "--against", "first.py", "--bounds", 0, 8
     whole = json.loads(arena(*words, "--workers", 1, "--format", "json").stdout)
     process = arena.start(*words, "--workers", 2, "--out", "cut")
     wait_until(lambda: (arena.folder / "cut" / "run.db").exists())
     process.send_signal(signal.SIGINT)
     process.communicate()
+    assert process.returncode
     assert "against greedy#3 and first" in arena("resume", "cut").stdout
     assert arena.report("cut")["test"] == whole["test"]
     assert whole["verdict"] == "better"

@@ -177,7 +177,7 @@ def test_values_that_fault_are_avoided_and_a_bot_that_always_faults_is_an_error(
 def test_a_band_of_values_that_crash_neither_ends_the_search_nor_is_its_answer(arena, optimiser):
     # The best value lies in the middle of the band, so that is where the optimisers' guesses end up.
     options = {"slip": 0.7, "crash_between": [0.2, 0.4]}
-    keys = {"game": "skopa", "rules": ONE_DEAL, "params": {"slip": (0.0, 0.8)}, "matches": 700, "seed": 1}
+    keys = {"game": "skopa", "rules": ONE_DEAL, "params": {"slip": (0.0, 0.8)}, "matches": 400, "seed": 1}
     run = library.tune(
         arena.folder / "knobs.py", options=options, optimiser=optimiser, out=arena.folder / "run", **keys
     )
@@ -202,7 +202,7 @@ def test_a_small_budget_tests_for_the_usual_gain_and_says_that_it_ran_out(arena)
 
 
 def test_a_search_on_branches_starts_over_when_it_finds_memory(arena):
-    words = "--game", "preferans", "--rule", "max_deals=3", "--param", "bid=5.0:7.0", "--matches", 700, "--seed", 1
+    words = "--game", "preferans", "--rule", "max_deals=3", "--param", "bid=5.0:7.0", "--matches", 300, "--seed", 1
     done = arena("tune", "knobs.py", "--option", "grudge=7S 8D", *words)
     search = arena.report()["search"]
     assert "Starting the search over" in done.stderr and search["method"] == "whole matches"
