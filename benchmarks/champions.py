@@ -45,7 +45,10 @@ def main(
     (met,) = report["head_to_head"]
     kind = "score" if met["luckless_gap"] is None else "luckless"
     gap, low, high = (met[f"{kind}_gap{end}"] for end in ("", "_low", "_high"))
-    print(f"{form}: {met['bot']} leads by {gap:+.2f} ({low:+.2f} to {high:+.2f}), and wins {met['share']:.1%}")
+    if low is None:
+        raise click.UsageError("an interval needs more --matches")
+    wins = f"{met['share']:.1%} ({met['share_low']:.1%} to {met['share_high']:.1%})"
+    print(f"{form}: {met['bot']} leads by {gap:+.2f} ({low:+.2f} to {high:+.2f}), and wins {wins}")
     for row in report["bots"]:
         print(f"  {row['name']}: Elo {row['elo']:.0f}, {row['think_ms']:.2f} ms a decision, {row['faults']} faults")
 

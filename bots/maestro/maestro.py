@@ -10,7 +10,7 @@ from arena.sdk import Ask, Hello, Judge, Refuse, SkopaView, serve
 from arena.search.learned import Network, Outlook
 from arena.search.skopa import Guesser, Search, deal_of, move_number, unseen_cards
 
-DEFAULT_EFFORT = {2: 600, 3: 400, 4: 360}
+DEFAULT_EFFORT = {2: 900, 3: 520, 4: 460}
 """The rollouts for one decision, by the number of players. With more, more moves are close and take longer."""
 ROLLOUT_DEPTH = 4
 """The decisions that a rollout plays before the value network takes over."""
@@ -87,7 +87,7 @@ def judge(ask: Judge[SkopaView]) -> tuple[str, float, str]:
     better = next(iter(values))
     loss = 0.0
     if better != ask.played:
-        determinizations = max(effort_of(ask) // 3, 8)
+        determinizations = max(effort_of(ask) // 4, 8)
         best, own = outlook.outcomes([better, ask.played], determinizations, 2 * ROLLOUT_DEPTH, -1 - ask.seed).mean(1)
         loss = float(best - own)
         if ask.options.get("explain"):

@@ -47,7 +47,7 @@ class Preferans(Game):
             Level("Laza", "mika", 1320, {"blunder": 0.8, "bid": 5.2, "defend": 1.2, "defend_alone": 1.8}),
             Level("Mika", "mika", 1500),
             Level("Žika", "zika", 1730),
-            Level("Pera", "pera", 1810),
+            Level("Pera", "pera", 1830),
         ),
         strongest_bot="zika",
         adviser="pera",
