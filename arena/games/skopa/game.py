@@ -55,7 +55,7 @@ class Skopa(Game):
             Level("Amateur", "greedy", 1340, {"blunder": 0.3}),
             Level("Regular", "greedy", 1500),
             Level("Expert", "expert", 1710),
-            Level("Maestro", "maestro", 1710),
+            Level("Maestro", "maestro", 1720),
         ),
         strongest_bot="expert",
         adviser="maestro",
